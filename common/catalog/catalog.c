@@ -1,0 +1,108 @@
+#include "common/catalog/catalog.h"
+
+#include "common/elementwise/elementwise.h"
+
+static const Function *functions[MAX_FUNCTIONS];
+static uint32_t function_count;
+
+static const struct {
+    const char *name, *options;
+} modes[MODE_COUNT] = {[MODE_STRICT] = {"strict", ""},
+                       [MODE_FTZ] = {"ftz", "-cl-denorms-are-zero"},
+                       [MODE_RELAXED] = {"relaxed", "-cl-fast-relaxed-math"},
+                       [MODE_NOOPT] = {"noopt", "-cl-opt-disable"},
+                       [MODE_CR] = {"cr", "-cl-fp32-correctly-rounded-divide-sqrt"}};
+
+static const struct {
+    const char *name;
+    uint32_t lanes;
+} widths[WIDTH_COUNT] = {{"v1", 1}, {"v2", 2}, {"v3", 3}, {"v4", 4}, {"v8", 8}, {"v16", 16}};
+
+void catalog_load(const Function *const *const *suites) {
+    function_count = 0;
+    for (; *suites; suites++) {
+        for (const Function *const *table = *suites; *table; table++) {
+            for (const Function *row = *table; row->name; row++) {
+                g_assert(function_count < MAX_FUNCTIONS);
+                functions[function_count++] = row;
+            }
+        }
+    }
+}
+
+uint32_t catalog_size(void) {
+    return function_count;
+}
+
+const Function *catalog_function(uint32_t number) {
+    return functions[number];
+}
+
+const Engine *function_engine(const Function *function) {
+    return function->engine ? function->engine : &elementwise_engine;
+}
+
+uint32_t width_lanes(Width width) {
+    return widths[width].lanes;
+}
+
+const char *width_name(Width width) {
+    return widths[width].name;
+}
+
+const char *mode_name(Mode mode) {
+    return modes[mode].name;
+}
+
+const char *mode_options(Mode mode) {
+    return modes[mode].options;
+}
+
+const char *form_name(Group group) {
+    return function_engine(functions[group.function])->forms[group.form];
+}
+
+// The spec gives relaxed bounds, and the correctly rounded option, for float alone.
+static bool has_mode(const Function *function, Type type, Mode mode) {
+    switch (mode) {
+    case MODE_FTZ:
+        return is_real(type_format(type));
+    case MODE_RELAXED:
+        return type == TYPE_FLOAT;
+    case MODE_CR:
+        return type == TYPE_FLOAT && (function->traits & HAS_ROUNDED_MODE);
+    default:
+        return true;
+    }
+}
+
+uint32_t group_widths(Group group) {
+    const Function *function = functions[group.function];
+    if (!(function->types & ONLY(group.type)) || !has_mode(function, group.type, group.mode)) {
+        return 0;
+    }
+    return function_engine(function)->widths(group) & (function->widths ? function->widths : ALL_WIDTHS);
+}
+
+bool group_next(Group *group) {
+    do {
+        group->form++;
+        if (!form_name(*group)) {
+            *group = (Group){group->function, group->type, group->mode + 1, 0};
+        }
+        if (group->mode == MODE_COUNT) {
+            *group = (Group){.function = group->function, .type = group->type + 1};
+        }
+        if (group->type == TYPE_COUNT) {
+            *group = (Group){.function = group->function + 1};
+        }
+    } while (group->function < function_count && group_widths(*group) == 0);
+    return group->function < function_count;
+}
+
+CaseName case_name(Group group, Width width) {
+    CaseName name;
+    g_snprintf(name.text, sizeof name.text, "%s.%s.%s.%s.%s", functions[group.function]->name,
+               type_name(group.type), mode_name(group.mode), form_name(group), width_name(width));
+    return name;
+}

@@ -1,0 +1,47 @@
+// The rows that this program links, and the cases that they give rise to. None of it needs a device.
+#pragma once
+
+#include "common/catalog/function.h"
+
+enum { MAX_FUNCTIONS = 512, WIDTH_COUNT = 6, ALL_WIDTHS = (1 << WIDTH_COUNT) - 1, CASE_NAME_SIZE = 96 };
+
+typedef enum { V1, V2, V3, V4, V8, V16 } Width;
+
+#define FOR_EACH_WIDTH(width, mask)                               \
+    for (Width width = V1; (int)(width) < WIDTH_COUNT; (width)++) \
+        if ((mask)&ONLY(width))
+
+typedef enum { MODE_STRICT, MODE_FTZ, MODE_RELAXED, MODE_NOOPT, MODE_CR, MODE_COUNT } Mode;
+
+// The cases that differ only in width. They share their inputs and their programs.
+typedef struct {
+    uint32_t function;
+    Type type;
+    Mode mode;
+    uint32_t form;
+} Group;
+
+// Called once, with an array of suites that ends with NULL.
+void catalog_load(const Function *const *const *suites);
+uint32_t catalog_size(void);
+const Function *catalog_function(uint32_t number);
+const Engine *function_engine(const Function *function);
+
+uint32_t width_lanes(Width width);
+const char *width_name(Width width);
+const char *mode_name(Mode mode);
+const char *mode_options(Mode mode);
+const char *form_name(Group group);
+
+// The widths that the group has cases for; 0 if there is no such group.
+uint32_t group_widths(Group group);
+
+// Steps through every group, in catalog order. Start with BEFORE_FIRST_GROUP.
+bool group_next(Group *group);
+#define BEFORE_FIRST_GROUP ((Group){.form = UINT32_MAX})
+
+typedef struct {
+    char text[CASE_NAME_SIZE];
+} CaseName;
+
+CaseName case_name(Group group, Width width);

@@ -1,0 +1,79 @@
+// A row of the catalog: all that is particular to one function.
+#pragma once
+
+#include "common/inputs/family.h"
+#include "reference/definition.h"
+
+// In ulps. 0 stands for a correctly rounded or exact result.
+typedef struct {
+    double single, single_embedded, wide, half, half_embedded;
+} Budget;
+
+#define NO_BOUND DOUBLE_INFINITY
+#define ULPS(float_full, float_embedded, double_any, half_full, half_emb)                  \
+    {                                                                                      \
+        .single = (float_full), .single_embedded = (float_embedded), .wide = (double_any), \
+        .half = (half_full), .half_embedded = (half_emb)                                   \
+    }
+#define EVERYWHERE(ulps) ULPS(ulps, ulps, ulps, ulps, ulps)
+
+// The float bound under -cl-unsafe-math-optimizations, where it is not the strict one.
+typedef struct {
+    BoundAt *at;
+    const char *text;
+} RelaxedBudget;
+
+typedef enum {
+    THOROUGH = 1 << 0,              // Level quick runs every mode, form and width.
+    ALWAYS_MAY_FLUSH = 1 << 1,      // half_* and native_*.
+    NO_EDGE_CASES = 1 << 2,         // Where the row has no bound, no result at all is required.
+    FOLLOWS_ROUNDING_MODE = 1 << 3, // Rounded toward zero on a device whose default that is.
+    NEEDS_INF_NAN = 1 << 4,         // Defined only for finite values on a device without CL_FP_INF_NAN.
+    EMBEDDED_PLUS_ZERO = 1 << 5,    // On the embedded profile, +0 may stand for any float zero.
+    HAS_ROUNDED_MODE = 1 << 6,      // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
+    EXPONENT_SATURATES = 1 << 7     // Few values of its int matter, so half can be exhaustive.
+} Trait;
+
+// An expression in a, b and c with a known result, for the nested form. F is the function under test.
+typedef struct {
+    const char *expression;
+    const Definition *definition;
+    const Share *inputs;
+    uint32_t count_positions;
+} Composition;
+
+// The LANE function of the row's screen, and the files that define it and the row's input families.
+typedef struct {
+    const char *lane, *screen_file, *inputs_file;
+} PortableScreen;
+
+typedef struct Engine Engine;
+
+typedef struct {
+    const char *name;
+    uint32_t types;
+    const Definition *result;
+    const Definition *stored; // The output that goes through a pointer, if any.
+    Budget budget;
+    const Share *inputs;
+    // Optional from here on. Sets of arguments are masks of positions.
+    double absolute_budget; // For full-profile float, in place of its ulps.
+    RelaxedBudget relaxed;
+    uint32_t traits;
+    // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl.
+    const char *expression;
+    uint32_t widths;          // Where not all six.
+    uint32_t scalar_overload; // The arguments that another overload takes as scalars.
+    uint32_t always_scalar;   // The arguments that are scalars in every overload.
+    uint32_t count_positions; // The arguments that count bits: every value to past the width is special.
+    const char *extension;    // An extension or feature that provides the function.
+    uint32_t language;        // The OpenCL C version that provides it, as 120 or 200. Either suffices.
+    const char *literals[MAX_ARGUMENTS]; // Blank-separated, the most telling first; there are defaults.
+    const Composition *compositions;     // Ends with {0}.
+    const PortableScreen *portable;      // Lets --screen device run this row.
+    const Engine *engine;                // Where the function is not element-wise.
+    const void *detail;                  // For that engine.
+} Function;
+
+// A table is an array of rows that ends with {0}; a suite is an array of tables that ends with NULL.
+typedef const Function *const Suite[];

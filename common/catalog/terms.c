@@ -1,0 +1,147 @@
+#include "common/catalog/terms.h"
+
+// The loosest bound that the spec gives. Without one, it tells an error from a flushed result.
+enum { NOMINAL_ULPS = 8192 };
+
+// The last blank-separated word of the text that starts with the prefix, or NULL.
+static const char *last_word_from(const char *text, const char *prefix, bool whole) {
+    const char *last = NULL;
+    for (const char *at = strstr(text, prefix); at; at = strstr(at + 1, prefix)) {
+        const char after = at[strlen(prefix)];
+        if ((at == text || g_ascii_isspace(at[-1])) && (!whole || after == '\0' || g_ascii_isspace(after))) {
+            last = at;
+        }
+    }
+    return last;
+}
+
+static bool has_word(const char *text, const char *word) {
+    return last_word_from(text, word, true) != NULL;
+}
+
+static const char *users_language(const Settings *settings) {
+    const char *option = last_word_from(settings->build_options, "-cl-std=CL", false);
+    return option ? option + strlen("-cl-std=CL") : NULL;
+}
+
+uint32_t build_language(const Settings *settings) {
+    const char *named = users_language(settings);
+    return named && g_ascii_isdigit(*named) ? (uint32_t)lround(g_ascii_strtod(named, NULL) * 100)
+                                            : settings->device.capabilities.language;
+}
+
+char *group_build_options(Group group, const Settings *settings) {
+    const uint32_t language = build_language(settings);
+    g_autofree char *standard = users_language(settings) || language < 200
+                                    ? g_strdup("")
+                                    : g_strdup_printf("-cl-std=CL%u.%u", language / 100, language / 10 % 10);
+    return g_strstrip(g_strjoin(" ", standard, mode_options(group.mode), settings->build_options, NULL));
+}
+
+bool group_has_option(Group group, const Settings *settings, const char *option) {
+    return has_word(mode_options(group.mode), option) || has_word(settings->build_options, option);
+}
+
+bool group_is_unsafe_math(Group group, const Settings *settings) {
+    return group_has_option(group, settings, "-cl-fast-relaxed-math") ||
+           group_has_option(group, settings, "-cl-unsafe-math-optimizations");
+}
+
+const char *type_lacking(Type type, const Capabilities *capabilities) {
+    if (is_real(type_format(type))) {
+        return capabilities->reals[type].present ? NULL
+               : type == TYPE_HALF               ? "the device has no half (cl_khr_fp16)"
+                                                 : "the device has no double (cl_khr_fp64)";
+    }
+    return type_format(type).bits < 64 || capabilities->int64 ? NULL : "the device has no 64-bit integers";
+}
+
+char *group_lacking(Group group, const Settings *settings) {
+    const Function *function = catalog_function(group.function);
+    const Capabilities *capabilities = &settings->device.capabilities;
+    const char *lacking = type_lacking(group.type, capabilities);
+    if (!lacking && function->result) {
+        lacking = type_lacking(type_in_role(group.type, function->result->result), capabilities);
+    }
+    if (!lacking && group.mode == MODE_CR && !capabilities->rounded_divide_sqrt) {
+        lacking = "the device has no correctly rounded divide and sqrt";
+    }
+    const bool provided = settings->impl.given || (!function->extension && !function->language) ||
+                          (function->extension && has_word(capabilities->extensions, function->extension)) ||
+                          (function->language && build_language(settings) >= function->language);
+    if (lacking || provided) {
+        return g_strdup(lacking);
+    }
+    return function->extension ? g_strdup_printf("the device has no %s", function->extension)
+                               : g_strdup_printf("it needs OpenCL C %u.%u", function->language / 100,
+                                                 function->language / 10 % 10);
+}
+
+static Bound strict_bound(const Function *function, Type type, bool embedded) {
+    if (type == TYPE_FLOAT && !embedded && function->absolute_budget > 0) {
+        return (Bound){0, function->absolute_budget, BINDING};
+    }
+    const Budget *budget = &function->budget;
+    const double ulps = type == TYPE_DOUBLE  ? budget->wide
+                        : type == TYPE_FLOAT ? (embedded ? budget->single_embedded : budget->single)
+                                             : (embedded ? budget->half_embedded : budget->half);
+    return isinf(ulps) ? (Bound){NOMINAL_ULPS, 0, UNBOUNDED} : (Bound){ulps, 0, BINDING};
+}
+
+// OpenCL API, Math Intrinsics Options, Optimization Options and OpenCL Embedded Profile.
+Rules group_rules(Group group, const Settings *settings) {
+    Rules rules = {.ceiling = settings->max_ulp, .edge_cases_bind = true};
+    if (!is_real(type_format(group.type))) {
+        return rules;
+    }
+    const Function *function = catalog_function(group.function);
+    const uint32_t traits = function->traits;
+    const RealSupport support = settings->device.capabilities.reals[group.type];
+    const bool unsafe = group_is_unsafe_math(group, settings);
+    const bool single = group.type == TYPE_FLOAT;
+    rules.embedded = settings->device.capabilities.embedded;
+    rules.bound = strict_bound(function, group.type, rules.embedded);
+    if (unsafe && !(single && build_language(settings) >= 200)) {
+        rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED}; // Relaxed bounds are for float, from OpenCL C 2.0.
+    } else if (unsafe) {
+        rules.bound_at = function->relaxed.at;
+    } else if (single && (traits & HAS_ROUNDED_MODE) &&
+               group_has_option(group, settings, mode_options(MODE_CR))) {
+        rules.bound = (Bound){0, 0, BINDING};
+    }
+    // The option speaks of single and double precision alone. Double must otherwise have subnormals.
+    const bool told_to_flush =
+        group.type != TYPE_HALF && group_has_option(group, settings, mode_options(MODE_FTZ));
+    rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush ||
+                      (!support.subnormals && group.type != TYPE_DOUBLE);
+    rules.edge_cases_bind = !unsafe && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
+    rules.finite_only = unsafe || group_has_option(group, settings, "-cl-finite-math-only") ||
+                        (!support.inf_nan && (traits & NEEDS_INF_NAN));
+    rules.zeros_unsigned = unsafe || group_has_option(group, settings, "-cl-no-signed-zeros");
+    rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
+    rules.toward_zero = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE);
+    return rules;
+}
+
+char *bound_text(Bound bound) {
+    if (bound.force == UNBOUNDED) {
+        return g_strdup("none");
+    }
+    return bound.absolute > 0 ? g_strdup_printf("%g absolute", bound.absolute)
+           : bound.ulps > 0
+               ? g_strdup_printf("%g ulp%s", bound.ulps, bound.force == BINDING ? "" : " or derived")
+               : g_strdup("correctly rounded");
+}
+
+char *group_budget_text(Group group, const Settings *settings) {
+    const Function *function = catalog_function(group.function);
+    if (!function->result || !is_real(type_format(type_in_role(group.type, function->result->result)))) {
+        return g_strdup("exact");
+    }
+    const Rules rules = group_rules(group, settings);
+    if (rules.bound_at && isinf(rules.ceiling)) {
+        return g_strdup(function->relaxed.text);
+    }
+    return bound_text(rules.bound_at ? (Bound){rules.ceiling, 0, BINDING}
+                                     : bound_under_ceiling(rules.bound, rules.ceiling));
+}

@@ -1,0 +1,12 @@
+// Listing and choosing devices, as a worker has described them.
+#pragma once
+
+#include "common/run/child.h"
+
+// An array of DeviceInfo from a worker that has just started. Quits if there is none.
+GArray *devices_receive(Child *child, const Shared *shared, double timeout_seconds);
+
+void devices_print(const GArray *devices);
+
+// `selector` may be NULL. Quits unless it picks one device that can be tested.
+const DeviceInfo *devices_choose(const GArray *devices, const char *selector);

@@ -1,0 +1,255 @@
+#include "common/cli/options.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <sched.h>
+
+#include "common/run/protocol.h"
+#include "common/support/quit.h"
+
+enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_SECONDS = 300, MOST_SHARDS = 1000000, FIRST_OPTION_CODE = 256 };
+
+#define MOST_SECONDS 1e9
+
+typedef struct Option Option;
+typedef void Reader(const Option *option, const char *text, void *field);
+
+struct Option {
+    const char *name, *argument;
+    Reader *read;
+    size_t offset;
+    const char *help;
+};
+
+static void read_flag(const Option *option, const char *text, void *field) {
+    (void)option;
+    (void)text;
+    *(bool *)field = true;
+}
+
+static void read_text(const Option *option, const char *text, void *field) {
+    (void)option;
+    *(const char **)field = text;
+}
+
+static void read_another(const Option *option, const char *text, void *field) {
+    (void)option;
+    g_ptr_array_add(*(GPtrArray **)field, (char *)text);
+}
+
+static uint64_t whole_number(const Option *option, const char *text, uint64_t least, uint64_t most) {
+    const bool is_power = g_str_has_prefix(text, "2^");
+    const bool is_hex = g_str_has_prefix(text, "0x");
+    guint64 value = 0;
+    const bool read = g_ascii_string_to_unsigned(text + (is_power || is_hex ? 2 : 0), is_hex ? 16 : 10, 0,
+                                                 is_power ? 63 : most, &value, NULL);
+    value = is_power ? UINT64_C(1) << value : value;
+    if (!read || value < least || value > most) {
+        quit(EXIT_BAD_USAGE, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+             option->name, least, most, text);
+    }
+    return value;
+}
+
+static void read_inputs(const Option *option, const char *text, void *field) {
+    *(uint64_t *)field = whole_number(option, text, 1, MOST_INPUTS);
+}
+
+static void read_seed(const Option *option, const char *text, void *field) {
+    *(uint64_t *)field = whole_number(option, text, 0, INT64_MAX);
+}
+
+static void read_chunk(const Option *option, const char *text, void *field) {
+    ((Selection *)field)->has_chunk = true;
+    ((Selection *)field)->chunk = whole_number(option, text, 0, INT64_MAX);
+}
+
+static void read_jobs(const Option *option, const char *text, void *field) {
+    *(uint32_t *)field = (uint32_t)whole_number(option, text, 1, MAX_JOBS);
+}
+
+static void read_amount(const Option *option, const char *text, void *field) {
+    char *end = NULL;
+    const double amount = g_ascii_strtod(text, &end);
+    if (end == text || *end || !(amount >= 0 && amount <= MOST_SECONDS)) {
+        quit(EXIT_BAD_USAGE, "--%s takes a number from 0 to %g, not '%s'", option->name, MOST_SECONDS, text);
+    }
+    *(double *)field = amount;
+}
+
+static void read_duration(const Option *option, const char *text, void *field) {
+    read_amount(option, text, field);
+    if (*(double *)field == 0) {
+        quit(EXIT_BAD_USAGE, "--%s takes more than 0 seconds", option->name);
+    }
+}
+
+// The choices are in the option's argument, in the order of their enumeration.
+static void read_choice(const Option *option, const char *text, void *field) {
+    g_auto(GStrv) choices = g_strsplit(option->argument, "|", -1);
+    for (uint32_t i = 0; choices[i]; i++) {
+        if (g_str_equal(choices[i], text)) {
+            memcpy(field, &i, sizeof i);
+            return;
+        }
+    }
+    quit(EXIT_BAD_USAGE, "--%s takes %s, not '%s'", option->name, option->argument, text);
+}
+
+static void read_shard(const Option *option, const char *text, void *field) {
+    Selection *selection = field;
+    g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+    if (g_strv_length(parts) != 2) {
+        quit(EXIT_BAD_USAGE, "--shard takes I/N, such as 2/7, not '%s'", text);
+    }
+    selection->shard_count = (uint32_t)whole_number(option, parts[1], 1, MOST_SHARDS);
+    selection->shard = (uint32_t)whole_number(option, parts[0], 1, selection->shard_count);
+}
+
+static Reader show_help;
+
+static void show_version(const Option *option, const char *text, void *field) {
+    (void)option;
+    (void)text;
+    (void)field;
+    g_print("ulpgate %s (MPFR %s, GMP %s)\n", ULPGATE_VERSION, mpfr_get_version(), gmp_version);
+    _Exit(EXIT_AS_EXPECTED);
+}
+
+#define FIELD(name) offsetof(Options, name)
+
+static const Option all_options[] = {
+    {"list", NULL, read_flag, FIELD(list), "print the names of the chosen cases"},
+    {"list-devices", NULL, read_flag, FIELD(list_devices), "print the devices and their selectors"},
+    {"device", "SEL", read_text, FIELD(device), "P:D, cpu, gpu, or part of a name (default: the first GPU)"},
+    {"level", "quick|standard|full", read_choice, FIELD(selection.level), "how many inputs (default: quick)"},
+    {"inputs", "N", read_inputs, FIELD(selection.inputs),
+     "inputs a case after the special values, such as 2^24"},
+    {"seed", "N", read_seed, FIELD(selection.seed), "the seed of the inputs (default: 1)"},
+    {"at", "ARGS", read_text, FIELD(selection.at), "one input, such as --at=-0x1.8p3,-129"},
+    {"chunk", "K", read_chunk, FIELD(selection), "only this chunk, as a replay command names it"},
+    {"inputs-from", "FILE", read_text, FIELD(selection.inputs_from), "your inputs, one a line"},
+    {"range", "x=LEAST:MOST", read_another, FIELD(selection.ranges), "an interval for argument x, y, z or n"},
+    {"exclude", "PATTERN", read_another, FIELD(selection.excludes), "leave out these cases"},
+    {"impl", "FILE", read_text, FIELD(impl), "test the OpenCL C functions in FILE in place of the built-ins"},
+    {"build-options", "TEXT", read_text, FIELD(build_options), "more compiler flags"},
+    {"max-ulp", "N", read_amount, FIELD(max_ulp), "a tighter budget than the spec's"},
+    {"screen", "host|device|off", read_choice, FIELD(screen), "where results are screened (default: host)"},
+    {"hunt", "SECONDS", read_duration, FIELD(selection.hunt_seconds),
+     "search this long for each function's largest error"},
+    {"jobs", "N", read_jobs, FIELD(selection.jobs), "host threads (default: one for each core)"},
+    {"fail-fast", NULL, read_flag, FIELD(fail_fast), "stop at the first failure"},
+    {"timeout", "SECONDS", read_amount, FIELD(timeout_seconds),
+     "for one build or launch; 0 for none (default: 300)"},
+    {"time-limit", "SECONDS", read_duration, FIELD(time_limit_seconds), "work breadth first, and stop then"},
+    {"shard", "I/N", read_shard, FIELD(selection), "run part I of N"},
+    {"json", "FILE", read_text, FIELD(outputs.json), "write the JSON report"},
+    {"junit", "FILE", read_text, FIELD(outputs.junit), "write a JUnit report"},
+    {"html", "FILE", read_text, FIELD(outputs.html), "write a self-contained HTML report"},
+    {"repro", "DIR", read_text, FIELD(outputs.repro),
+     "write a stand-alone C reproducer for each distinct failure"},
+    {"help", NULL, show_help, 0, "print this"},
+    {"version", NULL, show_version, 0, "print the version"},
+};
+
+const char *program_name(void) {
+    const char *wrapper = g_getenv("ULPGATE_COMMAND");
+    return wrapper ? wrapper : program_invocation_name;
+}
+
+static void show_help(const Option *option, const char *text, void *field) {
+    (void)text;
+    (void)field;
+    g_print("Usage: %s [OPTION]... [PATTERN]...\n"
+            "Test an OpenCL driver's built-in functions against MPFR and GMP.\n\n"
+            "A case is function.type.mode.form.width. A pattern is a glob for the function, then globs\n"
+            "for any of the other parts: pow, '*pow*', '*.half', pow.float.v4, ldexp.literal.\n\n",
+            program_name());
+    for (option = all_options; option < all_options + G_N_ELEMENTS(all_options); option++) {
+        g_autofree char *usage = g_strjoin(" ", option->name, option->argument, NULL);
+        g_print("  --%-26s %s\n", usage, option->help);
+    }
+    g_print(
+        "\nExit status: 0 all as expected, 1 the driver failed, 2 bad usage or a bad file, 3 no verdict.\n");
+    _Exit(EXIT_AS_EXPECTED);
+}
+
+static uint32_t usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CLAMP(CPU_COUNT(&cores), 1, MAX_JOBS)
+                                                           : 1;
+}
+
+static void check_together(const Options *options) {
+    const Selection *selection = &options->selection;
+    const struct {
+        bool given;
+        const char *name;
+    } sources[] = {{selection->at != NULL, "--at"},
+                   {selection->inputs_from != NULL, "--inputs-from"},
+                   {selection->hunt_seconds > 0, "--hunt"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        for (size_t k = 0; k < i; k++) {
+            if (sources[i].given && sources[k].given) {
+                quit(EXIT_BAD_USAGE, "%s and %s both choose the inputs; give one", sources[k].name,
+                     sources[i].name);
+            }
+        }
+    }
+    if ((selection->at || selection->inputs_from) && selection->ranges->len > 0) {
+        quit(EXIT_BAD_USAGE,
+             "--range limits the inputs that ulpgate makes, not those of --at or --inputs-from");
+    }
+    if ((selection->at || selection->inputs_from) && selection->patterns->len == 0 && !options->impl) {
+        quit(EXIT_BAD_USAGE, "%s needs a function to call, such as pow.float",
+             selection->at ? "--at" : "--inputs-from");
+    }
+    if (selection->at && strpbrk(selection->at, "\n#")) {
+        quit(EXIT_BAD_USAGE, "--at takes one input; --inputs-from takes a file of them");
+    }
+    if (strlen(options->build_options) >= MAX_BUILD_OPTIONS) {
+        quit(EXIT_BAD_USAGE, "--build-options is longer than the limit of %d bytes", MAX_BUILD_OPTIONS - 1);
+    }
+}
+
+Options options_parse(int argc, char **argv) {
+    Options options = {.selection = {g_ptr_array_new(), g_ptr_array_new(), .seed = DEFAULT_SEED,
+                                     .ranges = g_ptr_array_new(), .shard = 1, .shard_count = 1,
+                                     .jobs = usable_cores()},
+                       .build_options = "",
+                       .max_ulp = DOUBLE_INFINITY,
+                       .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+    struct option table[G_N_ELEMENTS(all_options) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(all_options); i++) {
+        table[i] = (struct option){all_options[i].name, all_options[i].argument != NULL, NULL,
+                                   FIRST_OPTION_CODE + (int)i};
+    }
+    for (int code = 0; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;) {
+        if (code >= FIRST_OPTION_CODE) {
+            const Option *option = &all_options[code - FIRST_OPTION_CODE];
+            option->read(option, optarg, (char *)&options + option->offset);
+        } else if (code == 1) {
+            g_ptr_array_add(options.selection.patterns, optarg);
+        } else if (code == 'h') {
+            show_help(NULL, NULL, NULL);
+        } else if (code == ':') {
+            quit(EXIT_BAD_USAGE, "%s needs a value", argv[optind - 1]);
+        } else if (optopt > 0 && optopt < FIRST_OPTION_CODE) {
+            quit(EXIT_BAD_USAGE, "unknown option -%c; --help lists the options", optopt);
+        } else {
+            quit(EXIT_BAD_USAGE, "unknown option %s; --help lists the options", argv[optind - 1]);
+        }
+    }
+    for (; optind < argc; optind++) {
+        g_ptr_array_add(options.selection.patterns, argv[optind]);
+    }
+    check_together(&options);
+    return options;
+}
+
+void options_free(Options *options) {
+    g_ptr_array_unref(options->selection.patterns);
+    g_ptr_array_unref(options->selection.excludes);
+    g_ptr_array_unref(options->selection.ranges);
+}

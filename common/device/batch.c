@@ -1,0 +1,155 @@
+#include "common/device/batch.h"
+
+#include "common/run/link.h"
+
+typedef struct {
+    cl_mem on_device, pinned;
+    uint8_t *on_host;
+    size_t capacity;
+} Buffer;
+
+struct Batch {
+    cl_command_queue queue;
+    Buffer in, out;
+    const Program *program;
+    cl_kernel kernels[WIDTH_COUNT];
+    cl_event fetched;
+};
+
+Batch *batch_new(void) {
+    return g_new0(Batch, 1);
+}
+
+static cl_command_queue queue_of(Batch *batch) {
+    if (!batch->queue) {
+        cl_int status = CL_SUCCESS;
+        batch->queue = clCreateCommandQueue(device_context(), device_id(), 0, &status);
+        require_success(status, "clCreateCommandQueue");
+    }
+    return batch->queue;
+}
+
+static cl_mem new_buffer(cl_mem_flags flags, size_t bytes) {
+    cl_int status = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(device_context(), flags, bytes, NULL, &status);
+    require_success(status, "clCreateBuffer");
+    return buffer;
+}
+
+static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
+    if (buffer->on_host && bytes <= buffer->capacity) {
+        return;
+    }
+    if (buffer->on_host) {
+        CL_CALL(clEnqueueUnmapMemObject, queue_of(batch), buffer->pinned, buffer->on_host, 0, NULL, NULL);
+        CL_CALL(clFinish, queue_of(batch));
+        CL_CALL(clReleaseMemObject, buffer->pinned);
+        CL_CALL(clReleaseMemObject, buffer->on_device);
+    }
+    cl_int status = CL_SUCCESS;
+    buffer->capacity = MAX(bytes, 1024);
+    buffer->on_device = new_buffer(CL_MEM_READ_WRITE, buffer->capacity);
+    buffer->pinned = new_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, buffer->capacity);
+    buffer->on_host = clEnqueueMapBuffer(queue_of(batch), buffer->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                         0, buffer->capacity, 0, NULL, NULL, &status);
+    require_success(status, "clEnqueueMapBuffer");
+}
+
+void batch_use_program(Batch *batch, const Program *program) {
+    for (size_t width = 0; width < WIDTH_COUNT && batch->program != program; width++) {
+        if (batch->kernels[width]) {
+            CL_CALL(clReleaseKernel, g_steal_pointer(&batch->kernels[width]));
+        }
+    }
+    batch->program = program;
+}
+
+uint8_t *batch_input(Batch *batch, size_t bytes) {
+    link_enter(PHASE_LAUNCHING);
+    reserve(batch, &batch->in, bytes);
+    link_enter(PHASE_IDLE);
+    return batch->in.on_host;
+}
+
+void batch_poison(Batch *batch, cl_mem buffer, size_t bytes, uint8_t poison) {
+    // Drivers fill faster with a long pattern.
+    uint8_t pattern[16];
+    memset(pattern, poison, sizeof pattern);
+    CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern,
+            bytes % sizeof pattern ? 1 : sizeof pattern, 0, bytes, 0, NULL, NULL);
+}
+
+void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {
+    link_enter(PHASE_LAUNCHING);
+    reserve(batch, &batch->in, input_bytes);
+    reserve(batch, &batch->out, output_bytes);
+    if (input_bytes > 0) {
+        CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->in.on_device, CL_FALSE, 0, input_bytes,
+                batch->in.on_host, 0, NULL, NULL);
+    }
+    batch_poison(batch, batch->out.on_device, output_bytes, poison);
+}
+
+cl_kernel batch_kernel(Batch *batch, Width width) {
+    if (!batch->kernels[width]) {
+        g_autofree char *name = g_strconcat("run_", width_name(width), NULL);
+        cl_int status = CL_SUCCESS;
+        batch->kernels[width] = clCreateKernel(batch->program->built, name, &status);
+        require_success(status, "clCreateKernel");
+    }
+    return batch->kernels[width];
+}
+
+cl_mem batch_device_input(Batch *batch) {
+    return batch->in.on_device;
+}
+
+cl_mem batch_device_output(Batch *batch) {
+    return batch->out.on_device;
+}
+
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
+    link_enter(PHASE_LAUNCHING);
+    size_t most = 0;
+    CL_CALL(clGetKernelWorkGroupInfo, kernel, device_id(), CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+            NULL);
+    most = MAX(MIN(most, link_shared()->settings.device.capabilities.max_work_group), 1);
+    size_t local = launch.local_size;
+    while (local > 1 && (local > most || launch.work_items % local != 0)) {
+        local = local % 2 ? 1 : local / 2;
+    }
+    CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
+    CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
+    CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
+    CL_CALL(clEnqueueNDRangeKernel, queue_of(batch), kernel, 1, NULL, &launch.work_items,
+            local ? &local : NULL, 0, NULL, NULL);
+}
+
+void batch_launch(Batch *batch, Width width, Launch launch) {
+    batch_launch_kernel(batch, batch_kernel(batch, width), batch->in.on_device, batch->out.on_device, launch);
+}
+
+void batch_fetch(Batch *batch, size_t bytes) {
+    // A read that silently does nothing must not leave the last chunk's results looking like this one's.
+    memset(batch->out.on_host, FIRST_POISON, MIN(bytes, 64));
+    CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, 0, bytes,
+            batch->out.on_host, 0, NULL, &batch->fetched);
+    CL_CALL(clFlush, queue_of(batch));
+    link_enter(PHASE_IDLE);
+}
+
+const uint8_t *batch_wait(Batch *batch) {
+    if (batch->fetched) {
+        link_enter(PHASE_LAUNCHING);
+        const cl_int waited = clWaitForEvents(1, &batch->fetched);
+        cl_int ended = CL_SUCCESS;
+        if (waited == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+            CL_CALL(clGetEventInfo, batch->fetched, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof ended, &ended,
+                    NULL);
+        }
+        require_success(ended < 0 ? ended : waited, "clWaitForEvents");
+        CL_CALL(clReleaseEvent, g_steal_pointer(&batch->fetched));
+        link_enter(PHASE_IDLE);
+    }
+    return batch->out.on_host;
+}

@@ -1,0 +1,41 @@
+// One round trip to the device: input up, output poisoned, kernels run, output down. Transfers go through
+// pinned memory. Every kernel has the form
+//     kernel void run_v4(global const uchar *in, global uchar *out, uint8 at)
+// where `at` holds offsets or counts of the engine's choice.
+#pragma once
+
+#include "common/device/program.h"
+
+// Neither byte makes a NaN, an infinity or a zero of any type.
+enum { FIRST_POISON = 0xa5, SECOND_POISON = 0x3c, KERNEL_NUMBERS = 8 };
+
+typedef struct {
+    size_t work_items;
+    size_t local_size; // 0 leaves it to the driver. It is halved, or made 1, until the kernel can have it.
+    uint32_t at[KERNEL_NUMBERS];
+} Launch;
+
+typedef struct Batch Batch;
+
+Batch *batch_new(void);
+
+// The program must have been built, and must be held until the next call of this.
+void batch_use_program(Batch *batch, const Program *program);
+
+// Host memory for the input. It keeps its contents until it is asked for with a larger size.
+uint8_t *batch_input(Batch *batch, size_t bytes);
+
+// These queue work, in this order, and do not wait.
+void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison);
+void batch_launch(Batch *batch, Width width, Launch launch);
+void batch_fetch(Batch *batch, size_t bytes);
+
+// The fetched output.
+const uint8_t *batch_wait(Batch *batch);
+
+// For kernels of another program, and with buffers that stay on the device.
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch);
+cl_kernel batch_kernel(Batch *batch, Width width);
+cl_mem batch_device_input(Batch *batch);
+cl_mem batch_device_output(Batch *batch);
+void batch_poison(Batch *batch, cl_mem buffer, size_t bytes, uint8_t poison);

@@ -1,0 +1,31 @@
+// What a device says of itself. Plain data, so that it passes between processes.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { INFO_TEXT_SIZE = 256, INFO_PATH_SIZE = 1024, INFO_LIST_SIZE = 16384 };
+
+typedef struct {
+    bool present, subnormals, inf_nan, rounds_to_nearest;
+} RealSupport;
+
+typedef struct {
+    RealSupport reals[3]; // By Type: half, float, double.
+    bool embedded, int64, rounded_divide_sqrt, compiler, little_endian;
+    uint32_t language; // The newest OpenCL C version, as 120 or 300.
+    uint64_t max_allocation, local_memory, max_work_group;
+    char extensions[INFO_LIST_SIZE]; // With the OpenCL C features, blank-separated.
+} Capabilities;
+
+// Every text is valid UTF-8 without control characters.
+typedef struct {
+    uint32_t platform_index, device_index;
+    char kind[16];   // gpu, cpu, accelerator or custom.
+    bool is_default; // Its platform's default device.
+    char name[INFO_TEXT_SIZE], vendor[INFO_TEXT_SIZE], version[INFO_TEXT_SIZE],
+        driver_version[INFO_TEXT_SIZE];
+    char platform[INFO_TEXT_SIZE], platform_version[INFO_TEXT_SIZE];
+    char library[INFO_PATH_SIZE]; // The file that holds the driver's entry points.
+    Capabilities capabilities;
+} DeviceInfo;

@@ -1,0 +1,14 @@
+// The OpenCL API, of which only 1.2 calls are used, and what becomes of its errors.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+// Ends the worker with the call's and the error's names, unless the status is CL_SUCCESS.
+void require_success(cl_int status, const char *call);
+
+#define CL_CALL(function, ...) require_success(function(__VA_ARGS__), #function)
+
+const char *opencl_error_name(cl_int status);

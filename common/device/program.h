@@ -1,0 +1,23 @@
+// A worker's context, and the programs that its runners share.
+#pragma once
+
+#include "common/device/opencl.h"
+#include "common/run/settings.h"
+
+// Called once, before any runner starts.
+void device_open(const DeviceInfo *info);
+cl_context device_context(void);
+cl_device_id device_id(void);
+
+typedef struct {
+    cl_program built; // NULL if the build failed.
+    char *log;
+    // Private.
+    char *key;
+    uint32_t users;
+    bool ready;
+} Program;
+
+// Builds the source, unless another runner has the same build or is making it.
+Program *program_acquire(const char *source, const char *options);
+void program_release(Program *program);

@@ -1,0 +1,98 @@
+#include "common/elementwise/layout.h"
+
+static size_t round_up(size_t size, size_t step) {
+    return (size + step - 1) / step * step;
+}
+
+static size_t lanes_a_call(const Variant *variant, Width width) {
+    return variant->padded ? width_lanes(V4) : width_lanes(width);
+}
+
+Layout layout_of(const Job *job) {
+    Layout layout = {.variant = variant_of(job->group, job->segment.program, job->settings)};
+    const Variant *variant = &layout.variant;
+    const Subject *subject = &variant->subject;
+    const size_t granule = (size_t)ROW_LANES * variant->local_size * variant->per_item;
+    const size_t inputs = job_inputs(job);
+    // One listed input is judged in every row where each row has other literals.
+    const size_t judged = job->segment.program == PROGRAM_LISTED_LITERAL ? BLOCK_LANES : inputs;
+    layout.lanes = round_up(inputs, job->segment.work_items ? BLOCK_LANES : MAX(granule, BLOCK_LANES));
+    if (layout.lanes > round_up(job->segment.chunk_inputs, LAUNCH_GRANULE) &&
+        job->segment.kind != INPUTS_LISTED) {
+        layout.lanes = round_up(inputs, LAUNCH_GRANULE); // The device has little memory.
+    }
+    for (size_t k = 0; k < subject->arity; k++) {
+        layout.argument_offsets[k] = layout.input_bytes;
+        layout.input_bytes += layout.lanes * format_bytes(subject->argument_formats[k]);
+    }
+    FOR_EACH_WIDTH (width, job->widths) {
+        const size_t shaped = job->segment.work_items * lanes_a_call(variant, width);
+        layout.launched[width] = shaped ? shaped : layout.lanes;
+        layout.judged[width] = MIN(judged, layout.launched[width]);
+        for (size_t k = 0; k < subject->output_count; k++) {
+            layout.output_offsets[width][k] = layout.output_bytes;
+            layout.output_strides[k] = layout.lanes * format_bytes(subject->output_formats[k]) + GUARD_BYTES;
+            layout.output_bytes += layout.output_strides[k];
+        }
+    }
+    if (job->group.form == FORM_GLOBAL) {
+        layout.scratch_bytes = layout.lanes / 3 * 4 * format_bytes(subject->output_formats[1]);
+    }
+    return layout;
+}
+
+Launch layout_launch(const Layout *layout, const Job *job, Width width) {
+    const size_t *in = layout->argument_offsets;
+    const size_t *out = layout->output_offsets[width];
+    return (Launch){layout->launched[width] / lanes_a_call(&layout->variant, width) /
+                        layout->variant.per_item,
+                    job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
+                    {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
+                     (uint32_t)layout->output_bytes}};
+}
+
+void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison) {
+    batch_begin(batch, layout->input_bytes, layout->output_bytes + layout->scratch_bytes, poison);
+    FOR_EACH_WIDTH (width, job->widths) {
+        batch_launch(batch, width, layout_launch(layout, job, width));
+    }
+    batch_fetch(batch, layout->output_bytes);
+}
+
+LANE void pack(int32_t bits, const uint64_t *restrict lanes, void *restrict packed) {
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        if (bits == 64) {
+            ((uint64_t *)packed)[i] = lanes[i];
+        } else if (bits == 32) {
+            ((uint32_t *)packed)[i] = (uint32_t)lanes[i];
+        } else if (bits == 16) {
+            ((uint16_t *)packed)[i] = (uint16_t)lanes[i];
+        } else {
+            ((uint8_t *)packed)[i] = (uint8_t)lanes[i];
+        }
+    }
+}
+
+LANE void unpack(int32_t bits, uint64_t *restrict lanes, const void *restrict packed) {
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        lanes[i] = packed_at(bits, packed, i);
+    }
+}
+
+VECTORISED void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane,
+                                   uint8_t *input) {
+    for (size_t k = 0; k < layout->variant.subject.arity; k++) {
+        const Format format = layout->variant.subject.argument_formats[k];
+        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k],
+                           input + layout->argument_offsets[k] + first_lane * format_bytes(format));
+    }
+}
+
+VECTORISED void layout_load_block(const Layout *layout, ArgumentBlock *block, size_t first_lane,
+                                  const uint8_t *input) {
+    for (size_t k = 0; k < layout->variant.subject.arity; k++) {
+        const Format format = layout->variant.subject.argument_formats[k];
+        WITH_CONSTANT_SIZE(format.bits, unpack, block->bits[k],
+                           input + layout->argument_offsets[k] + first_lane * format_bytes(format));
+    }
+}

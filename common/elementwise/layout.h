@@ -1,0 +1,46 @@
+// Where a chunk's arguments and results lie in the device's buffers, and how its kernels are launched.
+#pragma once
+
+#include "common/device/batch.h"
+#include "common/elementwise/variant.h"
+
+// Poison after each output, which a write past the end spoils.
+enum { GUARD_BYTES = 1024 };
+
+typedef struct {
+    Variant variant;
+    size_t lanes;                 // Made and sent: a whole number of blocks.
+    size_t launched[WIDTH_COUNT]; // Written by each width's kernel.
+    size_t judged[WIDTH_COUNT];
+    size_t argument_offsets[MAX_ARGUMENTS], input_bytes;
+    size_t output_offsets[WIDTH_COUNT][MAX_OUTPUTS], output_strides[MAX_OUTPUTS], output_bytes;
+    size_t scratch_bytes; // After the outputs, for what a __global pointer points to.
+} Layout;
+
+Layout layout_of(const Job *job);
+Launch layout_launch(const Layout *layout, const Job *job, Width width);
+
+// Sends the batch's input, runs every width and fetches the results, without waiting.
+void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison);
+
+// Between a block and the packed arguments at `input`.
+void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane, uint8_t *input);
+void layout_load_block(const Layout *layout, ArgumentBlock *block, size_t first_lane, const uint8_t *input);
+
+static inline size_t format_bytes(Format format) {
+    return (size_t)format.bits / 8;
+}
+
+LANE uint64_t packed_at(int32_t bits, const void *packed, size_t lane) {
+    return bits == 32   ? ((const uint32_t *)packed)[lane]
+           : bits == 64 ? ((const uint64_t *)packed)[lane]
+           : bits == 16 ? ((const uint16_t *)packed)[lane]
+                        : ((const uint8_t *)packed)[lane];
+}
+
+// Calls body(bits, ...) with the size as a constant.
+#define WITH_CONSTANT_SIZE(bits, body, ...) \
+    ((bits) == 32   ? body(32, __VA_ARGS__) \
+     : (bits) == 64 ? body(64, __VA_ARGS__) \
+     : (bits) == 16 ? body(16, __VA_ARGS__) \
+                    : body(8, __VA_ARGS__))

@@ -1,0 +1,219 @@
+#include "common/elementwise/segments.h"
+
+#include "common/catalog/terms.h"
+#include "common/elementwise/literals.h"
+
+const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", NULL};
+
+// Replay commands and expectation files hold these numbers.
+enum {
+    SEGMENT_SPECIAL,
+    SEGMENT_AIMED,
+    SEGMENT_EXHAUSTIVE,
+    SEGMENT_LISTED,
+    SEGMENT_HUNT,
+    SEGMENT_PADDED,
+    SEGMENT_FIRST_SHAPE,
+    SEGMENT_FIRST_COMPOSITION = 10,
+    SEGMENT_FIRST_PAGE = 20
+};
+
+enum { CHUNK_INPUTS = 128 * LAUNCH_GRANULE, SMALL_SAMPLE = 4 * LAUNCH_GRANULE, ALWAYS_EXHAUSTIVE = 1 << 16 };
+
+typedef struct {
+    Group group;
+    const Function *function;
+    const Settings *settings;
+    Effort effort;
+    GArray *segments;
+} Planner;
+
+uint32_t elementwise_widths(Group group) {
+    const Function *function = catalog_function(group.function);
+    switch (group.form) {
+    case FORM_SCALAR:
+        return function->scalar_overload ? ALL_WIDTHS & ~ONLY(V1) : 0;
+    case FORM_GLOBAL:
+    case FORM_LOCAL:
+        return function->stored ? ALL_WIDTHS : 0;
+    default:
+        return ALL_WIDTHS;
+    }
+}
+
+// Every overload and mode is built at one width at least, and literals in the commonest types.
+uint32_t elementwise_quick_widths(Group group) {
+    if (group.form == FORM_BUFFER && (group.mode == MODE_STRICT || group.mode == MODE_CR)) {
+        return ALL_WIDTHS;
+    }
+    if (group.form == FORM_BUFFER) {
+        return group.mode == MODE_RELAXED ? ONLY(V4) : 0;
+    }
+    if (group.mode != MODE_STRICT || group.form == FORM_NESTED) {
+        return 0;
+    }
+    return group.form != FORM_LITERAL                           ? ONLY(V4)
+           : group.type == TYPE_FLOAT || group.type == TYPE_INT ? ONLY(V1)
+                                                                : 0;
+}
+
+static uint64_t aimed_inputs(const Planner *planner) {
+    static const uint8_t in_buffer_form[] = {16, 24, 32};
+    static const uint8_t in_other_forms[] = {15, 20, 24};
+    const Group group = planner->group;
+    const Level level = planner->effort.level;
+    if (planner->effort.inputs) {
+        return planner->effort.inputs;
+    }
+    if (level == LEVEL_QUICK && group.form == FORM_BUFFER && group.mode == MODE_STRICT) {
+        return (planner->function->traits & THOROUGH) || planner->settings->impl.given ? 1 << 20 : 1 << 17;
+    }
+    return UINT64_C(1) << (group.form == FORM_BUFFER ? in_buffer_form : in_other_forms)[level];
+}
+
+// The outputs of all widths share one buffer, with their guards and scratch space.
+static uint64_t chunk_inputs(const Planner *planner) {
+    const uint64_t bytes_a_lane = (uint64_t)(WIDTH_COUNT * MAX_OUTPUTS + 4) * sizeof(uint64_t);
+    uint64_t inputs = type_format(planner->group.type).bits < 64 ? CHUNK_INPUTS : CHUNK_INPUTS / 2;
+    while (inputs > LAUNCH_GRANULE &&
+           inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
+        inputs /= 2;
+    }
+    return inputs;
+}
+
+static Segment *add(const Planner *planner, uint32_t number, uint32_t program, InputKind kind,
+                    uint64_t inputs) {
+    const Segment segment = {number, program, ALL_WIDTHS, kind, inputs, chunk_inputs(planner), .seed = 0};
+    g_array_append_val(planner->segments, segment);
+    return &g_array_index(planner->segments, Segment, planner->segments->len - 1);
+}
+
+// UINT64_MAX if there are more than 2^48.
+static uint64_t grid_size(const Planner *planner, uint32_t program, InputKind kind) {
+    const Variant variant = variant_of(planner->group, program, planner->settings);
+    g_autofree Stream *stream = g_new0(Stream, 1);
+    variant_grid(&variant, planner->function, kind, stream);
+    double size = 1;
+    for (size_t k = 0; k < stream->arity; k++) {
+        size *= (double)stream->lists[k].count;
+    }
+    return size > 0x1p48 ? UINT64_MAX : stream_grid_size(stream);
+}
+
+static void add_main(const Planner *planner) {
+    const uint64_t aimed = aimed_inputs(planner);
+    const uint64_t space = grid_size(planner, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE);
+    const bool exhaustive = !planner->effort.ranged && space <= MAX(aimed, ALWAYS_EXHAUSTIVE);
+    // Exhaustive order puts like values side by side, and a saturating int is still worth sampling.
+    const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
+    add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
+        grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
+    add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
+        exhaustive && whole && (planner->effort.level == LEVEL_QUICK || space >= aimed)
+            ? MAX(space >> 8, SMALL_SAMPLE)
+            : aimed);
+    if (exhaustive) {
+        add(planner, SEGMENT_EXHAUSTIVE, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE, space);
+    }
+}
+
+// One work-item, a prime number of them, and work-groups of an odd size.
+static void add_shapes(const Planner *planner) {
+    const bool roomy = chunk_inputs(planner) >= CHUNK_INPUTS / 4;
+    const struct {
+        uint32_t work_items, local_size, launches;
+    } shapes[] = {{1, 0, 8}, {roomy ? 4099 : 191, 0, 1}, {roomy ? 1001 : 189, 7, 1}};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        const uint64_t lanes = (uint64_t)shapes[i].work_items * width_lanes(V16);
+        const uint64_t chunk = (lanes + BLOCK_LANES - 1) / BLOCK_LANES * BLOCK_LANES;
+        Segment *segment =
+            add(planner, SEGMENT_FIRST_SHAPE + i, PROGRAM_PLAIN, INPUTS_AIMED, chunk * shapes[i].launches);
+        segment->chunk_inputs = chunk;
+        segment->work_items = shapes[i].work_items;
+        segment->local_size = shapes[i].local_size;
+    }
+    if (!planner->function->always_scalar) {
+        add(planner, SEGMENT_PADDED, PROGRAM_PADDED, INPUTS_AIMED, 1 << 16)->widths = ONLY(V3);
+    }
+}
+
+// Unsafe math may reassociate them, and one that never calls the function says nothing of an --impl file.
+static void add_compositions(const Planner *planner) {
+    const Composition *compositions = planner->function->compositions;
+    for (uint32_t i = 0; compositions && compositions[i].expression; i++) {
+        const uint32_t program = PROGRAM_FIRST_COMPOSITION + i;
+        if (!group_is_unsafe_math(planner->group, planner->settings) &&
+            (!planner->settings->impl.given || strstr(compositions[i].expression, "F("))) {
+            add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i, program, INPUTS_SPECIAL,
+                grid_size(planner, program, INPUTS_SPECIAL));
+            add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i + 1, program, INPUTS_AIMED, aimed_inputs(planner));
+        }
+    }
+}
+
+// Each page is a build, so quick keeps the later ones to scalars, and to the modes in which compilers rewrite
+// calls that can fail.
+static void add_literal_pages(const Planner *planner) {
+    const Variant variant = variant_of(planner->group, PROGRAM_FIRST_PAGE, planner->settings);
+    const PageCounts counts = literal_page_counts(planner->function, &variant);
+    const Mode mode = planner->group.mode;
+    const bool every_width =
+        planner->effort.level > LEVEL_QUICK || (planner->settings->impl.given && mode == MODE_STRICT);
+    const bool every_page =
+        every_width || (planner->effort.thorough && (mode == MODE_STRICT || mode == MODE_RELAXED));
+    const uint64_t inputs = aimed_inputs(planner);
+    for (uint32_t page = 0; page < (every_page ? counts.all : 1); page++) {
+        const bool constant = page >= counts.mixed || variant.subject.arity == 1;
+        Segment *segment = add(planner, SEGMENT_FIRST_PAGE + page, PROGRAM_FIRST_PAGE + page, INPUTS_AIMED,
+                               page > 0 && constant ? BLOCK_LANES
+                               : page > 0           ? MAX(inputs / 8, 2 * SMALL_SAMPLE)
+                                                    : inputs);
+        segment->widths = page == 0 || (every_width && !constant) ? ALL_WIDTHS : ONLY(V1);
+    }
+}
+
+static void add_listed(const Planner *planner) {
+    const uint64_t count = planner->effort.inputs;
+    const bool literal = planner->group.form == FORM_LITERAL;
+    // One input fills the launch. Of several, each needs a launch of its own to be the scalar argument.
+    if (literal && count == 1) {
+        add(planner, SEGMENT_LISTED, PROGRAM_LISTED_LITERAL, INPUTS_LISTED, 1);
+    } else if (!literal) {
+        Segment *segment = add(planner, SEGMENT_LISTED, PROGRAM_PLAIN, INPUTS_LISTED, count);
+        if (variant_of(planner->group, PROGRAM_PLAIN, planner->settings).scalar_positions) {
+            segment->chunk_inputs = 1;
+        }
+    }
+}
+
+static void add_hunt(const Planner *planner) {
+    const Variant variant = variant_of(planner->group, PROGRAM_PLAIN, planner->settings);
+    if (planner->group.form == FORM_BUFFER && is_real(variant.subject.output_formats[0])) {
+        add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
+            grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
+        add(planner, SEGMENT_HUNT, PROGRAM_PLAIN, INPUTS_HUNTED,
+            chunk_inputs(planner) * planner->effort.inputs);
+    }
+}
+
+void elementwise_add_segments(Group group, const Settings *settings, Effort effort, GArray *segments) {
+    const Planner planner = {group, catalog_function(group.function), settings, effort, segments};
+    if (effort.kind == INPUTS_LISTED) {
+        add_listed(&planner);
+    } else if (effort.kind == INPUTS_HUNTED) {
+        add_hunt(&planner);
+    } else if (group.form != FORM_LITERAL) {
+        add_main(&planner);
+        if (group.form == FORM_BUFFER && effort.thorough &&
+            (group.mode == MODE_STRICT || effort.level > LEVEL_QUICK)) {
+            add_shapes(&planner);
+        }
+        if (group.form == FORM_NESTED && !effort.ranged) {
+            add_compositions(&planner);
+        }
+    } else if (!effort.ranged && !(group.type == TYPE_DOUBLE &&
+                                   group_has_option(group, settings, "-cl-single-precision-constant"))) {
+        add_literal_pages(&planner);
+    }
+}

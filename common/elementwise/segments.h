@@ -1,0 +1,10 @@
+// The forms and widths of an element-wise function, and the segments of each.
+#pragma once
+
+#include "common/run/engine.h"
+
+extern const char *const elementwise_forms[];
+
+uint32_t elementwise_widths(Group group);
+uint32_t elementwise_quick_widths(Group group);
+void elementwise_add_segments(Group group, const Settings *settings, Effort effort, GArray *segments);

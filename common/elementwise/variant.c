@@ -1,0 +1,90 @@
+#include "common/elementwise/variant.h"
+
+#include "common/catalog/terms.h"
+#include "common/elementwise/literals.h"
+
+enum { NESTED_CALLS = 4, WIDEST_VECTOR_BYTES = 128 };
+
+Variant variant_of(Group group, uint32_t program, const Settings *settings) {
+    const Function *function = catalog_function(group.function);
+    Variant variant = {.subject = subject_of(function->result, function->stored, group.type),
+                       .inputs = function->inputs,
+                       .scalar_positions = function->always_scalar |
+                                           (group.form == FORM_SCALAR ? function->scalar_overload : 0),
+                       .count_positions = function->count_positions,
+                       .per_item = group.form == FORM_LITERAL  ? BLOCK_ROWS
+                                   : group.form == FORM_NESTED ? NESTED_CALLS
+                                                               : 1,
+                       .padded = program == PROGRAM_PADDED};
+    if (group.form == FORM_NESTED && program >= PROGRAM_FIRST_COMPOSITION) {
+        const Composition *composition = &function->compositions[program - PROGRAM_FIRST_COMPOSITION];
+        variant = (Variant){.subject = subject_of(composition->definition, NULL, group.type),
+                            .composition = composition->expression,
+                            .inputs = composition->inputs,
+                            .count_positions = composition->count_positions,
+                            .per_item = 1};
+    }
+    variant.subject.rules = group_rules(group, settings);
+    variant.local_size = USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);
+    while (group.form == FORM_LOCAL && variant.local_size > 1 &&
+           (uint64_t)variant.local_size * WIDEST_VECTOR_BYTES * 2 >
+               settings->device.capabilities.local_memory) {
+        variant.local_size /= 2;
+    }
+    return variant;
+}
+
+void variant_grid(const Variant *variant, const Function *function, InputKind kind, Stream *stream) {
+    const Subject *subject = &variant->subject;
+    stream->kind = STREAM_GRID;
+    stream->arity = subject->arity;
+    stream->scalar_positions = variant->scalar_positions;
+    for (size_t k = 0; k < subject->arity; k++) {
+        const Format format = subject->argument_formats[k];
+        ValueList *list = &stream->lists[k];
+        if (kind != INPUTS_EXHAUSTIVE) {
+            *list = special_values(subject, k, variant->count_positions & ONLY(k));
+        } else if ((function->traits & EXPONENT_SATURATES) && subject->type == TYPE_HALF &&
+                   !is_real(format)) {
+            *list = telling_exponents(subject, k);
+        } else {
+            list->every_pattern = true;
+            list->count = format.bits < 64 ? UINT64_C(1) << format.bits : UINT64_MAX;
+        }
+    }
+}
+
+void job_stream(const Job *job, const Variant *variant, Stream *stream) {
+    const Function *function = catalog_function(job->group.function);
+    const Segment *segment = &job->segment;
+    const Subject *subject = &variant->subject;
+    const bool has_literals = job->group.form == FORM_LITERAL;
+    *stream = (Stream){
+        .arity = subject->arity, .format = subject->format, .scalar_positions = variant->scalar_positions};
+    memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
+    memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
+    if (segment->kind == INPUTS_SPECIAL || segment->kind == INPUTS_EXHAUSTIVE) {
+        variant_grid(variant, function, segment->kind, stream);
+        return;
+    }
+    if (segment->kind == INPUTS_LISTED) {
+        stream->kind = STREAM_LISTED;
+        stream->listed = job->listed;
+        stream->listed_count = job_inputs(job);
+        return;
+    }
+    stream->key =
+        stream_key(segment->seed, function->name, subject->type, form_name(job->group), segment->number);
+    stream_deal_slots(stream->slots, MIX_SLOTS, variant->inputs);
+    if (has_literals) {
+        variant_grid(variant, function, INPUTS_SPECIAL, stream);
+        literal_page(job, variant, stream->literals);
+    }
+    // A family's aim is lost once a literal replaces the argument that it was solved against.
+    if (has_literals && is_real(subject->format) &&
+        subject->argument_types[subject->arity - 1] == subject->type) {
+        stream_deal_slots(stream->slots, MIX_SLOTS / 2, variant->inputs);
+        stream_deal_slots(stream->slots + MIX_SLOTS / 2, MIX_SLOTS / 2, literal_partner_inputs);
+    }
+    stream->kind = STREAM_AIMED;
+}

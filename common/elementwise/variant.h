@@ -1,0 +1,35 @@
+// What one segment of an element-wise case computes, and on which inputs.
+#pragma once
+
+#include "common/run/engine.h"
+
+typedef enum { FORM_BUFFER, FORM_SCALAR, FORM_LITERAL, FORM_NESTED, FORM_GLOBAL, FORM_LOCAL } Form;
+
+enum {
+    PROGRAM_PLAIN,
+    PROGRAM_PADDED,         // Width 3 as a type in memory, with its unused fourth lane.
+    PROGRAM_LISTED_LITERAL, // The one input of --at, written as literals.
+    PROGRAM_FIRST_COMPOSITION,
+    PROGRAM_FIRST_PAGE = 20 // Of literals.
+};
+
+// Launches are padded to a whole number of work-groups at every width, so that a driver that compiles a
+// kernel anew for each work-group size does so once.
+enum { USUAL_LOCAL_SIZE = 64, LAUNCH_GRANULE = ROW_LANES * USUAL_LOCAL_SIZE };
+
+typedef struct {
+    Subject subject;
+    const char *composition; // Or NULL, for the plain call.
+    const Share *inputs;
+    uint32_t scalar_positions, count_positions;
+    uint32_t per_item; // Calls that each work-item makes.
+    uint32_t local_size;
+    bool padded;
+} Variant;
+
+Variant variant_of(Group group, uint32_t program, const Settings *settings);
+
+// Only a grid's lists are filled, which is enough to tell its size.
+void variant_grid(const Variant *variant, const Function *function, InputKind kind, Stream *stream);
+
+void job_stream(const Job *job, const Variant *variant, Stream *stream);

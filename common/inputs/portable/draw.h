@@ -1,0 +1,103 @@
+// The randomness behind one input. An input family is a LANE function
+//     Arguments family(Format tested, Draw draw)
+// It takes its choices (signs, exponents, counts) from shape words and its low bits from fill words. Lanes
+// that share their shape words get like values.
+#pragma once
+
+#include "reference/portable/format.h"
+
+enum { DRAW_ROW_LANES = 48, DRAW_BLOCK_ROWS = 16, MIX_SLOTS = 64 };
+
+typedef struct {
+    uint64_t shape, fill;
+} Draw;
+
+LANE uint64_t shape_word(Draw draw, uint64_t number) {
+    return scramble(draw.shape ^ (number * UINT64_C(0xd1342543de82ef95)));
+}
+
+LANE uint64_t fill_word(Draw draw, uint64_t number) {
+    return scramble(draw.fill ^ (number * UINT64_C(0xd1342543de82ef95)));
+}
+
+// A row of lanes comes from one family. Lane i has the draw first + i * step.
+typedef struct {
+    uint64_t slot;
+    Draw first, step;
+} RowDraws;
+
+// Half the blocks are transposed, which puts unlike families in neighbouring lanes.
+LANE bool is_transposed(uint64_t key, uint64_t block) {
+    return (random_word(~key, block) & 1) != 0;
+}
+
+// Of the rows that stay whole, one in 4 holds like values and one in 128 a single value.
+LANE RowDraws row_draws(uint64_t key, uint64_t row, bool transposed, bool always_alike) {
+    const uint64_t choice = random_word(key, row);
+    const bool alike = always_alike || (!transposed && (choice >> 8) % 4 == 0);
+    const bool single = alike && (choice >> 10) % 32 == 0;
+    RowDraws draws = {choice % MIX_SLOTS,
+                      {scramble(choice + 1), scramble(choice + 2)},
+                      {alike ? 0 : GOLDEN_STEP, single ? 0 : GOLDEN_STEP}};
+    return draws;
+}
+
+LANE Draw lane_draw(RowDraws row, uint64_t lane) {
+    Draw draw = {row.first.shape + lane * row.step.shape, row.first.fill + lane * row.step.fill};
+    return draw;
+}
+
+LANE Arguments arguments_of(uint64_t first, uint64_t second, uint64_t third) {
+    Arguments arguments = {{first, second, third}};
+    return arguments;
+}
+
+// An integer in [least, most], from the low 16 bits of the word. Shift the word for another.
+LANE int64_t between(uint64_t word, int64_t least, int64_t most) {
+    return least + (int64_t)(((word & 0xffff) * (uint32_t)(most - least + 1)) >> 16);
+}
+
+// In [1, 2), from the top 52 bits of the word.
+LANE double one_to_two(uint64_t word) {
+    return double_of((word >> 12) | bits_of(1.0));
+}
+
+LANE double real_between(uint64_t word, double least, double most) {
+    return fma(one_to_two(word) - 1, most - least, least);
+}
+
+LANE double signed_by(uint64_t word, double value) {
+    return double_of(bits_of(value) ^ (word << 63));
+}
+
+// The pattern of a positive number with this exponent, from etiny to emax, and the word's top bits under it.
+LANE uint64_t with_exponent(Format format, int64_t exponent, uint64_t word) {
+    const uint64_t whole = ((word >> 1) | DOUBLE_SIGN) >> (64 - format.precision);
+    const int64_t above = exponent - emin_of(format);
+    return above < 0 ? whole >> (-above & 63) : whole + ((uint64_t)above << (format.precision - 1));
+}
+
+// The low bit of the word chooses.
+LANE uint64_t with_random_sign(Format format, uint64_t bits, uint64_t word) {
+    return bits ^ ((word & 1) << (format.bits - 1));
+}
+
+// The top `bits` of the fill with a run of zeros or of ones at one end, where carries and ties live. Takes 18
+// bits of the shape.
+LANE uint64_t patterned(uint64_t shape, uint64_t fill, int64_t bits) {
+    const uint64_t tail = ~UINT64_C(0) >> (between(shape, 0, bits - 1) & 63);
+    const uint64_t run = (shape & 0x10000) != 0 ? tail : ~tail;
+    return (shape & 0x20000) != 0 ? fill | run : fill & ~run;
+}
+
+// A value a few steps from a boundary: zero, the smallest normal, 1, 2, 2^(precision - 1) or infinity.
+LANE uint64_t edge_real(Format format, uint64_t word) {
+    const uint64_t unit = smallest_normal_bits(format);
+    const uint64_t kind = (word >> 1) & 7;
+    const uint64_t near_one = one_bits(format) + (kind == 3   ? unit
+                                                  : kind == 4 ? unit * (uint64_t)(format.precision - 1)
+                                                              : 0);
+    const uint64_t boundary = kind == 0 ? 0 : kind == 1 ? unit : kind == 2 ? infinity_bits(format) : near_one;
+    const uint64_t step = (word & 16) != 0 ? 0 : (uint64_t)between(word >> 8, -3, 3);
+    return with_random_sign(format, (boundary + step) & (sign_bit(format) - 1), word);
+}

@@ -1,0 +1,162 @@
+#include "common/inputs/stream.h"
+
+static uint64_t absorb(uint64_t key, const char *text) {
+    for (; *text; text++) {
+        key = random_word(key, (uint8_t)*text);
+    }
+    return scramble(key + 1);
+}
+
+uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *form, uint32_t segment) {
+    return random_word(absorb(absorb(absorb(scramble(seed), function), type_name(type)), form), segment);
+}
+
+void stream_deal_slots(const Family **slots, size_t count, const Share *mix) {
+    size_t total = 0;
+    for (const Share *share = mix; share->family; share++) {
+        total += share->weight;
+    }
+    size_t dealt = mix->weight;
+    for (size_t slot = 0; slot < count; slot++) {
+        while ((2 * slot + 1) * total >= 2 * dealt * count) {
+            dealt += (++mix)->weight;
+        }
+        slots[slot] = mix->family;
+    }
+}
+
+static bool is_scalar(const Stream *stream, size_t position) {
+    return (stream->scalar_positions & ONLY(position)) != 0;
+}
+
+static uint64_t list_product(const Stream *stream, bool scalar) {
+    uint64_t product = 1;
+    for (size_t k = 0; k < stream->arity; k++) {
+        product *= is_scalar(stream, k) == scalar ? stream->lists[k].count : 1;
+    }
+    return product;
+}
+
+// The vector arguments run through their values once in this many lanes.
+static uint64_t grid_period(const Stream *stream) {
+    const uint64_t product = list_product(stream, false);
+    return stream->scalar_positions ? (product + ROW_LANES - 1) / ROW_LANES * ROW_LANES : product;
+}
+
+uint64_t stream_grid_size(const Stream *stream) {
+    return grid_period(stream) * list_product(stream, true);
+}
+
+// Writes digit number `index / stride` of a count in base list->count, for `lanes` indices from `index`.
+VECTORISED static void fill_digits(const ValueList *list, uint64_t stride, uint64_t index, size_t lanes,
+                                   uint64_t *restrict out) {
+    const uint64_t count = list->count;
+    if (list->every_pattern && stride == 1) { // The count is a power of two.
+        for (size_t i = 0; i < lanes; i++) {
+            out[i] = (index + i) & (count - 1);
+        }
+        return;
+    }
+    uint64_t digit = index / stride % count;
+    for (uint64_t run = stride - index % stride; lanes > 0; run = stride) {
+        const size_t length = run < lanes ? run : lanes;
+        const uint64_t bits = list->every_pattern ? digit : list->bits[digit];
+        for (size_t i = 0; i < length; i++) {
+            out[i] = bits;
+        }
+        out += length;
+        lanes -= length;
+        digit = digit + 1 == count ? 0 : digit + 1;
+    }
+}
+
+static void fill_grid(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    const uint64_t period = grid_period(stream);
+    const size_t step = stream->scalar_positions ? ROW_LANES : BLOCK_LANES;
+    for (size_t lane = 0; lane < BLOCK_LANES; lane += step) {
+        const uint64_t index = block * BLOCK_LANES + lane;
+        uint64_t strides[2] = {1, period};
+        for (size_t k = 0; k < stream->arity; k++) {
+            const bool scalar = is_scalar(stream, k);
+            fill_digits(&stream->lists[k], strides[scalar], scalar ? index : index % period, step,
+                        &out->bits[k][lane]);
+            strides[scalar] *= stream->lists[k].count;
+        }
+    }
+}
+
+static void transpose(uint64_t *restrict lanes) {
+    uint64_t rows[BLOCK_LANES];
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        rows[i] = lanes[i];
+    }
+    for (size_t column = 0; column < ROW_LANES; column++) {
+        UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
+            lanes[column * BLOCK_ROWS + row] = rows[row * ROW_LANES + column];
+        }
+    }
+}
+
+static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    const bool has_scalars = stream->scalar_positions != 0;
+    const bool transposed = !has_scalars && is_transposed(stream->key, block);
+    for (size_t row = 0; row < BLOCK_ROWS; row++) {
+        const RowDraws draws = row_draws(stream->key, block * BLOCK_ROWS + row, transposed, has_scalars);
+        stream->slots[draws.slot]->fill_row(stream->format, draws, out, row * ROW_LANES);
+    }
+    for (size_t k = 0; transposed && k < stream->arity; k++) {
+        transpose(out->bits[k]);
+    }
+}
+
+// Each literal meets every special value of the other arguments in the first blocks.
+static void apply_literals(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        const Literal *literal = &stream->literals[lane / ROW_LANES];
+        const uint64_t turn = block * ROW_LANES + lane % ROW_LANES;
+        for (size_t k = 0; k < stream->arity; k++) {
+            const ValueList *list = &stream->lists[k];
+            if (literal->positions & ONLY(k)) {
+                out->bits[k][lane] = literal->values.bits[k];
+            } else if (turn < list->count) {
+                out->bits[k][lane] = list->bits[(turn + k * 5) % list->count];
+            }
+        }
+    }
+}
+
+static void apply_range(Format format, Range range, uint64_t *lanes) {
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        const uint64_t rank = rank_of(format, lanes[i] & all_bits(format));
+        if (rank < range.least || rank > range.most) {
+            lanes[i] =
+                bits_at_rank(format, range.least + scramble(rank + i) % (range.most - range.least + 1));
+        }
+    }
+}
+
+void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    if (stream->kind == STREAM_GRID) {
+        fill_grid(stream, block, out);
+    } else if (stream->kind == STREAM_AIMED) {
+        fill_aimed(stream, block, out);
+    } else {
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            const Arguments *listed = &stream->listed[(block * BLOCK_LANES + lane) % stream->listed_count];
+            for (size_t k = 0; k < stream->arity; k++) {
+                out->bits[k][lane] = listed->bits[k];
+            }
+        }
+    }
+    if (stream->kind == STREAM_AIMED && stream->literals[0].positions) {
+        apply_literals(stream, block, out);
+    }
+    for (size_t k = 0; k < stream->arity; k++) {
+        if (stream->ranges[k].limited) {
+            apply_range(stream->argument_formats[k], stream->ranges[k], out->bits[k]);
+        }
+        for (size_t lane = 0; is_scalar(stream, k) && lane < BLOCK_LANES; lane++) {
+            out->bits[k][lane] = out->bits[k][lane - lane % ROW_LANES];
+        }
+    }
+}

@@ -1,0 +1,47 @@
+// A stream of inputs, in which block b is a pure function of the stream and b. It needs no library and no
+// device, and is the same on every host.
+#pragma once
+
+#include "common/inputs/family.h"
+#include "common/inputs/specials.h"
+
+typedef enum { STREAM_GRID, STREAM_AIMED, STREAM_LISTED } StreamKind;
+
+// Ranks, as rank_of gives them. Values outside are folded into it.
+typedef struct {
+    bool limited;
+    uint64_t least, most;
+} Range;
+
+// The arguments that one row of each block has as literals.
+typedef struct {
+    uint32_t positions;
+    Arguments values;
+} Literal;
+
+typedef struct {
+    StreamKind kind;
+    size_t arity;
+    Format format, argument_formats[MAX_ARGUMENTS];
+    uint32_t scalar_positions; // These arguments are constant over each row.
+    Range ranges[MAX_ARGUMENTS];
+    // A grid is the cross product of the lists. An aimed stream with literals draws on them too.
+    ValueList lists[MAX_ARGUMENTS];
+    uint64_t key;
+    const Family *slots[MIX_SLOTS];
+    Literal literals[BLOCK_ROWS];
+    // Lanes past the last repeat the list.
+    const Arguments *listed;
+    uint64_t listed_count;
+} Stream;
+
+uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *form, uint32_t segment);
+
+// Gives each family of the mix its share of `count` slots.
+void stream_deal_slots(const Family **slots, size_t count, const Share *mix);
+
+// How many inputs a grid has, with the repeats that keep its scalar arguments constant over a row.
+uint64_t stream_grid_size(const Stream *stream);
+
+// Bits above an argument's size may hold anything.
+void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out);

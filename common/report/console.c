@@ -1,0 +1,38 @@
+#include "common/report/console.h"
+
+#include <unistd.h>
+
+#include "common/support/text.h"
+
+void say(FILE *stream, Tone tone, const char *format, ...) {
+    static const char *const codes[] = {[GOOD] = "32", [BAD] = "1;31", [DOUBTFUL] = "33", [STRONG] = "1"};
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *shown = printable_text(text, true);
+    const char *no_colour = g_getenv("NO_COLOR");
+    if (tone != PLAIN && !(no_colour && *no_colour) && isatty(fileno(stream))) {
+        (void)fprintf(stream, "\033[%sm%s\033[0m", codes[tone], shown);
+    } else {
+        (void)fputs(shown, stream);
+    }
+}
+
+Tone tone_of_status(const char *status) {
+    static const char *const doubtful[] = {"xfail", "flake", "not_run", NULL};
+    static const char *const plain[] = {"skip", "measured", NULL};
+    return g_str_equal(status, "pass")         ? GOOD
+           : g_strv_contains(plain, status)    ? PLAIN
+           : g_strv_contains(doubtful, status) ? DOUBTFUL
+                                               : BAD;
+}
+
+char *short_count(double count) {
+    static const char *const suffixes[] = {"", "k", "M", "G", "T", "P"};
+    size_t step = 0;
+    for (; count >= 999.5 && step + 1 < G_N_ELEMENTS(suffixes); step++) {
+        count /= 1000;
+    }
+    return g_strdup_printf("%.3g%s", count, suffixes[step]);
+}

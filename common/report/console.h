@@ -1,0 +1,15 @@
+// Writing to a terminal or a pipe.
+#pragma once
+
+#include <glib.h>
+#include <stdio.h>
+
+typedef enum { PLAIN, GOOD, BAD, DOUBTFUL, STRONG } Tone;
+
+// Coloured on a terminal, unless NO_COLOR is set. Control characters in the text are replaced.
+void say(FILE *stream, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+Tone tone_of_status(const char *status);
+
+// Such as "16.8M". Free it.
+char *short_count(double count);

@@ -1,0 +1,162 @@
+#include "common/run/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/support/quit.h"
+
+enum { POLL_MILLISECONDS = 100, REAP_MILLISECONDS = 5000 };
+
+static void require(bool succeeded, const char *action) {
+    if (!succeeded) {
+        quit(EXIT_NO_VERDICT, "cannot %s: %s", action, g_strerror(errno));
+    }
+}
+
+SharedFile shared_file_new(void) {
+    const int file = memfd_create("ulpgate", MFD_CLOEXEC);
+    require(file >= 0 && ftruncate(file, sizeof(Shared)) == 0, "make shared memory");
+    Shared *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    require(shared != MAP_FAILED, "map shared memory");
+    return (SharedFile){file, shared};
+}
+
+uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t count) {
+    const off_t offset = lseek(shared.file, 0, SEEK_END);
+    const size_t bytes = count * sizeof *inputs;
+    require(offset >= 0 && write(shared.file, inputs, bytes) == (ssize_t)bytes, "share the listed inputs");
+    return (uint64_t)offset;
+}
+
+Arguments shared_file_input(SharedFile shared, uint64_t offset) {
+    Arguments input = {{0}};
+    require(offset == 0 || pread(shared.file, &input, sizeof input, (off_t)offset) >= 0,
+            "read a listed input");
+    return input;
+}
+
+// In its own process group, so that Ctrl-C reaches the parent alone and a kill reaches the driver's linkers.
+static _Noreturn void become_worker(pid_t parent, const int *inherited, size_t count, char **arguments) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    (void)signal(SIGTTOU, SIG_IGN);
+    dup2(STDERR_FILENO, STDOUT_FILENO); // What a driver prints must not mix with the results.
+    for (size_t i = 0; i < count; i++) {
+        fcntl(inherited[i], F_SETFD, 0);
+    }
+    if (getppid() == parent) {
+        execv("/proc/self/exe", arguments);
+    }
+    _Exit(127);
+}
+
+void child_start(Child *child, SharedFile shared) {
+    int inherited[MAX_JOBS + 1] = {shared.file};
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(arguments, g_strdup("ulpgate"));
+    g_ptr_array_add(arguments, g_strdup(WORKER_OPTION));
+    g_ptr_array_add(arguments, g_strdup_printf("%d", shared.file));
+    g_ptr_array_add(arguments, g_strdup_printf("%zu", child->first_runner));
+    for (size_t i = 0; i < child->runner_count; i++) {
+        int ends[2];
+        require(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0, "make a socket");
+        child->sockets[i] = ends[0];
+        inherited[i + 1] = ends[1];
+        g_ptr_array_add(arguments, g_strdup_printf("%d", ends[1]));
+        shared.shared->activities[child->first_runner + i].phase = i == 0 ? PHASE_STARTING : PHASE_IDLE;
+        shared.shared->activities[child->first_runner + i].since = g_get_monotonic_time();
+    }
+    g_ptr_array_add(arguments, NULL);
+    const pid_t parent = getpid();
+    child->pid = fork();
+    require(child->pid >= 0, "start a worker");
+    if (child->pid == 0) {
+        become_worker(parent, inherited, child->runner_count + 1, (char **)arguments->pdata);
+    }
+    setpgid(child->pid, child->pid);
+    for (size_t i = 0; i < child->runner_count; i++) {
+        close(inherited[i + 1]);
+    }
+}
+
+char *child_stop(Child *child) {
+    kill(-child->pid, SIGKILL);
+    int status = 0;
+    // A process that is stuck in a kernel driver cannot be killed.
+    for (int waited = 0; waited < REAP_MILLISECONDS && waitpid(child->pid, &status, WNOHANG) == 0; waited++) {
+        g_usleep(1000);
+    }
+    for (size_t i = 0; i < child->runner_count; i++) {
+        close(child->sockets[i]);
+    }
+    child->pid = 0;
+    if (!WIFSIGNALED(status)) {
+        return g_strdup_printf("exited with status %d", WEXITSTATUS(status));
+    }
+    const char *name = sigabbrev_np(WTERMSIG(status));
+    return g_strdup_printf("was killed by SIG%s (%s)", name ? name : "RT", g_strsignal(WTERMSIG(status)));
+}
+
+// A worker that has died shows at the next receive.
+void child_send(const Child *child, size_t runner, const Order *order, const char *text) {
+    struct iovec parts[] = {{(void *)order, sizeof *order}, {(void *)text, strlen(text)}};
+    while (sendmsg(child->sockets[runner], &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2},
+                   MSG_NOSIGNAL) < 0 &&
+           errno == EINTR) {
+    }
+}
+
+bool child_receive(const Child *child, size_t runner, Reply *reply) {
+    ssize_t size = 0;
+    do { // A worker that dies with orders unread resets the socket, ahead of what it last said.
+        size = recv(child->sockets[runner], reply, sizeof *reply - 1, MSG_DONTWAIT);
+    } while (size < 0 && (errno == EINTR || errno == ECONNRESET));
+    if (size > 0) {
+        ((char *)reply)[size] = '\0';
+    }
+    return size > 0;
+}
+
+ssize_t child_overdue_runner(const Child *child, const Shared *shared, double timeout_seconds,
+                             size_t runners) {
+    for (size_t i = 0; timeout_seconds > 0 && i < runners; i++) {
+        const Activity *activity = &shared->activities[child->first_runner + i];
+        if (activity->phase != PHASE_IDLE &&
+            (double)(g_get_monotonic_time() - activity->since) > timeout_seconds * G_USEC_PER_SEC) {
+            return (ssize_t)i;
+        }
+    }
+    return -1;
+}
+
+const char *phase_text(Phase phase) {
+    static const char *const texts[] = {[PHASE_IDLE] = "between calls",
+                                        [PHASE_STARTING] = "while starting",
+                                        [PHASE_BUILDING] = "in a build",
+                                        [PHASE_LAUNCHING] = "in a launch"};
+    return texts[phase];
+}
+
+void child_await(Child *child, const Shared *shared, double timeout_seconds, Reply *reply) {
+    bool overdue = false;
+    while (!overdue && poll(&(struct pollfd){child->sockets[0], POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
+        overdue = child_overdue_runner(child, shared, timeout_seconds, 1) >= 0;
+    }
+    const bool replied = !overdue && child_receive(child, 0, reply);
+    if (!replied || reply->kind >= REPLY_DRIVER_ERROR) {
+        const Phase phase = shared->activities[child->first_runner].phase;
+        g_autofree char *ending = child_stop(child);
+        quit(phase == PHASE_STARTING ? EXIT_NO_VERDICT : EXIT_DRIVER_FAILED, "the driver failed %s: %s%s",
+             phase_text(phase), replied || overdue ? "" : "its process ",
+             replied   ? reply->text
+             : overdue ? "it did not answer within the timeout"
+                       : ending);
+    }
+}

@@ -1,0 +1,45 @@
+// The parent's handle on a worker process.
+#pragma once
+
+#include <sys/types.h>
+
+#include "common/run/protocol.h"
+
+// The file that the parent shares with every worker.
+typedef struct {
+    int file;
+    Shared *shared;
+} SharedFile;
+
+SharedFile shared_file_new(void);
+
+// Appends the inputs, and returns their offset.
+uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t count);
+
+// Zeros for offset 0, which no listed input has.
+Arguments shared_file_input(SharedFile shared, uint64_t offset);
+
+typedef struct {
+    pid_t pid; // 0 when it is not running.
+    size_t first_runner, runner_count;
+    int sockets[MAX_JOBS];
+} Child;
+
+void child_start(Child *child, SharedFile shared);
+
+// Kills it and all that it started, and says how it ended, as in "was killed by SIGSEGV". Free that.
+char *child_stop(Child *child);
+
+void child_send(const Child *child, size_t runner, const Order *order, const char *text);
+
+// Does not wait. False if the socket has closed or is empty. Text in the reply is terminated.
+bool child_receive(const Child *child, size_t runner, Reply *reply);
+
+// Which of its first runners has been in the driver for longer than the timeout, or -1. 0 is no timeout.
+ssize_t child_overdue_runner(const Child *child, const Shared *shared, double timeout_seconds,
+                             size_t runners);
+
+const char *phase_text(Phase phase);
+
+// For the steps before the run. Waits for the first runner's reply, and quits if the driver fails instead.
+void child_await(Child *child, const Shared *shared, double timeout_seconds, Reply *reply);

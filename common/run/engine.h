@@ -1,0 +1,101 @@
+// An engine turns a kind of catalog row into segments of work, kernels and tallies.
+#pragma once
+
+#include <glib.h>
+
+#include "common/inputs/stream.h"
+#include "common/run/settings.h"
+#include "common/run/tally.h"
+
+typedef enum { LEVEL_QUICK, LEVEL_STANDARD, LEVEL_FULL } Level;
+
+// Chunk K of a case is chunk K / SEGMENT_NUMBERS of its segment K % SEGMENT_NUMBERS, whatever the level.
+enum { SEGMENT_NUMBERS = 100, WITNESS_SEGMENT = 99 };
+
+#define MOST_INPUTS (UINT64_C(1) << 48) // For one case.
+
+typedef enum { INPUTS_AIMED, INPUTS_SPECIAL, INPUTS_EXHAUSTIVE, INPUTS_LISTED, INPUTS_HUNTED } InputKind;
+
+// A run of inputs that go through one program in one way.
+typedef struct {
+    uint32_t number;
+    uint32_t program; // Segments with the same one share a build; keep them together.
+    uint32_t widths;
+    InputKind kind;
+    uint64_t inputs, chunk_inputs;
+    uint32_t work_items, local_size; // A launch shape; 0 for the engine's usual one.
+    double seconds;                  // For each chunk of a hunt.
+    // The plan fills these in.
+    uint64_t seed;
+    bool is_excerpt;        // It is cut down to one chunk,
+    uint64_t first_chunk;   // which is this.
+    uint64_t listed_offset; // Where its listed inputs are in the shared file.
+    Range ranges[MAX_ARGUMENTS];
+} Segment;
+
+// How hard to try a group.
+typedef struct {
+    Level level;
+    // INPUTS_LISTED and INPUTS_HUNTED ask for those alone, and get no segment from an engine without them.
+    InputKind kind;
+    uint64_t inputs; // The user's count, or 0; for a hunt, the number of chunks.
+    bool thorough;   // Leave out no launch shape or literal for the sake of build time.
+    bool ranged;     // Leave out what cannot honour --range.
+} Effort;
+
+// One chunk, at some widths.
+typedef struct {
+    Group group;
+    Segment segment;
+    uint32_t widths;
+    uint64_t chunk; // Within the segment.
+    Standing standings[WIDTH_COUNT];
+    // Set where the job is used.
+    const Settings *settings;
+    const Arguments *listed; // The chunk's own listed inputs.
+} Job;
+
+typedef struct Batch Batch;
+
+struct Engine {
+    const char *const *forms; // Ends with NULL. The first is buffer.
+    uint32_t (*widths)(Group group);
+    uint32_t (*quick_widths)(Group group); // What level quick runs of a row that is not THOROUGH.
+    void (*add_segments)(Group group, const Settings *settings, Effort effort, GArray *segments);
+    // Appends, after the pragmas and any --impl file, a kernel for each of the job's widths: see batch.h.
+    void (*write_kernels)(GString *source, const Job *job);
+    // Appends the prototype of the --impl function with this name; false if the width cannot have one.
+    bool (*write_prototype)(GString *source, Group group, Width width, const char *name);
+    // Queues the chunk without waiting, so that the device works while the last chunk is checked. Optional.
+    void (*start)(Batch *batch, const Job *job);
+    // Adds the chunk's results to zeroed tallies. `spare` has the same kernels, for running things again.
+    void (*finish)(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);
+};
+
+static inline uint64_t segment_chunks(const Segment *segment) {
+    return (segment->inputs + segment->chunk_inputs - 1) / segment->chunk_inputs;
+}
+
+static inline uint64_t job_first_input(const Job *job) {
+    return job->chunk * job->segment.chunk_inputs;
+}
+
+static inline uint64_t job_inputs(const Job *job) {
+    return MIN(job->segment.chunk_inputs, job->segment.inputs - job_first_input(job));
+}
+
+static inline uint64_t job_order(const Job *job, uint64_t lane) {
+    return ((uint64_t)job->segment.number << 56) + job_first_input(job) + lane;
+}
+
+// A finding at this input of the chunk, with no values yet.
+static inline Finding job_finding(const Job *job, uint64_t lane) {
+    return (Finding){.present = true,
+                     .rule = RULE_COUNT,
+                     .order = job_order(job, lane),
+                     .seed = job->segment.seed,
+                     .chunk = job->chunk * SEGMENT_NUMBERS + job->segment.number,
+                     .chunk_inputs = job_inputs(job),
+                     .lane = lane,
+                     .error = DOUBLE_NAN};
+}

@@ -1,0 +1,55 @@
+#include "common/run/link.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <sys/socket.h>
+
+static _Thread_local struct {
+    int socket;
+    Shared *shared;
+    Activity *activity;
+} own;
+
+void link_open(int socket, Shared *shared, Activity *activity) {
+    own.socket = socket;
+    own.shared = shared;
+    own.activity = activity;
+}
+
+Shared *link_shared(void) {
+    return own.shared;
+}
+
+void link_reply(ReplyKind kind, const void *body, size_t size) {
+    union {
+        ReplyKind kind;
+        uint8_t bytes[offsetof(Reply, text)];
+    } head = {.bytes = {0}};
+    head.kind = kind;
+    struct iovec parts[] = {{&head, sizeof head}, {(void *)body, size}};
+    while (sendmsg(own.socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0) {
+        if (errno != EINTR) {
+            _Exit(0); // The parent has gone.
+        }
+    }
+}
+
+void link_reply_text(ReplyKind kind, const char *text) {
+    link_reply(kind, text, MIN(strlen(text), MAX_MESSAGE_TEXT - 1));
+}
+
+void link_abandon(ReplyKind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    link_reply_text(kind, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    _Exit(1);
+}
+
+void link_enter(Phase phase) {
+    own.activity->since = g_get_monotonic_time();
+    own.activity->phase = phase;
+    if (phase == PHASE_IDLE) {
+        fesetenv(FE_DFL_ENV);
+    }
+}

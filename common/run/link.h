@@ -1,0 +1,17 @@
+// A runner's line to the parent. Each function acts for the calling thread.
+#pragma once
+
+#include "common/run/protocol.h"
+
+void link_open(int socket, Shared *shared, Activity *activity);
+Shared *link_shared(void);
+
+void link_reply(ReplyKind kind, const void *body, size_t size);
+void link_reply_text(ReplyKind kind, const char *text);
+
+// Says why the worker cannot go on, and ends it.
+_Noreturn void link_abandon(ReplyKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Starts the timeout, or stops it with PHASE_IDLE. That also undoes a driver's changes to the rounding and
+// flushing modes of the thread.
+void link_enter(Phase phase);

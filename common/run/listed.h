@@ -1,0 +1,20 @@
+// Inputs and ranges that the user wrote, read as the argument types of each function that is run.
+#pragma once
+
+#include "common/run/engine.h"
+
+enum { MAX_LISTED_FILE_BYTES = 256 << 20 };
+
+typedef struct {
+    char *text;
+    const char *origin; // A file's name, or an option's.
+    bool is_file;
+} Listing;
+
+// Appends an Arguments for each line: values separated by commas or blanks, and # comments. Returns NULL, or
+// what is wrong and where. Free that.
+char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs);
+
+// Reads NAME=LEAST:MOST, where NAME is x, y, z or n or a position from 1, and either end may be left out.
+// Returns NULL, or what is wrong. Free that.
+char *range_read(const char *text, const Subject *subject, Range ranges[MAX_ARGUMENTS]);

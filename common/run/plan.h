@@ -1,0 +1,56 @@
+// The cases of a run and their chunks: a pure function of the catalog, the device and the selection, so that
+// every shard computes the same. It also holds their results as they come in.
+#pragma once
+
+#include "common/run/child.h"
+#include "common/run/selection.h"
+
+// Why a case stopped before its last chunk.
+typedef enum { HALT_NONE, HALT_SKIP, HALT_BUILD_ERROR, HALT_CRASH, HALT_TIMEOUT, HALT_NOT_RUN } Halt;
+
+typedef struct {
+    Tally tally;
+    uint64_t planned_chunks, own_chunks; // In all shards, and in this one.
+    Halt halt;
+    char *reason, *build_log, *kernel_source;
+    uint64_t halted_chunk;
+} Case;
+
+// Ordinals number a group's chunks through all its segments.
+typedef struct {
+    uint64_t ordinal;
+    uint32_t widths;
+} Task;
+
+typedef struct {
+    Group group;
+    uint32_t widths;
+    uint32_t number; // Its place in the plan.
+    bool is_home;    // This shard runs its small segments and reports its skips.
+    GArray *segments;
+    uint64_t ordinals;
+    Case *cases[WIDTH_COUNT];
+    // Progress: every ordinal under `next` is done, but for these tasks.
+    uint64_t next;
+    GArray *unfinished;
+} PlannedGroup;
+
+typedef struct {
+    const Selection *selection;
+    SharedFile shared;
+    GPtrArray *groups;
+    uint64_t own_inputs; // Summed over cases.
+} Plan;
+
+// Quits if the user's inputs suit none of the chosen functions.
+Plan *plan_new(const Selection *selection, SharedFile shared);
+void plan_free(Plan *plan);
+
+// The task's job, without standings or listed inputs.
+Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task);
+
+bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal);
+
+// The widths whose cases have not halted.
+uint32_t planned_live_widths(const PlannedGroup *planned);
+bool planned_is_finished(const PlannedGroup *planned);

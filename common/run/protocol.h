@@ -1,0 +1,54 @@
+// What passes between the parent and a worker. Both are the same program, so structures travel as they are.
+// Each of a worker's threads, a runner, has its own packet socket: orders go down it, and a reply comes back
+// for each, in turn.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "common/run/engine.h"
+
+#define WORKER_OPTION "--worker"
+
+enum { MAX_JOBS = 256, MAX_MESSAGE_TEXT = 1 << 16 };
+
+typedef enum { PHASE_IDLE, PHASE_STARTING, PHASE_BUILDING, PHASE_LAUNCHING } Phase;
+
+// What a runner is waiting for in the driver, and since when, by g_get_monotonic_time.
+typedef struct {
+    _Alignas(64) _Atomic int64_t since;
+    _Atomic Phase phase;
+} Activity;
+
+// The start of the file that the parent shares with its workers. Listed inputs follow it.
+typedef struct {
+    Activity activities[MAX_JOBS];
+    _Atomic bool device_chosen;
+    _Atomic bool device_screen_failed;
+    Settings settings;
+} Shared;
+
+typedef enum { ORDER_RUN, ORDER_BUILD } OrderKind;
+
+// ORDER_BUILD tries the --impl file with the text that follows the order.
+typedef struct {
+    OrderKind kind;
+    Job job;
+} Order;
+
+typedef enum {
+    REPLY_DONE,         // The tallies of all widths follow.
+    REPLY_DEVICE,       // A DeviceInfo follows. A worker lists them, then REPLY_DONE, until one is chosen.
+    REPLY_BUILD_ERROR,  // The log follows.
+    REPLY_NOTICE,       // Text for the user follows. It answers no order.
+    REPLY_DRIVER_ERROR, // Text follows, and the worker exits.
+    REPLY_HARNESS_ERROR // Likewise.
+} ReplyKind;
+
+typedef struct {
+    ReplyKind kind;
+    union {
+        Tally tallies[WIDTH_COUNT];
+        DeviceInfo device;
+        char text[MAX_MESSAGE_TEXT];
+    };
+} Reply;

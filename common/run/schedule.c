@@ -1,0 +1,99 @@
+#include "common/run/schedule.h"
+
+void queue_assignment(GQueue *queue, Assignment assignment) {
+    g_queue_push_tail(queue, g_memdup2(&assignment, sizeof assignment));
+}
+
+void queue_each_width_first(GQueue *queue, Assignment assignment) {
+    guint place = 0;
+    FOR_EACH_WIDTH (width, assignment.task.widths) {
+        const Assignment single = {assignment.planned, {assignment.task.ordinal, ONLY(width)}};
+        g_queue_push_nth(queue, g_memdup2(&single, sizeof single), (gint)place++);
+    }
+}
+
+Assignment dequeue_assignment(GQueue *queue) {
+    while (!g_queue_is_empty(queue)) {
+        g_autofree Assignment *first = g_queue_pop_head(queue);
+        const uint32_t live = planned_live_widths(first->planned);
+        schedule_settle((Assignment){first->planned, {first->task.ordinal, first->task.widths & ~live}});
+        if ((first->task.widths &= live)) {
+            return *first;
+        }
+    }
+    return (Assignment){0};
+}
+
+Schedule schedule_new(Plan *plan, bool breadth_first) {
+    const Schedule schedule = {plan, g_queue_new(), 0, breadth_first ? 2 : UINT64_MAX};
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        PlannedGroup *planned = plan->groups->pdata[i];
+        for (uint32_t k = 0; k < planned->unfinished->len; k++) {
+            queue_assignment(schedule.returned,
+                             (Assignment){planned, g_array_index(planned->unfinished, Task, k)});
+        }
+    }
+    return schedule;
+}
+
+void schedule_free(Schedule *schedule) {
+    g_queue_free_full(schedule->returned, g_free);
+}
+
+void schedule_settle(Assignment assignment) {
+    GArray *unfinished = assignment.planned->unfinished;
+    for (uint32_t i = 0; i < unfinished->len; i++) {
+        Task *task = &g_array_index(unfinished, Task, i);
+        if (task->ordinal == assignment.task.ordinal && (task->widths &= ~assignment.task.widths) == 0) {
+            g_array_remove_index_fast(unfinished, i);
+            return;
+        }
+    }
+}
+
+static uint64_t ordinals_left(const PlannedGroup *planned, uint64_t horizon) {
+    const uint64_t end = MIN(planned->ordinals, horizon);
+    return planned->next < end && planned_live_widths(planned) ? end - planned->next : 0;
+}
+
+static Assignment take_from(Schedule *schedule, PlannedGroup *planned) {
+    while (planned && ordinals_left(planned, schedule->horizon) > 0) {
+        Task task = {planned->next++, planned_live_widths(planned)};
+        task.widths = plan_job(schedule->plan, planned, task).widths;
+        if (task.widths && plan_owns(schedule->plan, planned, task.ordinal)) {
+            g_array_append_val(planned->unfinished, task);
+            return (Assignment){planned, task};
+        }
+    }
+    return (Assignment){0};
+}
+
+static PlannedGroup *group_with_most_left(const Plan *plan, uint64_t horizon) {
+    PlannedGroup *chosen = NULL;
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const uint64_t left = ordinals_left(plan->groups->pdata[i], horizon);
+        chosen = left > most ? plan->groups->pdata[i] : chosen;
+        most = MAX(most, left);
+    }
+    return chosen;
+}
+
+Assignment schedule_take(Schedule *schedule, PlannedGroup *last) {
+    const GPtrArray *groups = schedule->plan->groups;
+    Assignment assignment = dequeue_assignment(schedule->returned);
+    for (PlannedGroup *planned = last;
+         !assignment.planned && !(assignment = take_from(schedule, planned)).planned;) {
+        planned = schedule->next_fresh < groups->len
+                      ? groups->pdata[schedule->next_fresh++]
+                      : group_with_most_left(schedule->plan, schedule->horizon);
+        if (!planned && !group_with_most_left(schedule->plan, UINT64_MAX)) {
+            break;
+        }
+        if (!planned) {
+            schedule->horizon *= 4;
+            schedule->next_fresh = 0;
+        }
+    }
+    return assignment;
+}

@@ -1,0 +1,33 @@
+// Which task a runner gets next. Each keeps to one group, so that different runners build different programs.
+#pragma once
+
+#include "common/run/plan.h"
+
+typedef struct {
+    PlannedGroup *planned; // NULL for no task.
+    Task task;
+} Assignment;
+
+typedef struct {
+    Plan *plan;
+    GQueue *returned; // Of Assignment.
+    uint32_t next_fresh;
+    uint64_t horizon; // Each group waits at this ordinal for all the others.
+} Schedule;
+
+// Tasks that the plan holds as unfinished go first.
+Schedule schedule_new(Plan *plan, bool breadth_first);
+void schedule_free(Schedule *schedule);
+
+// The task stays among its group's unfinished ones until it is settled. `last` is the runner's last group.
+Assignment schedule_take(Schedule *schedule, PlannedGroup *last);
+
+// Those widths of the task need no more work.
+void schedule_settle(Assignment assignment);
+
+// Queues hold copies.
+void queue_assignment(GQueue *queue, Assignment assignment);
+void queue_each_width_first(GQueue *queue, Assignment assignment);
+
+// Drops the widths that have halted since, and the tasks that this leaves empty.
+Assignment dequeue_assignment(GQueue *queue);

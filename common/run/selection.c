@@ -1,0 +1,149 @@
+#include "common/run/selection.h"
+
+#include <fnmatch.h>
+
+#include "common/support/quit.h"
+
+enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_PART = 64 };
+
+typedef struct {
+    const char *names[PART_COUNT];
+} Parts;
+
+typedef struct {
+    bool matches, names_mode, names_form;
+} Match;
+
+static Parts parts_of(Group group, Width width) {
+    return (Parts){{catalog_function(group.function)->name, type_name(group.type), mode_name(group.mode),
+                    form_name(group), width_name(width)}};
+}
+
+// Copies the glob that starts the pattern, and returns the rest or NULL.
+static const char *next_glob(const char *pattern, char glob[LONGEST_PART]) {
+    const size_t length = strcspn(pattern, ".");
+    g_strlcpy(glob, pattern, MIN(length + 1, LONGEST_PART));
+    return pattern[length] ? pattern + length + 1 : NULL;
+}
+
+static Match match(const char *pattern, Group group, Width width) {
+    const Parts parts = parts_of(group, width);
+    char glob[LONGEST_PART];
+    const char *rest = next_glob(pattern, glob);
+    Match found = {.matches = fnmatch(glob, parts.names[PART_FUNCTION], 0) == 0};
+    if (!found.matches && group.mode == MODE_CR) { // The Khronos CTS's sqrt_cr and divide_cr.
+        g_autofree char *alias = g_strconcat(parts.names[PART_FUNCTION], "_cr", NULL);
+        found.matches = found.names_mode = g_str_equal(glob, alias);
+    }
+    while (found.matches && rest) {
+        rest = next_glob(rest, glob);
+        uint32_t matched = 0;
+        for (size_t part = PART_TYPE; part < PART_COUNT; part++) {
+            matched |= fnmatch(glob, parts.names[part], 0) == 0 ? ONLY(part) : 0;
+        }
+        found.matches = matched != 0;
+        found.names_mode |= matched == ONLY(PART_MODE);
+        found.names_form |= matched == ONLY(PART_FORM);
+    }
+    return found;
+}
+
+bool pattern_matches(const char *pattern, Group group, Width width) {
+    return match(pattern, group, width).matches;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t row[LONGEST_PART + 1] = {0};
+    const size_t length = MIN(strlen(a), LONGEST_PART);
+    for (size_t i = 0; i <= length; i++) {
+        row[i] = i;
+    }
+    for (size_t j = 1; *b; b++, j++) {
+        size_t diagonal = row[0];
+        row[0] = j;
+        for (size_t i = 1; i <= length; i++) {
+            const size_t replaced = diagonal + (g_ascii_tolower(a[i - 1]) != *b);
+            diagonal = row[i];
+            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+// The glob itself if it matches any name in its place, and otherwise the nearest such name.
+static const char *nearest_name(const char *glob, bool is_function) {
+    const char *nearest = glob;
+    size_t least = SIZE_MAX;
+    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+        FOR_EACH_WIDTH (width, is_function ? ONLY(V1) : group_widths(group)) {
+            const Parts parts = parts_of(group, width);
+            for (size_t part = is_function ? PART_FUNCTION : PART_TYPE;
+                 part < (is_function ? PART_TYPE : PART_COUNT); part++) {
+                if (fnmatch(glob, parts.names[part], 0) == 0) {
+                    return glob;
+                }
+                const size_t distance = edit_distance(glob, parts.names[part]);
+                nearest = distance < least ? parts.names[part] : nearest;
+                least = MIN(least, distance);
+            }
+        }
+    }
+    return nearest;
+}
+
+static void check_pattern(void *text, void *unused) {
+    (void)unused;
+    const char *pattern = text;
+    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+        FOR_EACH_WIDTH (width, group_widths(group)) {
+            if (pattern_matches(pattern, group, width)) {
+                return;
+            }
+        }
+    }
+    GString *suggestion = g_string_new(NULL);
+    char glob[LONGEST_PART];
+    for (const char *rest = pattern; rest;) {
+        const bool is_function = rest == pattern;
+        rest = next_glob(rest, glob);
+        g_string_append_printf(suggestion, "%s%s", is_function ? "" : ".", nearest_name(glob, is_function));
+    }
+    if (g_str_equal(suggestion->str, pattern)) {
+        quit(EXIT_BAD_USAGE, "no case matches '%s'; --list '%.*s' shows the cases there are", pattern,
+             (int)strcspn(pattern, "."), pattern);
+    }
+    quit(EXIT_BAD_USAGE, "no case matches '%s'; did you mean '%s'?", pattern, suggestion->str);
+}
+
+void selection_check_patterns(const Selection *selection) {
+    g_ptr_array_foreach(selection->patterns, check_pattern, NULL);
+    g_ptr_array_foreach(selection->excludes, check_pattern, NULL);
+}
+
+Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
+    const Function *function = catalog_function(group.function);
+    const uint32_t defined = impl->widths[group.function][group.type];
+    const uint32_t possible =
+        group_widths(group) & (!impl->given || (defined & ONLY(V1)) ? ALL_WIDTHS : defined);
+    const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;
+    const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || impl->given;
+    const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
+    Chosen chosen = {0, thorough};
+    FOR_EACH_WIDTH (width, possible) {
+        for (uint32_t i = 0; i < MAX(selection->patterns->len, 1); i++) {
+            const Match found = selection->patterns->len ? match(selection->patterns->pdata[i], group, width)
+                                                         : (Match){.matches = true};
+            const bool named = found.names_mode || found.names_form;
+            const bool plain =
+                (found.names_mode || group.mode == MODE_STRICT) && (found.names_form || group.form == 0);
+            if (found.matches && (plain_by_default ? plain : named || (unnamed & ONLY(width)))) {
+                chosen = (Chosen){chosen.widths | ONLY(width), chosen.thorough || named};
+            }
+        }
+        for (uint32_t i = 0; i < selection->excludes->len; i++) {
+            chosen.widths &=
+                pattern_matches(selection->excludes->pdata[i], group, width) ? ~ONLY(width) : ALL_WIDTHS;
+        }
+    }
+    return chosen;
+}

@@ -1,0 +1,24 @@
+// The whole OpenCL C source of a job. It needs no driver.
+#pragma once
+
+#include "common/run/engine.h"
+
+// The pragmas for the device's types, then the --impl file under its own name and line numbers.
+GString *source_preamble(const Settings *settings);
+
+// Free it.
+char *job_source(const Job *job);
+
+// impl_pow_float4 and the like. Free it.
+char *impl_name(Group group, Width width);
+
+// Whether the --impl file defines the group's function at this very width.
+bool impl_defines(const Settings *settings, Group group, Width width);
+
+void append_define(GString *source, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Appends kernels/width.cl and the template, set for this width and the group's type.
+void append_for_width(GString *source, Group group, Width width, const char *template_path);
+
+// Appends a #line for that line of the --impl file.
+void append_impl_line(GString *source, const Settings *settings, size_t line);

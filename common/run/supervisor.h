@@ -1,0 +1,23 @@
+// Runs a plan on worker processes, and survives them.
+#pragma once
+
+#include <signal.h>
+
+#include "common/run/plan.h"
+
+typedef struct {
+    double timeout_seconds;    // For one build or launch; 0 for none.
+    double time_limit_seconds; // 0 for none.
+    const volatile sig_atomic_t *interrupted;
+    // Called after each change to a group, and with NULL several times a second. False stops the run.
+    bool (*progress)(void *context, const PlannedGroup *changed);
+    void *context;
+    // Results. The arrays are the caller's, and get strings to free.
+    GPtrArray *incidents; // Driver failures that no one case can be blamed for.
+    GPtrArray *notices;
+    char *stop_reason; // Why it stopped early, or NULL.
+    bool harness_error;
+} Supervision;
+
+// Takes over `first`, a running worker with a runner for every job, and leaves none behind.
+void supervise(Plan *plan, Child *first, Supervision *supervision);

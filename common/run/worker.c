@@ -1,0 +1,180 @@
+#include "common/run/worker.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/catalog/terms.h"
+#include "common/device/batch.h"
+#include "common/device/discover.h"
+#include "common/run/link.h"
+#include "common/run/source.h"
+
+// A job between its start and its reply.
+typedef struct {
+    Job job;
+    Arguments *listed;
+    Batch *batch;
+    Program *program;
+    Job built_for;
+} Slot;
+
+typedef struct {
+    int socket, shared_file;
+    Shared *shared;
+    Activity *activity;
+    Slot slots[2];
+    Batch *spare;
+    struct {
+        Order order;
+        char text[MAX_MESSAGE_TEXT];
+    } received;
+    Tally tallies[WIDTH_COUNT];
+} Runner;
+
+typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
+
+static Receipt receive(Runner *runner, bool wait) {
+    ssize_t size = 0;
+    do {
+        size = recv(runner->socket, &runner->received, sizeof runner->received - 1, wait ? 0 : MSG_DONTWAIT);
+    } while (size < 0 && errno == EINTR);
+    if (size > 0) {
+        ((char *)&runner->received)[size] = '\0';
+    }
+    return size > 0 ? RECEIVED : size < 0 && errno == EAGAIN ? NOTHING_YET : CLOSED;
+}
+
+static void try_build(Runner *runner) {
+    const Settings *settings = &runner->shared->settings;
+    g_autoptr(GString) source = source_preamble(settings);
+    g_string_append_printf(source, "%s\nkernel void ulpgate_trial(void) {}\n", runner->received.text);
+    g_autofree char *options = group_build_options((Group){0}, settings);
+    Program *program = program_acquire(source->str, options);
+    link_reply_text(program->built ? REPLY_DONE : REPLY_BUILD_ERROR, program->built ? "" : program->log);
+    program_release(program);
+}
+
+static bool same_program(const Job *a, const Job *b) {
+    return memcmp(&a->group, &b->group, sizeof a->group) == 0 && a->segment.program == b->segment.program &&
+           a->widths == b->widths && a->segment.listed_offset == b->segment.listed_offset;
+}
+
+static void read_listed(Runner *runner, Slot *slot) {
+    const size_t bytes = job_inputs(&slot->job) * sizeof(Arguments);
+    const uint64_t offset = slot->job.segment.listed_offset + job_first_input(&slot->job) * sizeof(Arguments);
+    slot->job.listed = slot->listed = g_realloc(slot->listed, bytes);
+    if (pread(runner->shared_file, slot->listed, bytes, (off_t)offset) != (ssize_t)bytes) {
+        link_abandon(REPLY_HARNESS_ERROR, "cannot read the listed inputs: %s", g_strerror(errno));
+    }
+}
+
+static void start_job(Runner *runner, Slot *slot) {
+    Job *job = &slot->job;
+    *job = runner->received.order.job;
+    job->settings = &runner->shared->settings;
+    if (job->segment.kind == INPUTS_LISTED) {
+        read_listed(runner, slot);
+    }
+    if (!slot->program || !same_program(job, &slot->built_for)) {
+        g_autofree char *source = job_source(job);
+        g_autofree char *options = group_build_options(job->group, job->settings);
+        Program *program = program_acquire(source, options);
+        batch_use_program(slot->batch, program);
+        batch_use_program(runner->spare, NULL);
+        if (slot->program) {
+            program_release(slot->program);
+        }
+        slot->program = program;
+        slot->built_for = *job;
+    }
+    const Engine *engine = function_engine(catalog_function(job->group.function));
+    if (slot->program->built && engine->start) {
+        engine->start(slot->batch, job);
+    }
+}
+
+static void finish_job(Runner *runner, Slot *slot) {
+    if (!slot->program->built) {
+        link_reply_text(REPLY_BUILD_ERROR, slot->program->log);
+        return;
+    }
+    memset(runner->tallies, 0, sizeof runner->tallies);
+    batch_use_program(runner->spare, slot->program);
+    function_engine(catalog_function(slot->job.group.function))
+        ->finish(slot->batch, runner->spare, &slot->job, runner->tallies);
+    link_reply(REPLY_DONE, runner->tallies, sizeof runner->tallies);
+}
+
+// The next job starts on the device before the last one is checked.
+static void *run(void *context) {
+    Runner *runner = context;
+    link_open(runner->socket, runner->shared, runner->activity);
+    Slot *pending = NULL;
+    for (Receipt receipt = receive(runner, true); receipt != CLOSED; receipt = receive(runner, !pending)) {
+        Slot *next = NULL;
+        if (receipt == RECEIVED && runner->received.order.kind == ORDER_BUILD) {
+            try_build(runner);
+        } else if (receipt == RECEIVED) {
+            next = &runner->slots[pending == &runner->slots[0]];
+            start_job(runner, next);
+        }
+        if (pending) {
+            finish_job(runner, pending);
+        }
+        pending = next;
+    }
+    mpfr_free_cache();
+    return NULL;
+}
+
+// False if the parent wants none of them.
+static bool offer_devices(Runner *first) {
+    g_autoptr(GArray) devices = discover_devices();
+    for (uint32_t i = 0; i < devices->len; i++) {
+        link_reply(REPLY_DEVICE, &g_array_index(devices, DeviceInfo, i), sizeof(DeviceInfo));
+    }
+    link_reply(REPLY_DONE, NULL, 0);
+    return receive(first, true) == RECEIVED;
+}
+
+static int number(const char *text) {
+    return (int)g_ascii_strtoll(text, NULL, 10);
+}
+
+int worker_main(int count, char **arguments) {
+    enum { FIXED_ARGUMENTS = 2 };
+    Shared *shared = count > FIXED_ARGUMENTS ? mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                                    number(arguments[0]), 0)
+                                             : MAP_FAILED;
+    if (shared == MAP_FAILED) {
+        return 2;
+    }
+    const size_t runner_count = (size_t)count - FIXED_ARGUMENTS;
+    static Runner *runners;
+    runners = g_new0(Runner, runner_count);
+    for (size_t i = 0; i < runner_count; i++) {
+        Runner *runner = &runners[i];
+        runner->socket = number(arguments[FIXED_ARGUMENTS + i]);
+        runner->shared_file = number(arguments[0]);
+        runner->shared = shared;
+        runner->activity = &shared->activities[(size_t)number(arguments[1]) + i];
+        runner->slots[0].batch = batch_new();
+        runner->slots[1].batch = batch_new();
+        runner->spare = batch_new();
+    }
+    link_open(runners[0].socket, shared, runners[0].activity);
+    link_enter(PHASE_STARTING);
+    if (!shared->device_chosen && !offer_devices(&runners[0])) {
+        return 0;
+    }
+    link_enter(PHASE_STARTING);
+    device_open(&shared->settings.device);
+    link_enter(PHASE_IDLE);
+    for (size_t i = 1; i < runner_count; i++) {
+        g_thread_unref(g_thread_new("runner", run, &runners[i]));
+    }
+    run(&runners[0]);
+    return 0;
+}

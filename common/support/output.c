@@ -1,0 +1,61 @@
+#include "common/support/output.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/support/quit.h"
+#include "common/support/text.h"
+
+// A device or a pipe, such as /dev/stdout, is written in place.
+static bool is_stream(const char *path) {
+    struct stat status;
+    return g_str_has_prefix(path, "/dev/std") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+// Renaming must replace a link's target, not the link.
+static char *resolved(const char *path) {
+    char *target = realpath(path, NULL);
+    return target ? target : g_strdup(path);
+}
+
+void require_writable(const char *path) {
+    if (!path) {
+        return;
+    }
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        quit(EXIT_BAD_USAGE, "cannot write '%s': %s", path, *path ? "it is a folder" : "the name is empty");
+    }
+    g_autofree char *target = resolved(path);
+    g_autofree char *trial = g_strconcat(target, ".XXXXXX", NULL);
+    const int file = is_stream(path) ? -1 : g_mkstemp(trial);
+    if (file >= 0) {
+        close(file);
+        unlink(trial);
+    } else if (!is_stream(path) || access(path, W_OK) != 0) {
+        quit(EXIT_BAD_USAGE, "cannot write %s: %s", path, g_strerror(errno));
+    }
+}
+
+bool write_output(const char *path, const char *contents, size_t size) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *target = resolved(path);
+    const char *problem = NULL;
+    if (is_stream(path)) {
+        (void)fflush(NULL);
+        FILE *stream = fopen(path, "a");
+        const bool sent = stream && fwrite(contents, 1, size, stream) == size;
+        problem = stream && fclose(stream) == 0 && sent ? NULL : g_strerror(errno);
+    } else if (!g_file_set_contents_full(target, contents, (gssize)size,
+                                         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
+                                         &error)) {
+        problem = error->message;
+    }
+    if (problem) {
+        g_autofree char *message = g_strdup_printf("ulpgate: cannot write %s: %s\n", path, problem);
+        g_autofree char *shown = printable_text(message, true);
+        (void)fputs(shown, stderr);
+    }
+    return !problem;
+}

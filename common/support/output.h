@@ -1,0 +1,11 @@
+// Files that a run writes.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Quits if the path could not be written, so that a long run is not lost at its end. NULL is fine.
+void require_writable(const char *path);
+
+// Replaces the file whole or not at all. Says why on standard error if it cannot.
+bool write_output(const char *path, const char *contents, size_t size);

@@ -1,0 +1,55 @@
+#include "common/support/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "common/support/quit.h"
+
+char *printable_text(const char *text, bool keep_line_breaks) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *shown = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        const bool layout = character == '\n' || character == '\t';
+        if (layout || character == '\r') {
+            g_string_append_c(shown, layout && keep_line_breaks ? *at : ' ');
+        } else {
+            g_string_append_unichar(shown, g_unichar_isprint(character) ? character : 0xfffd);
+        }
+    }
+    return g_string_free(shown, FALSE);
+}
+
+static GString *read_bytes(const char *path, size_t limit_bytes) {
+    FILE *file = fopen(path, "rb");
+    GString *bytes = g_string_new(NULL);
+    char piece[1 << 16];
+    for (size_t size = 0;
+         file && bytes->len <= limit_bytes && (size = fread(piece, 1, sizeof piece, file)) > 0;) {
+        g_string_append_len(bytes, piece, (gssize)size);
+    }
+    if (!file || ferror(file) || fclose(file) != 0) {
+        quit(EXIT_BAD_USAGE, "cannot read %s: %s", path, g_strerror(errno));
+    }
+    if (bytes->len > limit_bytes) {
+        quit(EXIT_BAD_USAGE, "%s is larger than the limit of %zu MiB", path, limit_bytes >> 20);
+    }
+    return bytes;
+}
+
+char *read_text_file(const char *path, size_t limit_bytes) {
+    GString *bytes = read_bytes(path, limit_bytes);
+    if (strlen(bytes->str) != bytes->len) {
+        quit(EXIT_BAD_USAGE, "%s holds NUL bytes: save it as UTF-8 text", path);
+    }
+    const char *end = bytes->str + bytes->len;
+    char *kept = bytes->str;
+    for (const char *at = bytes->str + (g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? 3 : 0); at < end;
+         at++) {
+        if (*at != '\r' || at[1] != '\n') {
+            *kept++ = (char)(*at == '\r' ? '\n' : *at);
+        }
+    }
+    *kept = '\0';
+    return g_string_free(bytes, FALSE);
+}

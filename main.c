@@ -1,0 +1,10 @@
+// The ulpgate command: all three catalogs as one run.
+#include "common/cli/main.h"
+#include "test_integer/suite.h"
+#include "test_math/suite.h"
+#include "test_prng/suite.h"
+
+int main(int argc, char **argv) {
+    return ulpgate_main(argc, argv,
+                        (const Function *const *const[]){math_suite, integer_suite, prng_suite, NULL});
+}

@@ -1,0 +1,69 @@
+// What one output of a function must be.
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include <gmp.h>
+#include <mpfr.h>
+
+#include "reference/rules.h"
+#include "reference/screen.h"
+#include "reference/types.h"
+
+// The arguments of an MPFR reference, integers too.
+typedef struct {
+    Format format;
+    Arguments raw;
+    mpfr_srcptr x, y, z;
+} RealOperands;
+
+// The arguments of a GMP reference, negative where their types are signed.
+typedef struct {
+    Format format;
+    mpz_srcptr x, y, z;
+} IntegerOperands;
+
+// How the edge case clauses bear on a finite result. A true NaN or infinity is always required.
+typedef enum {
+    BY_BUDGET,
+    PRESCRIBED, // Exactly the true value, sign of zero included.
+    UNLISTED    // Exactly the true value; no clause gives the sign of a zero.
+} Prescription;
+
+// A result that differs from the reference.
+typedef struct {
+    Format format;
+    Arguments in;
+    uint64_t got, want;
+    const Rules *rules;
+} Mismatch;
+
+typedef struct {
+    Role result;
+    Role arguments[MAX_ARGUMENTS];
+    // One of the two. `real` rounds its value as MPFR's functions do and returns the ternary value; `integer`
+    // gives an unbounded value, which the caller wraps into the result's type.
+    int (*real)(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding);
+    void (*integer)(mpz_ptr result, const IntegerOperands *in);
+    const Screen *screen;
+    // Optional from here on.
+    Prescription (*prescription)(Format format, Arguments in);
+    bool (*defined)(Format format, Arguments in); // False where the spec leaves the result undefined.
+    bool (*tolerates)(const Mismatch *mismatch);  // True for another result that the spec permits.
+    bool nan_must_be_quiet;
+} Definition;
+
+// Defines name(result, in, rounding) as a call of the MPFR function with one or two arguments.
+#define UNARY_REFERENCE(name, mpfr_function)                                        \
+    static int name(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) { \
+        return mpfr_function(result, in->x, rounding);                              \
+    }
+#define BINARY_REFERENCE(name, mpfr_function)                                       \
+    static int name(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) { \
+        return mpfr_function(result, in->x, in->y, rounding);                       \
+    }
+
+static inline bool is_zero_or_infinite(double value) {
+    return value == 0 || isinf(value);
+}

@@ -1,0 +1,26 @@
+// The verdict on one call. With the reference's truths it is never JUDGED_UNSURE.
+#pragma once
+
+#include "reference/subject.h"
+
+typedef enum { JUDGED_PASS, JUDGED_FAIL, JUDGED_UNSURE, JUDGED_UNDEFINED } Outcome;
+
+typedef struct {
+    Outcome outcome;
+    Rule rule; // The one broken, on a failure.
+    Observation observation;
+    // The error in ulps lies between these. It is 0 for a result that only flushing or latitude explains, and
+    // for the right result of a correctly rounded function.
+    double least_error, most_error;
+} Verdict;
+
+// The bound on this input; its force is UNDEFINED if the arguments alone put the input out of bounds.
+Bound judge_bound(const Subject *subject, Arguments in);
+
+// JUDGED_PASS if the spec says what the results of this input must be.
+Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths);
+
+// The correctly rounded value of an output.
+uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t output);
+
+Verdict judge(const Subject *subject, Arguments in, const Truths *truths, const uint64_t got[MAX_OUTPUTS]);

@@ -1,0 +1,31 @@
+// The spec's ulp, and correct rounding (OpenCL C, Relative Error as ULPs), for a true value that is known to
+// within `slack` ulps. The true value is not NaN.
+#pragma once
+
+#include "reference/portable/truth.h"
+
+typedef enum { NO, YES, UNSURE } Answer;
+
+// Errors beyond this, which only double can have, are reported as this.
+#define LARGEST_ERROR 0x1p1000
+
+// The error of a result lies in [least, most]. It is infinite for a NaN, for any result but the true infinity
+// itself, and for a finite result where the true value is 2^(emax + 2) or more.
+typedef struct {
+    double least, most;
+    Answer within;
+} Measurement;
+
+// An infinite result stands for 2^(emax + 1), and is exact if the true value rounds to it.
+Measurement measure_error(Format format, Target target, double slack, uint64_t got, double ulps,
+                          double absolute);
+
+typedef struct {
+    uint64_t bits;
+    bool sure;
+} Rounded;
+
+Rounded round_target(Format format, Target target, double slack, bool toward_zero);
+
+// Whether a value within `ulps` of the true one is subnormal, or for 0 ulps the true value itself.
+Answer subnormal_before_rounding(Format format, Target target, double slack, double ulps);

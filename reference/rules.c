@@ -1,0 +1,32 @@
+#include "reference/rules.h"
+
+const Term rule_terms[RULE_COUNT] = {
+    [RULE_ULP_BUDGET] = {"ulp-budget", "the error exceeds the budget (OpenCL C, Relative Error as ULPs)"},
+    [RULE_ABSOLUTE_BUDGET] = {"absolute-budget",
+                              "the absolute error exceeds the budget (OpenCL C, Relative Error as ULPs)"},
+    [RULE_CORRECT_ROUNDING] = {"correct-rounding",
+                               "the result must be correctly rounded (OpenCL C, Relative Error as ULPs)"},
+    [RULE_PRESCRIBED] = {"prescribed",
+                         "this edge case has one permitted result (OpenCL C, Edge Case Behavior)"},
+    [RULE_NAN] = {"nan", "NaN is due exactly where the function has no value (OpenCL C, Edge Case Behavior)"},
+    [RULE_SIGN] =
+        {"sign",
+         "no formula permitted under relaxed math gives this sign (OpenCL C, Relative Error as ULPs)"},
+    [RULE_EXACT] = {"exact", "the result must match bit for bit"},
+    [RULE_UNWRITTEN] = {"unwritten", "the kernel left this result unwritten"},
+    [RULE_OVERRUN] = {"overrun", "the kernel wrote past the end of its output"},
+};
+
+const Term observation_terms[OBSERVATION_COUNT] = {
+    [OBSERVED_ZERO_SIGN] = {"zero-sign", "a zero of the wrong sign where no clause prescribes the sign"},
+    [OBSERVED_PRESCRIBED_FLUSHED] = {"prescribed-flushed",
+                                     "a prescribed result changed by permitted flushing"},
+    [OBSERVED_BEYOND_DERIVED] = {"beyond-derived", "over 8192 ulp, as a permitted relaxed formula may be"},
+    [OBSERVED_NO_FINITE_ERROR] = {"no-finite-error",
+                                  "NaN or inf on one side only, where the spec sets no bound"},
+};
+
+Bound bound_under_ceiling(Bound bound, double ceiling) {
+    const bool tighter = ceiling < bound.ulps || (isfinite(ceiling) && bound.force != BINDING);
+    return tighter ? (Bound){ceiling, 0, BINDING} : bound;
+}

@@ -1,0 +1,103 @@
+// A screen is a fast reference with a written error bound. The macros here turn a LANE function
+//     Truth lane(Format tested, Arguments in)
+// into one, with a vector loop for each format and instruction set.
+#pragma once
+
+#include <stddef.h>
+
+#include "reference/portable/truth.h"
+
+// Every vector width divides a row. A block of rows fits the first-level cache.
+enum { ROW_LANES = 48, BLOCK_ROWS = 16, BLOCK_LANES = ROW_LANES * BLOCK_ROWS };
+
+typedef struct {
+    _Alignas(64) uint64_t bits[MAX_ARGUMENTS][BLOCK_LANES];
+} ArgumentBlock;
+
+// The fields of Truth, lane by lane. Half and float screens fill only high, integer screens only integer.
+typedef struct {
+    _Alignas(64) double high[BLOCK_LANES];
+    double low[BLOCK_LANES];
+    int64_t exponent[BLOCK_LANES];
+    uint64_t integer[BLOCK_LANES];
+} TruthBlock;
+
+typedef struct {
+    void (*block)(Format tested, const ArgumentBlock *in, TruthBlock *out);
+    Truth (*one)(Format tested, Arguments in);
+    // Bounds on the error for half and float, and for double, relative to the true value or, if that is
+    // subnormal in the format, to the smallest normal. A screen is exact where the true value is NaN or
+    // infinite, and has the sign of every zero right. It may give inf from 2^(emax + 2) up, and a zero under
+    // 2^-60 of the smallest subnormal. NO_SCREEN sends every result of that size to MPFR.
+    double narrow_error, wide_error;
+    // Rounding the screen's value to nearest gives the correctly rounded result, even near a tie.
+    bool rounds_correctly;
+} Screen;
+
+#define NO_SCREEN DOUBLE_INFINITY
+
+#if defined(__x86_64__) && !defined(__clang__) && !defined(ULPGATE_BASELINE_ONLY)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
+
+// Four AVX-512 vectors side by side hide the latency of a long chain of arithmetic.
+#define INTERLEAVED _Pragma("omp simd simdlen(32)")
+
+// Calls body(format, ...) with a real format as a constant, so that each gets its own code.
+#define WITH_CONSTANT_FORMAT(format, body, ...) \
+    if ((format).bits == 32) {                  \
+        body(FLOAT_FORMAT, __VA_ARGS__);        \
+    } else if ((format).bits == 64) {           \
+        body(DOUBLE_FORMAT, __VA_ARGS__);       \
+    } else {                                    \
+        body(HALF_FORMAT, __VA_ARGS__);         \
+    }
+
+LANE Arguments arguments_at(const ArgumentBlock *block, size_t lane) {
+    return (Arguments){{block->bits[0][lane], block->bits[1][lane], block->bits[2][lane]}};
+}
+
+LANE void store_real_truth(Format format, TruthBlock *block, size_t lane, Truth truth) {
+    block->high[lane] = truth.high;
+    if (format.bits == 64) {
+        block->low[lane] = truth.low;
+        block->exponent[lane] = truth.exponent;
+    }
+}
+
+LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
+    return format.bits == 64 ? truth_of(block->high[lane], block->low[lane], block->exponent[lane])
+                             : plain_truth(block->high[lane]);
+}
+
+// Defines `static const Screen name` for a real result. The arguments after `lane` set Screen's bounds.
+#define REAL_SCREEN(name, lane, ...)                                                                   \
+    LANE void name##_loop(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out) { \
+        for (size_t i = 0; i < BLOCK_LANES; i++) {                                                     \
+            store_real_truth(format, out, i, truth_for(format, lane(format, arguments_at(in, i))));    \
+        }                                                                                              \
+    }                                                                                                  \
+    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in,               \
+                                        TruthBlock *restrict out) {                                    \
+        WITH_CONSTANT_FORMAT(format, name##_loop, in, out)                                             \
+    }                                                                                                  \
+    VECTORISED static Truth name##_one(Format format, Arguments in) {                                  \
+        return truth_for(format, lane(format, in));                                                    \
+    }                                                                                                  \
+    static const Screen name = {name##_block, name##_one, __VA_ARGS__}
+
+// The same for an integer result, from `uint64_t lane(Format tested, Arguments in)`. Bits above the result's
+// size are ignored.
+#define INTEGER_SCREEN(name, lane)                                                       \
+    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in, \
+                                        TruthBlock *restrict out) {                      \
+        for (size_t i = 0; i < BLOCK_LANES; i++) {                                       \
+            out->integer[i] = lane(format, arguments_at(in, i));                         \
+        }                                                                                \
+    }                                                                                    \
+    static Truth name##_one(Format format, Arguments in) {                               \
+        return integer_truth(lane(format, in));                                          \
+    }                                                                                    \
+    static const Screen name = {name##_block, name##_one, 0, 0, true}

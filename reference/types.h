@@ -1,0 +1,39 @@
+// The scalar types of OpenCL C, and the types of a function's operands relative to the one under test.
+#pragma once
+
+#include "reference/portable/format.h"
+
+// Each signed integer type is followed by its unsigned twin.
+typedef enum {
+    TYPE_HALF,
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_CHAR,
+    TYPE_UCHAR,
+    TYPE_SHORT,
+    TYPE_USHORT,
+    TYPE_INT,
+    TYPE_UINT,
+    TYPE_LONG,
+    TYPE_ULONG,
+    TYPE_COUNT
+} Type;
+
+#define ONLY(member) (1U << (member))
+#define REAL_TYPES (ONLY(TYPE_HALF) | ONLY(TYPE_FLOAT) | ONLY(TYPE_DOUBLE))
+#define INTEGER_TYPES (ONLY(TYPE_COUNT) - ONLY(TYPE_CHAR))
+
+typedef enum {
+    ROLE_NONE,
+    ROLE_SAME,
+    ROLE_INT,
+    ROLE_UINT,
+    ROLE_SIGNED,   // The signed integer of the same size.
+    ROLE_UNSIGNED, // The unsigned integer of the same size.
+    ROLE_DOUBLED,  // The integer of twice the size and the same signedness.
+    ROLE_BOOLEAN   // A relational result: 1 for true in a scalar, -1 in a vector. References give 1.
+} Role;
+
+const char *type_name(Type type);
+Format type_format(Type type);
+Type type_in_role(Type tested, Role role);

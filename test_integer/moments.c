@@ -1,0 +1,3 @@
+#include "test_integer/suite.h"
+
+const Function moments_functions[] = {{0}};

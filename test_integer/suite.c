@@ -1,0 +1,3 @@
+#include "test_integer/suite.h"
+
+Suite integer_suite = {moments_functions, NULL};

@@ -1,0 +1,8 @@
+// The tables of the integer catalog.
+#pragma once
+
+#include "common/catalog/function.h"
+
+extern Suite integer_suite;
+
+extern const Function moments_functions[];

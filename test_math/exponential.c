@@ -1,0 +1,3 @@
+#include "test_math/suite.h"
+
+const Function exponential_functions[] = {{0}};

@@ -1,0 +1,3 @@
+#include "test_prng/suite.h"
+
+Suite prng_suite = {NULL};

@@ -1,0 +1,6 @@
+// The tables of the prng catalog.
+#pragma once
+
+#include "common/catalog/function.h"
+
+extern Suite prng_suite;

@@ -1,0 +1,20 @@
+# Each file in unit/ and system/ is a cmocka program. Those in system/ run the built command on a real driver.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC math_suite integer_suite prng_suite PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.c system/*.c)
+foreach(program IN LISTS programs)
+  string(REGEX REPLACE "^(.*)/(.*)\\.c$" "\\1_\\2" name ${program})
+  add_executable(${name} ${program})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS self TIMEOUT 900)
+  if(program MATCHES "^system/")
+    add_dependencies(${name} ulpgate)
+  endif()
+endforeach()
