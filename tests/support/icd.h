@@ -1,0 +1,36 @@
+// The test ICD: PoCL, with edited answers and faults on demand. OCL_ICD_VENDORS=build/tests/libtest_icd.so
+// selects it, and variables named TEST_ICD_ and one of the following steer it.
+//
+// Answers, named after their queries. A suffix such as _1 applies one to that device alone.
+//   NAME VENDOR VERSION OPENCL_C_VERSION DRIVER_VERSION PROFILE EXTENSIONS PLATFORM_NAME    Any bytes.
+//   TYPE (4 is a GPU) HALF_FP_CONFIG SINGLE_FP_CONFIG DOUBLE_FP_CONFIG (1 is CL_FP_DENORM)
+//   AVAILABLE COMPILER_AVAILABLE ENDIAN_LITTLE
+//   MAX_MEM_ALLOC_SIZE LOCAL_MEM_SIZE MAX_WORK_GROUP_SIZE MAX_WORK_ITEM_SIZES    Enforced, as is VERSION 1.x.
+//   WITHOUT    An extension to withhold. For cl_khr_fp64 and cles_khr_int64, its types no longer compile.
+//   DEVICES    How many, up to 8.
+// Programs.
+//   REPLACE WITH     Replaces each occurrence in every source. REPLACE_2 and WITH_2, up to 9, follow in turn.
+//   BUILD_OPTIONS    Added to every build.
+//   BUILD_LOG        Stands for every log.
+// TRACE    A file that gets a line "PLACE PROCESS DETAIL" for each call, fault and helper process.
+// FAULTS   Faults separated by semicolons, each an action and then conditions, separated by blanks:
+//   segv abort kill exit=N hang sleep=MILLISECONDS error=STATUS signal-parent=N
+//   round            Sets the thread's rounding and flushing modes.
+//   fork daemon      Starts a helper process; the daemon has its own session.
+//   nothing          The launch or read reports success and does nothing.
+//   stall lose       The launch never completes; or from then on every wait fails.
+//   flip             The read spoils its first eight bytes.
+//   at=PLACE         list, describe, start, allocate, build, launch or read.
+//   source=TEXT      The program's source has this text, or the options of this build do.
+//   kernel=NAME      The launch is of this kernel, or the program being built has it.
+//   after=N times=N every=N    Counted over all processes, in files of the working folder.
+#pragma once
+
+#include "tests/support/command.h"
+
+// Commands get the test ICD until the next call, with these variables and no others, and fresh counts:
+//     USE_TEST_ICD("NAME=Other", "FAULTS=segv at=build kernel=run_v4 source=pown( times=1");
+#define USE_TEST_ICD(...) use_test_icd((const char *const[]){__VA_ARGS__, NULL})
+void use_test_icd(const char *const *settings);
+
+void use_real_driver(void);
