@@ -1,0 +1,100 @@
+#include "common/elementwise/stage.h"
+
+#include "common/elementwise/layout.h"
+#include "common/repro/permitted.h"
+#include "reference/judge.h"
+
+// Free it.
+static uint8_t *make_inputs(const Layout *layout, const Job *job) {
+    g_autofree Stream *stream = g_new(Stream, 1);
+    ArgumentBlock block;
+    job_stream(job, &layout->variant, stream);
+    const uint64_t first_block = stream->kind == STREAM_LISTED ? 0 : job_first_input(job) / BLOCK_LANES;
+    uint8_t *input = g_malloc(layout->input_bytes);
+    for (size_t lane = 0; lane < layout->lanes; lane += BLOCK_LANES) {
+        stream_fill(stream, first_block + lane / BLOCK_LANES, &block);
+        layout_store_block(layout, &block, lane, input);
+    }
+    return input;
+}
+
+static void add_tiles(Scene *scene, const Layout *layout, size_t first_lane, size_t period) {
+    const Subject *subject = &layout->variant.subject;
+    g_autofree uint8_t *input = make_inputs(layout, &scene->job);
+    for (size_t k = 0; k < subject->arity; k++) {
+        const size_t offset = layout->argument_offsets[k];
+        scene_add_tile(scene, offset, layout->lanes, subject->argument_types[k],
+                       input + offset + first_lane * format_bytes(subject->argument_formats[k]), period);
+    }
+}
+
+static void check_guards(Scene *scene, const Layout *layout, Width width) {
+    const Subject *subject = &layout->variant.subject;
+    for (size_t k = 0; k < subject->output_count; k++) {
+        const size_t written = layout->launched[width] * format_bytes(subject->output_formats[k]);
+        Check *check = scene_add_check(scene, layout->output_offsets[width][k] + written,
+                                       (Value){TYPE_UCHAR, scene->poison});
+        check->count = layout->output_strides[k] - written;
+        check->stride = 1;
+    }
+}
+
+// Checks the outputs that are to blame, in the lane and in its copies `period` lanes apart.
+static void check_results(Scene *scene, const Layout *layout, Width width, const Finding *finding,
+                          size_t lane, size_t period) {
+    const Subject *subject = &layout->variant.subject;
+    const Arguments in = {
+        {finding->arguments[0].bits, finding->arguments[1].bits, finding->arguments[2].bits}};
+    const Truths truths = subject_truths(subject, BY_REFERENCE, in);
+    uint64_t want[MAX_OUTPUTS] = {0};
+    for (size_t k = 0; k < subject->output_count; k++) {
+        want[k] = judge_wanted(subject, &truths, k);
+    }
+    for (size_t k = 0; k < subject->output_count; k++) {
+        const Format format = subject->output_formats[k];
+        const bool negated = subject->outputs[k]->result == ROLE_BOOLEAN && width != V1; // By the kernel.
+        uint64_t got = (negated ? 0 - finding->got[k].bits : finding->got[k].bits) & all_bits(format);
+        if (finding->rule == RULE_UNWRITTEN && got == want[k] && (uint8_t)got == scene->poison) {
+            scene->poison = SECOND_POISON;
+            got = UINT64_C(0x0101010101010101) * SECOND_POISON & all_bits(format);
+        }
+        uint64_t results[MAX_OUTPUTS] = {want[0], want[1]};
+        results[k] = got;
+        const bool poisoned = finding->rule == RULE_UNWRITTEN && (uint8_t)got == scene->poison;
+        // Two results that are each permitted may still not belong to one choice of flushed arguments.
+        const bool last_chance = k + 1 == subject->output_count && scene->checks->len == 0;
+        if (poisoned || last_chance || judge(subject, in, &truths, results).outcome == JUDGED_FAIL) {
+            const size_t first = lane % period;
+            Check *check =
+                scene_add_check(scene, layout->output_offsets[width][k] + first * format_bytes(format),
+                                (Value){subject->output_types[k], want[k]});
+            check->count = (layout->launched[width] - first + period - 1) / period;
+            check->stride = period * format_bytes(format);
+            find_permitted(subject, in, want, k, got, check);
+        }
+    }
+}
+
+void elementwise_stage(Scene *scene, const Finding *finding) {
+    Job *job = &scene->job;
+    const Width width = (Width)__builtin_ctz(job->widths);
+    const Layout layout = layout_of(job);
+    const Launch launch = layout_launch(&layout, job, width);
+    scene->input_bytes = layout.input_bytes;
+    scene->output_bytes = layout.output_bytes + layout.scratch_bytes;
+    g_array_append_val(scene->launches, launch);
+    if (!finding) {
+        add_tiles(scene, &layout, 0, layout.lanes);
+        return;
+    }
+    // A row holds whole vectors. Scalars are run 32 work-items abreast, and two rows hold whole sets of
+    // those.
+    const size_t period = width == V1 ? 2 * ROW_LANES : ROW_LANES;
+    add_tiles(scene, &layout, finding->lane / period * period, period);
+    if (finding->rule == RULE_OVERRUN) {
+        check_guards(scene, &layout, width);
+    } else {
+        check_results(scene, &layout, width, finding, finding->lane,
+                      job->group.form == FORM_LITERAL ? BLOCK_LANES : period);
+    }
+}

@@ -1,0 +1,90 @@
+#include "common/repro/permitted.h"
+
+#include "reference/judge.h"
+
+typedef struct {
+    const Subject *subject;
+    Arguments in;
+    Truths truths;
+    uint64_t results[MAX_OUTPUTS];
+    size_t output;
+    uint64_t refused;
+    GArray *spans;
+} Search;
+
+static bool is_permitted(Search *search, uint64_t bits) {
+    search->results[search->output] = bits;
+    return bits != search->refused &&
+           judge(search->subject, search->in, &search->truths, search->results).outcome != JUDGED_FAIL;
+}
+
+// The last permitted pattern on the way from a permitted one to the limit. Steps double and then halve.
+static uint64_t edge_toward(Search *search, uint64_t edge, uint64_t limit) {
+    bool growing = true;
+    for (uint64_t step = 1; step > 0; step = growing ? step * 2 : step / 2) {
+        const uint64_t next = limit > edge ? edge + step : edge - step;
+        const bool reached = step <= MAX(edge, limit) - MIN(edge, limit) && is_permitted(search, next);
+        edge = reached ? next : edge;
+        growing = growing && reached;
+    }
+    return edge;
+}
+
+static void add_span_around(Search *search, uint64_t bits) {
+    Span limits = {0, all_bits(search->subject->output_formats[search->output])};
+    bits &= limits.most;
+    *(search->refused < bits ? &limits.least : &limits.most) = search->refused;
+    for (uint32_t i = 0; i < search->spans->len; i++) {
+        const Span known = g_array_index(search->spans, Span, i);
+        if (known.least <= bits && bits <= known.most) {
+            return;
+        }
+    }
+    if (is_permitted(search, bits)) {
+        const Span span = {edge_toward(search, bits, limits.least), edge_toward(search, bits, limits.most)};
+        g_array_append_val(search->spans, span);
+    }
+}
+
+// What the call gives with each choice of its subnormal arguments taken as zeros. The judge sorts out signs.
+static void add_flushed_spans(Search *search, uint64_t sign) {
+    const Subject *subject = search->subject;
+    for (uint32_t chosen = 1; chosen < ONLY(2 * subject->arity); chosen++) {
+        Arguments in = search->in;
+        for (size_t k = 0; k < subject->arity; k++) {
+            const Format format = subject->argument_formats[k];
+            if (is_real(format) && is_subnormal_bits(format, in.bits[k]) && (chosen & ONLY(2 * k))) {
+                in.bits[k] = chosen & ONLY(2 * k + 1) ? sign_bit(format) : 0;
+            }
+        }
+        const Truths truths = subject_truths(subject, BY_REFERENCE, in);
+        add_span_around(search, judge_wanted(subject, &truths, search->output) ^ sign);
+    }
+}
+
+void find_permitted(const Subject *subject, Arguments in, const uint64_t results[MAX_OUTPUTS], size_t output,
+                    uint64_t got, Check *check) {
+    const Format format = subject->output_formats[output];
+    Search search = {subject, in,  subject_truths(subject, BY_REFERENCE, in), {results[0], results[1]},
+                     output,  got, g_array_set_size(check->permitted, 0)};
+    const uint64_t want = check->want.bits;
+    const uint64_t infinity = is_real(format) ? infinity_bits(format) : sign_bit(format) - 1;
+    const uint64_t nan = is_real(format) ? quiet_nan_bits(format) : 1;
+    // Every stretch of results that the spec permits holds one of these, with one sign or the other.
+    const uint64_t starts[] = {want, 0, infinity, nan, got - 1, got + 1, in.bits[0], in.bits[1]};
+    const uint64_t signs[] = {0, sign_bit(format)};
+    for (size_t side = 0; side < G_N_ELEMENTS(signs); side++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+            add_span_around(&search, starts[i] ^ signs[side]);
+        }
+        add_flushed_spans(&search, signs[side]);
+    }
+    // Only the low bits of a quotient are prescribed.
+    for (int32_t bit = format.bits - 2; !is_real(format) && bit > 0; bit--) {
+        const uint64_t wider = check->ignored_bits | UINT64_C(1) << bit;
+        if (((got ^ want) & ~wider) == 0 || !is_permitted(&search, want ^ UINT64_C(1) << bit)) {
+            break;
+        }
+        check->ignored_bits = wider;
+    }
+}
