@@ -53,10 +53,10 @@ LANE Arguments ldexp_near_overflow(Format format, Draw draw) {
 LANE Arguments ldexp_ties(Format format, Draw draw) {
     const uint64_t shape = shape_word(draw, 1);
     const int64_t dropped = between(shape, 1, format.precision);
-    const uint64_t half = UINT64_C(1) << ((dropped - 1 + 64 - (format.precision - 1)) & 63);
+    const uint64_t half = single_bit((uint64_t)(dropped + 64 - format.precision));
     const uint64_t kept = dropped == format.precision ? 0 : (fill_word(draw, 0) & (0 - 2 * half)) | half;
     const uint64_t off =
-        UINT64_C(1) << ((between(fill_word(draw, 1), 0, dropped - 1) + 64 - (format.precision - 1)) & 63);
+        single_bit((uint64_t)(between(fill_word(draw, 1), 1, dropped) + 64 - format.precision));
     const uint64_t fraction = kept + (uint64_t)between(shape >> 16, -1, 1) * off;
     const int64_t result = emin_of(format) - dropped;
     return moved(format, draw, fraction, binades(emin_of(format), format.emax), binades(result, result));

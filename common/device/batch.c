@@ -14,6 +14,8 @@ struct Batch {
     const Program *program;
     cl_kernel kernels[WIDTH_COUNT];
     cl_event fetched;
+    cl_mem workspace;
+    size_t workspace_bytes;
 };
 
 Batch *batch_new(void) {
@@ -71,12 +73,12 @@ uint8_t *batch_input(Batch *batch, size_t bytes) {
     return batch->in.on_host;
 }
 
-void batch_poison(Batch *batch, cl_mem buffer, size_t bytes, uint8_t poison) {
+void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {
     // Drivers fill faster with a long pattern.
     uint8_t pattern[16];
     memset(pattern, poison, sizeof pattern);
     CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern,
-            bytes % sizeof pattern ? 1 : sizeof pattern, 0, bytes, 0, NULL, NULL);
+            (offset | bytes) % sizeof pattern ? 1 : sizeof pattern, offset, bytes, 0, NULL, NULL);
 }
 
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {
@@ -87,7 +89,7 @@ void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t 
         CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->in.on_device, CL_FALSE, 0, input_bytes,
                 batch->in.on_host, 0, NULL, NULL);
     }
-    batch_poison(batch, batch->out.on_device, output_bytes, poison);
+    batch_poison(batch, batch->out.on_device, 0, output_bytes, poison);
 }
 
 cl_kernel batch_kernel(Batch *batch, Width width) {
@@ -100,8 +102,21 @@ cl_kernel batch_kernel(Batch *batch, Width width) {
     return batch->kernels[width];
 }
 
-cl_mem batch_device_input(Batch *batch) {
-    return batch->in.on_device;
+cl_mem batch_workspace(Batch *batch, size_t bytes) {
+    link_enter(PHASE_LAUNCHING);
+    if (bytes > batch->workspace_bytes) {
+        if (batch->workspace) {
+            CL_CALL(clReleaseMemObject, batch->workspace);
+        }
+        batch->workspace = new_buffer(CL_MEM_READ_WRITE, bytes);
+        batch->workspace_bytes = bytes;
+    }
+    return batch->workspace;
+}
+
+void batch_reserve_output(Batch *batch, size_t bytes) {
+    link_enter(PHASE_LAUNCHING);
+    reserve(batch, &batch->out, bytes);
 }
 
 cl_mem batch_device_output(Batch *batch) {

@@ -33,9 +33,12 @@ void batch_fetch(Batch *batch, size_t bytes);
 // The fetched output.
 const uint8_t *batch_wait(Batch *batch);
 
-// For kernels of another program, and with buffers that stay on the device.
-void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch);
+// For kernels of another program, and for data that stays on the device.
 cl_kernel batch_kernel(Batch *batch, Width width);
-cl_mem batch_device_input(Batch *batch);
+cl_mem batch_workspace(Batch *batch, size_t bytes);
 cl_mem batch_device_output(Batch *batch);
-void batch_poison(Batch *batch, cl_mem buffer, size_t bytes, uint8_t poison);
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch);
+void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison);
+
+// Makes room for an output, as batch_begin does, but neither sends nor poisons anything.
+void batch_reserve_output(Batch *batch, size_t bytes);

@@ -135,22 +135,19 @@ static void prepare_block(Checker *checker, const uint8_t *input, size_t lanes) 
     }
 }
 
-double checker_limit(const Checker *checker, uint32_t widths, Bound bound, uint64_t order) {
+double clearing_limit(const Subject *subject, const Standing *standings, uint32_t widths, Bound bound,
+                      uint64_t order) {
     double limit = bound.force == UNBOUNDED ? DOUBLE_INFINITY : bound.ulps;
     FOR_EACH_WIDTH (width, widths) {
-        limit = fmin(limit, error_to_outrank(&checker->standings[width], order));
+        limit = fmin(limit, error_to_outrank(&standings[width], order));
     }
     // The scan's own roundings count where errors are huge.
-    return limit * (1 - 0x1p-48) - fmax(checker->subject->slack[0], checker->subject->slack[1]);
+    return limit * (1 - 0x1p-48) - fmax(subject->slack[0], subject->slack[1]);
 }
 
 static const uint8_t *results_at(const Checker *checker, const uint8_t *output, Width width, size_t k) {
     return output + checker->layout->output_offsets[width][k] +
            checker->first_lane * format_bytes(checker->subject->output_formats[k]);
-}
-
-static uint64_t poison_of(Format format, uint8_t byte) {
-    return UINT64_C(0x0101010101010101) * byte & all_bits(format);
 }
 
 // A right result of a correctly rounded function has no error, and counts only until there is a worst input.
@@ -175,8 +172,8 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
             scan_bits(results, checker->truths[k].integer, checker->suspects);
         } else if (!rounded_only) {
             scan_errors(results, &checker->targets[k], subject->slack[k],
-                        checker_limit(checker, widths, checker->tightest, order), checker->suspects,
-                        checker->errors[k]);
+                        clearing_limit(subject, checker->standings, widths, checker->tightest, order),
+                        checker->suspects, checker->errors[k]);
         } else if (subject->outputs[k]->screen->rounds_correctly && !subject->rules.toward_zero &&
                    has_worst(checker, widths, order)) {
             scan_bits(results, checker->targets[k].nearest, checker->suspects);

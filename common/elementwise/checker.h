@@ -14,7 +14,7 @@ Checker *checker_new(const Job *job, const Layout *layout, Tally *tallies, RunAg
                      void *context);
 void checker_free(Checker *checker);
 
-// The largest error in a block, whether or not it passed; negative if there is none.
+// The largest error in a block, whether or not it passed; 0 if there is none.
 typedef struct {
     double error;
     Arguments in;
@@ -29,4 +29,5 @@ void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output
 void checker_set_places(Checker *checker, const uint32_t *places);
 
 // The errors under which a result can neither fail nor be the largest, by the standings so far.
-double checker_limit(const Checker *checker, uint32_t widths, Bound bound, uint64_t order);
+double clearing_limit(const Subject *subject, const Standing *standings, uint32_t widths, Bound bound,
+                      uint64_t order);

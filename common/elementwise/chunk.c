@@ -85,6 +85,29 @@ void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spar
     }
 }
 
+void chunk_merge_part(Job *part, const Tally *found, Tally *tallies) {
+    FOR_EACH_WIDTH (width, part->widths) {
+        tally_merge(&tallies[width], &found[width]);
+        Standing *standing = &part->standings[width];
+        const Standing own = tally_standing(&tallies[width]);
+        if (outranks(own.rank, own.order, standing)) {
+            standing->rank = own.rank;
+            standing->order = own.order;
+        }
+        for (size_t rule = 0; rule < RULE_COUNT; rule++) {
+            standing->first_order[rule] = MIN(standing->first_order[rule], own.first_order[rule]);
+        }
+    }
+}
+
+void chunk_run_part(const Layout *layout, Job *part, Batch *batch, Batch *spare, Tally *tallies,
+                    Peak *peaks) {
+    g_autofree Tally *found = g_new0(Tally, WIDTH_COUNT);
+    layout_queue(layout, part, batch, FIRST_POISON);
+    chunk_check(layout, part, batch, spare, found, peaks);
+    chunk_merge_part(part, found, tallies);
+}
+
 // Does what --at does.
 static bool fails_alone(const Job *job, Width width, const Finding *finding, Batch *spare) {
     const Arguments in = {

@@ -1,18 +1,29 @@
 #include "common/elementwise/elementwise.h"
 
 #include "common/elementwise/chunk.h"
+#include "common/elementwise/hunt.h"
 #include "common/elementwise/kernels.h"
 #include "common/elementwise/segments.h"
+#include "common/elementwise/sweep.h"
 
+// Hunts and sweeps make many round trips, each of which depends on the last.
 static void start(Batch *batch, const Job *job) {
-    const Layout layout = layout_of(job);
-    chunk_make_inputs(&layout, job, batch);
-    layout_queue(&layout, job, batch, FIRST_POISON);
+    if (job->segment.kind != INPUTS_HUNTED && !job->segment.host_chunk_inputs) {
+        const Layout layout = layout_of(job);
+        chunk_make_inputs(&layout, job, batch);
+        layout_queue(&layout, job, batch, FIRST_POISON);
+    }
 }
 
 static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
-    const Layout layout = layout_of(job);
-    chunk_check(&layout, job, batch, spare, tallies, NULL);
+    if (job->segment.kind == INPUTS_HUNTED) {
+        hunt(batch, spare, job, tallies);
+    } else if (job->segment.host_chunk_inputs) {
+        sweep(batch, spare, job, tallies);
+    } else {
+        const Layout layout = layout_of(job);
+        chunk_check(&layout, job, batch, spare, tallies, NULL);
+    }
     chunk_try_alone(job, spare, tallies);
 }
 

@@ -9,11 +9,14 @@ static size_t lanes_a_call(const Variant *variant, Width width) {
 }
 
 Layout layout_of(const Job *job) {
+    return layout_for(job, job_inputs(job));
+}
+
+Layout layout_for(const Job *job, size_t inputs) {
     Layout layout = {.variant = variant_of(job->group, job->segment.program, job->settings)};
     const Variant *variant = &layout.variant;
     const Subject *subject = &variant->subject;
     const size_t granule = (size_t)ROW_LANES * variant->local_size * variant->per_item;
-    const size_t inputs = job_inputs(job);
     // One listed input is judged in every row where each row has other literals.
     const size_t judged = job->segment.program == PROGRAM_LISTED_LITERAL ? BLOCK_LANES : inputs;
     layout.lanes = round_up(inputs, job->segment.work_items ? BLOCK_LANES : MAX(granule, BLOCK_LANES));

@@ -7,6 +7,9 @@
 // Poison after each output, which a write past the end spoils.
 enum { GUARD_BYTES = 1024 };
 
+// The place of the first output's offset among a launch's numbers.
+enum { FIRST_OUTPUT_NUMBER = 3 };
+
 typedef struct {
     Variant variant;
     size_t lanes;                 // Made and sent: a whole number of blocks.
@@ -18,6 +21,7 @@ typedef struct {
 } Layout;
 
 Layout layout_of(const Job *job);
+Layout layout_for(const Job *job, size_t inputs);
 Launch layout_launch(const Layout *layout, const Job *job, Width width);
 
 // Sends the batch's input, runs every width and fetches the results, without waiting.
@@ -26,6 +30,10 @@ void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t po
 // Between a block and the packed arguments at `input`.
 void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane, uint8_t *input);
 void layout_load_block(const Layout *layout, ArgumentBlock *block, size_t first_lane, const uint8_t *input);
+
+static inline uint64_t poison_of(Format format, uint8_t byte) {
+    return UINT64_C(0x0101010101010101) * byte & all_bits(format);
+}
 
 static inline size_t format_bytes(Format format) {
     return (size_t)format.bits / 8;

@@ -56,7 +56,7 @@ LANE void measure(Format format, const void *restrict packed, uint64_t poison,
                                targets->ulp_exponent[i], targets->whole[i], targets->nearest[i]};
         const uint64_t got = packed_at(format.bits, packed, i);
         errors[i] = plain_error(format, target, slack, got);
-        suspects[i] |= (uint8_t)(!(errors[i] < limit) | (got == poison));
+        suspects[i] |= (uint8_t)is_suspect(errors[i], limit, got, poison);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/catalog/terms.h"
 #include "common/elementwise/literals.h"
+#include "common/elementwise/sweep.h"
 
 const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", NULL};
 
@@ -18,7 +19,12 @@ enum {
     SEGMENT_FIRST_PAGE = 20
 };
 
-enum { CHUNK_INPUTS = 128 * LAUNCH_GRANULE, SMALL_SAMPLE = 4 * LAUNCH_GRANULE, ALWAYS_EXHAUSTIVE = 1 << 16 };
+enum {
+    MOST_SWEPT_CHUNKS = 32,
+    CHUNK_INPUTS = 128 * LAUNCH_GRANULE,
+    SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
+    ALWAYS_EXHAUSTIVE = 1 << 16
+};
 
 typedef struct {
     Group group;
@@ -101,6 +107,20 @@ static uint64_t grid_size(const Planner *planner, uint32_t program, InputKind ki
     return size > 0x1p48 ? UINT64_MAX : stream_grid_size(stream);
 }
 
+// The device's memory is shared among many runners.
+static void offer_to_device_screen(const Planner *planner, Segment *segment) {
+    const DeviceInfo *device = &planner->settings->device;
+    if (planner->effort.single_chunks || planner->effort.ranged ||
+        !sweep_is_possible(planner->group, planner->settings)) {
+        return;
+    }
+    const uint64_t bytes =
+        segment->chunk_inputs * (WIDTH_COUNT + 2) * (uint64_t)type_format(planner->group.type).bits / 8;
+    const uint64_t most = g_str_equal(device->kind, "gpu") ? MOST_SWEPT_CHUNKS : 2;
+    segment->host_chunk_inputs = segment->chunk_inputs;
+    segment->chunk_inputs *= CLAMP(device->capabilities.max_allocation / 32 / bytes, 1, most);
+}
+
 static void add_main(const Planner *planner) {
     const uint64_t aimed = aimed_inputs(planner);
     const uint64_t space = grid_size(planner, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE);
@@ -109,10 +129,9 @@ static void add_main(const Planner *planner) {
     const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
     add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
         grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
-    add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
-        exhaustive && whole && (planner->effort.level == LEVEL_QUICK || space >= aimed)
-            ? MAX(space >> 8, SMALL_SAMPLE)
-            : aimed);
+    const bool replaced = exhaustive && whole && (planner->effort.level == LEVEL_QUICK || space >= aimed);
+    offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
+                                        replaced ? MAX(space >> 8, SMALL_SAMPLE) : aimed));
     if (exhaustive) {
         add(planner, SEGMENT_EXHAUSTIVE, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE, space);
     }

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t inputs, chunk_inputs;
     uint32_t work_items, local_size; // A launch shape; 0 for the engine's usual one.
     double seconds;                  // For each chunk of a hunt.
+    uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
     // The plan fills these in.
     uint64_t seed;
     bool is_excerpt;        // It is cut down to one chunk,
@@ -38,9 +39,10 @@ typedef struct {
     Level level;
     // INPUTS_LISTED and INPUTS_HUNTED ask for those alone, and get no segment from an engine without them.
     InputKind kind;
-    uint64_t inputs; // The user's count, or 0; for a hunt, the number of chunks.
-    bool thorough;   // Leave out no launch shape or literal for the sake of build time.
-    bool ranged;     // Leave out what cannot honour --range.
+    uint64_t inputs;    // The user's count, or 0; for a hunt, the number of chunks.
+    bool thorough;      // Leave out no launch shape or literal for the sake of build time.
+    bool ranged;        // Leave out what cannot honour --range.
+    bool single_chunks; // The device screen must not take several chunks as one.
 } Effort;
 
 // One chunk, at some widths.

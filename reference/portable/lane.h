@@ -99,6 +99,11 @@ LANE double to_real(int64_t value) {
     return double_of((uint64_t)value + bits_of(0x1.8p52)) - 0x1.8p52;
 }
 
+// 2^place, for a place under 64. GCC 12 does not vectorise the shift of a constant by a variable.
+LANE uint64_t single_bit(uint64_t place) {
+    return (bits_of(power_of_two((int64_t)(place & 31)) + 0x1p52) & DOUBLE_FRACTION) << (place & 32);
+}
+
 // The output function of SplitMix64.
 LANE uint64_t scramble(uint64_t word) {
     word = (word ^ (word >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);

@@ -103,3 +103,8 @@ LANE double plain_error(Format format, Target target, double slack, uint64_t got
     const bool overflow_in_doubt = magnitude(target.high) < power_of_two(format.precision) + slack;
     return finite ? known : (same & !overflow_in_doubt) ? 0 : DOUBLE_INFINITY;
 }
+
+// Whether a result with this plain error needs the judge.
+LANE bool is_suspect(double error, double limit, uint64_t got, uint64_t poison) {
+    return !(error < limit) | (got == poison);
+}

@@ -181,7 +181,7 @@ LANE Arguments pown_near_one(Format format, Draw draw) {
 // A few steps from a power of two: 2^24, where a float loses the parity of n, and the ends of int most often.
 LANE int64_t edge_int(uint64_t word) {
     const int64_t bits = (word & 6) == 0 ? 24 : (word & 6) == 2 ? 31 : between(word >> 8, 0, 31);
-    const int64_t size = (int64_t)(UINT64_C(1) << (bits & 63)) + between(word >> 24, -3, 3);
+    const int64_t size = (int64_t)single_bit((uint64_t)bits) + between(word >> 24, -3, 3);
     return clamp_integer((word & 1) != 0 ? -size : size, -(int64_t)0x80000000, 0x7fffffff);
 }
 

@@ -85,7 +85,7 @@ LANE uint64_t with_random_sign(Format format, uint64_t bits, uint64_t word) {
 // The top `bits` of the fill with a run of zeros or of ones at one end, where carries and ties live. Takes 18
 // bits of the shape.
 LANE uint64_t patterned(uint64_t shape, uint64_t fill, int64_t bits) {
-    const uint64_t tail = ~UINT64_C(0) >> (between(shape, 0, bits - 1) & 63);
+    const uint64_t tail = 2 * single_bit((uint64_t)between(shape, 64 - bits, 63)) - 1;
     const uint64_t run = (shape & 0x10000) != 0 ? tail : ~tail;
     return (shape & 0x20000) != 0 ? fill | run : fill & ~run;
 }
@@ -93,11 +93,9 @@ LANE uint64_t patterned(uint64_t shape, uint64_t fill, int64_t bits) {
 // A value a few steps from a boundary: zero, the smallest normal, 1, 2, 2^(precision - 1) or infinity.
 LANE uint64_t edge_real(Format format, uint64_t word) {
     const uint64_t unit = smallest_normal_bits(format);
-    const uint64_t kind = (word >> 1) & 7;
-    const uint64_t near_one = one_bits(format) + (kind == 3   ? unit
-                                                  : kind == 4 ? unit * (uint64_t)(format.precision - 1)
-                                                              : 0);
-    const uint64_t boundary = kind == 0 ? 0 : kind == 1 ? unit : kind == 2 ? infinity_bits(format) : near_one;
+    const uint64_t extreme = (word & 4) != 0 ? infinity_bits(format) : (word >> 3 & 1) * unit;
+    const uint64_t binades = (word & 4) != 0 ? 0 : (word & 8) != 0 ? 1 : (uint64_t)format.precision - 1;
+    const uint64_t boundary = (word & 2) != 0 ? extreme : one_bits(format) + binades * unit;
     const uint64_t step = (word & 16) != 0 ? 0 : (uint64_t)between(word >> 8, -3, 3);
     return with_random_sign(format, (boundary + step) & (sign_bit(format) - 1), word);
 }

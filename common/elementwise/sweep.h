@@ -1,0 +1,10 @@
+// --screen device: inputs are made and results screened on the device, and only suspects come back.
+#pragma once
+
+#include "common/device/batch.h"
+#include "common/run/engine.h"
+
+bool sweep_is_possible(Group group, const Settings *settings);
+
+// Whatever the device screen cannot be trusted with, or finds too many suspects in, the host screens.
+void sweep(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);

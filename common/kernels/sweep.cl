@@ -1,0 +1,78 @@
+// The device screen. It is built apart from the kernel under test, without that kernel's options.
+// `work` holds the two arguments of at.s0 lanes, and then a column of results for each width, at.s1 bytes
+// apart. FORMAT, RESULT, SECOND, COLUMNS, SCREEN and the cases of FAMILIES describe the function.
+#include "common/inputs/portable/sweep.h"
+#include "reference/portable/truth.h"
+
+#define FIRST_AT(lane) ((global RESULT *)work)[lane]
+#define SECOND_AT(lane) ((global SECOND *)(work + (size_t)at.s0 * sizeof(RESULT)))[lane]
+#define RESULT_AT(column, lane) \
+    ((global RESULT *)(work + (size_t)at.s0 * (sizeof(RESULT) + sizeof(SECOND)) + (size_t)at.s1 * (column)))[lane]
+#define WIDE(low, high) ((ulong)(high) << 32 | (low))
+
+// at.s2 and s3 are the stream's key, s4 and s5 its first block.
+kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
+    const uint place = (uint)get_global_id(0);
+    const uint row = place / DRAW_ROW_LANES % DRAW_BLOCK_ROWS;
+    const uint column = place % DRAW_ROW_LANES;
+    const ulong key = WIDE(at.s2, at.s3);
+    const ulong block = WIDE(at.s4, at.s5) + place / SWEEP_BLOCK_LANES;
+    const bool transposed = is_transposed(key, block);
+    const RowDraws draws = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
+    const Draw draw = lane_draw(draws, column);
+    Arguments made = arguments_of(0, 0, 0);
+    switch ((uint)draws.slot) { FAMILIES }
+    const uint lane = transposed ? place - place % SWEEP_BLOCK_LANES + column * DRAW_BLOCK_ROWS + row : place;
+    FIRST_AT(lane) = (RESULT)made.bits[0];
+    SECOND_AT(lane) = (SECOND)made.bits[1];
+}
+
+LANE void copy_lane(global uchar *work, uint8 at, uint lane, global SweptLane *copy) {
+    copy->place = lane;
+    copy->arguments[0] = FIRST_AT(lane);
+    copy->arguments[1] = SECOND_AT(lane);
+    for (uint column = 0; column < COLUMNS; column++) {
+        copy->results[column] = RESULT_AT(column, lane);
+    }
+}
+
+// at.s2 is the audited block's first lane, s3 and s4 say how to spoil it.
+kernel void plant_faults(global uchar *work, global SweepReport *report, uint8 at) {
+    const uint i = (uint)get_global_id(0);
+    copy_lane(work, at, at.s2 + i, &report->audited[i]);
+    for (uint column = 0; column < COLUMNS; column++) {
+        RESULT_AT(column, at.s2 + i) = (RESULT)planted_result(FORMAT, at.s3, at.s4, i, column, RESULT_AT(column, at.s2 + i));
+    }
+    if (i == 0) {
+        report->suspects = report->screened = report->nontrivial = 0;
+    }
+}
+
+// at.s2 and s3 are the bits of the limit, s4 the poison, s5 the room for suspects, s6 the lanes that count.
+kernel void screen_results(global uchar *work, global SweepReport *report, uint8 at) {
+    const double limit = double_of(WIDE(at.s2, at.s3));
+    const RESULT poison = (RESULT)WIDE(at.s4, at.s4);
+    uint screened = 0;
+    uint nontrivial = 0;
+    for (uint lane = (uint)get_global_id(0); lane < at.s6; lane += (uint)get_global_size(0)) {
+        const Target target = target_of(FORMAT, truth_for(FORMAT, SCREEN(FORMAT, arguments_of(FIRST_AT(lane), SECOND_AT(lane), 0))));
+        const RESULT first = RESULT_AT(0, lane);
+        bool suspect = is_suspect(plain_error(FORMAT, target, SLACK, first), limit, first, poison);
+        for (uint column = 1; column < COLUMNS; column++) {
+            const RESULT got = RESULT_AT(column, lane);
+            if (got != first) {
+                suspect |= is_suspect(plain_error(FORMAT, target, SLACK, got), limit, got, poison);
+            }
+        }
+        screened++;
+        nontrivial += is_nontrivial(FORMAT, target.nearest);
+        if (suspect) {
+            const uint slot = atomic_inc(&report->suspects);
+            if (slot < at.s5) {
+                copy_lane(work, at, lane, (global SweptLane *)(report + 1) + slot);
+            }
+        }
+    }
+    atomic_add(&report->screened, screened);
+    atomic_add(&report->nontrivial, nontrivial);
+}
