@@ -275,6 +275,10 @@ static void examine(Checker *checker, size_t lane, uint32_t widths, const uint64
         ((checker->suspects[lane] & SAMPLED) || verdict.outcome == JUDGED_FAIL)) {
         chart_error(checker->tallies, widths, subject, in, error, checker->suspects[lane] & SAMPLED);
     }
+    FOR_EACH_WIDTH (width, verdict.outcome == JUDGED_FAIL ? widths : 0) {
+        double *most = &checker->tallies[width].most_error[verdict.rule];
+        *most = error > *most ? error : *most;
+    }
     checker->errors[0][lane] = verdict.least_error;
     checker->errors[1][lane] = 0;
 }

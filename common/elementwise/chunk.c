@@ -7,17 +7,20 @@ typedef struct {
     const uint8_t *second_output;
 } Rerun;
 
-void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch) {
+void chunk_fill(const Layout *layout, const Job *job, uint8_t *input) {
     Stream stream;
     ArgumentBlock block;
     job_stream(job, &layout->variant, &stream);
     // A listed chunk may start anywhere in a block.
     const uint64_t first_block = stream.kind == STREAM_LISTED ? 0 : job_first_input(job) / BLOCK_LANES;
-    uint8_t *input = batch_input(batch, layout->input_bytes);
     for (size_t lane = 0; lane < layout->lanes; lane += BLOCK_LANES) {
         stream_fill(&stream, first_block + lane / BLOCK_LANES, &block);
         layout_store_block(layout, &block, lane, input);
     }
+}
+
+void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch) {
+    chunk_fill(layout, job, batch_input(batch, layout->input_bytes));
 }
 
 static const uint8_t *run_again(void *context) {

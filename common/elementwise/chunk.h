@@ -3,7 +3,8 @@
 
 #include "common/elementwise/checker.h"
 
-// Fills the batch's input with the job's inputs.
+// The job's inputs, packed, in this memory or in the batch's.
+void chunk_fill(const Layout *layout, const Job *job, uint8_t *input);
 void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch);
 
 // Waits for the batch's results and tallies them. `peaks`, if not NULL, has an element for each block.

@@ -4,6 +4,7 @@
 #include "common/elementwise/hunt.h"
 #include "common/elementwise/kernels.h"
 #include "common/elementwise/segments.h"
+#include "common/elementwise/stage.h"
 #include "common/elementwise/sweep.h"
 
 // Hunts and sweeps make many round trips, each of which depends on the last.
@@ -34,4 +35,5 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .write_kernels = elementwise_write_kernels,
                                    .write_prototype = elementwise_write_prototype,
                                    .start = start,
-                                   .finish = finish};
+                                   .finish = finish,
+                                   .stage = elementwise_stage};

@@ -28,6 +28,7 @@ typedef struct {
     uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
     // The plan fills these in.
     uint64_t seed;
+    uint64_t witness;       // 0, or its place among the group's witnesses, from 1.
     bool is_excerpt;        // It is cut down to one chunk,
     uint64_t first_chunk;   // which is this.
     uint64_t listed_offset; // Where its listed inputs are in the shared file.
@@ -58,6 +59,7 @@ typedef struct {
 } Job;
 
 typedef struct Batch Batch;
+typedef struct Scene Scene;
 
 struct Engine {
     const char *const *forms; // Ends with NULL. The first is buffer.
@@ -72,6 +74,9 @@ struct Engine {
     void (*start)(Batch *batch, const Job *job);
     // Adds the chunk's results to zeroed tallies. `spare` has the same kernels, for running things again.
     void (*finish)(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);
+    // For a reproducer, with no device: what to send and launch for the scene's job, and what must come back
+    // at the finding. That is NULL for a build error, crash or timeout. See repro/scene.h.
+    void (*stage)(Scene *scene, const Finding *finding);
 };
 
 static inline uint64_t segment_chunks(const Segment *segment) {
@@ -87,7 +92,8 @@ static inline uint64_t job_inputs(const Job *job) {
 }
 
 static inline uint64_t job_order(const Job *job, uint64_t lane) {
-    return ((uint64_t)job->segment.number << 56) + job_first_input(job) + lane;
+    return ((uint64_t)job->segment.number << 56) + ((job->segment.witness & 0xff) << 48) +
+           job_first_input(job) + lane;
 }
 
 // A finding at this input of the chunk, with no values yet.

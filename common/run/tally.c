@@ -52,6 +52,7 @@ static void keep_earlier(Finding *kept, const Finding *other) {
 
 void tally_add_failure(Tally *tally, const Finding *finding) {
     tally->broken[finding->rule]++;
+    tally->most_error[finding->rule] = fmax(tally->most_error[finding->rule], finding->error);
     keep_earlier(&tally->first[finding->rule], finding);
 }
 
@@ -81,6 +82,7 @@ void tally_merge(Tally *into, const Tally *other) {
     }
     keep_earlier(&into->only, &other->only);
     for (size_t rule = 0; rule < RULE_COUNT; rule++) {
+        into->most_error[rule] = fmax(into->most_error[rule], other->most_error[rule]);
         keep_earlier(&into->first[rule], &other->first[rule]);
     }
 }

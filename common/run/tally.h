@@ -33,6 +33,7 @@ typedef struct {
     uint64_t chunks, inputs;
     uint64_t nontrivial; // Inputs whose result is other than 0, 1, -1, inf and NaN.
     uint64_t broken[RULE_COUNT];
+    double most_error[RULE_COUNT]; // Of each rule's failures; may be infinite.
     uint64_t observed[OBSERVATION_COUNT];
     // From a sample of the inputs. Bucket b holds errors up to 2^(b - 1) ulp, and the last all larger ones.
     uint64_t histogram[HISTOGRAM_BUCKETS];
