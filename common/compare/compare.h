@@ -1,0 +1,35 @@
+// For engines whose whole output is known bit for bit and is the same at every width.
+#pragma once
+
+#include "common/device/batch.h"
+#include "common/run/engine.h"
+
+// The chunk's input is in the batch already. Each callback gets `context` first.
+typedef struct {
+    void *context;
+    size_t input_bytes;
+    size_t values; // In the output.
+    Type type;     // Of each: 32 or 64 bits wide.
+    // Fills in the right output. It is called once, while the device works.
+    void (*expect)(void *context, uint8_t *want);
+    void (*launch)(void *context, Batch *batch, Width width);
+    // The input of the chunk that a value belongs to. Several may share one.
+    uint64_t (*input_of)(void *context, size_t value);
+    // Completes a finding that will be shown. It may use `spare`.
+    void (*describe)(void *context, Batch *spare, Width width, size_t value, Finding *finding);
+} Comparison;
+
+// The work of Engine.finish.
+void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, const Job *job,
+                   Tally tallies[WIDTH_COUNT]);
+
+// Halves the count, but not below `least`, until that many items fit one of the device's buffers.
+uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes);
+
+static inline uint64_t round_up(uint64_t count, uint64_t multiple) {
+    return (count + multiple - 1) / multiple * multiple;
+}
+
+static inline uint64_t output_value(const void *values, size_t value_bytes, size_t i) {
+    return value_bytes == sizeof(uint64_t) ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
+}
