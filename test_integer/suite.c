@@ -1,3 +1,3 @@
 #include "test_integer/suite.h"
 
-Suite integer_suite = {rotate_functions, moments_functions, NULL};
+Suite integer_suite = {rotate_functions, integer_functions, moments_functions, NULL};

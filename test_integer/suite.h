@@ -5,4 +5,4 @@
 
 extern Suite integer_suite;
 
-extern const Function rotate_functions[], moments_functions[];
+extern const Function rotate_functions[], integer_functions[], moments_functions[];
