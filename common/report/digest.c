@@ -6,9 +6,9 @@
 #include "common/support/text.h"
 #include "reference/rules.h"
 
-enum { ID_FUNCTION, ID_TYPE, ID_MODE, ID_FORM, ID_WIDTH, ID_PARTS, SHOWN_LOG_LINES = 12 };
+enum { SHOWN_LOG_LINES = 12 };
 
-static char *id_part(const json_t *item, size_t part) {
+char *case_part(const json_t *item, size_t part) {
     const char *at = text_of(item, "id");
     for (; part > 0; part--) {
         at += strcspn(at, ".");
@@ -17,10 +17,16 @@ static char *id_part(const json_t *item, size_t part) {
     return g_strndup(at, strcspn(at, "."));
 }
 
+const char *case_reason(const json_t *item) {
+    return *text_of(item, "reason")             ? text_of(item, "reason")
+           : text_is(item, "status", "not_run") ? "the run ended first"
+                                                : text_of(item, "status");
+}
+
 // Finds or adds the element for a function, a type and a further key.
 static void *gathered(GPtrArray *all, GHashTable *by_key, size_t size, const json_t *item, const char *key) {
-    g_autofree char *function = id_part(item, ID_FUNCTION);
-    g_autofree char *type = id_part(item, ID_TYPE);
+    g_autofree char *function = case_part(item, CASE_FUNCTION);
+    g_autofree char *type = case_part(item, CASE_TYPE);
     g_autofree char *whole_key = g_strjoin(".", function, type, key, NULL);
     void *element = g_hash_table_lookup(by_key, whole_key);
     if (!element) {
@@ -41,6 +47,14 @@ static size_t gravity(const char *status) {
     return place;
 }
 
+const char *graver_status(const char *one, const char *other) {
+    return gravity(other) > gravity(one) ? other : one;
+}
+
+bool case_is_exhaustive(const json_t *item) {
+    return text_is(item, "coverage", "exhaustive") && flag_of(item, "complete");
+}
+
 static void free_row(void *data) {
     DigestRow *row = data;
     g_free(row->function);
@@ -58,15 +72,14 @@ GPtrArray *digest_rows(const json_t *report) {
     json_array_foreach (json_object_get(report, "cases"), i, item) {
         DigestRow *row = gathered(rows, by_key, sizeof *row, item, text_of(item, "budget"));
         if (!row->cases) {
-            *row = (DigestRow){id_part(item, ID_FUNCTION), id_part(item, ID_TYPE), id_part(item, ID_MODE),
+            *row = (DigestRow){case_part(item, CASE_FUNCTION), case_part(item, CASE_TYPE), case_part(item, CASE_MODE),
                                g_ptr_array_new(), .status = "skip"};
         }
         g_ptr_array_add(row->cases, item);
         row->inputs += count_of(item, "inputs");
         row->nontrivial += count_of(item, "nontrivial");
         row->counted[case_counts_as(item)]++;
-        row->status =
-            gravity(text_of(item, "status")) > gravity(row->status) ? text_of(item, "status") : row->status;
+        row->status = graver_status(row->status, text_of(item, "status"));
         if (json_object_get(item, "worst") &&
             (!row->worst || number_of(item, "max_ulp") > number_of(row->worst, "max_ulp"))) {
             row->worst = item;
@@ -80,9 +93,13 @@ static void free_failure(void *data) {
     g_free(data);
 }
 
+const char *failure_kind(const json_t *item, const json_t *finding) {
+    return finding ? text_of(finding, "rule")
+                   : text_of(item, json_object_get(item, "halted_chunk") ? "halted" : "status");
+}
+
 static void add_failure(GPtrArray *failures, GHashTable *by_key, json_t *item, const json_t *finding) {
-    DigestFailure *failure = gathered(failures, by_key, sizeof *failure, item,
-                                      finding ? text_of(finding, "rule") : text_of(item, "status"));
+    DigestFailure *failure = gathered(failures, by_key, sizeof *failure, item, failure_kind(item, finding));
     if (!failure->cases) {
         *failure = (DigestFailure){item, finding, g_ptr_array_new(), 0};
     }
@@ -90,32 +107,48 @@ static void add_failure(GPtrArray *failures, GHashTable *by_key, json_t *item, c
     failure->wrong_results += count_of(finding, "count");
 }
 
-GPtrArray *digest_failures(const json_t *report) {
+static GPtrArray *gather_failures(const json_t *report, bool expected) {
     GPtrArray *failures = g_ptr_array_new_with_free_func(free_failure);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     size_t i = 0;
     json_t *item = NULL;
     json_array_foreach (json_object_get(report, "cases"), i, item) {
-        const json_t *findings = json_object_get(item, "findings");
-        for (size_t k = 0; case_counts_as(item) == COUNTS_AS_FAILED && k < json_array_size(findings); k++) {
-            add_failure(failures, by_key, item, json_array_get(findings, k));
+        if (expected ? !text_is(item, "status", "xfail") && !text_is(item, "status", "flake")
+                     : case_counts_as(item) != COUNTS_AS_FAILED) {
+            continue;
         }
-        if (case_counts_as(item) == COUNTS_AS_FAILED && !text_is(item, "status", "fail")) {
+        bool told = false;
+        const json_t *findings = json_object_get(item, "findings");
+        for (size_t k = 0; k < json_array_size(findings); k++) {
+            if (expected || !flag_of(json_array_get(findings, k), "expected")) {
+                add_failure(failures, by_key, item, json_array_get(findings, k));
+                told = true;
+            }
+        }
+        if (!told || json_object_get(item, "halted_chunk")) {
             add_failure(failures, by_key, item, NULL);
         }
     }
     return failures;
 }
 
+GPtrArray *digest_failures(const json_t *report) {
+    return gather_failures(report, false);
+}
+
+GPtrArray *digest_expected_failures(const json_t *report) {
+    return gather_failures(report, true);
+}
+
 char *cases_extent_text(const GPtrArray *cases) {
-    static const char *const labels[ID_PARTS] = {
-        [ID_MODE] = "modes", [ID_FORM] = "; forms", [ID_WIDTH] = "; widths"};
+    static const char *const labels[CASE_PARTS] = {
+        [CASE_MODE] = "modes", [CASE_FORM] = "; forms", [CASE_WIDTH] = "; widths"};
     GString *text = g_string_new(NULL);
-    for (size_t part = ID_MODE; part < ID_PARTS; part++) {
+    for (size_t part = CASE_MODE; part < CASE_PARTS; part++) {
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
         g_string_append(text, labels[part]);
         for (uint32_t i = 0; i < cases->len; i++) {
-            g_autofree char *name = id_part(cases->pdata[i], part);
+            g_autofree char *name = case_part(cases->pdata[i], part);
             if (g_hash_table_add(seen, g_strdup(name))) {
                 g_string_append_printf(text, " %s", name);
             }

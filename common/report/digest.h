@@ -3,6 +3,19 @@
 
 #include "common/report/json.h"
 
+enum { CASE_FUNCTION, CASE_TYPE, CASE_MODE, CASE_FORM, CASE_WIDTH, CASE_PARTS };
+
+// One part of the case's name. Free it.
+char *case_part(const json_t *item, size_t part);
+
+// Why the case was skipped or stopped, or else its status.
+const char *case_reason(const json_t *item);
+
+// Whether every input that there is was judged.
+bool case_is_exhaustive(const json_t *item);
+
+const char *graver_status(const char *one, const char *other);
+
 // The cases of one function and type that have one budget.
 typedef struct {
     char *function, *type;
@@ -25,7 +38,12 @@ typedef struct {
     uint64_t wrong_results;
 } DigestFailure;
 
+// Those that no expectation covers, and those of xfail and flake cases.
 GPtrArray *digest_failures(const json_t *report);
+GPtrArray *digest_expected_failures(const json_t *report);
+
+// The finding's rule; with no finding, a word such as crash or xpass.
+const char *failure_kind(const json_t *item, const json_t *finding);
 
 // Such as "modes strict ftz; forms buffer; widths v4 v8". Free it.
 char *cases_extent_text(const GPtrArray *cases);

@@ -1,0 +1,209 @@
+#include "common/report/page_results.h"
+
+#include <inttypes.h>
+
+#include "common/report/charts.h"
+#include "common/report/console.h"
+#include "common/report/verdict.h"
+#include "reference/types.h"
+
+static const char *tone_class(const char *status) {
+    static const char *const classes[] = {
+        [PLAIN] = "plain", [GOOD] = "good", [BAD] = "bad", [DOUBTFUL] = "doubtful", [STRONG] = "plain"};
+    return classes[tone_of_status(status)];
+}
+
+void write_status(Markup *markup, const char *status) {
+    g_autofree char *words = g_strdelimit(g_strdup(status), "_", ' ');
+    markup_open(markup, "span", NULL);
+    markup_attribute(markup, "class", "status %s", tone_class(status));
+    markup_text(markup, "%s", words);
+    markup_close(markup);
+}
+
+static const DigestRow *row_at(const GPtrArray *rows, uint32_t i) {
+    return rows->pdata[i];
+}
+
+static uint32_t end_of_function(const GPtrArray *rows, uint32_t first) {
+    uint32_t end = first;
+    while (end < rows->len && g_str_equal(row_at(rows, end)->function, row_at(rows, first)->function)) {
+        end++;
+    }
+    return end;
+}
+
+static bool is_skipped(const DigestRow *row) {
+    return g_str_equal(row->status, "skip");
+}
+
+// Those of the types that were run in these rows.
+static uint32_t types_run(const GPtrArray *rows, uint32_t first, uint32_t end, uint32_t types) {
+    uint32_t run = 0;
+    for (uint32_t i = first; i < end; i++) {
+        for (Type type = 0; type < TYPE_COUNT && !is_skipped(row_at(rows, i)); type++) {
+            run |= g_str_equal(row_at(rows, i)->type, type_name(type)) ? ONLY(type) : 0;
+        }
+    }
+    return run & types;
+}
+
+static uint32_t exhaustive_cases(const DigestRow *row) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < row->cases->len; i++) {
+        count += case_is_exhaustive(row->cases->pdata[i]);
+    }
+    return count;
+}
+
+static void write_error(Markup *markup, const DigestRow *row) {
+    const json_t *first = row->cases->pdata[0];
+    const double error = number_of(row->worst, "max_ulp");
+    const double budget = number_of(first, "budget_ulp");
+    markup_element(markup, "b", NULL, "%.4g", error);
+    markup_element(markup, "small", NULL, "%s%s", text_is(first, "budget", "none") ? "no bound" : budget > 0 ? "of " : "",
+                   text_is(first, "budget", "none") ? "" : text_of(first, "budget"));
+    if (budget > 0) {
+        markup_open(markup, "u", NULL);
+        markup_attribute(markup, "style", "width:%.0f%%", 100 * MIN(error / budget, 1));
+        markup_close(markup);
+    }
+}
+
+static void write_entry(Markup *markup, const GPtrArray *rows, uint32_t i) {
+    const DigestRow *row = row_at(rows, i);
+    const bool passed = g_str_equal(row->status, "pass");
+    markup_open(markup, is_skipped(row) ? "span" : "a", NULL);
+    markup_attribute(markup, "class", "entry %s", tone_class(row->status));
+    if (is_skipped(row)) {
+        markup_attribute(markup, "title", "%s", case_reason(row->cases->pdata[0]));
+    } else {
+        markup_attribute(markup, "href", "#row%u", i);
+    }
+    if (!g_str_equal(row->mode, "strict")) {
+        markup_element(markup, "em", NULL, "%s", row->mode);
+    }
+    if (row->worst) {
+        write_error(markup, row);
+    }
+    if (!passed || !row->worst) {
+        write_status(markup, row->status);
+    }
+    if (exhaustive_cases(row) > 0) {
+        markup_element(markup, "sup", NULL, "★");
+    }
+    markup_close(markup);
+}
+
+static void write_table(Markup *markup, const GPtrArray *rows, uint32_t wanted_types) {
+    const uint32_t types = types_run(rows, 0, rows->len, wanted_types);
+    if (!types) {
+        return;
+    }
+    markup_open(markup, "table", "results");
+    markup_open(markup, "thead", NULL);
+    markup_open(markup, "tr", NULL);
+    markup_element(markup, "th", NULL, "function");
+    for (Type type = 0; type < TYPE_COUNT; type++) {
+        if (types & ONLY(type)) {
+            markup_element(markup, "th", NULL, "%s", type_name(type));
+        }
+    }
+    markup_close(markup);
+    markup_close(markup);
+    for (uint32_t first = 0, end = 0; first < rows->len; first = end) {
+        end = end_of_function(rows, first);
+        if (!types_run(rows, first, end, types)) {
+            continue;
+        }
+        markup_open(markup, "tr", NULL);
+        markup_element(markup, "th", NULL, "%s", row_at(rows, first)->function);
+        for (Type type = 0; type < TYPE_COUNT; type++) {
+            if (types & ONLY(type)) {
+                markup_open(markup, "td", NULL);
+                for (uint32_t i = first; i < end; i++) {
+                    if (g_str_equal(row_at(rows, i)->type, type_name(type))) {
+                        write_entry(markup, rows, i);
+                    }
+                }
+                markup_close(markup);
+            }
+        }
+        markup_close(markup);
+    }
+    markup_close(markup);
+}
+
+void write_result_tables(Markup *markup, const GPtrArray *rows) {
+    markup_element(markup, "p", "note",
+                   "Each entry is the largest finite error in ulps over all modes, forms and widths, with its "
+                   "budget; the bar is the share of the budget used. An entry with no label passed. ★ marks a "
+                   "type in which every input was tried.");
+    write_table(markup, rows, REAL_TYPES);
+    write_table(markup, rows, INTEGER_TYPES);
+}
+
+static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
+    const DigestRow *row = row_at(rows, i);
+    g_autofree char *inputs = short_count((double)row->inputs);
+    g_autofree char *extent = cases_extent_text(row->cases);
+    markup_open(markup, "div", "card");
+    markup_attribute(markup, "id", "row%u", i);
+    markup_open(markup, "h4", NULL);
+    markup_text(markup, "%s.%s", row->function, row->type);
+    write_status(markup, row->status);
+    markup_close(markup);
+    if (row->worst) {
+        write_histogram(markup, row);
+        write_plane(markup, row);
+        markup_open(markup, "p", NULL);
+        markup_text(markup, "Largest error %.6g ulp, in %s at ", number_of(row->worst, "max_ulp"),
+                    text_of(row->worst, "id"));
+        markup_element(markup, "code", NULL, "%s", text_of(json_object_get(row->worst, "worst"), "input"));
+        markup_close(markup);
+    }
+    markup_open(markup, "p", "note");
+    markup_text(markup, "Budget: %s. %s results", text_of(row->cases->pdata[0], "budget"), inputs);
+    if (row->worst && row->inputs > 0) {
+        markup_text(markup, ", %.0f%% of them other than 0, ±1, inf and NaN",
+                    100.0 * (double)row->nontrivial / (double)row->inputs);
+    }
+    markup_text(markup, ". Cases: %u passed (%u exhaustive), %u failed, %u skipped; %s.",
+                row->counted[COUNTS_AS_PASSED], exhaustive_cases(row), row->counted[COUNTS_AS_FAILED],
+                row->counted[COUNTS_AS_SKIPPED], extent);
+    markup_close(markup);
+    markup_close(markup);
+}
+
+void write_result_details(Markup *markup, const GPtrArray *rows) {
+    enum { MOST_ROWS_SHOWN_OPEN = 12 };
+    markup_element(markup, "p", "note",
+                   "The histogram shows a sample of the results, on logarithmic scales. The map shows the "
+                   "largest sampled or failing error in each region of the inputs; a blank region had neither.");
+    write_chart_legend(markup);
+    markup_open(markup, "div", "functions");
+    for (uint32_t first = 0, end = 0; first < rows->len; first = end) {
+        end = end_of_function(rows, first);
+        if (!types_run(rows, first, end, REAL_TYPES | INTEGER_TYPES)) {
+            continue;
+        }
+        const char *status = "skip";
+        for (uint32_t i = first; i < end; i++) {
+            status = graver_status(status, row_at(rows, i)->status);
+        }
+        markup_open(markup, "details", tone_class(status));
+        if (rows->len <= MOST_ROWS_SHOWN_OPEN) {
+            markup_attribute(markup, "open", "open");
+        }
+        markup_element(markup, "summary", NULL, "%s", row_at(rows, first)->function);
+        markup_open(markup, "div", "cards");
+        for (uint32_t i = first; i < end; i++) {
+            if (!is_skipped(row_at(rows, i))) {
+                write_card(markup, rows, i);
+            }
+        }
+        markup_close(markup);
+        markup_close(markup);
+    }
+    markup_close(markup);
+}

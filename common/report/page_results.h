@@ -1,0 +1,13 @@
+// The parts of the page that go function by function. `rows` is digest_rows' result.
+#pragma once
+
+#include "common/report/markup.h"
+
+// Tables of functions by types, with the largest error against the budget.
+void write_result_tables(Markup *markup, const GPtrArray *rows);
+
+// For each function, the charts and counts of each type.
+void write_result_details(Markup *markup, const GPtrArray *rows);
+
+// The status as a coloured label.
+void write_status(Markup *markup, const char *status);

@@ -1,0 +1,64 @@
+#include "common/repro/plain_source.h"
+
+#include <glib/gstdio.h>
+
+#include "common/run/source.h"
+
+// NULL on a host without a C preprocessor. Free it.
+static char *preprocessed(const char *text) {
+    g_autofree char *path = NULL;
+    const int file = g_file_open_tmp("ulpgate-XXXXXX.c", &path, NULL);
+    if (file < 0) {
+        return NULL;
+    }
+    const char *words[] = {"cpp", "-P", "-undef", "-nostdinc", "-w", path, NULL};
+    g_autofree char *expanded = NULL;
+    int status = 0;
+    const bool done = g_close(file, NULL) && g_file_set_contents_full(path, text, -1, 0, 0600, NULL) &&
+                      g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+                                   NULL, NULL, &expanded, NULL, &status, NULL);
+    g_unlink(path);
+    return done && status == 0 ? g_steal_pointer(&expanded) : NULL;
+}
+
+// Macros leave parentheses twice round an expression. With a comma in it, the inner pair has a meaning.
+static char *without_doubled_parentheses(const char *text) {
+    g_autoptr(GRegex) doubled =
+        g_regex_new("(?<!__attribute__)\\((\\((?:[^(),]|(\\((?:[^()]|(?2))*+\\)))*+\\))\\)", 0, 0, NULL);
+    char *plain = g_strdup(text);
+    for (size_t length = SIZE_MAX; strlen(plain) < length;) {
+        length = strlen(plain);
+        g_autofree char *before = plain;
+        plain = g_regex_replace(doubled, before, -1, 0, "\\1", 0, NULL);
+    }
+    return plain;
+}
+
+// A line for each statement, indented by its braces.
+static void append_laid_out(GString *source, const char *text) {
+    int braces = 0, parentheses = 0;
+    for (const char *at = text + strspn(text, " \n"); *at; at += strspn(at, " \n")) {
+        const char *end = at;
+        g_string_append_printf(source, "%*s", 4 * (braces - (*at == '}')), "");
+        for (bool ended = false; *end && *end != '\n' && !ended; end++) {
+            parentheses += (*end == '(') - (*end == ')');
+            braces += (*end == '{') - (*end == '}');
+            ended = *end == ';' && parentheses == 0;
+        }
+        g_string_append_printf(source, "%.*s\n", (int)(end - at), at);
+        at = end;
+    }
+}
+
+char *job_plain_source(const Job *job) {
+    g_autofree char *whole = job_source(job);
+    GString *source = source_preamble(job->settings);
+    g_autofree char *expanded = preprocessed(whole + source->len);
+    if (expanded) {
+        g_autofree char *plain = without_doubled_parentheses(expanded);
+        append_laid_out(source, plain);
+    } else {
+        g_string_append(source, whole + source->len);
+    }
+    return g_string_free(source, FALSE);
+}

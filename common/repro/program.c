@@ -1,0 +1,185 @@
+#include "common/repro/program.h"
+
+#include <inttypes.h>
+
+#include "common/catalog/terms.h"
+#include "common/repro/plain_source.h"
+#include "common/support/embedded.h"
+#include "common/support/output.h"
+#include "common/support/text.h"
+#include "common/support/value_text.h"
+
+enum { MOST_LISTED_VALUES = 1024, VALUES_A_LINE = 4, USUAL_PATIENCE_SECONDS = 300 };
+
+static size_t size_of(Type type) {
+    return (size_t)type_format(type).bits / 8;
+}
+
+// A line that ends in a backslash would continue into the next, so an empty line follows.
+static void append_comment(GString *text, const char *comment) {
+    g_autofree char *shown = g_strchomp(printable_text(comment, true));
+    g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_string_append_printf(text, "//%s%s\n", **line ? " " : "", *line);
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void append_string(GString *text, const char *string, const char *ending) {
+    g_autofree char *escaped = g_strescape(string, NULL);
+    g_string_append_c(text, '"');
+    for (const char *at = escaped; *at; at++) {
+        const bool begins_trigraph = at > escaped && at[-1] == '?' && *at == '?';
+        g_string_append_printf(text, "%s%c", begins_trigraph ? "\\" : "", *at);
+    }
+    g_string_append_printf(text, "%s\"", ending);
+}
+
+static void append_heading(GString *text, const char *name, const json_t *report, const DigestFailure *failure) {
+    const json_t *device = json_object_get(report, "device");
+    g_autofree char *told = failure_text(failure->item, failure->finding, "ulpgate");
+    g_autofree char *heading = g_strdup_printf(
+        "%s fails on %s\n(%s, driver %s). Found by ulpgate %s.\n\n%s\n"
+        "    cc %s.c -o repro -lOpenCL && ./repro [PLATFORM:DEVICE]\n\n"
+        "It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.",
+        text_of(failure->item, "id"), text_of(device, "name"), text_of(device, "platform"),
+        text_of(device, "driver_version"), ULPGATE_VERSION, told, name);
+    append_comment(text, heading);
+}
+
+static void append_program(GString *text, const Job *job) {
+    g_autofree char *source = g_strchomp(job_plain_source(job));
+    g_autofree char *options = group_build_options(job->group, job->settings);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_string_append(text, "static const char *source =");
+    for (char **line = lines; *line; line++) {
+        g_string_append(text, "\n    ");
+        append_string(text, *line, "\\n");
+    }
+    g_string_append(text, ";\nstatic const char *options = ");
+    append_string(text, options, "");
+    g_string_append_printf(text, ";\nstatic unsigned platform_index = %u, device_index = %u;\n\n",
+                           job->settings->device.platform_index, job->settings->device.device_index);
+}
+
+static void append_tile(GString *text, const Tile *tile, uint32_t number) {
+    g_string_append_printf(text, "    static const uint%zu_t input%u[] = { // %s", 8 * size_of(tile->type), number,
+                           type_name(tile->type));
+    for (uint32_t i = 0; i < tile->values->len; i++) {
+        const Value value = {tile->type, g_array_index(tile->values, uint64_t, i)};
+        g_string_append_printf(text, "%s%s,", i % (VALUES_A_LINE * (size_of(tile->type) < 8 ? 2 : 1)) ? " " : "\n        ",
+                               value_bits_text(value).text);
+    }
+    g_string_append_printf(text, "\n    };\n    repeat(in + %zu, %zu, input%u, sizeof input%u);\n", tile->offset,
+                           tile->count * size_of(tile->type), number, number);
+}
+
+static bool write_input_file(const char *path, const Scene *scene) {
+    g_autofree char *bytes = g_malloc0(scene->input_bytes);
+    for (uint32_t k = 0; k < scene->tiles->len; k++) {
+        const Tile *tile = &g_array_index(scene->tiles, Tile, k);
+        for (size_t i = 0; i < tile->count; i++) {
+            const uint64_t bits = GUINT64_TO_LE(g_array_index(tile->values, uint64_t, i % tile->values->len));
+            memcpy(bytes + tile->offset + i * size_of(tile->type), &bits, size_of(tile->type));
+        }
+    }
+    return write_output(path, bytes, scene->input_bytes);
+}
+
+static bool has_input_file(const Scene *scene) {
+    size_t values = 0;
+    for (uint32_t i = 0; i < scene->tiles->len; i++) {
+        values += g_array_index(scene->tiles, Tile, i).values->len;
+    }
+    return values > MOST_LISTED_VALUES;
+}
+
+static void append_check(GString *text, const Check *check, uint32_t number) {
+    const Type type = check->want.type;
+    g_string_append_printf(text, "    static const uint64_t permitted%u[][2] = {\n", number);
+    for (uint32_t i = 0; i < check->permitted->len; i++) {
+        const Span span = g_array_index(check->permitted, Span, i);
+        const Value least = {type, span.least}, most = {type, span.most};
+        g_string_append_printf(text, "        {%s, %s}, // %s%s%s\n", value_bits_text(least).text,
+                               value_bits_text(most).text, value_exact_text(least).text,
+                               span.most > span.least ? " to " : "",
+                               span.most > span.least ? value_exact_text(most).text : "");
+    }
+    g_string_append_printf(text,
+                           "    right &= check(out, (Expected){.offset = %zu, .count = %zu, .stride = %zu, .size = %zu, "
+                           ".real = %d,\n                                   .want = %s, ",
+                           check->offset, check->count, check->stride, size_of(type), is_real(type_format(type)),
+                           value_bits_text(check->want).text);
+    if (check->ignored_bits) {
+        g_string_append_printf(text, ".ignored_bits = 0x%" PRIx64 ", ", check->ignored_bits);
+    }
+    g_string_append_printf(text, ".permitted = permitted%u, .spans = %u});\n", number, check->permitted->len);
+}
+
+static void append_scene(GString *text, const Scene *scene, const char *name) {
+    g_string_append_printf(text,
+                           "    unsigned char *in = filled(%zu, 0), *out = filled(%zu, 0x%x);\n",
+                           MAX(scene->input_bytes, 1), scene->output_bytes, scene->poison);
+    for (uint32_t i = 0; i < scene->tiles->len && !has_input_file(scene); i++) {
+        append_tile(text, &g_array_index(scene->tiles, Tile, i), i);
+    }
+    if (has_input_file(scene)) {
+        g_string_append_printf(text, "    load(in, %zu, \"%s.input\");\n", scene->input_bytes, name);
+    }
+    g_string_append_printf(text, "    prepare(\"run_%s\", in, %zu, out, %zu);\n",
+                           width_name((Width)__builtin_ctz(scene->job.widths)), MAX(scene->input_bytes, 1),
+                           scene->output_bytes);
+    for (uint32_t i = 0; i < scene->launches->len; i++) {
+        const Launch *launch = &g_array_index(scene->launches, Launch, i);
+        g_string_append_printf(text, "    launch(%zu, %zu, (cl_uint8){{", launch->work_items, launch->local_size);
+        for (size_t k = 0; k < KERNEL_NUMBERS; k++) {
+            g_string_append_printf(text, "%u%s", launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "}});\n");
+        }
+    }
+    g_string_append_printf(text, "    fetch(out, %zu);\n", scene->output_bytes);
+    for (uint32_t i = 0; i < scene->checks->len; i++) {
+        append_check(text, &g_array_index(scene->checks, Check, i), i);
+    }
+    g_string_append(text, "    free(in);\n    free(out);\n");
+}
+
+// As long as the run waited, which the reason tells as "for 300 s".
+static double patience_seconds(const json_t *item) {
+    const char *told = text_is(item, "halted", "timeout") ? g_strrstr(text_of(item, "reason"), " for ") : NULL;
+    const double seconds = told ? g_ascii_strtod(told + strlen(" for "), NULL) : 0;
+    return seconds > 0 ? ceil(seconds) : USUAL_PATIENCE_SECONDS;
+}
+
+bool program_write(const char *folder, const char *name, const Scene *scene, const json_t *report,
+                   const DigestFailure *failure) {
+    const bool may_die = !failure->finding && !text_is(failure->item, "halted", "build_error");
+    const struct {
+        bool needed;
+        const char *path;
+    } parts[] = {{true, "common/repro/parts/build.c.in"},
+                 {scene->launches->len > 0, "common/repro/parts/launch.c.in"},
+                 {scene->tiles->len > 0, has_input_file(scene) ? "common/repro/parts/load.c.in"
+                                                               : "common/repro/parts/repeat.c.in"},
+                 {scene->checks->len > 0, "common/repro/parts/check.c.in"}};
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_heading(text, name, report, failure);
+    g_string_append(text, may_die ? "#define _POSIX_C_SOURCE 200809L\n" : "");
+    append_program(text, &scene->job);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_string_append_printf(text, parts[i].needed ? "%s\n" : "%.0s", embedded_text(parts[i].path));
+    }
+    g_string_append(text, "static int test(void) {\n    build();\n    int right = 1;\n");
+    if (scene->launches->len > 0) {
+        append_scene(text, scene, name);
+    }
+    g_string_append(text, "    puts(right ? \"The fault is not there.\" : \"The fault is there.\");\n"
+                          "    return !right;\n}\n\n");
+    if (may_die) {
+        g_string_append_printf(text, "enum { PATIENCE_SECONDS = %.0f };\n\n", patience_seconds(failure->item));
+    }
+    g_string_append(text, embedded_text(may_die ? "common/repro/parts/watch.c.in" : "common/repro/parts/main.c.in"));
+    g_autofree char *path = g_strdup_printf("%s/%s.c", folder, name);
+    g_autofree char *input_path = g_strdup_printf("%s/%s.input", folder, name);
+    return (!has_input_file(scene) || write_input_file(input_path, scene)) &&
+           write_output(path, text->str, text->len);
+}
