@@ -1,26 +1,13 @@
 #include "common/elementwise/stage.h"
 
-#include "common/elementwise/layout.h"
+#include "common/elementwise/chunk.h"
 #include "common/repro/permitted.h"
 #include "reference/judge.h"
 
-// Free it.
-static uint8_t *make_inputs(const Layout *layout, const Job *job) {
-    g_autofree Stream *stream = g_new(Stream, 1);
-    ArgumentBlock block;
-    job_stream(job, &layout->variant, stream);
-    const uint64_t first_block = stream->kind == STREAM_LISTED ? 0 : job_first_input(job) / BLOCK_LANES;
-    uint8_t *input = g_malloc(layout->input_bytes);
-    for (size_t lane = 0; lane < layout->lanes; lane += BLOCK_LANES) {
-        stream_fill(stream, first_block + lane / BLOCK_LANES, &block);
-        layout_store_block(layout, &block, lane, input);
-    }
-    return input;
-}
-
 static void add_tiles(Scene *scene, const Layout *layout, size_t first_lane, size_t period) {
     const Subject *subject = &layout->variant.subject;
-    g_autofree uint8_t *input = make_inputs(layout, &scene->job);
+    g_autofree uint8_t *input = g_malloc(layout->input_bytes);
+    chunk_fill(layout, &scene->job, input);
     for (size_t k = 0; k < subject->arity; k++) {
         const size_t offset = layout->argument_offsets[k];
         scene_add_tile(scene, offset, layout->lanes, subject->argument_types[k],

@@ -63,8 +63,9 @@ void write_histogram(Markup *markup, const DigestRow *row) {
     for (int bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++) {
         if (counts[bucket] > 0) {
             const double share = (double)counts[bucket] / total;
-            g_autofree char *bar = g_strdup_printf("M%d %dv-%.0fh%dV%dz", bucket * STEP + 1, SIDE,
-                                                   fmax(2, SIDE * (1 + log10(share) / DECADES)), STEP - 1, SIDE);
+            g_autofree char *bar =
+                g_strdup_printf("M%d %dv-%.0fh%dV%dz", bucket * STEP + 1, SIDE,
+                                fmax(2, SIDE * (1 + log10(share) / DECADES)), STEP - 1, SIDE);
             const bool last = bucket == HISTOGRAM_BUCKETS - 1;
             open_shape(markup, shade_of(row, bucket), bar);
             markup_element(markup, "title", NULL, "%s %g ulp: %" PRIu64 " sampled (%.3g%%)",
@@ -112,7 +113,8 @@ void write_plane(Markup *markup, const DigestRow *row) {
             markup_close(markup);
         }
     }
-    const bool binary = json_array_size(json_object_get(json_object_get(row->worst, "worst"), "arguments")) > 1;
+    const bool binary =
+        json_array_size(json_object_get(json_object_get(row->worst, "worst"), "arguments")) > 1;
     static const char *const values[] = {"−∞", "−1", "0", "1", "∞"};
     static const char *const significands[] = {"1", "1¼", "1½", "1¾", "2"};
     for (int i = 0; i < (int)G_N_ELEMENTS(values); i++) {

@@ -64,16 +64,47 @@ static void free_row(void *data) {
     g_free(row);
 }
 
+// Such as "pow.float.ftz". Free it.
+static char *in_mode(const json_t *item, const char *mode) {
+    g_autofree char *function = case_part(item, CASE_FUNCTION);
+    g_autofree char *type = case_part(item, CASE_TYPE);
+    return g_strjoin(".", function, type, mode, NULL);
+}
+
+static GHashTable *faulty_modes(const json_t *report) {
+    GHashTable *faulty = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t i = 0;
+    const json_t *item = NULL;
+    json_array_foreach (json_object_get(report, "cases"), i, item) {
+        if (count_of(item, "failures") > 0 || json_object_get(item, "halted_chunk")) {
+            g_autofree char *mode = case_part(item, CASE_MODE);
+            g_hash_table_add(faulty, in_mode(item, mode));
+        }
+    }
+    return faulty;
+}
+
+// A fault of one mode must not hide how accurate the function is without it. Free it.
+static char *row_key(const json_t *item, GHashTable *faulty) {
+    g_autofree char *mode = case_part(item, CASE_MODE);
+    g_autofree char *own = in_mode(item, mode);
+    g_autofree char *strict = in_mode(item, "strict");
+    const bool apart = g_hash_table_contains(faulty, own) && !g_hash_table_contains(faulty, strict);
+    return g_strconcat(text_of(item, "budget"), apart ? mode : "", NULL);
+}
+
 GPtrArray *digest_rows(const json_t *report) {
     GPtrArray *rows = g_ptr_array_new_with_free_func(free_row);
+    g_autoptr(GHashTable) faulty = faulty_modes(report);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     size_t i = 0;
     json_t *item = NULL;
     json_array_foreach (json_object_get(report, "cases"), i, item) {
-        DigestRow *row = gathered(rows, by_key, sizeof *row, item, text_of(item, "budget"));
+        g_autofree char *key = row_key(item, faulty);
+        DigestRow *row = gathered(rows, by_key, sizeof *row, item, key);
         if (!row->cases) {
-            *row = (DigestRow){case_part(item, CASE_FUNCTION), case_part(item, CASE_TYPE), case_part(item, CASE_MODE),
-                               g_ptr_array_new(), .status = "skip"};
+            *row = (DigestRow){case_part(item, CASE_FUNCTION), case_part(item, CASE_TYPE),
+                               case_part(item, CASE_MODE), g_ptr_array_new(), .status = "skip"};
         }
         g_ptr_array_add(row->cases, item);
         row->inputs += count_of(item, "inputs");

@@ -16,7 +16,8 @@ bool case_is_exhaustive(const json_t *item);
 
 const char *graver_status(const char *one, const char *other);
 
-// The cases of one function and type that have one budget.
+// The cases of one function and type that have one budget. A mode that fails where strict does not has a
+// row of its own.
 typedef struct {
     char *function, *type;
     char *mode; // Of its first case.

@@ -47,7 +47,8 @@ json_t *device_facts(const json_t *report) {
     add_fact(facts, "Device version", "%s", text_of(device, "version"));
     add_fact(facts, "Platform", "%s, %s", text_of(device, "platform"), text_of(device, "platform_version"));
     add_fact(facts, "Driver library", "%s", text_of(device, "library"));
-    add_fact(facts, "Library SHA-256", "%s", text_of(json_object_get(json_object_get(report, "run"), "identity"), "driver library"));
+    add_fact(facts, "Library SHA-256", "%s",
+             text_of(json_object_get(json_object_get(report, "run"), "identity"), "driver library"));
     add_fact(facts, "OpenCL C", "%s; %s", text_of(device, "language"), types);
     return facts;
 }
@@ -89,7 +90,8 @@ json_t *run_facts(const json_t *report) {
     add_fact(facts, "Seed", "%" PRIu64, count_of(run, "seed"));
     add_fact(facts, "Screen", "%s", text_of(run, "screen"));
     if (json_is_object(shard)) {
-        add_fact(facts, "Shard", "%" PRIu64 " of %" PRIu64, count_of(shard, "index"), count_of(shard, "count"));
+        add_fact(facts, "Shard", "%" PRIu64 " of %" PRIu64, count_of(shard, "index"),
+                 count_of(shard, "count"));
     }
     add_fact(facts, "Expectations", "%s", expectations);
     add_fact(facts, "Started", "%s", text_of(run, "started"));

@@ -23,7 +23,8 @@ static void open_counted(Markup *markup, const char *element, const char *name,
     markup_open(markup, element, NULL);
     markup_attribute(markup, "name", "%s", name);
     markup_attribute(markup, "tests", "%zu",
-                     endings[TEST_PASSED] + endings[TEST_FAILED] + endings[TEST_IN_ERROR] + endings[TEST_SKIPPED]);
+                     endings[TEST_PASSED] + endings[TEST_FAILED] + endings[TEST_IN_ERROR] +
+                         endings[TEST_SKIPPED]);
     markup_attribute(markup, "failures", "%zu", endings[TEST_FAILED]);
     markup_attribute(markup, "errors", "%zu", endings[TEST_IN_ERROR]);
     markup_attribute(markup, "skipped", "%zu", endings[TEST_SKIPPED]);
@@ -68,7 +69,10 @@ static void write_case(Markup *markup, const char *function, const json_t *item,
         }
         markup_text(markup, ", budget %s\n", text_of(item, "budget"));
     } else {
-        markup_open(markup, ending == TEST_SKIPPED ? "skipped" : ending == TEST_FAILED ? "failure" : "error",
+        markup_open(markup,
+                    ending == TEST_SKIPPED  ? "skipped"
+                    : ending == TEST_FAILED ? "failure"
+                                            : "error",
                     NULL);
         if (ending != TEST_SKIPPED) {
             markup_attribute(markup, "type", "%s", status);

@@ -27,7 +27,8 @@ static void write_head(const Page *page, const char *device) {
     Markup *markup = page->markup;
     markup_open(markup, "head", NULL);
     write_meta(markup, "http-equiv", "Content-Type", "text/html; charset=utf-8");
-    write_meta(markup, "http-equiv", "Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'");
+    write_meta(markup, "http-equiv", "Content-Security-Policy",
+               "default-src 'none'; style-src 'unsafe-inline'");
     write_meta(markup, "name", "viewport", "width=device-width, initial-scale=1");
     markup_element(markup, "title", NULL, "ulpgate: %s", device);
     markup_open(markup, "style", NULL);
@@ -54,7 +55,10 @@ static void write_verdict(const Page *page) {
     const bool passed = text_is(page->run, "verdict", "pass");
     const bool failed = text_is(page->run, "verdict", "fail");
     const bool qualified = page->expected->len > 0 || json_object_get(page->run, "shard");
-    markup_open(markup, "div", failed ? "verdict bad" : passed && !qualified ? "verdict good" : "verdict doubtful");
+    markup_open(markup, "div",
+                failed                 ? "verdict bad"
+                : passed && !qualified ? "verdict good"
+                                       : "verdict doubtful");
     markup_element(markup, "strong", NULL, "%s",
                    failed                    ? "Fail"
                    : !passed                 ? "No verdict"
@@ -63,13 +67,15 @@ static void write_verdict(const Page *page) {
     markup_text(markup, " %s", verdict_text(page->report));
     write_list(markup, "Errors", json_object_get(page->run, "errors"));
     write_list(markup, "Failures outside any case", json_object_get(page->run, "incidents"));
-    write_list(markup, "Where this run is less than its level promises", json_object_get(page->run, "deviations"));
+    write_list(markup, "Where this run is less than its level promises",
+               json_object_get(page->run, "deviations"));
     write_list(markup, "Notes", json_object_get(page->run, "notices"));
     markup_close(markup);
 }
 
 static void write_figure(Markup *markup, const char *class, uint64_t count, const char *label) {
-    g_autofree char *number = count < 100000 ? g_strdup_printf("%" PRIu64, count) : short_count((double)count);
+    g_autofree char *number =
+        count < 100000 ? g_strdup_printf("%" PRIu64, count) : short_count((double)count);
     markup_open(markup, "div", count > 0 ? class : NULL);
     markup_element(markup, "b", NULL, "%s", number);
     markup_text(markup, "%s", label);
@@ -156,7 +162,8 @@ static void write_failure_list(Markup *markup, const GPtrArray *failures) {
         markup_element(markup, "pre", NULL, "case       %s\n%s%s%s", text_of(failure->item, "id"), text,
                        *source ? "listed at  " : "", source);
         write_folded(markup, "Build log", failure->finding ? "" : text_of(failure->item, "build_log"));
-        write_folded(markup, "Kernel source", failure->finding ? "" : text_of(failure->item, "kernel_source"));
+        write_folded(markup, "Kernel source",
+                     failure->finding ? "" : text_of(failure->item, "kernel_source"));
         markup_close(markup);
     }
 }
@@ -177,13 +184,15 @@ static void write_changes(const Page *page) {
     const json_t *changes = json_object_get(baseline, "changes");
     markup_element(markup, "p", NULL, "%zu change%s since %s (%s, driver %s, %s).", json_array_size(changes),
                    json_array_size(changes) == 1 ? "" : "s", text_of(baseline, "file"),
-                   text_of(baseline, "device"), text_of(baseline, "driver_version"), text_of(baseline, "started"));
+                   text_of(baseline, "device"), text_of(baseline, "driver_version"),
+                   text_of(baseline, "started"));
     write_list(markup, "Notes", json_object_get(baseline, "notes"));
     markup_open(markup, "table", NULL);
     for (size_t i = 0; json_array_size(changes) > 0 && i <= json_array_size(changes); i++) {
         markup_open(markup, "tr", NULL);
         for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-            g_autofree char *text = g_strdup(i ? text_of(json_array_get(changes, i - 1), keys[k]) : headings[k]);
+            g_autofree char *text =
+                g_strdup(i ? text_of(json_array_get(changes, i - 1), keys[k]) : headings[k]);
             const bool is_kind = i > 0 && g_str_equal(keys[k], "kind");
             markup_element(markup, i ? "td" : "th",
                            !is_kind                     ? NULL
@@ -227,14 +236,16 @@ static void write_groups(Markup *markup, json_t *groups, const char *unit) {
         json_object_foreach (functions, function, types) {
             g_string_append_printf(names, "%-22s", function);
             json_object_foreach (types, type, count) {
-                g_string_append_printf(names, " %s (%" JSON_INTEGER_FORMAT ")", type, json_integer_value(count));
+                g_string_append_printf(names, " %s (%" JSON_INTEGER_FORMAT ")", type,
+                                       json_integer_value(count));
                 total += json_integer_value(count);
             }
             g_string_append_c(names, '\n');
         }
         markup_open(markup, "details", "failure");
         markup_open(markup, "summary", NULL);
-        markup_element(markup, "b", NULL, "%" JSON_INTEGER_FORMAT " %s%s", total, unit, total == 1 ? "" : "s");
+        markup_element(markup, "b", NULL, "%" JSON_INTEGER_FORMAT " %s%s", total, unit,
+                       total == 1 ? "" : "s");
         markup_text(markup, " %s", heading);
         markup_close(markup);
         markup_element(markup, "pre", NULL, "%s", names->str);
@@ -244,7 +255,8 @@ static void write_groups(Markup *markup, json_t *groups, const char *unit) {
 
 static char *coverage_heading(const json_t *item) {
     if (case_counts_as(item) == COUNTS_AS_SKIPPED) {
-        return g_strconcat(text_is(item, "status", "skip") ? "skipped: " : "not finished: ", case_reason(item), NULL);
+        return g_strconcat(
+            text_is(item, "status", "skip") ? "skipped: " : "not finished: ", case_reason(item), NULL);
     }
     return g_strdup(case_is_exhaustive(item)              ? "exhaustive: every input was tried"
                     : !flag_of(item, "complete")          ? "partly run"
@@ -262,7 +274,8 @@ static void write_coverage(const Page *page) {
         g_autofree char *heading = coverage_heading(item);
         count_under(covered, heading, item, 1);
         for (size_t kind = 0; kind < OBSERVATION_COUNT; kind++) {
-            const uint64_t count = count_of(json_object_get(item, "observations"), observation_terms[kind].name);
+            const uint64_t count =
+                count_of(json_object_get(item, "observations"), observation_terms[kind].name);
             if (count > 0) {
                 count_under(observed, observation_terms[kind].meaning, item, count);
             }
@@ -314,8 +327,9 @@ char *page_text(const json_t *report) {
     g_autoptr(GPtrArray) failures = digest_failures(report);
     g_autoptr(GPtrArray) expected = digest_expected_failures(report);
     Markup *markup = markup_new();
-    const Page page = {report, json_object_get(report, "run"), json_object_get(report, "cases"), rows, failures,
-                       expected, markup};
+    const Page page = {
+        report, json_object_get(report, "run"), json_object_get(report, "cases"), rows, failures, expected,
+        markup};
     const json_t *device = json_object_get(report, "device");
     xmlTextWriterWriteDTD(markup->writer, (const xmlChar *)"html", NULL, NULL, NULL);
     markup_open(markup, "html", NULL);
@@ -325,12 +339,14 @@ char *page_text(const json_t *report) {
     markup_element(markup, "p", "kicker", "Accuracy of OpenCL built-in functions");
     markup_element(markup, "h1", NULL, "%s", text_of(device, "name"));
     markup_element(markup, "p", NULL, "%s, driver %s; level %s; %.10s", text_of(device, "platform"),
-                   text_of(device, "driver_version"), text_of(page.run, "level"), text_of(page.run, "started"));
+                   text_of(device, "driver_version"), text_of(page.run, "level"),
+                   text_of(page.run, "started"));
     write_verdict(&page);
     write_figures(&page);
     write_sections(&page);
-    markup_element(markup, "footer", NULL,
-                   "Made by ulpgate %s. This is not a Khronos conformance submission, which needs the Khronos CTS.",
-                   text_of(page.run, "version"));
+    markup_element(
+        markup, "footer", NULL,
+        "Made by ulpgate %s. This is not a Khronos conformance submission, which needs the Khronos CTS.",
+        text_of(page.run, "version"));
     return markup_finish(markup);
 }

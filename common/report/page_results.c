@@ -61,7 +61,10 @@ static void write_error(Markup *markup, const DigestRow *row) {
     const double error = number_of(row->worst, "max_ulp");
     const double budget = number_of(first, "budget_ulp");
     markup_element(markup, "b", NULL, "%.4g", error);
-    markup_element(markup, "small", NULL, "%s%s", text_is(first, "budget", "none") ? "no bound" : budget > 0 ? "of " : "",
+    markup_element(markup, "small", NULL, "%s%s",
+                   text_is(first, "budget", "none") ? "no bound"
+                   : budget > 0                     ? "of "
+                                                    : "",
                    text_is(first, "budget", "none") ? "" : text_of(first, "budget"));
     if (budget > 0) {
         markup_open(markup, "u", NULL);
@@ -135,10 +138,11 @@ static void write_table(Markup *markup, const GPtrArray *rows, uint32_t wanted_t
 }
 
 void write_result_tables(Markup *markup, const GPtrArray *rows) {
-    markup_element(markup, "p", "note",
-                   "Each entry is the largest finite error in ulps over all modes, forms and widths, with its "
-                   "budget; the bar is the share of the budget used. An entry with no label passed. ★ marks a "
-                   "type in which every input was tried.");
+    markup_element(
+        markup, "p", "note",
+        "Each entry is the largest finite error in ulps over all modes, forms and widths, with its "
+        "budget; the bar is the share of the budget used. An entry with no label passed. ★ marks a "
+        "type in which every input was tried.");
     write_table(markup, rows, REAL_TYPES);
     write_table(markup, rows, INTEGER_TYPES);
 }
@@ -150,7 +154,8 @@ static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
     markup_open(markup, "div", "card");
     markup_attribute(markup, "id", "row%u", i);
     markup_open(markup, "h4", NULL);
-    markup_text(markup, "%s.%s", row->function, row->type);
+    markup_text(markup, g_str_equal(row->mode, "strict") ? "%s.%s%.0s" : "%s.%s.%s", row->function, row->type,
+                row->mode);
     write_status(markup, row->status);
     markup_close(markup);
     if (row->worst) {
@@ -177,9 +182,10 @@ static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
 
 void write_result_details(Markup *markup, const GPtrArray *rows) {
     enum { MOST_ROWS_SHOWN_OPEN = 12 };
-    markup_element(markup, "p", "note",
-                   "The histogram shows a sample of the results, on logarithmic scales. The map shows the "
-                   "largest sampled or failing error in each region of the inputs; a blank region had neither.");
+    markup_element(
+        markup, "p", "note",
+        "The histogram shows a sample of the results, on logarithmic scales. The map shows the "
+        "largest sampled or failing error in each region of the inputs; a blank region had neither.");
     write_chart_legend(markup);
     markup_open(markup, "div", "functions");
     for (uint32_t first = 0, end = 0; first < rows->len; first = end) {

@@ -14,9 +14,10 @@ static char *preprocessed(const char *text) {
     const char *words[] = {"cpp", "-P", "-undef", "-nostdinc", "-w", path, NULL};
     g_autofree char *expanded = NULL;
     int status = 0;
-    const bool done = g_close(file, NULL) && g_file_set_contents_full(path, text, -1, 0, 0600, NULL) &&
-                      g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                                   NULL, NULL, &expanded, NULL, &status, NULL);
+    const bool done =
+        g_close(file, NULL) && g_file_set_contents_full(path, text, -1, 0, 0600, NULL) &&
+        g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                     &expanded, NULL, &status, NULL);
     g_unlink(path);
     return done && status == 0 ? g_steal_pointer(&expanded) : NULL;
 }

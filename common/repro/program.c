@@ -9,7 +9,7 @@
 #include "common/support/text.h"
 #include "common/support/value_text.h"
 
-enum { MOST_LISTED_VALUES = 1024, VALUES_A_LINE = 4, USUAL_PATIENCE_SECONDS = 300 };
+enum { MOST_LISTED_VALUES = 1024, BYTES_A_LINE = 32, USUAL_PATIENCE_SECONDS = 300 };
 
 static size_t size_of(Type type) {
     return (size_t)type_format(type).bits / 8;
@@ -35,15 +35,16 @@ static void append_string(GString *text, const char *string, const char *ending)
     g_string_append_printf(text, "%s\"", ending);
 }
 
-static void append_heading(GString *text, const char *name, const json_t *report, const DigestFailure *failure) {
+static void append_heading(GString *text, const char *name, const json_t *report,
+                           const DigestFailure *failure) {
     const json_t *device = json_object_get(report, "device");
     g_autofree char *told = failure_text(failure->item, failure->finding, "ulpgate");
-    g_autofree char *heading = g_strdup_printf(
-        "%s fails on %s\n(%s, driver %s). Found by ulpgate %s.\n\n%s\n"
-        "    cc %s.c -o repro -lOpenCL && ./repro [PLATFORM:DEVICE]\n\n"
-        "It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.",
-        text_of(failure->item, "id"), text_of(device, "name"), text_of(device, "platform"),
-        text_of(device, "driver_version"), ULPGATE_VERSION, told, name);
+    g_autofree char *heading =
+        g_strdup_printf("%s fails on %s\n(%s, driver %s). Found by ulpgate %s.\n\n%s\n"
+                        "    cc %s.c -o repro -lOpenCL && ./repro [PLATFORM:DEVICE]\n\n"
+                        "It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.",
+                        text_of(failure->item, "id"), text_of(device, "name"), text_of(device, "platform"),
+                        text_of(device, "driver_version"), ULPGATE_VERSION, told, name);
     append_comment(text, heading);
 }
 
@@ -63,15 +64,16 @@ static void append_program(GString *text, const Job *job) {
 }
 
 static void append_tile(GString *text, const Tile *tile, uint32_t number) {
-    g_string_append_printf(text, "    static const uint%zu_t input%u[] = { // %s", 8 * size_of(tile->type), number,
-                           type_name(tile->type));
+    g_string_append_printf(text, "    static const uint%zu_t input%u[] = { // %s", 8 * size_of(tile->type),
+                           number, type_name(tile->type));
     for (uint32_t i = 0; i < tile->values->len; i++) {
         const Value value = {tile->type, g_array_index(tile->values, uint64_t, i)};
-        g_string_append_printf(text, "%s%s,", i % (VALUES_A_LINE * (size_of(tile->type) < 8 ? 2 : 1)) ? " " : "\n        ",
+        g_string_append_printf(text, "%s%s,",
+                               i % MIN(BYTES_A_LINE / size_of(tile->type), 16) ? " " : "\n        ",
                                value_bits_text(value).text);
     }
-    g_string_append_printf(text, "\n    };\n    repeat(in + %zu, %zu, input%u, sizeof input%u);\n", tile->offset,
-                           tile->count * size_of(tile->type), number, number);
+    g_string_append_printf(text, "\n    };\n    repeat(in + %zu, %zu, input%u, sizeof input%u);\n",
+                           tile->offset, tile->count * size_of(tile->type), number, number);
 }
 
 static bool write_input_file(const char *path, const Scene *scene) {
@@ -105,11 +107,12 @@ static void append_check(GString *text, const Check *check, uint32_t number) {
                                span.most > span.least ? " to " : "",
                                span.most > span.least ? value_exact_text(most).text : "");
     }
-    g_string_append_printf(text,
-                           "    right &= check(out, (Expected){.offset = %zu, .count = %zu, .stride = %zu, .size = %zu, "
-                           ".real = %d,\n                                   .want = %s, ",
-                           check->offset, check->count, check->stride, size_of(type), is_real(type_format(type)),
-                           value_bits_text(check->want).text);
+    g_string_append_printf(
+        text,
+        "    };\n    right &= check(out, (Expected){.offset = %zu, .count = %zu, .stride = %zu, .size = %zu, "
+        ".real = %d,\n                                   .want = %s, ",
+        check->offset, check->count, check->stride, size_of(type), is_real(type_format(type)),
+        value_bits_text(check->want).text);
     if (check->ignored_bits) {
         g_string_append_printf(text, ".ignored_bits = 0x%" PRIx64 ", ", check->ignored_bits);
     }
@@ -117,8 +120,7 @@ static void append_check(GString *text, const Check *check, uint32_t number) {
 }
 
 static void append_scene(GString *text, const Scene *scene, const char *name) {
-    g_string_append_printf(text,
-                           "    unsigned char *in = filled(%zu, 0), *out = filled(%zu, 0x%x);\n",
+    g_string_append_printf(text, "    unsigned char *in = filled(%zu, 0), *out = filled(%zu, 0x%x);\n",
                            MAX(scene->input_bytes, 1), scene->output_bytes, scene->poison);
     for (uint32_t i = 0; i < scene->tiles->len && !has_input_file(scene); i++) {
         append_tile(text, &g_array_index(scene->tiles, Tile, i), i);
@@ -131,9 +133,10 @@ static void append_scene(GString *text, const Scene *scene, const char *name) {
                            scene->output_bytes);
     for (uint32_t i = 0; i < scene->launches->len; i++) {
         const Launch *launch = &g_array_index(scene->launches, Launch, i);
-        g_string_append_printf(text, "    launch(%zu, %zu, (cl_uint8){{", launch->work_items, launch->local_size);
+        g_string_append_printf(text, "    launch(%zu, %zu, (cl_uint[8]){", launch->work_items,
+                               launch->local_size);
         for (size_t k = 0; k < KERNEL_NUMBERS; k++) {
-            g_string_append_printf(text, "%u%s", launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "}});\n");
+            g_string_append_printf(text, "%u%s", launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "});\n");
         }
     }
     g_string_append_printf(text, "    fetch(out, %zu);\n", scene->output_bytes);
@@ -145,7 +148,8 @@ static void append_scene(GString *text, const Scene *scene, const char *name) {
 
 // As long as the run waited, which the reason tells as "for 300 s".
 static double patience_seconds(const json_t *item) {
-    const char *told = text_is(item, "halted", "timeout") ? g_strrstr(text_of(item, "reason"), " for ") : NULL;
+    const char *told =
+        text_is(item, "halted", "timeout") ? g_strrstr(text_of(item, "reason"), " for ") : NULL;
     const double seconds = told ? g_ascii_strtod(told + strlen(" for "), NULL) : 0;
     return seconds > 0 ? ceil(seconds) : USUAL_PATIENCE_SECONDS;
 }
@@ -158,8 +162,8 @@ bool program_write(const char *folder, const char *name, const Scene *scene, con
         const char *path;
     } parts[] = {{true, "common/repro/parts/build.c.in"},
                  {scene->launches->len > 0, "common/repro/parts/launch.c.in"},
-                 {scene->tiles->len > 0, has_input_file(scene) ? "common/repro/parts/load.c.in"
-                                                               : "common/repro/parts/repeat.c.in"},
+                 {scene->tiles->len > 0,
+                  has_input_file(scene) ? "common/repro/parts/load.c.in" : "common/repro/parts/repeat.c.in"},
                  {scene->checks->len > 0, "common/repro/parts/check.c.in"}};
     g_autoptr(GString) text = g_string_new(NULL);
     append_heading(text, name, report, failure);
@@ -175,9 +179,11 @@ bool program_write(const char *folder, const char *name, const Scene *scene, con
     g_string_append(text, "    puts(right ? \"The fault is not there.\" : \"The fault is there.\");\n"
                           "    return !right;\n}\n\n");
     if (may_die) {
-        g_string_append_printf(text, "enum { PATIENCE_SECONDS = %.0f };\n\n", patience_seconds(failure->item));
+        g_string_append_printf(text, "enum { PATIENCE_SECONDS = %.0f };\n\n",
+                               patience_seconds(failure->item));
     }
-    g_string_append(text, embedded_text(may_die ? "common/repro/parts/watch.c.in" : "common/repro/parts/main.c.in"));
+    g_string_append(
+        text, embedded_text(may_die ? "common/repro/parts/watch.c.in" : "common/repro/parts/main.c.in"));
     g_autofree char *path = g_strdup_printf("%s/%s.c", folder, name);
     g_autofree char *input_path = g_strdup_printf("%s/%s.input", folder, name);
     return (!has_input_file(scene) || write_input_file(input_path, scene)) &&

@@ -70,9 +70,9 @@ static bool find_job(const Plan *plan, const json_t *item, const Finding *findin
 // Free the result, which the job points to.
 static Arguments *give_listed_inputs(const Plan *plan, Job *job, Finding *finding) {
     // A hunt's inputs depend on its results, so its chunk cannot be made again.
-    const bool alone = finding && finding->arity > 0 &&
-                       (job->segment.kind == INPUTS_HUNTED ||
-                        (finding->fails_alone && job->segment.kind != INPUTS_LISTED));
+    const bool alone =
+        finding && finding->arity > 0 &&
+        (job->segment.kind == INPUTS_HUNTED || (finding->fails_alone && job->segment.kind != INPUTS_LISTED));
     if (alone) {
         job->segment = (Segment){.program = job->segment.program, .kind = INPUTS_LISTED, 1, 1};
         job->chunk = finding->lane = 0;
@@ -89,19 +89,27 @@ static Arguments *give_listed_inputs(const Plan *plan, Job *job, Finding *findin
     return listed;
 }
 
-static bool write_one(const char *folder, const json_t *report, const Plan *plan, const DigestFailure *failure) {
+static bool write_one(const char *folder, const json_t *report, const Plan *plan,
+                      const DigestFailure *failure) {
     Finding read = read_finding(failure->finding);
     Finding *finding = failure->finding ? &read : NULL;
     Job job;
     if (!find_job(plan, failure->item, finding, &job)) {
-        say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n", text_of(failure->item, "id"));
+        say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n",
+            text_of(failure->item, "id"));
         return false;
     }
     g_autofree Arguments *listed = give_listed_inputs(plan, &job, finding);
     g_auto(Scene) scene = scene_new(&job);
     const Engine *engine = function_engine(catalog_function(job.group.function));
-    const bool only_builds = !finding && (text_is(failure->item, "halted", "build_error") ||
-                                          strstr(text_of(failure->item, "reason"), phase_text(PHASE_BUILDING)));
+    const bool only_builds =
+        !finding && (text_is(failure->item, "halted", "build_error") ||
+                     strstr(text_of(failure->item, "reason"), phase_text(PHASE_BUILDING)));
+    if (!only_builds && !engine->stage) {
+        say(stderr, PLAIN, "ulpgate: %s has no reproducer; use its replay command\n",
+            text_of(failure->item, "id"));
+        return true;
+    }
     if (!only_builds) {
         engine->stage(&scene, finding);
     }
