@@ -29,7 +29,7 @@ LANE uint64_t varied(Format format, Draw draw, uint64_t position) {
     const uint64_t any_length = of_length(fill, between(shape >> 8, 0, format.bits));
     const int64_t place = between(shape >> 24, 0, format.bits - 1) & 63;
     const uint64_t value = pick(shape, pick(shape >> 1, any_length, (any_length | 1) << place),
-                                pick(shape >> 1, single_bit(place) + nudge(fill), fill));
+                                pick(shape >> 1, single_bit((uint64_t)place) + nudge(fill), fill));
     return value ^ -((shape >> 2) & 1);
 }
 
