@@ -1,5 +1,6 @@
 #include "common/cli/devices.h"
 
+#include "common/cli/environment.h"
 #include "common/report/console.h"
 #include "common/support/quit.h"
 
@@ -42,42 +43,104 @@ static bool is_selected(const DeviceInfo *device, const char *selector) {
     return strstr(names, wanted) != NULL;
 }
 
-static const DeviceInfo *selected_device(const GArray *devices, const char *selector) {
-    const DeviceInfo *chosen = NULL;
-    g_autoptr(GString) all = g_string_new(NULL);
-    g_autoptr(GString) matches = g_string_new(NULL);
-    uint32_t count = 0;
+static char *device_lines(const GPtrArray *devices) {
+    GString *lines = g_string_new(NULL);
     for (uint32_t i = 0; i < devices->len; i++) {
-        const DeviceInfo *device = &g_array_index(devices, DeviceInfo, i);
-        g_autofree char *line = device_line(device);
-        g_string_append_printf(all, "\n  %s", line);
-        if (is_selected(device, selector)) {
-            g_string_append_printf(matches, "\n  %s", line);
-            chosen = device;
-            count++;
+        g_autofree char *line = device_line(devices->pdata[i]);
+        g_string_append_printf(lines, "\n  %s", line);
+    }
+    return g_string_free(lines, FALSE);
+}
+
+static GPtrArray *twins_of(const DeviceInfo *device, const GPtrArray *among) {
+    GPtrArray *twins = g_ptr_array_new();
+    for (uint32_t i = 0; i < among->len; i++) {
+        const DeviceInfo *other = among->pdata[i];
+        if (other->platform_index == device->platform_index && g_str_equal(other->name, device->name)) {
+            g_ptr_array_add(twins, among->pdata[i]);
         }
     }
-    if (count > 1) {
+    return twins;
+}
+
+static GPtrArray *selected_devices(const GPtrArray *all, const char *selector, bool twins_are_one) {
+    GPtrArray *matches = g_ptr_array_new();
+    for (uint32_t i = 0; i < all->len; i++) {
+        if (is_selected(all->pdata[i], selector)) {
+            g_ptr_array_add(matches, all->pdata[i]);
+        }
+    }
+    if (matches->len == 0) {
+        quit(EXIT_NO_VERDICT, "no device matches --device %s; there are:%s", selector, device_lines(all));
+    }
+    g_autoptr(GPtrArray) twins = twins_of(matches->pdata[0], matches);
+    if (matches->len > (twins_are_one ? twins->len : 1)) {
         quit(EXIT_BAD_USAGE, "--device %s is ambiguous; give one of these selectors:%s", selector,
-             matches->str);
+             device_lines(matches));
     }
-    if (!chosen) {
-        quit(EXIT_NO_VERDICT, "no device matches --device %s; there are:%s", selector, all->str);
-    }
-    return chosen;
+    return matches;
 }
 
-static const DeviceInfo *default_device(const GArray *devices) {
-    for (uint32_t i = 0; i < devices->len; i++) {
-        if (g_str_equal(g_array_index(devices, DeviceInfo, i).kind, "gpu")) {
-            return &g_array_index(devices, DeviceInfo, i);
+// "gpu" for gpu or CL_DEVICE_TYPE_GPU. Free it.
+static char *type_from_environment(void) {
+    static const char *const types[] = {"cpu", "gpu", "accelerator", "custom", "default", "all", NULL};
+    const char *text = environment_text("CL_DEVICE_TYPE");
+    g_autofree char *lowered = g_ascii_strdown(text ? text : "all", -1);
+    const char *type =
+        lowered + (g_str_has_prefix(lowered, "cl_device_type_") ? strlen("cl_device_type_") : 0);
+    if (!g_strv_contains(types, type)) {
+        quit(EXIT_BAD_USAGE, "CL_DEVICE_TYPE must be cpu, gpu, accelerator, custom, default or all, not '%s'",
+             text);
+    }
+    return g_strdup(type);
+}
+
+// As in the Khronos CTS, an index counts the devices of that type on one platform.
+static GPtrArray *devices_from_environment(const GPtrArray *all) {
+    g_autofree char *type = type_from_environment();
+    uint32_t platform = 0;
+    uint32_t index = 0;
+    bool has_platform = environment_number("CL_PLATFORM_INDEX", &platform);
+    const bool has_index = environment_number("CL_DEVICE_INDEX", &index);
+    GPtrArray *matches = g_ptr_array_new();
+    for (uint32_t i = 0, place = 0; i < all->len; i++) {
+        const DeviceInfo *device = all->pdata[i];
+        const bool of_type = g_str_equal(type, "all") || g_str_equal(type, device->kind) ||
+                             (g_str_equal(type, "default") && device->is_default);
+        if (of_type && (!has_platform || device->platform_index == platform)) {
+            platform = device->platform_index;
+            has_platform = has_platform || has_index;
+            if (!has_index || place++ == index) {
+                g_ptr_array_add(matches, all->pdata[i]);
+            }
         }
     }
-    return &g_array_index(devices, DeviceInfo, 0);
+    if (matches->len == 0) {
+        quit(EXIT_NO_VERDICT,
+             "no device matches CL_DEVICE_TYPE, CL_PLATFORM_INDEX and CL_DEVICE_INDEX; there are:%s",
+             device_lines(all));
+    }
+    return matches;
 }
 
-const DeviceInfo *devices_choose(const GArray *devices, const char *selector) {
-    const DeviceInfo *device = selector ? selected_device(devices, selector) : default_device(devices);
+static const DeviceInfo *first_gpu_or_first(const GPtrArray *devices) {
+    for (uint32_t i = 0; i < devices->len; i++) {
+        if (g_str_equal(((const DeviceInfo *)devices->pdata[i])->kind, "gpu")) {
+            return devices->pdata[i];
+        }
+    }
+    return devices->pdata[0];
+}
+
+const DeviceInfo *devices_choose(const GArray *devices, const char *selector, int64_t local_rank) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (uint32_t i = 0; i < devices->len; i++) {
+        g_ptr_array_add(all, &g_array_index(devices, DeviceInfo, i));
+    }
+    g_autoptr(GPtrArray) matches =
+        selector ? selected_devices(all, selector, local_rank >= 0) : devices_from_environment(all);
+    g_autoptr(GPtrArray) twins = twins_of(first_gpu_or_first(matches), matches);
+    const DeviceInfo *device = twins->pdata[MAX(local_rank, 0) % twins->len];
     if (!device->capabilities.compiler || !device->capabilities.little_endian) {
         quit(EXIT_NO_VERDICT, "cannot test %s: it %s", device->name,
              device->capabilities.compiler ? "is big-endian" : "has no compiler");

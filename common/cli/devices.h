@@ -8,5 +8,6 @@ GArray *devices_receive(Child *child, const Shared *shared, double timeout_secon
 
 void devices_print(const GArray *devices);
 
-// `selector` may be NULL. Quits unless it picks one device that can be tested.
-const DeviceInfo *devices_choose(const GArray *devices, const char *selector);
+// `selector` may be NULL, which leaves the choice to the CL_* variables. Quits unless it picks one device
+// that can be tested. With a local rank, which is otherwise negative, identical devices are shared out by it.
+const DeviceInfo *devices_choose(const GArray *devices, const char *selector, int64_t local_rank);

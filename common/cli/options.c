@@ -5,10 +5,11 @@
 #include <inttypes.h>
 #include <sched.h>
 
+#include "common/cli/environment.h"
 #include "common/run/protocol.h"
 #include "common/support/quit.h"
 
-enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_SECONDS = 300, MOST_SHARDS = 1000000, FIRST_OPTION_CODE = 256 };
+enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_SECONDS = 300, FIRST_OPTION_CODE = 256 };
 
 #define MOST_SECONDS 1e9
 
@@ -20,6 +21,7 @@ struct Option {
     Reader *read;
     size_t offset;
     const char *help;
+    bool suits_merge;
 };
 
 static void read_flag(const Option *option, const char *text, void *field) {
@@ -33,9 +35,30 @@ static void read_text(const Option *option, const char *text, void *field) {
     *(const char **)field = text;
 }
 
+static void read_word(const Option *option, const char *text, void *field) {
+    if (!*text) {
+        quit(EXIT_BAD_USAGE, "--%s needs a value", option->name);
+    }
+    read_text(option, text, field);
+}
+
 static void read_another(const Option *option, const char *text, void *field) {
-    (void)option;
+    read_word(option, text, &text);
     g_ptr_array_add(*(GPtrArray **)field, (char *)text);
+}
+
+static void read_merge(const Option *option, const char *text, void *field) {
+    GPtrArray **parts = field;
+    *parts = *parts ? *parts : g_ptr_array_new();
+    if (text) {
+        read_another(option, text, parts);
+    }
+}
+
+static void read_wimpy(const Option *option, const char *text, void *field) {
+    (void)option;
+    (void)text;
+    *(Level *)field = LEVEL_STANDARD;
 }
 
 static uint64_t whole_number(const Option *option, const char *text, uint64_t least, uint64_t most) {
@@ -98,10 +121,19 @@ static void read_choice(const Option *option, const char *text, void *field) {
 }
 
 static void read_shard(const Option *option, const char *text, void *field) {
-    Selection *selection = field;
+    Options *options = field;
+    Selection *selection = &options->selection;
+    options->local_rank = -1;
+    if (g_str_equal(text, "auto")) {
+        const Launch launch = launch_from_environment();
+        selection->shard = launch.rank + 1;
+        selection->shard_count = launch.size;
+        options->local_rank = launch.local_rank;
+        return;
+    }
     g_auto(GStrv) parts = g_strsplit(text, "/", 2);
     if (g_strv_length(parts) != 2) {
-        quit(EXIT_BAD_USAGE, "--shard takes I/N, such as 2/7, not '%s'", text);
+        quit(EXIT_BAD_USAGE, "--shard takes I/N, such as 2/7, or auto, not '%s'", text);
     }
     selection->shard_count = (uint32_t)whole_number(option, parts[1], 1, MOST_SHARDS);
     selection->shard = (uint32_t)whole_number(option, parts[0], 1, selection->shard_count);
@@ -122,17 +154,18 @@ static void show_version(const Option *option, const char *text, void *field) {
 static const Option all_options[] = {
     {"list", NULL, read_flag, FIELD(list), "print the names of the chosen cases"},
     {"list-devices", NULL, read_flag, FIELD(list_devices), "print the devices and their selectors"},
-    {"device", "SEL", read_text, FIELD(device), "P:D, cpu, gpu, or part of a name (default: the first GPU)"},
+    {"device", "SEL", read_word, FIELD(device), "P:D, cpu, gpu, or part of a name (default: the first GPU)"},
     {"level", "quick|standard|full", read_choice, FIELD(selection.level), "how many inputs (default: quick)"},
+    {"wimpy", NULL, read_wimpy, FIELD(selection.level), "or -w: level standard, as in the Khronos CTS"},
     {"inputs", "N", read_inputs, FIELD(selection.inputs),
      "inputs a case after the special values, such as 2^24"},
     {"seed", "N", read_seed, FIELD(selection.seed), "the seed of the inputs (default: 1)"},
-    {"at", "ARGS", read_text, FIELD(selection.at), "one input, such as --at=-0x1.8p3,-129"},
+    {"at", "ARGS", read_word, FIELD(selection.at), "one input, such as --at=-0x1.8p3,-129"},
     {"chunk", "K", read_chunk, FIELD(selection), "only this chunk, as a replay command names it"},
-    {"inputs-from", "FILE", read_text, FIELD(selection.inputs_from), "your inputs, one a line"},
+    {"inputs-from", "FILE", read_word, FIELD(selection.inputs_from), "your inputs, one a line"},
     {"range", "x=LEAST:MOST", read_another, FIELD(selection.ranges), "an interval for argument x, y, z or n"},
     {"exclude", "PATTERN", read_another, FIELD(selection.excludes), "leave out these cases"},
-    {"impl", "FILE", read_text, FIELD(impl), "test the OpenCL C functions in FILE in place of the built-ins"},
+    {"impl", "FILE", read_word, FIELD(impl), "test the OpenCL C functions in FILE in place of the built-ins"},
     {"build-options", "TEXT", read_text, FIELD(build_options), "more compiler flags"},
     {"max-ulp", "N", read_amount, FIELD(max_ulp), "a tighter budget than the spec's"},
     {"screen", "host|device|off", read_choice, FIELD(screen), "where results are screened (default: host)"},
@@ -143,12 +176,18 @@ static const Option all_options[] = {
     {"timeout", "SECONDS", read_amount, FIELD(timeout_seconds),
      "for one build or launch; 0 for none (default: 300)"},
     {"time-limit", "SECONDS", read_duration, FIELD(time_limit_seconds), "work breadth first, and stop then"},
-    {"shard", "I/N", read_shard, FIELD(selection), "run part I of N"},
-    {"json", "FILE", read_text, FIELD(outputs.json), "write the JSON report"},
-    {"junit", "FILE", read_text, FIELD(outputs.junit), "write a JUnit report"},
-    {"html", "FILE", read_text, FIELD(outputs.html), "write a self-contained HTML report"},
-    {"repro", "DIR", read_text, FIELD(outputs.repro),
-     "write a stand-alone C reproducer for each distinct failure"},
+    {"shard", "I/N|auto", read_shard, 0, "run part I of N, or the part that Slurm or MPI gives"},
+    {"resume", "DIR", read_word, FIELD(resume), "keep progress in DIR, and go on from it"},
+    {"merge", "FILE...", read_merge, FIELD(parts), "join the JSON reports of a run's parts", true},
+    {"expect", "FILE", read_another, FIELD(expect), "known failures; may be repeated", true},
+    {"write-expect", "FILE", read_word, FIELD(write_expect), "record this run's failures as known", true},
+    {"baseline", "FILE", read_word, FIELD(baseline), "show what has changed since this JSON report", true},
+    {"json", "FILE", read_word, FIELD(outputs.json), "write the JSON report; {shard} is the part's number",
+     true},
+    {"junit", "FILE", read_word, FIELD(outputs.junit), "write a JUnit report", true},
+    {"html", "FILE", read_word, FIELD(outputs.html), "write a self-contained HTML report", true},
+    {"repro", "DIR", read_word, FIELD(outputs.repro),
+     "write a stand-alone C reproducer for each distinct failure", true},
     {"help", NULL, show_help, 0, "print this"},
     {"version", NULL, show_version, 0, "print the version"},
 };
@@ -208,43 +247,107 @@ static void check_together(const Options *options) {
     if (selection->at && strpbrk(selection->at, "\n#")) {
         quit(EXIT_BAD_USAGE, "--at takes one input; --inputs-from takes a file of them");
     }
+    if (options->write_expect && selection->shard_count > 1) {
+        quit(EXIT_BAD_USAGE, "--write-expect needs a whole run: give it to --merge, not to a part");
+    }
+    if (options->write_expect && selection_has_own_inputs(selection)) {
+        quit(EXIT_BAD_USAGE,
+             "--write-expect needs a level's own inputs, without --at, --chunk, --inputs-from, "
+             "--range or --hunt");
+    }
+    if (options->parts && options->parts->len == 0) {
+        quit(EXIT_BAD_USAGE, "--merge needs the JSON reports of the parts");
+    }
     if (strlen(options->build_options) >= MAX_BUILD_OPTIONS) {
         quit(EXIT_BAD_USAGE, "--build-options is longer than the limit of %d bytes", MAX_BUILD_OPTIONS - 1);
     }
 }
 
-Options options_parse(int argc, char **argv) {
-    Options options = {.selection = {g_ptr_array_new(), g_ptr_array_new(), .seed = DEFAULT_SEED,
-                                     .ranges = g_ptr_array_new(), .shard = 1, .shard_count = 1,
-                                     .jobs = usable_cores()},
-                       .build_options = "",
-                       .max_ulp = DOUBLE_INFINITY,
-                       .timeout_seconds = DEFAULT_TIMEOUT_SECONDS};
+static _Noreturn void refuse_option(int code, const char *word) {
+    if (code == ':') {
+        quit(EXIT_BAD_USAGE, "%s needs a value", word);
+    }
+    if (optopt >= FIRST_OPTION_CODE) {
+        quit(EXIT_BAD_USAGE, "--%s takes no value", all_options[optopt - FIRST_OPTION_CODE].name);
+    }
+    if (optopt != 0) {
+        quit(EXIT_BAD_USAGE, "unknown option -%c; --help lists the options", optopt);
+    }
+    quit(EXIT_BAD_USAGE, "unknown or ambiguous option %s; --help lists the options", word);
+}
+
+// Returns the name of one that has no use in a merge, or NULL.
+static const char *read_words(int argc, char **argv, Options *options) {
     struct option table[G_N_ELEMENTS(all_options) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(all_options); i++) {
-        table[i] = (struct option){all_options[i].name, all_options[i].argument != NULL, NULL,
-                                   FIRST_OPTION_CODE + (int)i};
+        const Option *option = &all_options[i];
+        table[i] = (struct option){option->name,
+                                   option->read == read_merge ? optional_argument : option->argument != NULL,
+                                   NULL, FIRST_OPTION_CODE + (int)i};
     }
-    for (int code = 0; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;) {
+    const char *not_for_merge = NULL;
+    for (int code = 0; (code = getopt_long(argc, argv, "-:hw", table, NULL)) != -1;) {
         if (code >= FIRST_OPTION_CODE) {
             const Option *option = &all_options[code - FIRST_OPTION_CODE];
-            option->read(option, optarg, (char *)&options + option->offset);
+            option->read(option, optarg, (char *)options + option->offset);
+            not_for_merge = option->suits_merge ? not_for_merge : option->name;
         } else if (code == 1) {
-            g_ptr_array_add(options.selection.patterns, optarg);
+            g_ptr_array_add(options->selection.patterns, optarg);
         } else if (code == 'h') {
             show_help(NULL, NULL, NULL);
-        } else if (code == ':') {
-            quit(EXIT_BAD_USAGE, "%s needs a value", argv[optind - 1]);
-        } else if (optopt > 0 && optopt < FIRST_OPTION_CODE) {
-            quit(EXIT_BAD_USAGE, "unknown option -%c; --help lists the options", optopt);
+        } else if (code == 'w') {
+            read_wimpy(NULL, NULL, &options->selection.level);
+            not_for_merge = "wimpy";
         } else {
-            quit(EXIT_BAD_USAGE, "unknown option %s; --help lists the options", argv[optind - 1]);
+            refuse_option(code, argv[optind - 1]);
         }
     }
     for (; optind < argc; optind++) {
-        g_ptr_array_add(options.selection.patterns, argv[optind]);
+        g_ptr_array_add(options->selection.patterns, argv[optind]);
+    }
+    return not_for_merge;
+}
+
+// Two reports in one file would leave only the last.
+static void settle_paths(Options *options) {
+    const char **const paths[] = {&options->outputs.json,  &options->outputs.junit, &options->outputs.html,
+                                  &options->outputs.repro, &options->write_expect,  &options->cts_results,
+                                  &options->resume};
+    g_autofree char *number = g_strdup_printf("%u", options->selection.shard);
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(GString) path = g_string_new(*paths[i]);
+        g_string_replace(path, "{shard}", number, 0);
+        *paths[i] = *paths[i] ? g_string_chunk_insert(options->made, path->str) : NULL;
+        for (size_t k = 0; *paths[i] && !g_str_has_prefix(path->str, "/dev/") && k < i; k++) {
+            if (g_strcmp0(*paths[k], path->str) == 0) {
+                quit(EXIT_BAD_USAGE, "%s is named for two different outputs", path->str);
+            }
+        }
+    }
+}
+
+Options options_parse(int argc, char **argv) {
+    Options options = {.selection = {g_ptr_array_new(), g_ptr_array_new(),
+                                     g_getenv("CL_WIMPY_MODE") ? LEVEL_STANDARD : LEVEL_QUICK,
+                                     .seed = DEFAULT_SEED, .ranges = g_ptr_array_new(), .shard = 1,
+                                     .shard_count = 1, .jobs = usable_cores()},
+                       .build_options = "",
+                       .max_ulp = DOUBLE_INFINITY,
+                       .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
+                       .expect = g_ptr_array_new(),
+                       .cts_results = environment_text("CL_CONFORMANCE_RESULTS_FILENAME"),
+                       .local_rank = -1,
+                       .made = g_string_chunk_new(1)};
+    const char *not_for_merge = read_words(argc, argv, &options);
+    if (options.parts && not_for_merge) {
+        quit(EXIT_BAD_USAGE, "--%s has no use with --merge, which runs nothing", not_for_merge);
+    }
+    if (options.parts) {
+        g_ptr_array_extend(options.parts, options.selection.patterns, NULL, NULL);
+        g_ptr_array_set_size(options.selection.patterns, 0);
     }
     check_together(&options);
+    settle_paths(&options);
     return options;
 }
 
@@ -252,4 +355,7 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->selection.patterns);
     g_ptr_array_unref(options->selection.excludes);
     g_ptr_array_unref(options->selection.ranges);
+    g_ptr_array_unref(options->expect);
+    g_clear_pointer(&options->parts, g_ptr_array_unref);
+    g_string_chunk_free(options->made);
 }

@@ -11,6 +11,11 @@ typedef struct {
     ScreenPlace screen;
     double max_ulp, timeout_seconds, time_limit_seconds;
     Outputs outputs;
+    GPtrArray *expect; // Of paths.
+    GPtrArray *parts;  // The files of --merge; NULL without it.
+    const char *write_expect, *baseline, *resume, *cts_results;
+    int64_t local_rank; // Negative without --shard auto.
+    GStringChunk *made; // Holds the paths that have had a shard's number put in.
 } Options;
 
 // Quits on bad usage, and after --help and --version. The result points into argv.

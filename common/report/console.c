@@ -4,6 +4,10 @@
 
 #include "common/support/text.h"
 
+bool is_terminal(FILE *stream) {
+    return isatty(fileno(stream)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
 void say(FILE *stream, Tone tone, const char *format, ...) {
     static const char *const codes[] = {[GOOD] = "32", [BAD] = "1;31", [DOUBTFUL] = "33", [STRONG] = "1"};
     va_list arguments;
@@ -12,7 +16,7 @@ void say(FILE *stream, Tone tone, const char *format, ...) {
     va_end(arguments);
     g_autofree char *shown = printable_text(text, true);
     const char *no_colour = g_getenv("NO_COLOR");
-    if (tone != PLAIN && !(no_colour && *no_colour) && isatty(fileno(stream))) {
+    if (tone != PLAIN && !(no_colour && *no_colour) && is_terminal(stream)) {
         (void)fprintf(stream, "\033[%sm%s\033[0m", codes[tone], shown);
     } else {
         (void)fputs(shown, stream);

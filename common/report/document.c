@@ -11,6 +11,18 @@
 static const char *const level_names[] = {"quick", "standard", "full"};
 static const char *const screen_names[] = {"host", "device", "off"};
 
+static const char *const halt_names[HALT_COUNT] = {
+    [HALT_NONE] = "",       [HALT_SKIP] = "skip",       [HALT_BUILD_ERROR] = "build_error",
+    [HALT_CRASH] = "crash", [HALT_TIMEOUT] = "timeout", [HALT_NOT_RUN] = "not_run"};
+
+Halt halt_named(const char *name) {
+    Halt halt = HALT_NONE;
+    while (halt < HALT_COUNT && !g_str_equal(halt_names[halt], name)) {
+        halt++;
+    }
+    return halt;
+}
+
 static json_t *capabilities_json(const Capabilities *capabilities) {
     json_t *object = json_pack("{s:b, s:b, s:b}", "full_profile", !capabilities->embedded, "int64",
                                capabilities->int64, "rounded_divide_sqrt", capabilities->rounded_divide_sqrt);
@@ -57,7 +69,7 @@ static json_t *replay_options(const Settings *settings) {
 }
 
 // What the replay of a chunk needs as well.
-static json_t *plan_options(const Selection *selection, const Settings *settings) {
+static json_t *plan_options(const Selection *selection) {
     json_t *options = json_array();
     if (selection->level != LEVEL_QUICK) {
         append_formatted(options, "--level=%s", level_names[selection->level]);
@@ -75,18 +87,7 @@ static json_t *plan_options(const Selection *selection, const Settings *settings
     if (selection->hunt_seconds > 0) {
         append_formatted(options, "--hunt=%g", selection->hunt_seconds);
     }
-    if (settings->screen == SCREEN_DEVICE) {
-        append_formatted(options, "--screen=device");
-    }
     return options;
-}
-
-static json_t *strings_json(const GPtrArray *strings) {
-    json_t *array = json_array();
-    for (uint32_t i = 0; i < strings->len; i++) {
-        json_array_append_new(array, any_string(strings->pdata[i]));
-    }
-    return array;
 }
 
 static json_t *deviations_json(const Selection *selection, const Settings *settings) {
@@ -144,27 +145,25 @@ static json_t *unmet_patterns(const Plan *plan) {
 json_t *document_begin(const Plan *plan, char *const *command) {
     const Selection *selection = plan->selection;
     const Settings *settings = &plan->shared.shared->settings;
-    json_t *words = json_array();
-    for (; *command; command++) {
-        json_array_append_new(words, any_string(*command));
-    }
     struct utsname host = {0};
     uname(&host);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     json_t *run =
-        json_pack("{s:o, s:s, s:b, s:o, s:s, s:I, s:s, s:o, s:s, s:f}", "command", words, "version",
-                  ULPGATE_VERSION, "complete", false, "deviations", deviations_json(selection, settings),
-                  "level", level_names[selection->level], "seed", (json_int_t)selection->seed, "screen",
-                  screen_names[settings->screen], "patterns", strings_json(selection->patterns), "started",
-                  started, "seconds", 0.0);
+        json_pack("{s:o, s:s, s:b, s:o, s:s, s:I, s:s, s:o, s:s, s:f}", "command", words_json(command),
+                  "version", ULPGATE_VERSION, "complete", false, "deviations",
+                  deviations_json(selection, settings), "level", level_names[selection->level], "seed",
+                  (json_int_t)selection->seed, "screen", screen_names[settings->screen], "patterns",
+                  strings_json(selection->patterns), "started", started, "seconds", 0.0);
     json_object_update_new(
-        run,
-        json_pack("{s:{s:o, s:o, s:s}, s:{s:s, s:s}, s:s, s:o, s:o, s:o, s:[], s:[]}", "host", "name",
-                  any_string(host.nodename), "system", json_sprintf("%s %s", host.sysname, host.release),
-                  "machine", host.machine, "libraries", "mpfr", mpfr_get_version(), "gmp", gmp_version,
-                  "spec", SPEC_REVISION, "replay_options", replay_options(settings), "plan_options",
-                  plan_options(selection, settings), "errors", unmet_patterns(plan), "incidents", "notices"));
+        run, json_pack("{s:{s:o, s:o, s:s}, s:{s:s, s:s}, s:s, s:o, s:o, s:o, s:[], s:[]}", "host", "name",
+                       any_string(host.nodename), "system", json_sprintf("%s %s", host.sysname, host.release),
+                       "machine", host.machine, "libraries", "mpfr", mpfr_get_version(), "gmp", gmp_version,
+                       "spec", SPEC_REVISION, "replay_options", replay_options(settings), "plan_options",
+                       plan_options(selection), "errors", unmet_patterns(plan), "incidents", "notices"));
+    json_object_set_new(run, "excludes", strings_json(selection->excludes));
+    set_flag(run, "own_inputs", selection_has_own_inputs(selection));
+    set_count(run, "planned_cases", plan->case_count);
     if (selection->shard_count > 1) {
         json_object_set_new(
             run, "shard",
@@ -183,7 +182,7 @@ static const char *coverage_of(const PlannedGroup *planned, Width width) {
     InputKind kind = INPUTS_AIMED;
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *segment = &g_array_index(planned->segments, Segment, i);
-        if ((segment->widths & ONLY(width)) && segment->number != WITNESS_SEGMENT && !segment->is_excerpt) {
+        if ((segment->widths & ONLY(width)) && !segment->witness && !segment->is_excerpt) {
             kind = MAX(kind, segment->kind);
         }
     }
@@ -191,11 +190,6 @@ static const char *coverage_of(const PlannedGroup *planned, Width width) {
 }
 
 json_t *document_case(const Plan *plan, const PlannedGroup *planned, Width width, const json_t *run) {
-    static const char *const halts[] = {[HALT_SKIP] = "skip",
-                                        [HALT_BUILD_ERROR] = "build_error",
-                                        [HALT_CRASH] = "crash",
-                                        [HALT_TIMEOUT] = "timeout",
-                                        [HALT_NOT_RUN] = "not_run"};
     const Settings *settings = &plan->shared.shared->settings;
     const Case *result = planned->cases[width];
     const Function *function = catalog_function(planned->group.function);
@@ -215,8 +209,11 @@ json_t *document_case(const Plan *plan, const PlannedGroup *planned, Width width
     if (plan->selection->shard_count > 1) {
         set_count(item, "own_chunks", result->own_chunks);
     }
+    if (result->witnesses) {
+        json_object_set_new(item, "witnesses", strings_json(result->witnesses));
+    }
     if (result->halt != HALT_NONE) {
-        set_text(item, "halted", halts[result->halt]);
+        set_text(item, "halted", halt_names[result->halt]);
         json_object_set_new(item, "reason", any_string(result->reason));
     }
     if (result->kernel_source) {

@@ -1,38 +1,27 @@
 #include "common/report/progress.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "common/report/console.h"
 
 // A short run says nothing before its summary.
 enum { QUIET_MICROSECONDS = 2000000, TERMINAL_MICROSECONDS = 250000, PIPE_MICROSECONDS = 60000000 };
 
-typedef struct {
-    double results, share_done;
-} Totals;
-
-static Totals totals_of(const Plan *plan) {
+static double results_so_far(const Plan *plan) {
     double results = 0;
-    double done = 0;
-    double all = 0;
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
         FOR_EACH_WIDTH (width, planned->widths) {
-            const Case *result = planned->cases[width];
-            results += (double)result->tally.inputs;
-            done += (double)(result->halt == HALT_NONE ? result->tally.chunks : result->own_chunks);
-            all += (double)result->own_chunks;
+            results += (double)planned->cases[width]->tally.inputs;
         }
     }
-    return (Totals){results, all > 0 ? done / all : 1};
+    return results;
 }
 
 Progress progress_begin(const Plan *plan) {
     const int64_t now = g_get_monotonic_time();
-    const Totals totals = totals_of(plan);
     return (Progress){
-        plan, now, now, totals.results, totals.share_done, isatty(STDERR_FILENO) != 0, .line_open = false};
+        plan, now, now, results_so_far(plan), plan_share_done(plan), is_terminal(stderr), .line_open = false};
 }
 
 void progress_end(Progress *progress) {
@@ -63,8 +52,11 @@ static void announce(Progress *progress, Group finished) {
                           : largest;
         }
     }
-    progress_end(progress);
     progress->announced[finished.function][finished.type] = true;
+    if (cases == 0) {
+        return;
+    }
+    progress_end(progress);
     say(stderr, PLAIN, "%s.%s: %u cases, ", catalog_function(finished.function)->name,
         type_name(finished.type), cases);
     say(stderr, wrong ? BAD : GOOD, "%u with faults", wrong);
@@ -72,14 +64,15 @@ static void announce(Progress *progress, Group finished) {
 }
 
 static void show_status(Progress *progress, double seconds) {
-    const Totals totals = totals_of(progress->plan);
-    g_autofree char *results = short_count(totals.results);
-    g_autofree char *rate = short_count((totals.results - progress->results_at_start) / seconds);
+    const double count = results_so_far(progress->plan);
+    const double done = plan_share_done(progress->plan);
+    g_autofree char *results = short_count(count);
+    g_autofree char *rate = short_count((count - progress->results_at_start) / seconds);
     progress_end(progress);
-    say(stderr, PLAIN, "%3.0f%%  %s results  %s/s", floor(100 * totals.share_done), results, rate);
-    if (totals.share_done > progress->done_at_start) {
+    say(stderr, PLAIN, "%3.0f%%  %s results  %s/s", floor(100 * done), results, rate);
+    if (done > progress->done_at_start) {
         const uint64_t left =
-            (uint64_t)(seconds * (1 - totals.share_done) / (totals.share_done - progress->done_at_start));
+            (uint64_t)fmin(seconds * (1 - done) / (done - progress->done_at_start), G_MAXUINT32);
         say(stderr, PLAIN, "  %" PRIu64 ":%02" PRIu64 ":%02" PRIu64 " left", left / 3600, left / 60 % 60,
             left % 60);
     }

@@ -2,10 +2,19 @@
 
 #include <inttypes.h>
 
+#include "common/report/changes.h"
 #include "common/report/console.h"
 #include "common/report/digest.h"
 #include "common/report/verdict.h"
 #include "reference/rules.h"
+
+static void print_messages(const json_t *owner, const char *key, Tone tone, const char *label) {
+    const json_t *messages = json_object_get(owner, key);
+    for (size_t i = 0; i < json_array_size(messages); i++) {
+        say(stdout, tone, "%s", label);
+        say(stdout, PLAIN, " %s\n", text_at(messages, i));
+    }
+}
 
 void print_heading(const json_t *report) {
     const json_t *run = json_object_get(report, "run");
@@ -14,6 +23,18 @@ void print_heading(const json_t *report) {
         text_of(run, "level"), count_of(run, "seed"), text_of(run, "screen"));
     say(stdout, PLAIN, "Device %s: %s (%s, driver %s)\n", text_of(device, "selector"),
         text_of(device, "name"), text_of(device, "platform"), text_of(device, "driver_version"));
+    const json_t *shard = json_object_get(run, "shard");
+    if (shard) {
+        say(stdout, PLAIN, "Part %" PRIu64 " of %" PRIu64 ", on %s\n", count_of(shard, "index"),
+            count_of(shard, "count"), text_of(json_object_get(run, "host"), "name"));
+    } else if (json_array_size(json_object_get(run, "parts")) > 1) {
+        say(stdout, PLAIN, "Merged from %zu parts\n", json_array_size(json_object_get(run, "parts")));
+    }
+    // What is known already to deny the run a pass should not wait hours for the summary.
+    if (json_array_size(json_object_get(report, "cases")) == 0) {
+        print_messages(run, "incidents", BAD, "FAIL:");
+        print_messages(run, "errors", BAD, "Error:");
+    }
     (void)fflush(stdout);
 }
 
@@ -146,16 +167,30 @@ static void print_skips(const json_t *cases) {
     }
 }
 
-static void print_messages(const json_t *run, const char *key, Tone tone, const char *label) {
-    size_t i = 0;
-    const json_t *message = NULL;
-    json_array_foreach (json_object_get(run, key), i, message) {
-        say(stdout, tone, "%s", label);
-        say(stdout, PLAIN, " %s\n", json_is_string(message) ? json_string_value(message) : "");
+static void print_expected(const json_t *cases) {
+    size_t listed[2] = {0};
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        listed[0] += text_is(json_array_get(cases, i), "status", "xfail");
+        listed[1] += text_is(json_array_get(cases, i), "status", "flake");
+    }
+    if (listed[0] + listed[1]) {
+        say(stdout, PLAIN, "Failed as the expectations list, and counted as passed: %zu xfail, %zu flake\n",
+            listed[0], listed[1]);
     }
 }
 
-static void print_verdict(const json_t *run) {
+static bool fails_only_by_passing(const json_t *report) {
+    bool only = json_array_size(json_object_get(json_object_get(report, "run"), "incidents")) == 0;
+    size_t i = 0;
+    const json_t *item = NULL;
+    json_array_foreach (json_object_get(report, "cases"), i, item) {
+        only = only && (case_counts_as(item) != COUNTS_AS_FAILED || text_is(item, "status", "xpass"));
+    }
+    return only;
+}
+
+static void print_verdict(const json_t *report) {
+    const json_t *run = json_object_get(report, "run");
     const char *subject = "driver";
     size_t i = 0;
     const json_t *option = NULL;
@@ -164,7 +199,10 @@ static void print_verdict(const json_t *run) {
                       ? "--impl file, as this driver builds it,"
                       : subject;
     }
-    if (text_is(run, "verdict", "fail")) {
+    if (text_is(run, "verdict", "fail") && fails_only_by_passing(report)) {
+        say(stdout, BAD, "The expectations are out of date:");
+        say(stdout, PLAIN, " the cases above now pass. --write-expect records that.\n");
+    } else if (text_is(run, "verdict", "fail")) {
         say(stdout, BAD, "The %s failed.", subject);
         say(stdout, PLAIN, " ulpgate itself is installed and working: the faults above are not its own.\n");
     } else if (text_is(run, "verdict", "none")) {
@@ -182,13 +220,16 @@ void print_summary(const json_t *report, const char *program) {
     print_table(report);
     print_calls(cases);
     print_failures(report, program);
+    print_changes(json_object_get(report, "baseline"));
     say(stdout, PLAIN, "\n");
+    print_messages(json_object_get(report, "baseline"), "notes", DOUBTFUL, "Note:");
+    print_expected(cases);
     print_observations(report);
     print_skips(cases);
     print_messages(run, "notices", DOUBTFUL, "Note:");
     print_messages(run, "incidents", BAD, "FAIL:");
     print_messages(run, "errors", BAD, "Error:");
-    print_verdict(run);
+    print_verdict(report);
     size_t counted[3] = {0};
     for (size_t i = 0; i < json_array_size(cases); i++) {
         counted[case_counts_as(json_array_get(cases, i))]++;

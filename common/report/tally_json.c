@@ -41,6 +41,10 @@ static json_t *replay_json(const json_t *item, const json_t *run, uint64_t seed,
     return replay;
 }
 
+static json_t *error_json(double error) {
+    return isfinite(error) ? json_real(error) : json_null();
+}
+
 static json_t *finding_json(const Finding *finding) {
     g_autofree char *input = input_text(finding);
     json_t *object = json_pack("{s:s, s:o, s:o, s:o}", "input", input, "arguments",
@@ -50,8 +54,7 @@ static json_t *finding_json(const Finding *finding) {
     if (finding->exact[0]) {
         g_autofree char *budget = bound_text(finding->bound);
         set_text(object, "exact", finding->exact);
-        json_object_set_new(object, "error",
-                            isfinite(finding->error) ? json_real(finding->error) : json_null());
+        json_object_set_new(object, "error", error_json(finding->error));
         set_text(object, "budget", budget);
     }
     if (finding->note[0]) {
@@ -68,10 +71,14 @@ static json_t *finding_json(const Finding *finding) {
     return object;
 }
 
-static json_t *failure_json(const Finding *finding, uint64_t count, const json_t *item, const json_t *run) {
+static json_t *failure_json(const Finding *finding, const Tally *tally, const json_t *item,
+                            const json_t *run) {
     json_t *object = finding_json(finding);
     g_autofree char *witness = finding_witness(finding);
-    set_count(object, "count", count);
+    set_count(object, "count", tally->broken[finding->rule]);
+    if (finding->exact[0] && finding->rule != RULE_UNWRITTEN) {
+        json_object_set_new(object, "largest_error", error_json(tally->most_error[finding->rule]));
+    }
     json_object_set_new(object, "intermittent", json_boolean(finding->intermittent));
     set_text(object, "witness", witness);
     json_object_set_new(object, "replay",
@@ -96,13 +103,11 @@ static json_t *failures_json(const Tally *tally, const json_t *item, const json_
     g_ptr_array_sort(findings, by_order);
     json_t *array = json_array();
     for (uint32_t i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
-        json_array_append_new(array, failure_json(finding, tally->broken[finding->rule], item, run));
+        json_array_append_new(array, failure_json(findings->pdata[i], tally, item, run));
     }
     return array;
 }
 
-// The plane is a string of rows. '.' is a region with no sample, and a hex digit the largest bucket seen.
 static void set_charts(const Tally *tally, json_t *item) {
     json_t *histogram = json_array();
     for (size_t bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++) {
@@ -110,7 +115,7 @@ static void set_charts(const Tally *tally, json_t *item) {
     }
     char plane[PLANE_SIDE * PLANE_SIDE + 1] = "";
     for (size_t cell = 0; cell < sizeof plane - 1; cell++) {
-        plane[cell] = ".0123456789abcdef"[tally->plane[cell / PLANE_SIDE][cell % PLANE_SIDE]];
+        plane[cell] = PLANE_DIGITS[tally->plane[cell / PLANE_SIDE][cell % PLANE_SIDE]];
     }
     json_object_set_new(item, "histogram", histogram);
     set_text(item, "plane", plane);

@@ -9,6 +9,9 @@
 // A segment of more chunks than this is worth a build on every shard.
 enum { SMALL_SEGMENT_CHUNKS = 8 };
 
+// Starting a segment, with its share of a build, takes about as long as this many results.
+enum { SEGMENT_OVERHEAD = 1 << 20 };
+
 typedef struct {
     uint64_t offset, count;
     char *problem;
@@ -44,16 +47,50 @@ Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
                  .settings = &plan->shared.shared->settings};
 }
 
-static bool owns_chunk(const Selection *selection, const PlannedGroup *planned, const Segment *segment,
-                       uint64_t chunk) {
-    const uint64_t turn = chunks_of(segment) > SMALL_SEGMENT_CHUNKS ? chunk : 0;
-    return (scramble(planned->number) % selection->shard_count + turn) % selection->shard_count ==
-           selection->shard - 1;
+// How many of the segment's first `end` chunks are this shard's. A large one is dealt round from its home.
+static uint64_t own_chunks_under(const Plan *plan, const PlannedGroup *planned, const Segment *segment,
+                                 uint64_t end) {
+    if (chunks_of(segment) <= SMALL_SEGMENT_CHUNKS) {
+        return planned->is_home ? end : 0;
+    }
+    const uint64_t shards = plan->selection->shard_count;
+    const uint64_t first =
+        (plan->selection->shard - 1 + shards - scramble(planned->number) % shards) % shards;
+    return (end + shards - 1 - first) / shards;
 }
 
 bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal) {
     const Segment *segment = find_segment(planned, &ordinal);
-    return owns_chunk(plan->selection, planned, segment, ordinal);
+    return own_chunks_under(plan, planned, segment, ordinal + 1) >
+           own_chunks_under(plan, planned, segment, ordinal);
+}
+
+static double work_in(const PlannedGroup *planned, const Segment *segment, uint64_t chunks) {
+    const int widths = __builtin_popcount(planned->widths & ~planned->left_out & segment->widths);
+    const double inputs = (double)chunks * (double)MIN(segment->chunk_inputs, segment->inputs);
+    return chunks && widths ? inputs * widths + SEGMENT_OVERHEAD : 0;
+}
+
+double plan_share_done(const Plan *plan) {
+    double all = 0;
+    double left = 0;
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
+        const bool finished = planned_is_finished(planned);
+        uint64_t done = planned->next - MIN(planned->next, planned->unfinished->len);
+        for (uint32_t k = 0; k < planned->segments->len; k++) {
+            const Segment *segment = segment_at(planned, k);
+            const uint64_t passed = MIN(done, chunks_of(segment));
+            const double work =
+                work_in(planned, segment, own_chunks_under(plan, planned, segment, chunks_of(segment)));
+            all += work;
+            left += finished
+                        ? 0
+                        : work - work_in(planned, segment, own_chunks_under(plan, planned, segment, passed));
+            done -= passed;
+        }
+    }
+    return all > 0 ? 1 - left / all : 1;
 }
 
 uint32_t planned_live_widths(const PlannedGroup *planned) {
@@ -154,28 +191,20 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         segment->seconds = slices > 0 ? selection->hunt_seconds / slices : 0;
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
-    if (selection->add_witnesses && effort.kind == INPUTS_AIMED && !effort.ranged && !selection->has_chunk) {
-        add_witnesses(selection, planning->plan->shared, group, planned->widths, planned->segments);
+    if (selection->add_witnesses && !selection_has_own_inputs(selection)) {
+        add_witnesses(planning->plan, planned);
     }
     return NULL;
 }
 
-static void count_chunks(Plan *plan, PlannedGroup *planned) {
+static void count_chunks(const Plan *plan, PlannedGroup *planned) {
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *segment = segment_at(planned, i);
         const uint64_t chunks = chunks_of(segment);
-        const uint32_t shards = plan->selection->shard_count;
-        uint64_t own = 0;
-        for (uint64_t first = 0; first < MIN(chunks, shards); first++) {
-            own += owns_chunk(plan->selection, planned, segment, first)
-                       ? (chunks - first + shards - 1) / shards
-                       : 0;
-        }
         planned->ordinals += chunks;
-        FOR_EACH_WIDTH (width, planned->widths & segment->widths) {
+        FOR_EACH_WIDTH (width, planned->widths & ~planned->left_out & segment->widths) {
             planned->cases[width]->planned_chunks += chunks;
-            planned->cases[width]->own_chunks += own;
-            plan->own_inputs += own * MIN(segment->chunk_inputs, segment->inputs);
+            planned->cases[width]->own_chunks += own_chunks_under(plan, planned, segment, chunks);
         }
     }
 }
@@ -186,6 +215,7 @@ static void free_group(void *data) {
         g_free(planned->cases[width]->reason);
         g_free(planned->cases[width]->build_log);
         g_free(planned->cases[width]->kernel_source);
+        g_clear_pointer(&planned->cases[width]->witnesses, g_ptr_array_unref);
         g_free(planned->cases[width]);
     }
     g_array_unref(planned->segments);
@@ -199,20 +229,27 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
     *planned = (PlannedGroup){group, chosen.widths, plan->groups->len,
                               .segments = g_array_new(FALSE, FALSE, sizeof(Segment)),
                               .unfinished = g_array_new(FALSE, FALSE, sizeof(Task))};
-    planned->is_home = owns_chunk(plan->selection, planned, &(Segment){.chunk_inputs = 1}, 0);
+    const Selection *selection = plan->selection;
+    planned->is_home = scramble(planned->number) % selection->shard_count == selection->shard - 1;
     g_ptr_array_add(plan->groups, planned);
-    g_autofree char *reason = add_segments(planning, planned, chosen.thorough);
     FOR_EACH_WIDTH (width, planned->widths) {
         planned->cases[width] = g_new0(Case, 1);
+        plan->case_count++;
+        if (selection->is_left_out &&
+            selection->is_left_out(selection->expectations, case_name(group, width).text)) {
+            planned->left_out |= ONLY(width);
+        }
     }
+    g_autofree char *reason = add_segments(planning, planned, chosen.thorough);
     count_chunks(plan, planned);
     FOR_EACH_WIDTH (width, planned->widths) {
         if (planned->cases[width]->planned_chunks == 0) {
             planned->cases[width]->halt = HALT_SKIP;
             planned->cases[width]->reason =
-                g_strdup(reason                       ? reason
-                         : plan->selection->has_chunk ? "the case has no such chunk"
-                                                      : "the case cannot be run with these options");
+                g_strdup(planned->left_out & ONLY(width) ? LEFT_OUT_REASON
+                         : reason                        ? reason
+                         : selection->has_chunk          ? "the case has no such chunk"
+                                                         : "the case cannot be run with these options");
         }
     }
 }
@@ -223,6 +260,7 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
     g_autofree char *text = selection->inputs_from
                                 ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
                                 : g_strdup(selection->at);
+    plan->listed_digest = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
     g_autoptr(GHashTable) listed = g_hash_table_new_full(NULL, NULL, NULL, free_listed);
     Planning planning = {
         plan,
@@ -245,5 +283,6 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
 
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->groups);
+    g_free(plan->listed_digest);
     g_free(plan);
 }

@@ -6,7 +6,15 @@
 #include "common/run/selection.h"
 
 // Why a case stopped before its last chunk.
-typedef enum { HALT_NONE, HALT_SKIP, HALT_BUILD_ERROR, HALT_CRASH, HALT_TIMEOUT, HALT_NOT_RUN } Halt;
+typedef enum {
+    HALT_NONE,
+    HALT_SKIP,
+    HALT_BUILD_ERROR,
+    HALT_CRASH,
+    HALT_TIMEOUT,
+    HALT_NOT_RUN,
+    HALT_COUNT
+} Halt;
 
 typedef struct {
     Tally tally;
@@ -14,6 +22,7 @@ typedef struct {
     Halt halt;
     char *reason, *build_log, *kernel_source;
     uint64_t halted_chunk;
+    GPtrArray *witnesses; // Those that the plan runs, or NULL.
 } Case;
 
 // Ordinals number a group's chunks through all its segments.
@@ -33,13 +42,15 @@ typedef struct {
     // Progress: every ordinal under `next` is done, but for these tasks.
     uint64_t next;
     GArray *unfinished;
+    uint32_t left_out; // The widths that the expectations skip.
 } PlannedGroup;
 
 typedef struct {
     const Selection *selection;
     SharedFile shared;
     GPtrArray *groups;
-    uint64_t own_inputs; // Summed over cases.
+    uint64_t case_count;
+    char *listed_digest; // Of the user's inputs, or NULL.
 } Plan;
 
 // Quits if the user's inputs suit none of the chosen functions.
@@ -50,6 +61,9 @@ void plan_free(Plan *plan);
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task);
 
 bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal);
+
+// Of this shard's work, from 0 to 1, with each chunk weighed by its size.
+double plan_share_done(const Plan *plan);
 
 // The widths whose cases have not halted.
 uint32_t planned_live_widths(const PlannedGroup *planned);

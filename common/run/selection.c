@@ -4,7 +4,7 @@
 
 #include "common/support/quit.h"
 
-enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_PART = 64 };
+enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_PART = 256 };
 
 typedef struct {
     const char *names[PART_COUNT];
@@ -19,27 +19,50 @@ static Parts parts_of(Group group, Width width) {
                     form_name(group), width_name(width)}};
 }
 
-// Copies the glob that starts the pattern, and returns the rest or NULL.
+// Copies the glob that starts the pattern, and returns the rest or NULL. One that is too long is left empty.
 static const char *next_glob(const char *pattern, char glob[LONGEST_PART]) {
     const size_t length = strcspn(pattern, ".");
-    g_strlcpy(glob, pattern, MIN(length + 1, LONGEST_PART));
+    *(char *)mempcpy(glob, pattern, length < LONGEST_PART ? length : 0) = '\0';
     return pattern[length] ? pattern + length + 1 : NULL;
+}
+
+static bool glob_matches(char *glob, const char *name) {
+    for (char *bar = NULL; (bar = strchr(glob, '|')); glob = bar + 1) {
+        *bar = '\0';
+        const bool matches = fnmatch(glob, name, 0) == 0;
+        *bar = '|';
+        if (matches) {
+            return true;
+        }
+    }
+    return fnmatch(glob, name, 0) == 0;
+}
+
+// The Khronos CTS's sqrt_cr and divide_cr.
+static bool is_rounded_alias(const char *glob, const char *function) {
+    return g_str_has_prefix(glob, function) && g_str_equal(glob + strlen(function), "_cr");
+}
+
+bool pattern_may_match(const char *pattern, uint32_t function) {
+    char glob[LONGEST_PART];
+    next_glob(pattern, glob);
+    const char *name = catalog_function(function)->name;
+    return glob_matches(glob, name) || is_rounded_alias(glob, name);
 }
 
 static Match match(const char *pattern, Group group, Width width) {
     const Parts parts = parts_of(group, width);
     char glob[LONGEST_PART];
     const char *rest = next_glob(pattern, glob);
-    Match found = {.matches = fnmatch(glob, parts.names[PART_FUNCTION], 0) == 0};
-    if (!found.matches && group.mode == MODE_CR) { // The Khronos CTS's sqrt_cr and divide_cr.
-        g_autofree char *alias = g_strconcat(parts.names[PART_FUNCTION], "_cr", NULL);
-        found.matches = found.names_mode = g_str_equal(glob, alias);
+    Match found = {.matches = glob_matches(glob, parts.names[PART_FUNCTION])};
+    if (!found.matches && group.mode == MODE_CR) {
+        found.matches = found.names_mode = is_rounded_alias(glob, parts.names[PART_FUNCTION]);
     }
     while (found.matches && rest) {
         rest = next_glob(rest, glob);
         uint32_t matched = 0;
         for (size_t part = PART_TYPE; part < PART_COUNT; part++) {
-            matched |= fnmatch(glob, parts.names[part], 0) == 0 ? ONLY(part) : 0;
+            matched |= glob_matches(glob, parts.names[part]) ? ONLY(part) : 0;
         }
         found.matches = matched != 0;
         found.names_mode |= matched == ONLY(PART_MODE);
@@ -71,15 +94,19 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 // The glob itself if it matches any name in its place, and otherwise the nearest such name.
-static const char *nearest_name(const char *glob, bool is_function) {
+static const char *nearest_name(char *glob, bool is_function) {
     const char *nearest = glob;
     size_t least = SIZE_MAX;
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-        FOR_EACH_WIDTH (width, is_function ? ONLY(V1) : group_widths(group)) {
+        FOR_EACH_WIDTH (width, group_widths(group)) {
             const Parts parts = parts_of(group, width);
             for (size_t part = is_function ? PART_FUNCTION : PART_TYPE;
                  part < (is_function ? PART_TYPE : PART_COUNT); part++) {
-                if (fnmatch(glob, parts.names[part], 0) == 0) {
+                if (!g_hash_table_add(tried, (char *)parts.names[part])) {
+                    continue;
+                }
+                if (glob_matches(glob, parts.names[part])) {
                     return glob;
                 }
                 const size_t distance = edit_distance(glob, parts.names[part]);
@@ -91,9 +118,22 @@ static const char *nearest_name(const char *glob, bool is_function) {
     return nearest;
 }
 
-static void check_pattern(void *text, void *unused) {
+char *pattern_advice(const char *pattern) {
+    g_autoptr(GString) suggestion = g_string_new(NULL);
+    char glob[LONGEST_PART];
+    const char *rest = pattern;
+    for (size_t part = 0; rest && part < PART_COUNT; part++) {
+        rest = next_glob(rest, glob);
+        g_string_append_printf(suggestion, "%s%s", part ? "." : "", nearest_name(glob, part == 0));
+    }
+    return g_str_has_prefix(pattern, suggestion->str) && (rest || strlen(pattern) == suggestion->len)
+               ? g_strdup_printf("no case matches '%.200s'; --list '%.*s' shows the cases there are", pattern,
+                                 (int)strcspn(pattern, "."), pattern)
+               : g_strdup_printf("no case matches '%.200s'; did you mean '%s'?", pattern, suggestion->str);
+}
+
+static void check_pattern(void *pattern, void *unused) {
     (void)unused;
-    const char *pattern = text;
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
         FOR_EACH_WIDTH (width, group_widths(group)) {
             if (pattern_matches(pattern, group, width)) {
@@ -101,18 +141,7 @@ static void check_pattern(void *text, void *unused) {
             }
         }
     }
-    GString *suggestion = g_string_new(NULL);
-    char glob[LONGEST_PART];
-    for (const char *rest = pattern; rest;) {
-        const bool is_function = rest == pattern;
-        rest = next_glob(rest, glob);
-        g_string_append_printf(suggestion, "%s%s", is_function ? "" : ".", nearest_name(glob, is_function));
-    }
-    if (g_str_equal(suggestion->str, pattern)) {
-        quit(EXIT_BAD_USAGE, "no case matches '%s'; --list '%.*s' shows the cases there are", pattern,
-             (int)strcspn(pattern, "."), pattern);
-    }
-    quit(EXIT_BAD_USAGE, "no case matches '%s'; did you mean '%s'?", pattern, suggestion->str);
+    quit(EXIT_BAD_USAGE, "%s", pattern_advice(pattern));
 }
 
 void selection_check_patterns(const Selection *selection) {

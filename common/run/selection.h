@@ -6,6 +6,12 @@
 // Adds to the array, for a case's name, strings in the form of a finding's witness. They stay the caller's.
 typedef void AddWitnesses(void *context, const char *case_name, GPtrArray *witnesses);
 
+typedef bool IsLeftOut(void *context, const char *case_name);
+
+#define LEFT_OUT_REASON "the expectations list it as Skip"
+
+enum { MOST_SHARDS = 1000000 };
+
 typedef struct {
     GPtrArray *patterns, *excludes; // Of strings. With no pattern, every case.
     Level level;
@@ -17,14 +23,29 @@ typedef struct {
     double hunt_seconds;
     uint32_t shard, shard_count; // From 1.
     uint32_t jobs;
+    // From the expectations, if there are any.
     AddWitnesses *add_witnesses;
-    void *witness_context;
+    IsLeftOut *is_left_out;
+    void *expectations;
 } Selection;
+
+// Whether the user's own choice of inputs replaces the level's.
+static inline bool selection_has_own_inputs(const Selection *selection) {
+    return selection->at || selection->inputs_from || selection->has_chunk || selection->hunt_seconds > 0 ||
+           selection->ranges->len > 0;
+}
 
 // Quits, suggesting the nearest name, if a pattern matches no case of the catalog.
 void selection_check_patterns(const Selection *selection);
 
+// Each part of a pattern is a glob, or several with | between them.
 bool pattern_matches(const char *pattern, Group group, Width width);
+
+// False if it can match no case of that function.
+bool pattern_may_match(const char *pattern, uint32_t function);
+
+// For one that matches nothing: says so, with the nearest name. Free it.
+char *pattern_advice(const char *pattern);
 
 typedef struct {
     uint32_t widths;

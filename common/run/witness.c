@@ -3,11 +3,10 @@
 #include <inttypes.h>
 
 #include "common/run/listed.h"
-#include "common/support/quit.h"
 #include "common/support/value_text.h"
 
 typedef struct {
-    uint64_t chunk, seed, inputs;
+    uint64_t chunk, seed, inputs; // 0 inputs for as many as the chunk has.
 } ChunkWitness;
 
 char *finding_witness(const Finding *finding) {
@@ -22,27 +21,40 @@ char *finding_witness(const Finding *finding) {
     return g_string_free(text, FALSE);
 }
 
-static bool is_input_witness(const char *text) {
-    return g_ascii_strncasecmp(text, "at", 2) == 0 && g_ascii_isspace(text[2]);
+bool is_input_witness(const char *text) {
+    return g_str_has_prefix(text, "at ");
 }
 
 static bool read_chunk_witness(const char *text, ChunkWitness *witness) {
     static const char *const words[] = {"chunk", "seed", "inputs"};
-    uint64_t *const numbers[] = {&witness->chunk, &witness->seed, &witness->inputs};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        text += strspn(text, " \t");
-        if (g_ascii_strncasecmp(text, words[i], strlen(words[i])) != 0) {
-            return false;
-        }
-        char *end = NULL;
-        *numbers[i] = g_ascii_strtoull(text + strlen(words[i]), &end, 10);
-        text = end;
+    guint64 numbers[G_N_ELEMENTS(words)] = {0};
+    g_auto(GStrv) parts = g_strsplit(text, " ", 2 * G_N_ELEMENTS(words));
+    const size_t count = g_strv_length(parts);
+    bool read = count >= 4 && count % 2 == 0;
+    for (size_t i = 0; read && i < count / 2; i++) {
+        read = g_str_equal(parts[2 * i], words[i]) &&
+               g_ascii_string_to_unsigned(parts[2 * i + 1], 10, 0, INT64_MAX, &numbers[i], NULL);
     }
-    return *text == '\0' && witness->inputs > 0;
+    *witness = (ChunkWitness){numbers[0], numbers[1], numbers[2]};
+    return read;
 }
 
 bool is_witness(const char *text) {
     return is_input_witness(text) || read_chunk_witness(text, &(ChunkWitness){0});
+}
+
+static char *read_input_witness(const char *text, Group group, const char *source, GArray *inputs) {
+    const Function *function = catalog_function(group.function);
+    if (!function->result) {
+        return g_strdup_printf("%s: %s takes no arguments for a witness to give", source, function->name);
+    }
+    const Subject subject = subject_of(function->result, function->stored, group.type);
+    return listing_read(&(Listing){(char *)text + strlen("at"), source, false}, &subject, inputs);
+}
+
+char *witness_problem(const char *text, Group group, const char *source) {
+    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+    return is_input_witness(text) ? read_input_witness(text, group, source, inputs) : NULL;
 }
 
 bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_t chunk, GArray *segments) {
@@ -53,7 +65,9 @@ bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_
                               {LEVEL_FULL, INPUTS_AIMED, MOST_INPUTS, true, effort.ranged}};
     for (size_t i = 0; i < (effort.kind == INPUTS_AIMED ? G_N_ELEMENTS(efforts) : 1); i++) {
         g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Segment));
-        function_engine(catalog_function(group.function))->add_segments(group, settings, efforts[i], all);
+        Effort tried = efforts[i];
+        tried.single_chunks = true;
+        function_engine(catalog_function(group.function))->add_segments(group, settings, tried, all);
         for (uint32_t k = 0; k < all->len; k++) {
             Segment segment = g_array_index(all, Segment, k);
             if (segment.number == chunk % SEGMENT_NUMBERS && place < segment_chunks(&segment)) {
@@ -68,66 +82,85 @@ bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_
     return false;
 }
 
-static void add_chunk_witness(Group group, Width width, const Settings *settings, ChunkWitness witness,
-                              GArray *segments) {
+static Segment *last_segment(const PlannedGroup *planned) {
+    return &g_array_index(planned->segments, Segment, planned->segments->len - 1);
+}
+
+static bool holds_chunk(const Segment *segment, ChunkWitness witness) {
     const uint64_t place = witness.chunk / SEGMENT_NUMBERS;
-    for (uint32_t i = 0; i < segments->len; i++) {
-        const Segment *planned = &g_array_index(segments, Segment, i);
-        if (planned->number == witness.chunk % SEGMENT_NUMBERS && planned->seed == witness.seed &&
-            (planned->widths & ONLY(width)) && place >= planned->first_chunk &&
-            place < segment_chunks(planned) &&
-            MIN(planned->chunk_inputs, planned->inputs - place * planned->chunk_inputs) == witness.inputs) {
-            return;
-        }
-    }
-    if (add_one_chunk(group, settings, (Effort){LEVEL_STANDARD, .thorough = true}, witness.chunk, segments)) {
-        Segment *added = &g_array_index(segments, Segment, segments->len - 1);
-        added->seed = witness.seed;
-        added->inputs = place * added->chunk_inputs + MIN(witness.inputs, added->chunk_inputs);
-    }
+    return segment->number == witness.chunk % SEGMENT_NUMBERS && segment->seed == witness.seed &&
+           !segment->host_chunk_inputs && place >= segment->first_chunk && place < segment_chunks(segment) &&
+           MIN(segment->chunk_inputs, segment->inputs - place * segment->chunk_inputs) == witness.inputs;
 }
 
-static void add_input_witnesses(SharedFile shared, Group group, GPtrArray *texts, GArray *segments) {
-    const Function *function = catalog_function(group.function);
-    const Subject subject = subject_of(function->result, function->stored, group.type);
+// Returns the widths at which the group now runs it.
+static uint32_t add_chunk_witness(const Plan *plan, PlannedGroup *planned, uint32_t widths,
+                                  ChunkWitness witness) {
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Segment));
+    if (!add_one_chunk(planned->group, &plan->shared.shared->settings,
+                       (Effort){LEVEL_STANDARD, .thorough = true}, witness.chunk, found)) {
+        return 0;
+    }
+    Segment segment = g_array_index(found, Segment, 0);
+    const uint64_t before = segment.first_chunk * segment.chunk_inputs;
+    // Only a stream of aimed inputs has no end.
+    const uint64_t most = segment.kind == INPUTS_AIMED ? segment.chunk_inputs : segment.inputs - before;
+    witness.inputs = witness.inputs ? MIN(witness.inputs, most) : segment.inputs - before;
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        const Segment *other = &g_array_index(planned->segments, Segment, i);
+        if (holds_chunk(other, witness) && !(widths & segment.widths & ~other->widths)) {
+            return other->widths;
+        }
+    }
+    segment.seed = witness.seed;
+    segment.inputs = before + witness.inputs;
+    segment.witness = planned->segments->len + 1;
+    g_array_append_val(planned->segments, segment);
+    return segment.widths;
+}
+
+// It fills a launch, as it did when it was found to fail alone.
+static uint32_t add_input_witness(const Plan *plan, PlannedGroup *planned, const char *text) {
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
-    for (uint32_t i = 0; i < texts->len; i++) {
-        const Listing listing = {(char *)texts->pdata[i] + strlen("at"), "a witness of the expectations",
-                                 false};
-        const char *problem = listing_read(&listing, &subject, inputs);
-        if (problem) {
-            quit(EXIT_BAD_USAGE, "%s.%s: %s", function->name, type_name(group.type), problem);
-        }
+    g_autofree char *problem = read_input_witness(text, planned->group, "a witness", inputs);
+    const uint32_t before = planned->segments->len;
+    if (!problem) {
+        function_engine(catalog_function(planned->group.function))
+            ->add_segments(planned->group, &plan->shared.shared->settings,
+                           (Effort){.kind = INPUTS_LISTED, .inputs = 1}, planned->segments);
     }
-    const uint32_t before = segments->len;
-    const Effort effort = {.kind = INPUTS_LISTED, .inputs = 1};
-    // Each fills a launch, as it did when it was found to fail alone.
-    for (uint32_t i = 0; i < inputs->len; i++) {
-        function_engine(function)->add_segments(group, &shared.shared->settings, effort, segments);
-        if (segments->len > before + i) {
-            Segment *added = &g_array_index(segments, Segment, before + i);
-            added->number = WITNESS_SEGMENT;
-            added->listed_offset = shared_file_add(shared, &g_array_index(inputs, Arguments, i), 1);
-        }
+    if (planned->segments->len == before) {
+        return 0;
     }
+    Segment *added = last_segment(planned);
+    added->number = WITNESS_SEGMENT;
+    added->witness = planned->segments->len;
+    added->listed_offset = shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), 1);
+    return added->widths;
 }
 
-void add_witnesses(const Selection *selection, SharedFile shared, Group group, uint32_t widths,
-                   GArray *segments) {
-    g_autoptr(GPtrArray) input_texts = g_ptr_array_new();
-    FOR_EACH_WIDTH (width, widths) {
-        g_autoptr(GPtrArray) texts = g_ptr_array_new();
-        selection->add_witnesses(selection->witness_context, case_name(group, width).text, texts);
-        for (uint32_t i = 0; i < texts->len; i++) {
+void add_witnesses(const Plan *plan, PlannedGroup *planned) {
+    const Selection *selection = plan->selection;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    g_autoptr(GHashTable) widths_by_text = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH_WIDTH (width, planned->widths & ~planned->left_out) {
+        const uint32_t first = texts->len;
+        selection->add_witnesses(selection->expectations, case_name(planned->group, width).text, texts);
+        Case *listed = planned->cases[width];
+        for (uint32_t i = first; i < texts->len; i++) {
+            char *text = texts->pdata[i];
+            uint32_t widths = GPOINTER_TO_UINT(g_hash_table_lookup(widths_by_text, text));
             ChunkWitness witness;
-            if (read_chunk_witness(texts->pdata[i], &witness)) {
-                add_chunk_witness(group, width, &shared.shared->settings, witness, segments);
-            } else if (!g_ptr_array_find_with_equal_func(input_texts, texts->pdata[i], g_str_equal, NULL)) {
-                g_ptr_array_add(input_texts, texts->pdata[i]);
+            if (!(widths & ONLY(width))) {
+                widths |= read_chunk_witness(text, &witness)
+                              ? add_chunk_witness(plan, planned, ONLY(width), witness)
+                              : add_input_witness(plan, planned, text);
+                g_hash_table_insert(widths_by_text, text, GUINT_TO_POINTER(widths));
+            }
+            if (widths & ONLY(width)) {
+                listed->witnesses = listed->witnesses ? listed->witnesses : g_ptr_array_new();
+                g_ptr_array_add(listed->witnesses, text);
             }
         }
-    }
-    if (catalog_function(group.function)->result) {
-        add_input_witnesses(shared, group, input_texts, segments);
     }
 }

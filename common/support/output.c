@@ -38,20 +38,25 @@ void require_writable(const char *path) {
     }
 }
 
-bool write_output(const char *path, const char *contents, size_t size) {
+char *replace_file(const char *path, const char *contents, size_t size) {
     g_autoptr(GError) error = NULL;
     g_autofree char *target = resolved(path);
-    const char *problem = NULL;
-    if (is_stream(path)) {
-        (void)fflush(NULL);
-        FILE *stream = fopen(path, "a");
-        const bool sent = stream && fwrite(contents, 1, size, stream) == size;
-        problem = stream && fclose(stream) == 0 && sent ? NULL : g_strerror(errno);
-    } else if (!g_file_set_contents_full(target, contents, (gssize)size,
-                                         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
-                                         &error)) {
-        problem = error->message;
-    }
+    return g_file_set_contents_full(target, contents, (gssize)size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
+                                    &error)
+               ? NULL
+               : g_strdup(error->message);
+}
+
+static char *send_to_stream(const char *path, const char *contents, size_t size) {
+    (void)fflush(NULL);
+    FILE *stream = fopen(path, "a");
+    const bool sent = stream && fwrite(contents, 1, size, stream) == size;
+    return stream && fclose(stream) == 0 && sent ? NULL : g_strdup(g_strerror(errno));
+}
+
+bool write_output(const char *path, const char *contents, size_t size) {
+    g_autofree char *problem = (is_stream(path) ? send_to_stream : replace_file)(path, contents, size);
     if (problem) {
         g_autofree char *message = g_strdup_printf("ulpgate: cannot write %s: %s\n", path, problem);
         g_autofree char *shown = printable_text(message, true);

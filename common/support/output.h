@@ -7,5 +7,8 @@
 // Quits if the path could not be written, so that a long run is not lost at its end. NULL is fine.
 void require_writable(const char *path);
 
-// Replaces the file whole or not at all. Says why on standard error if it cannot.
+// Replaces the file whole or not at all. Returns NULL, or why it could not. Free that.
+char *replace_file(const char *path, const char *contents, size_t size);
+
+// The same, and a device or a pipe is written in place. Says why on standard error if it cannot.
 bool write_output(const char *path, const char *contents, size_t size);

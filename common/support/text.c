@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "common/support/quit.h"
 
@@ -20,28 +21,36 @@ char *printable_text(const char *text, bool keep_line_breaks) {
     return g_string_free(shown, FALSE);
 }
 
+static void require_within(const char *path, size_t size, size_t limit_bytes) {
+    if (size > limit_bytes) {
+        quit(EXIT_BAD_USAGE, "%s is larger than the limit of %zu MiB", path, limit_bytes >> 20);
+    }
+}
+
+// A file that cannot be right is refused before the rest of it is read.
 static GString *read_bytes(const char *path, size_t limit_bytes) {
     FILE *file = fopen(path, "rb");
-    GString *bytes = g_string_new(NULL);
+    struct stat status = {0};
+    if (file && fstat(fileno(file), &status) == 0) {
+        require_within(path, (size_t)status.st_size, limit_bytes);
+    }
+    GString *bytes = g_string_sized_new((size_t)status.st_size);
     char piece[1 << 16];
-    for (size_t size = 0;
-         file && bytes->len <= limit_bytes && (size = fread(piece, 1, sizeof piece, file)) > 0;) {
+    for (size_t size = 0; file && (size = fread(piece, 1, sizeof piece, file)) > 0;) {
+        if (memchr(piece, '\0', size)) {
+            quit(EXIT_BAD_USAGE, "%s holds NUL bytes: save it as UTF-8 text", path);
+        }
+        require_within(path, bytes->len + size, limit_bytes);
         g_string_append_len(bytes, piece, (gssize)size);
     }
     if (!file || ferror(file) || fclose(file) != 0) {
         quit(EXIT_BAD_USAGE, "cannot read %s: %s", path, g_strerror(errno));
-    }
-    if (bytes->len > limit_bytes) {
-        quit(EXIT_BAD_USAGE, "%s is larger than the limit of %zu MiB", path, limit_bytes >> 20);
     }
     return bytes;
 }
 
 char *read_text_file(const char *path, size_t limit_bytes) {
     GString *bytes = read_bytes(path, limit_bytes);
-    if (strlen(bytes->str) != bytes->len) {
-        quit(EXIT_BAD_USAGE, "%s holds NUL bytes: save it as UTF-8 text", path);
-    }
     const char *end = bytes->str + bytes->len;
     char *kept = bytes->str;
     for (const char *at = bytes->str + (g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? 3 : 0); at < end;
