@@ -1,0 +1,97 @@
+// The inverse trigonometric functions, in radians and in half turns. Each is the angle of a point.
+#include "reference/math/define.h"
+#include "reference/math/kernels.h"
+
+// With |z| < 0.2, the terms left out are under 2^-50.9, 2^-70, and those that double sums plainly under
+// 2^-16.7: 2^-50, 2^-68. An angle that is turned is over 0.19, and is off by 2^-51, 2^-100 absolute.
+#define ERRORS 0x1p-47, 0x1p-67
+
+#define ONE_OVER_PI pair_of(0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56)
+#define TAN_EIGHTH_PI pair_of(0x1.a827999fcef32p-2, 0x1.08b2fb1366ea9p-56)
+
+typedef enum { RADIANS, HALF_TURNS } Unit;
+
+// The angle of (x, y), or of (-x, y) if `behind`. x and y are finite, not negative and not both 0. The point
+// is mirrored into the first octant, and turned back by 0, pi / 8 or pi / 4 to a slope z.
+LANE Pair angle_of(Format format, Pair y, Pair x, bool behind, Unit unit) {
+    static const double odd_numbers[] = {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27};
+    const bool steep = y.high > x.high;
+    const Pair rise = choose(steep, x, y);
+    const Pair run = choose(steep, y, x);
+    const bool turned = rise.high > 0.1989 * run.high;
+    const bool turned_twice = rise.high > 0.6682 * run.high;
+    const Pair slope = choose(turned_twice, exactly(1), choose(turned, TAN_EIGHTH_PI, exactly(0)));
+    const Pair z = over(format, plus(format, rise, rescaled(times(format, slope, run), -1)),
+                        plus(format, run, times(format, slope, rise)));
+    const Pair ratio = series(format, rescaled(times(format, z, z), -1), odd_numbers, (Terms){10, 14, 3});
+    const double mirror = behind ? -1 : 1;
+    const Pair rest = rescaled(times(format, z, ratio), steep ? -mirror : mirror);
+    const double in_octant = turned_twice ? 0.25 : turned ? 0.125 : 0;
+    const Pair turn = exactly(fma(mirror, (steep ? 0.5 - in_octant : in_octant) - 0.5, 0.5));
+    return unit == RADIANS ? plus(format, times(format, turn, PI), rest)
+                           : plus(format, turn, times(format, rest, ONE_OVER_PI));
+}
+
+// sqrt(1 - x^2), NaN beyond 1.
+LANE Pair other_leg(Format format, double x) {
+    return square_root(format, times(format, exact_sum(1, -x), exact_sum(1, x)));
+}
+
+LANE Truth arc_sine(Format format, double x, Unit unit) {
+    const Lifted a = lifted(format, x);
+    return finished_odd(format, angle_of(format, exactly(a.size), other_leg(format, a.size), false, unit), a);
+}
+
+LANE Truth arc_cosine(Format format, double x, Unit unit) {
+    const double size = lifted(format, x).size;
+    return finished(format, angle_of(format, other_leg(format, size), exactly(size), x < 0, unit), 0);
+}
+
+// Beside an infinity, which counts as 1, a finite number counts as 0.
+LANE double finite_leg(double leg, double other) {
+    return blend(leg == DOUBLE_INFINITY, 1, blend(other == DOUBLE_INFINITY, leg * 0, leg));
+}
+
+LANE Truth arc_tangent(Format format, double y, double x, Unit unit) {
+    const Legs legs = legs_of(format, y, x);
+    const bool behind = with_sign_of(1, x) < 0;
+    const double run = blend((y == 0) & (x == 0), 1, finite_leg(legs.x, legs.y));
+    const Pair angle = angle_of(format, exactly(finite_leg(legs.y, legs.x)), exactly(run), behind, unit);
+    return finished(format, rescaled(angle, with_sign_of(1, y)), behind ? 0 : legs.lift);
+}
+
+#define ARC_FUNCTIONS(suffix, unit)                                                                   \
+    LANE Truth asin##suffix##_at(Format format, double x) {                                           \
+        return arc_sine(format, x, unit);                                                             \
+    }                                                                                                 \
+    LANE Truth acos##suffix##_at(Format format, double x) {                                           \
+        return arc_cosine(format, x, unit);                                                           \
+    }                                                                                                 \
+    LANE Truth atan##suffix##_at(Format format, double x) {                                           \
+        return arc_tangent(format, x, 1, unit);                                                       \
+    }                                                                                                 \
+    LANE Truth atan2##suffix##_lane(Format format, Arguments in) {                                    \
+        return arc_tangent(format, real_argument(format, in, 0), real_argument(format, in, 1), unit); \
+    }                                                                                                 \
+    BINARY_REFERENCE(atan2##suffix##_reference, mpfr_atan2##suffix)
+
+ARC_FUNCTIONS(, RADIANS)
+ARC_FUNCTIONS(pi, HALF_TURNS)
+
+PRESCRIBED_WHERE(at_one, x == 1)
+
+// C99 F.9.1.4: the rows whose result is a zero.
+static Prescription atan2_prescription(Format format, Arguments in) {
+    const double y = real_argument(format, in, 0);
+    const double x = real_argument(format, in, 1);
+    return !signbit(x) && (y == 0 || (isinf(x) && isfinite(y))) ? PRESCRIBED : BY_BUDGET;
+}
+
+UNARY_DEFINITION(asin, mpfr_asin, at_zero, ERRORS);
+UNARY_DEFINITION(acos, mpfr_acos, at_one, ERRORS);
+UNARY_DEFINITION(atan, mpfr_atan, at_zero, ERRORS);
+BINARY_DEFINITION(atan2, ROLE_SAME, atan2_prescription, ERRORS);
+UNARY_DEFINITION(asinpi, mpfr_asinpi, at_zero, ERRORS);
+UNARY_DEFINITION(acospi, mpfr_acospi, at_one, ERRORS);
+UNARY_DEFINITION(atanpi, mpfr_atanpi, at_zero_or_infinity, ERRORS);
+BINARY_DEFINITION(atan2pi, ROLE_SAME, at_either_zero_or_infinity, ERRORS);

@@ -1,0 +1,77 @@
+// The exponentials and the hyperbolic functions.
+#include "reference/math/define.h"
+#include "reference/math/kernels.h"
+
+// The exponent t is within 2^-52, 2^-101, and matters up to 151, 1076: 2^-45.3, 2^-91 in the result. No
+// formula cancels, and none uses more than three values of growth(): 2^-47.4, 2^-66.4.
+#define ERRORS 0x1p-44, 0x1p-66
+
+#define LOG2_TEN pair_of(0x1.a934f0979a371p+1, 0x1.7f2495fb7fa6dp-53)
+
+// base^x, held between 2^-1300 and 2^1300, far outside every format.
+LANE Growth growth_in_base(Format format, double x, Pair log2_base) {
+    const double limit = 1300 / log2_base.high;
+    return growth(format, times(format, exactly(clamp_real(x, -limit, limit)), log2_base));
+}
+
+// For a function that is +inf at +inf.
+LANE Truth unbounded(Format format, double x, Pair value, int64_t exponent) {
+    return finished(format, choose(x == DOUBLE_INFINITY, exactly(x), value), exponent);
+}
+
+LANE Truth power_of_base(Format format, double x, Pair log2_base) {
+    const Lifted a = lifted(format, x);
+    const Growth power = growth_in_base(format, a.size * a.sign, log2_base);
+    return unbounded(format, x, choose(x == -DOUBLE_INFINITY, exactly(0), power.whole), power.exponent);
+}
+
+LANE Truth exp_at(Format format, double x) {
+    return power_of_base(format, x, LOG2_E);
+}
+
+LANE Truth exp2_at(Format format, double x) {
+    return power_of_base(format, x, exactly(1));
+}
+
+LANE Truth exp10_at(Format format, double x) {
+    return power_of_base(format, x, LOG2_TEN);
+}
+
+// e^-80 is under 2^-115.
+LANE Truth expm1_at(Format format, double x) {
+    const Lifted a = lifted(format, blend(x < -80, -80, x));
+    const Growth power = growth_in_base(format, a.size * a.sign, LOG2_E);
+    return unbounded(format, x, choose(x == 0, exactly(x), power.less_one), power.exponent + a.exponent);
+}
+
+// (E + E / e^x) / 2, with E = e^x - 1.
+LANE Truth sinh_at(Format format, double x) {
+    const Lifted a = lifted(format, x);
+    const Growth power = growth_in_base(format, a.size, LOG2_E);
+    const Pair twice =
+        plus(format, power.less_one, rescaled(over(format, power.less_one, power.whole), power.unit));
+    const Pair value = choose(a.size == DOUBLE_INFINITY, exactly(a.size), twice);
+    return finished(format, rescaled(value, a.sign), power.exponent - 1 + a.exponent);
+}
+
+LANE Truth cosh_at(Format format, double x) {
+    const Growth power = growth_in_base(format, lifted(format, x).size, LOG2_E);
+    const Pair twice = plus(format, power.whole, over(format, exactly(power.unit * power.unit), power.whole));
+    return unbounded(format, magnitude(x), twice, power.exponent - 1);
+}
+
+// (e^2x - 1) / (e^2x + 1).
+LANE Truth tanh_at(Format format, double x) {
+    const Lifted a = lifted(format, x);
+    const Growth power = growth_in_base(format, a.size, rescaled(LOG2_E, 2));
+    return finished_odd(format, over(format, power.less_one, plus(format, power.whole, exactly(power.unit))),
+                        a);
+}
+
+UNARY_DEFINITION(exp, mpfr_exp, at_zero_or_infinity, ERRORS);
+UNARY_DEFINITION(exp2, mpfr_exp2, at_zero_or_infinity, ERRORS);
+UNARY_DEFINITION(exp10, mpfr_exp10, at_infinity, ERRORS); // No clause lists exp10(0).
+UNARY_DEFINITION(expm1, mpfr_expm1, at_zero_or_infinity, ERRORS);
+UNARY_DEFINITION(sinh, mpfr_sinh, at_zero_or_infinity, ERRORS);
+UNARY_DEFINITION(cosh, mpfr_cosh, at_zero_or_infinity, ERRORS);
+UNARY_DEFINITION(tanh, mpfr_tanh, at_zero_or_infinity, ERRORS);

@@ -1,0 +1,157 @@
+// tgamma, lgamma, and the sign that lgamma_r stores.
+#include "reference/math/define.h"
+#include "reference/math/kernels.h"
+
+#include <float.h>
+
+#define LOG_ROOT_TWO_PI pair_of(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55)
+
+// log(gamma(a + 10)) by Stirling's series, whose divisors are 2k (2k - 1) / B(2k). Its sum is within 2^-50,
+// 2^-69 absolute, and the logarithm of the power within 2^-48, 2^-74.
+LANE Pair log_gamma_ten_on(Format format, double a) {
+    static const double divisors[] = {12,
+                                      -360,
+                                      1260,
+                                      -1680,
+                                      1188,
+                                      -360360.0 / 691,
+                                      156,
+                                      -122400.0 / 3617,
+                                      244188.0 / 43867,
+                                      -125400.0 / 174611,
+                                      5796.0 / 77683,
+                                      -1506960.0 / 236364091};
+    const Pair z = exact_sum(a, 10);
+    const Pair inverse = over(format, exactly(1), z);
+    const Pair tail =
+        times(format, inverse, series(format, times(format, inverse, inverse), divisors, (Terms){6, 12, 1}));
+    const Pair power = times(format, exact_sum(a, 9.5), log_one_plus(format, exact_sum(a, 9), 0));
+    return plus(format, plus(format, power, rescaled(z, -1)), plus(format, tail, LOG_ROOT_TWO_PI));
+}
+
+// gamma(a + 10) / gamma(a + 1), from the factors a + j and a + 10 - j together.
+LANE Pair rising_product(Format format, double a) {
+    const Pair common = times(format, exactly(a), exact_sum(a, 10));
+    Pair product = exact_sum(a, 5);
+    UNROLLED for (int32_t j = 1; j < 5; j++) {
+        product = times(format, product, plus(format, common, exactly(j * (10 - j))));
+    }
+    return product;
+}
+
+LANE bool is_pole(double x) {
+    return (x <= 0) & (nearest_whole(x) == x);
+}
+
+// gamma(-a) = -pi / (sinpi(a) gamma(a + 1)). Beyond 200 either way, the value is far outside every format.
+LANE Truth tgamma_at(Format format, double x) {
+    const Lifted a = lifted(format, x);
+    const double size = clamp_real(a.size, 0, 200);
+    const Growth power =
+        growth(format, times(format, log_gamma_ten_on(format, size), rescaled(LOG2_E, a.sign)));
+    const Pair product = rising_product(format, size);
+    const Pair top =
+        times(format, power.whole, choose(x < 0, times(format, product, rescaled(PI, -1)), exactly(1)));
+    const Pair bottom = choose(x < 0, sine(format, quarters_of_half_turns(format, a.size), 0),
+                               times(format, product, exactly(size)));
+    const double edge = x < 0 ? DOUBLE_NAN : with_sign_of(DOUBLE_INFINITY, x);
+    return finished(format,
+                    choose(is_pole(x) | (x == DOUBLE_INFINITY), exactly(edge), over(format, top, bottom)),
+                    power.exponent - a.exponent);
+}
+
+// Where the result is in range, the power in Stirling's formula is under e^220, e^1030: 2^-40.2, 2^-64.
+UNARY_DEFINITION(tgamma, mpfr_gamma, at_zero_or_infinity, 0x1p-39, 0x1p-63);
+
+// The same formulas as a difference of two logarithms, which is within 2^-46, 2^-71 of the first and so
+// within 2^-36, 2^-61 where it keeps 2^-10 of that. Elsewhere, next to a zero, and near overflow, this
+// gives NaN. From 2^80 up the second logarithm is under 2^-72 of the first, and can be held.
+LANE Truth lgamma_clear_of_zeros_at(Format format, double x) {
+    const Lifted a = lifted(format, x);
+    const Pair first = log_gamma_ten_on(format, a.size);
+    const double held = blend(a.size < 0x1p80, a.size, 0x1p80);
+    const Pair wave = sine(format, quarters_of_half_turns(format, a.size), 0);
+    const Pair reflection = over(format, PI, rescaled(wave, with_sign_of(1, wave.high)));
+    const Pair divisor =
+        times(format, rising_product(format, held), choose(x < 0, reflection, exactly(held)));
+    Reduced parts = reduced_normal(divisor.high);
+    parts.exponent += to_real(a.exponent) * a.sign;
+    const Pair second = natural_log(format, parts, is_wide(format) ? divisor.low / divisor.high : 0);
+    const Pair value = rescaled(plus(format, first, rescaled(second, -1)), a.sign);
+    const bool clear = (magnitude(value.high) > first.high * 0x1p-10) & (a.size < 0x1p1010);
+    return finished(
+        format, choose(clear & !is_pole(x), value, exactly(blend(is_pole(x), DOUBLE_INFINITY, DOUBLE_NAN))),
+        0);
+}
+
+UNARY_SCREEN(lgamma_clear_of_zeros, 0x1p-36, 0x1p-61);
+
+// libm in a wider type takes the rest. glibc is within 7 ulps of that type; 2^-58 is 32 or more.
+static Truth lgamma_by_libm(Format format, double x) {
+    int sign = 0;
+    if (!is_wide(format) || isnan(x)) {
+        return plain_truth(lgamma_r(x, &sign));
+    }
+    const long double value = lgammal_r((long double)x, &sign) * 0x1p-64L;
+    const double high = (double)value;
+    return LDBL_MANT_DIG < 64 ? unknown_truth()
+                              : finished(format, pair_of(high, (double)(value - (long double)high)), 64);
+}
+
+static Truth lgamma_one(Format format, Arguments in) {
+    const Truth truth = lgamma_clear_of_zeros_screen.one(format, in);
+    return isnan(truth.high) ? lgamma_by_libm(format, real_argument(format, in, 0)) : truth;
+}
+
+static void lgamma_block(Format format, const ArgumentBlock *in, TruthBlock *out) {
+    lgamma_clear_of_zeros_screen.block(format, in, out);
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        if (isnan(out->high[i])) {
+            store_real_truth(format, out, i, lgamma_by_libm(format, decode_real(format, in->bits[0][i])));
+        }
+    }
+}
+
+static const Screen lgamma_screen = {lgamma_block, lgamma_one, 0x1p-36, 0x1p-58, false};
+
+static int lgamma_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    int sign = 0;
+    return mpfr_lgamma(result, &sign, in->x, rounding);
+}
+
+// C99 F.9.5.3.
+PRESCRIBED_WHERE(lgamma_prescription, is_pole(x) || x == 1 || x == 2 || isinf(x))
+
+const Definition lgamma_definition = {ROLE_SAME,
+                                      {ROLE_SAME},
+                                      .real = lgamma_reference,
+                                      .screen = &lgamma_screen,
+                                      .prescription = lgamma_prescription};
+
+// OpenCL C, Additional Requirements Beyond C99 TC2: 0 at zero and the negative integers.
+static int gamma_sign_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    MPFR_DECL_INIT(rough, 8);
+    int sign = 0;
+    mpfr_lgamma(rough, &sign, in->x, rounding);
+    const bool signless = mpfr_nan_p(in->x) || (mpfr_sgn(in->x) <= 0 && mpfr_inf_p(rough));
+    return mpfr_set_si(result, signless ? 0 : sign, rounding);
+}
+
+// Negative from each odd negative integer up to the next integer.
+LANE uint64_t gamma_sign_lane(Format format, Arguments in) {
+    const double x = real_argument(format, in, 0);
+    return is_pole(x) | is_nan(x) ? 0 : (x < 0) & (fma(-2, rint(x * 0.5), x) < 0) ? UINT64_MAX : 1;
+}
+
+INTEGER_SCREEN(gamma_sign_screen, gamma_sign_lane);
+
+// Nothing gives gamma a sign at -inf or NaN.
+static bool gamma_sign_tolerates(const Mismatch *mismatch) {
+    return !(real_argument(mismatch->format, mismatch->in, 0) > -DOUBLE_INFINITY);
+}
+
+const Definition gamma_sign_definition = {ROLE_INT,
+                                          {ROLE_SAME},
+                                          .real = gamma_sign_reference,
+                                          .screen = &gamma_sign_screen,
+                                          .tolerates = gamma_sign_tolerates};

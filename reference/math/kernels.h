@@ -1,0 +1,97 @@
+// The exponential, the logarithm and the sine in working precision, which most screens are built from.
+#pragma once
+
+#include "reference/math/working.h"
+
+#define PI pair_of(0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53)
+
+// 2^t is whole * 2^exponent, and 2^t - 1 is less_one * 2^exponent. `unit` is 2^-exponent, or 2^-200 if more.
+typedef struct {
+    Pair whole, less_one;
+    double unit;
+    int64_t exponent;
+} Growth;
+
+// For |t| < 2^12; less_one and unit need t > -200. With |r| < 0.347 the series is within 2^-50, 2^-68.5, and
+// the sums magnify that by 1.42 at most: 2^-49, 2^-68.
+LANE Growth growth(Format format, Pair t) {
+    const int64_t exponent = to_integer(t.high);
+    const double unit = power_of_two(clamp_integer(-exponent, -200, 200));
+    const Pair r = times(format, exact_sum(t.high - to_real(exponent), is_wide(format) ? t.low : 0), LN2);
+    const Pair rise =
+        times(format, r, is_wide(format) ? long_expm1_ratio(r) : exactly(exp_terms(r.high, 1, 12)));
+    return (Growth){plus(format, exactly(1), rise), plus(format, exact_sum(1, -unit), rise), unit, exponent};
+}
+
+// 2^-49, 2^-75.
+LANE Pair binary_log(Format format, Reduced x) {
+    return is_wide(format) ? long_log2(x) : exactly(short_log2(x));
+}
+
+// For a positive finite x of the format.
+LANE Reduced reduced_in(Format format, double x) {
+    return is_wide(format) ? reduced_any(x) : reduced_normal(x);
+}
+
+// log(x (1 + lost)), for a `lost` of a few ulps.
+LANE Pair natural_log(Format format, Reduced x, double lost) {
+    return plus(format, times(format, binary_log(format, x), LN2), exactly(lost));
+}
+
+// log(1 + y) + doublings log(2), for a finite y > -1. What 1 + y loses in rounding is put back to first
+// order, which leaves 2^-105 absolute; a double under 2^-24 takes three terms of the series instead. 2^-48.5,
+// 2^-73.
+LANE Pair log_one_plus(Format format, Pair y, double doublings) {
+    const Pair sum = exact_sum(1, y.high);
+    Reduced parts = reduced_normal(sum.high);
+    parts.exponent += doublings;
+    const double lost = (is_wide(format) ? sum.low + y.low : sum.low) / sum.high;
+    const Pair log = natural_log(format, parts, lost);
+    const Pair near_zero = pair_product(y, ordered_sum(1, y.high * fma(y.high, 1.0 / 3, -0.5)));
+    return choose(is_wide(format) & (magnitude(y.high) < 0x1p-24), near_zero, log);
+}
+
+// An angle in quarter turns: a whole number, right in its two low bits, and a part within 0.501 of 0.
+typedef struct {
+    uint64_t whole;
+    Pair part;
+} Quarters;
+
+// Moves the whole number in angle.part.high, of any size, to angle.whole. Exact.
+LANE Quarters carried(Format format, Quarters angle) {
+    const double within_turn = fma(-4, rint(angle.part.high * 0.25), angle.part.high);
+    const double part = within_turn - rint(within_turn);
+    return (Quarters){angle.whole + (uint64_t)to_integer(within_turn),
+                      is_wide(format) ? ordered_sum(part, angle.part.low) : exactly(part)};
+}
+
+// The angle pi x. Exact, and NaN for an infinity.
+LANE Quarters quarters_of_half_turns(Format format, double x) {
+    return carried(format, (Quarters){0, exactly(2 * fma(-2, rint(x * 0.5), x))});
+}
+
+// The sine of the angle plus `ahead` quarter turns, with +0 for every zero. One series serves up to pi / 2,
+// where the terms left out are under 2^-51, 2^-75, and those that double sums plainly under 2^-18: 2^-49,
+// 2^-69.
+LANE Pair sine(Format format, Quarters angle, uint64_t ahead) {
+    static const double odd_factorials[] = {1,
+                                            6,
+                                            120,
+                                            5040,
+                                            362880,
+                                            39916800,
+                                            6227020800.0,
+                                            1307674368000.0,
+                                            355687428096000.0,
+                                            121645100408832000.0,
+                                            51090942171709440000.0,
+                                            25852016738884976640000.0,
+                                            15511210043330985984000000.0};
+    const uint64_t quadrant = angle.whole + ahead;
+    const Pair to_zero = plus(format, exactly(1), rescaled(angle.part, -with_sign_of(1, angle.part.high)));
+    const Pair r = times(format, choose((quadrant & 1) != 0, to_zero, angle.part), rescaled(PI, 0.5));
+    const Pair ratio = series(format, rescaled(times(format, r, r), -1), odd_factorials, (Terms){10, 13, 5});
+    const double sign =
+        r.high == 0 ? with_sign_of(1, r.high) : double_of(bits_of(1.0) | (quadrant >> 1 << 63));
+    return rescaled(times(format, r, ratio), sign);
+}

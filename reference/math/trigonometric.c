@@ -1,0 +1,98 @@
+// The sine, cosine and tangent, of radians and of half turns.
+#include "reference/math/define.h"
+#include "reference/math/kernels.h"
+
+// The reduction is within 2^-49.5, 2^-76. A tangent takes two sines of 2^-49, 2^-69 and doubles the first.
+#define ERRORS 0x1p-46, 0x1p-67
+
+// The first 1200 bits of 2 / pi, 48 at a time.
+static const double two_over_pi[] = {
+    0xa2f9836e4e44, 0x1529fc2757d1, 0xf534ddc0db62, 0x95993c439041, 0xfe5163abdebb,
+    0xc561b7246e3a, 0x424dd2e00649, 0x2eea09d1921c, 0xfe1deb1cb129, 0xa73ee88235f5,
+    0x2ebb4484e99c, 0x7026b45f7e41, 0x3991d6398353, 0x39f49c845f8b, 0xbdf9283b1ff8,
+    0x97ffde05980f, 0xef2f118b5a0a, 0x6d1f6d367ecf, 0x27cb09b74f46, 0x3f669e5fea2d,
+    0x7527bac7ebe5, 0xf17b3d0739f7, 0x8a5292ea6bfb, 0x5fb11f8d5d08, 0x56033046fc7b};
+
+// Adds x times a piece of 2 / pi to the angle (Payne and Hanek). The product is exact. While the angle is
+// small enough to cancel against it, both are multiples of the product's last bit, so the sum is exact too.
+LANE Quarters with_piece(Format format, Quarters angle, double x, double piece, bool may_carry) {
+    const Quarters sum = {angle.whole, plus(format, angle.part, exact_product(x, piece))};
+    return may_carry ? carried(format, sum) : sum;
+}
+
+// Nine pieces of 24 bits leave out 2^-88 of a quarter turn; no float is within 2^-30 of a whole one.
+LANE Quarters narrow_quarters(Format format, double x) {
+    Quarters angle = {0, {0, 0}};
+    UNROLLED for (int64_t k = 0; k < 9; k++) {
+        const int64_t piece = (int64_t)two_over_pi[k / 2] >> (k % 2 ? 0 : 24) & 0xffffff;
+        angle = with_piece(format, angle, x, (double)piece * power_of_two(-24 * (k + 1)), k < 6);
+    }
+    return angle;
+}
+
+// Skipping the pieces that add only whole turns puts x under 2^102. Five more leave out 2^-138 of a quarter
+// turn; no double is within 2^-62 of a whole one.
+LANE Quarters wide_quarters(Format format, double x) {
+    const int64_t skipped =
+        (int64_t)((uint64_t)clamp_integer(exponent_of(x) - 54, 0, 1024) * 1366 >> 16); // / 48
+    Quarters angle = {0, {0, 0}};
+    x *= power_of_two(-48 * skipped);
+    UNROLLED for (int64_t k = 0; k < 5; k++) {
+        angle = with_piece(format, angle, x, two_over_pi[skipped + k] * power_of_two(-48 * (k + 1)), k < 3);
+    }
+    return angle;
+}
+
+LANE Quarters quarters_of_radians(Format format, double x) {
+    return is_wide(format) ? wide_quarters(format, x) : narrow_quarters(format, x);
+}
+
+// Working on |x| with +0 for every zero of sine() gives each zero and infinity its prescribed sign.
+#define CIRCULAR_FUNCTIONS(suffix, quarters_of)                                                       \
+    LANE Truth sin##suffix##_at(Format format, double x) {                                            \
+        const Lifted a = lifted(format, x);                                                           \
+        return finished_odd(format, sine(format, quarters_of(format, a.size), 0), a);                 \
+    }                                                                                                 \
+    LANE Truth cos##suffix##_at(Format format, double x) {                                            \
+        return finished(format, sine(format, quarters_of(format, lifted(format, x).size), 1), 0);     \
+    }                                                                                                 \
+    LANE Truth tan##suffix##_at(Format format, double x) {                                            \
+        const Lifted a = lifted(format, x);                                                           \
+        const Quarters angle = quarters_of(format, a.size);                                           \
+        return finished_odd(format, over(format, sine(format, angle, 0), sine(format, angle, 1)), a); \
+    }
+
+CIRCULAR_FUNCTIONS(, quarters_of_radians)
+CIRCULAR_FUNCTIONS(pi, quarters_of_half_turns)
+
+// OpenCL C, Additional Requirements Beyond C99 TC2. The ones of sinpi and cospi, but for cospi(0), are not
+// listed.
+PRESCRIBED_WHERE(sinpi_prescription, nearest_whole(x) == x)
+PRESCRIBED_WHERE(cospi_prescription, x == 0 || magnitude(x - nearest_whole(x)) == 0.5)
+PRESCRIBED_WHERE(tanpi_prescription, nearest_whole(2 * x) == 2 * x)
+
+UNARY_DEFINITION(sin, mpfr_sin, at_zero, ERRORS);
+UNARY_DEFINITION(cos, mpfr_cos, at_zero, ERRORS);
+UNARY_DEFINITION(tan, mpfr_tan, at_zero, ERRORS);
+UNARY_DEFINITION(sinpi, mpfr_sinpi, sinpi_prescription, ERRORS);
+UNARY_DEFINITION(cospi, mpfr_cospi, cospi_prescription, ERRORS);
+UNARY_DEFINITION(tanpi, mpfr_tanpi, tanpi_prescription, ERRORS);
+
+// OpenCL C, Built-in half_ and native_ Math Functions. The edge cases, infinity among them, bind all the
+// same.
+static bool in_half_domain(Format format, Arguments in) {
+    const double x = real_argument(format, in, 0);
+    return magnitude(x) <= 0x1p16 || !isfinite(x);
+}
+
+#define HALF_DEFINITION(name)                                              \
+    const Definition half_##name##_definition = {ROLE_SAME,                \
+                                                 {ROLE_SAME},              \
+                                                 .real = name##_reference, \
+                                                 .screen = &name##_screen, \
+                                                 .prescription = at_zero,  \
+                                                 .defined = in_half_domain}
+
+HALF_DEFINITION(sin);
+HALF_DEFINITION(cos);
+HALF_DEFINITION(tan);

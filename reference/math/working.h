@@ -1,0 +1,128 @@
+// Arithmetic in a screen's working precision, so that each formula is written once: plain double for half and
+// float, double-double for double. In the first, `low` is never read. A comment that gives two bounds gives
+// them in that order; they are relative unless it says otherwise.
+#pragma once
+
+#include "reference/portable/exponential.h"
+
+LANE bool is_wide(Format format) {
+    return format.bits == 64;
+}
+
+LANE Pair exactly(double value) {
+    return pair_of(value, 0);
+}
+
+// By masks: GCC turns a row of selects on related conditions into branches that it cannot vectorise.
+LANE double blend(bool first, double a, double b) {
+    return double_of(bits_of(b) ^ ((bits_of(a) ^ bits_of(b)) & -(uint64_t)first));
+}
+
+LANE Pair choose(bool first, Pair a, Pair b) {
+    return pair_of(blend(first, a.high, b.high), blend(first, a.low, b.low));
+}
+
+// The factor is plus or minus a power of two.
+LANE Pair rescaled(Pair a, double factor) {
+    return pair_of(a.high * factor, a.low * factor);
+}
+
+// Within 2^-53 of the sum, or 2^-103 of the larger operand.
+LANE Pair plus(Format format, Pair a, Pair b) {
+    const Pair sum = exact_sum(a.high, b.high);
+    return is_wide(format) ? ordered_sum(sum.high, sum.low + (a.low + b.low)) : exactly(sum.high);
+}
+
+// This and the next two: 2^-53, 2^-100.
+LANE Pair times(Format format, Pair a, Pair b) {
+    return is_wide(format) ? pair_product(a, b) : exactly(a.high * b.high);
+}
+
+LANE Pair over(Format format, Pair a, Pair b) {
+    return is_wide(format) ? pair_quotient(a, b) : exactly(a.high / b.high);
+}
+
+LANE Pair square_root(Format format, Pair a) {
+    const double root = sqrt(a.high);
+    const double low = (fma(-root, root, a.high) + a.low) / (2 * root);
+    return pair_of(root, is_wide(format) && root != 0 ? low : 0);
+}
+
+// How many terms of a series each precision sums, and how many of the first ones double sums as pairs.
+typedef struct {
+    int32_t narrow, wide, paired;
+} Terms;
+
+LANE double plain_series(double z, const double *divisors, int32_t count) {
+    double sum = 1 / divisors[count - 1];
+    UNROLLED for (int32_t k = count - 2; k >= 0; k--) {
+        sum = fma(sum, z, 1 / divisors[k]);
+    }
+    return sum;
+}
+
+// The sum of z^k / divisors[k], where each term is under half of the one before.
+LANE Pair series(Format format, Pair z, const double *divisors, Terms terms) {
+    if (!is_wide(format)) {
+        return exactly(plain_series(z.high, divisors, terms.narrow));
+    }
+    Pair sum = exactly(plain_series(z.high, divisors + terms.paired, terms.wide - terms.paired));
+    UNROLLED for (int32_t k = terms.paired - 1; k >= 0; k--) {
+        sum = pair_ordered_sum(pair_reciprocal(divisors[k]), pair_product(z, sum));
+    }
+    return sum;
+}
+
+// A number as size * sign * 2^exponent.
+typedef struct {
+    double size, sign;
+    int64_t exponent;
+} Lifted;
+
+// Lifts a tiny double to about 2^-100, where no pair underflows. Down there each function that uses this is a
+// constant, or a multiple of x or of 1 / x, to within 2^-99.
+LANE Lifted lifted(Format format, double x) {
+    const double size = magnitude(x);
+    const bool tiny = is_wide(format) & (size < 0x1p-100) & (size != 0);
+    const Reduced parts = reduced_any(size);
+    return (Lifted){tiny ? parts.fraction * 0x1p-100 : size, with_sign_of(1, x),
+                    tiny ? to_integer(parts.exponent) + 100 : 0};
+}
+
+// value * 2^exponent. A zero, an infinity or a NaN is taken from `high` alone.
+LANE Truth finished(Format format, Pair value, int64_t exponent) {
+    if (!is_wide(format)) {
+        return truth_of(value.high, 0, exponent);
+    }
+    const Pair normal = pair_normalised(value);
+    return choose_truth((value.high != 0) & (magnitude(value.high) < DOUBLE_INFINITY),
+                        truth_of(normal.high, normal.low, exponent), plain_truth(value.high));
+}
+
+// For an odd function, from its value at x.size.
+LANE Truth finished_odd(Format format, Pair value, Lifted x) {
+    return finished(format, rescaled(value, x.sign), x.exponent);
+}
+
+// |y| and |x| with 2^exponent taken out of both. For double, the larger is then near 1, and a smaller one is
+// lifted to about 2^-100 if it is under that; `lift` is the exponent that this takes out of y besides.
+typedef struct {
+    double y, x;
+    int64_t exponent, lift;
+} Legs;
+
+LANE double scaled_leg(double size, Reduced parts, double top) {
+    const double leg = parts.fraction * power_of_two(to_integer(clamp_real(parts.exponent - top, -100, 0)));
+    return blend((size > 0) & (size < DOUBLE_INFINITY), leg, size);
+}
+
+LANE Legs legs_of(Format format, double y, double x) {
+    if (!is_wide(format)) {
+        return (Legs){magnitude(y), magnitude(x), 0, 0};
+    }
+    const Reduced rise = reduced_any(magnitude(y));
+    const Reduced run = reduced_any(magnitude(x));
+    const double top = rise.exponent > run.exponent ? rise.exponent : run.exponent;
+    return (Legs){scaled_leg(magnitude(y), rise, top), scaled_leg(magnitude(x), run, top), to_integer(top),
+                  to_integer(clamp_real(rise.exponent - top + 100, -4000, 0))};
+}

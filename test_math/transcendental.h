@@ -1,0 +1,28 @@
+// What the rows of the transcendental functions share.
+#pragma once
+
+#include "reference/math/transcendental.h"
+#include "test_math/suite.h"
+
+extern const Share exp_inputs[], exp2_inputs[], exp10_inputs[], expm1_inputs[], sinh_cosh_inputs[],
+    tanh_inputs[];
+extern const Share log_inputs[], log1p_inputs[], asinh_inputs[], acosh_inputs[];
+extern const Share rootn_inputs[], cbrt_inputs[], rsqrt_inputs[];
+extern const Share radian_inputs[], half_radian_inputs[], half_turn_inputs[];
+extern const Share within_unit_inputs[], atan_inputs[], two_legs_inputs[];
+extern const Share erf_inputs[], erfc_inputs[], tgamma_inputs[], lgamma_inputs[];
+
+// The row of `name`, from name_definition. Other members may follow the inputs.
+#define ROW(name, ulps, ...) \
+    { #name, REAL_TYPES, &name##_definition, .budget = ulps, .inputs = __VA_ARGS__ }
+
+#define OR_DERIVED(bound_at) .relaxed = {bound_at, "8192 ulp or derived"}
+
+// The rows of half_name and native_name.
+#define FAST_ROWS(name, half_definition, mix)                                                           \
+    {"half_" #name,   ONLY(TYPE_FLOAT),          &(half_definition), .budget = EVERYWHERE(8192),        \
+     .inputs = (mix), .traits = ALWAYS_MAY_FLUSH},                                                      \
+    {                                                                                                   \
+        "native_" #name, ONLY(TYPE_FLOAT), &name##_definition,                                          \
+            .budget = EVERYWHERE(NO_BOUND), .inputs = (mix), .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES \
+    }
