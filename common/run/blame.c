@@ -3,25 +3,49 @@
 #include "common/run/source.h"
 #include "common/support/text.h"
 
-// Each hang costs the timeout. A function is dropped after this many, and the device after that many with no
-// success between them.
+// Each hang costs the timeout. A function is dropped after so many, and the device after so many with no
+// answer between them, or with no case to blame.
 enum {
     HANGS_TO_DROP_A_FUNCTION = WIDTH_COUNT,
     HANGS_TO_GIVE_UP = 2 * HANGS_TO_DROP_A_FUNCTION,
-    STARTS_TO_GIVE_UP = 3
+    STARTS_TO_GIVE_UP = 3,
+    KILLS_TO_BLAME = 3,
+    JOBS_UNDER_WAY = 2, // In one runner.
+    RESET_MICROSECONDS = 500000
 };
 
-void record_success(Record *record) {
-    record->failed_starts = record->hangs_in_a_row = 0;
+// A failure for which no case has been blamed yet.
+typedef struct {
+    Assignment about;
+    bool among_others; // Any suspect may be the cause; `about` is the likeliest, or no task.
+    bool is_hang;
+    char *text;
+} Doubt;
+
+static bool has_one_width(Assignment assignment) {
+    return __builtin_popcount(assignment.task.widths) == 1;
 }
 
-bool record_gives_up(const Record *record) {
-    return record->failed_starts >= STARTS_TO_GIVE_UP || record->hangs_in_a_row >= HANGS_TO_GIVE_UP;
+// Takes the text.
+static void add_once(GPtrArray *messages, char *text) {
+    if (g_ptr_array_find_with_equal_func(messages, text, g_str_equal, NULL)) {
+        g_free(text);
+    } else {
+        g_ptr_array_add(messages, text);
+    }
 }
 
-void halt_case(const Plan *plan, Assignment assignment, Halt halt, const char *reason,
-               const char *build_log) {
+static void give_up(Inquiry *inquiry, const char *after, const char *last) {
+    if (!inquiry->given_up) {
+        inquiry->given_up =
+            g_strdup_printf("gave up the device after repeated %s; the last: %s", after, last);
+    }
+}
+
+static void halt_case(const Plan *plan, Assignment assignment, Halt halt, const char *reason,
+                      const char *log) {
     Case *halted = assignment.planned->cases[__builtin_ctz(assignment.task.widths)];
+    schedule_settle(assignment);
     if (halted->halt != HALT_NONE) {
         return;
     }
@@ -31,7 +55,7 @@ void halt_case(const Plan *plan, Assignment assignment, Halt halt, const char *r
     g_autofree char *source = job_source(&job);
     halted->halt = halt;
     halted->reason = printable_text(reason, false);
-    halted->build_log = build_log ? printable_text(build_log, true) : NULL;
+    halted->build_log = printable_text(log, true);
     halted->kernel_source = printable_text(source, true);
     halted->halted_chunk = job_finding(&job, 0).chunk;
 }
@@ -49,68 +73,195 @@ static void drop_function(const Plan *plan, uint32_t function) {
     }
 }
 
-static void blame(Record *record, Plan *plan, Assignment guilty, Loss loss) {
-    halt_case(plan, guilty, loss.halt, loss.reason, NULL);
-    schedule_settle(guilty);
+static void blame(Inquiry *inquiry, Assignment guilty, Loss loss) {
+    const Plan *plan = inquiry->schedule->plan;
     const uint32_t function = guilty.planned->group.function;
-    if (loss.halt == HALT_TIMEOUT) {
-        record->hangs_in_a_row++;
-        if (++record->hangs[function] >= HANGS_TO_DROP_A_FUNCTION) {
-            drop_function(plan, function);
+    const bool hung = loss.kind == LOST_TO_HANG;
+    halt_case(plan, guilty, hung ? HALT_TIMEOUT : HALT_CRASH, loss.reason, loss.last_words);
+    if (hung && ++inquiry->hangs[function] >= HANGS_TO_DROP_A_FUNCTION) {
+        drop_function(plan, function);
+    }
+    if (hung && ++inquiry->hangs_in_a_row >= HANGS_TO_GIVE_UP) {
+        give_up(inquiry, "hangs", loss.reason);
+    }
+}
+
+static void add_doubt(Inquiry *inquiry, Assignment about, bool among_others, bool is_hang,
+                      const char *reason) {
+    const CaseName name = about.planned
+                              ? case_name(about.planned->group, (Width)__builtin_ctz(about.task.widths))
+                              : (CaseName){"no case"};
+    const Doubt doubt = {about, among_others, is_hang,
+                         g_strdup_printf("%s, with %s%s in flight", reason, name.text,
+                                         about.planned && !has_one_width(about) ? " and other widths" : "")};
+    g_queue_push_tail(&inquiry->doubts, g_memdup2(&doubt, sizeof doubt));
+}
+
+static void drop_doubt(Inquiry *inquiry, Doubt *doubt) {
+    g_queue_remove(&inquiry->doubts, doubt);
+    g_free(doubt->text);
+    g_free(doubt);
+}
+
+// One suspect has shown the failure that opened the inquiry.
+static void narrow_doubts(Inquiry *inquiry) {
+    for (guint i = inquiry->doubts.length; i-- > 0;) {
+        Doubt *doubt = g_queue_peek_nth(&inquiry->doubts, i);
+        if (doubt->among_others) {
+            drop_doubt(inquiry, doubt);
         }
     }
 }
 
-const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Record *record, Plan *plan, Loss loss, GQueue *lost) {
-    const bool was_alone = inquiry->open && !loss.while_starting;
-    record->failed_starts += loss.while_starting;
-    if (!inquiry->open && !loss.from_outside && !loss.while_starting) {
-        const Assignment *first = g_queue_peek_head(lost);
-        inquiry->unexplained = g_strdup_printf(
-            "%s, with %s in flight, and did not do so again", loss.reason,
-            first ? case_name(first->planned->group, (Width)__builtin_ctz(first->task.widths)).text
-                  : "no case");
-        inquiry->was_timeout = loss.halt == HALT_TIMEOUT;
+// Another timeout costs more than a build for each width, so the jobs of a runner that hung are split at
+// once.
+static void open_inquiry(Inquiry *inquiry, Loss loss, GQueue *lost) {
+    const Assignment *first = g_queue_peek_head(lost);
+    if (loss.kind != LOST_TO_KILL) {
+        add_doubt(inquiry, first ? *first : (Assignment){0}, true, loss.kind == LOST_TO_HANG, loss.reason);
+    }
+    for (size_t place = 0; !g_queue_is_empty(lost); place++) {
+        g_autofree Assignment *suspect = g_queue_pop_head(lost);
+        const bool split = loss.kind == LOST_TO_HANG && place < JOBS_UNDER_WAY;
+        FOR_EACH_WIDTH (width, split ? suspect->task.widths : 0) {
+            queue_assignment(&inquiry->suspects,
+                             (Assignment){suspect->planned, {suspect->task.ordinal, ONLY(width)}});
+        }
+        if (!split) {
+            queue_assignment(&inquiry->suspects, *suspect);
+        }
     }
     inquiry->open = true;
-    inquiry->began = g_get_monotonic_time();
-    const Assignment alone = was_alone ? dequeue_assignment(lost) : (Assignment){0};
-    while (!g_queue_is_empty(lost)) {
-        g_queue_push_tail(&inquiry->suspects, g_queue_pop_head(lost));
-    }
-    if (!alone.planned) {
-        return NULL;
-    }
-    if (__builtin_popcount(alone.task.widths) > 1) {
-        if (!inquiry->unexplained) {
-            inquiry->unexplained = g_strdup_printf(
-                "%s, with %s and its other widths together, but with none alone", loss.reason,
-                case_name(alone.planned->group, (Width)__builtin_ctz(alone.task.widths)).text);
-            inquiry->was_timeout = loss.halt == HALT_TIMEOUT;
-        }
-        queue_each_width_first(&inquiry->suspects, alone);
-        return NULL;
-    }
-    g_free(g_steal_pointer(&inquiry->unexplained));
-    blame(record, plan, alone, loss);
-    return alone.planned;
 }
 
-void inquiry_close(Inquiry *inquiry, Supervision *supervision) {
+const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost) {
+    const bool killed = loss.kind == LOST_TO_KILL;
+    inquiry->began = 0;
+    if (killed) {
+        add_once(inquiry->supervision->notices,
+                 g_strdup("a worker was killed from outside, or for lack of memory; its work was run again"));
+    }
+    if (!inquiry->suspect_is_out || g_queue_is_empty(lost)) {
+        open_inquiry(inquiry, loss, lost);
+        return NULL;
+    }
+    g_autofree Assignment *alone = g_queue_pop_head(lost);
+    inquiry->suspect_is_out = false;
+    const bool certain = killed ? ++inquiry->kills_in_a_row >= KILLS_TO_BLAME
+                                : loss.was_first_job || loss.kind == LOST_TO_HANG;
+    if (!killed) {
+        narrow_doubts(inquiry);
+    }
+    if (certain && has_one_width(*alone)) {
+        inquiry->kills_in_a_row = 0;
+        blame(inquiry, *alone, loss);
+        return alone->planned;
+    }
+    if (!killed) {
+        add_doubt(inquiry, *alone, false, loss.kind == LOST_TO_HANG, loss.reason);
+    }
+    inquiry->kills_in_a_row *= has_one_width(*alone);
+    queue_each_width_first(&inquiry->suspects, *alone);
+    return NULL;
+}
+
+static GQueue *queue_for_retry(Inquiry *inquiry) {
+    return inquiry->open ? &inquiry->suspects : inquiry->schedule->returned;
+}
+
+void inquiry_take_failed_start(Inquiry *inquiry, Loss loss, bool others_go_on, GQueue *lost) {
+    inquiry->suspect_is_out = inquiry->suspect_is_out && g_queue_is_empty(lost);
+    while (!g_queue_is_empty(lost)) {
+        g_queue_push_head(queue_for_retry(inquiry), g_queue_pop_tail(lost));
+    }
+    // A device that is busy or being reset may refuse a process, and one that is busy may keep it waiting.
+    if (!inquiry->failed_start_is_fault) {
+        g_free(inquiry->failed_start);
+        inquiry->failed_start = g_strdup(loss.reason);
+        inquiry->failed_start_is_fault =
+            loss.kind == LOST_TO_CRASH || (loss.kind == LOST_TO_HANG && !others_go_on);
+    }
+    if (!others_go_on && ++inquiry->failed_starts >= STARTS_TO_GIVE_UP) {
+        give_up(inquiry, "failures to start", loss.reason);
+    } else if (!others_go_on && inquiry->has_answered && loss.kind == LOST_TO_ERROR) {
+        g_usleep((gulong)inquiry->failed_starts * RESET_MICROSECONDS);
+    }
+}
+
+void inquiry_take_answer(Inquiry *inquiry) {
+    const Supervision *supervision = inquiry->supervision;
+    g_autofree char *failed_start = g_steal_pointer(&inquiry->failed_start);
+    if (failed_start) {
+        const bool is_fault = inquiry->failed_start_is_fault;
+        add_once(
+            is_fault ? supervision->incidents : supervision->notices,
+            g_strdup_printf("%s%s; another process went on", is_fault ? "intermittent: " : "", failed_start));
+    }
+    inquiry->failed_start_is_fault = inquiry->suspect_is_out = false;
+    inquiry->has_answered = true;
+    inquiry->kills_in_a_row = inquiry->failed_starts = inquiry->hangs_in_a_row = 0;
+}
+
+void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log) {
+    static const char reason[] = "the kernel did not build";
+    if (has_one_width(assignment)) {
+        halt_case(inquiry->schedule->plan, assignment, HALT_BUILD_ERROR, reason, log);
+    } else {
+        add_doubt(inquiry, assignment, false, false, reason);
+        queue_each_width_first(queue_for_retry(inquiry), assignment);
+    }
+}
+
+Assignment inquiry_next(Inquiry *inquiry) {
+    const Assignment next = dequeue_assignment(&inquiry->suspects);
+    inquiry->open = inquiry->suspect_is_out = next.planned != NULL;
+    inquiry->began = inquiry->began ? inquiry->began : g_get_monotonic_time();
+    inquiry_review(inquiry);
+    return next;
+}
+
+static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
+    const Supervision *supervision = inquiry->supervision;
     // Work that takes a good part of the timeout alone may have passed it by waiting its turn.
     const double seconds = (double)(g_get_monotonic_time() - inquiry->began) / G_USEC_PER_SEC;
-    const bool merely_slow = inquiry->was_timeout && seconds > supervision->timeout_seconds / 2;
-    if (inquiry->unexplained) {
-        g_ptr_array_add(merely_slow ? supervision->notices : supervision->incidents, inquiry->unexplained);
+    if (doubt->is_hang && inquiry->began && seconds > supervision->timeout_seconds / 2) {
+        add_once(supervision->notices,
+                 g_strdup_printf("%s, but is only slow: a longer --timeout would save time", doubt->text));
+    } else {
+        add_once(supervision->incidents,
+                 g_strdup_printf("intermittent: %s; no case did so again alone", doubt->text));
+        if (doubt->is_hang && ++inquiry->stray_hangs >= HANGS_TO_GIVE_UP) {
+            give_up(inquiry, "hangs", doubt->text);
+        }
     }
-    g_queue_clear_full(&inquiry->suspects, g_free);
-    *inquiry = (Inquiry){0};
+    if (doubt->about.planned && (doubt->is_hang || !doubt->among_others)) {
+        schedule_note_trouble(inquiry->schedule, doubt->about.planned);
+    }
 }
 
-Assignment inquiry_next(Inquiry *inquiry, Supervision *supervision) {
-    const Assignment next = dequeue_assignment(&inquiry->suspects);
-    if (!next.planned) {
-        inquiry_close(inquiry, supervision);
+static bool is_explained(const Doubt *doubt) {
+    return !doubt->among_others && (doubt->about.task.widths & ~planned_live_widths(doubt->about.planned));
+}
+
+void inquiry_review(Inquiry *inquiry) {
+    for (guint i = inquiry->doubts.length; i-- > 0;) {
+        Doubt *doubt = g_queue_peek_nth(&inquiry->doubts, i);
+        if (is_explained(doubt)) {
+            drop_doubt(inquiry, doubt);
+        } else if (doubt->among_others ? !inquiry->open : schedule_is_settled(doubt->about)) {
+            report_stray(inquiry, doubt);
+            drop_doubt(inquiry, doubt);
+        }
     }
-    return next;
+}
+
+void inquiry_end(Inquiry *inquiry) {
+    inquiry->open = inquiry->suspect_is_out || !g_queue_is_empty(&inquiry->suspects);
+    inquiry_review(inquiry);
+    for (Doubt *doubt = NULL; (doubt = g_queue_peek_head(&inquiry->doubts)); drop_doubt(inquiry, doubt)) {
+        add_once(inquiry->supervision->incidents, g_strconcat(UNTRACED_INCIDENT, doubt->text, NULL));
+    }
+    g_queue_clear_full(&inquiry->suspects, g_free);
+    g_free(inquiry->failed_start);
+    g_free(inquiry->given_up);
 }

@@ -1,43 +1,51 @@
 // Finding the case that killed or hung a worker: the tasks in flight are run again one at a time, and then
-// one width at a time.
+// one width at a time. A failure that no case shows alone is an incident of the run.
 #pragma once
 
 #include "common/run/schedule.h"
 #include "common/run/supervisor.h"
 
+typedef enum {
+    LOST_TO_CRASH,
+    LOST_TO_ERROR, // A call returned one.
+    LOST_TO_HANG,
+    LOST_TO_KILL // By a user, a batch system, or the kernel when memory runs out.
+} LossKind;
+
 typedef struct {
-    Halt halt;
-    const char *reason;
-    bool while_starting;
-    bool from_outside; // SIGKILL, as from a user or the kernel when memory runs out.
+    LossKind kind;
+    const char *reason, *last_words;
+    bool was_first_job; // Nothing that the process did earlier can be the cause.
 } Loss;
 
-// One worker's search.
 typedef struct {
-    bool open;
-    GQueue suspects;
-    char *unexplained; // The loss that began it, until a case is blamed.
-    bool was_timeout;
+    Schedule *schedule;
+    Supervision *supervision;
+    bool open;      // While it is, suspects alone are run.
+    char *given_up; // Why the device is of no more use, or NULL.
+    // Private.
+    GQueue suspects, doubts;
+    bool suspect_is_out, has_answered;
     int64_t began;
+    char *failed_start;
+    bool failed_start_is_fault;
+    uint32_t kills_in_a_row, failed_starts, hangs_in_a_row, stray_hangs;
+    uint8_t hangs[MAX_FUNCTIONS];
 } Inquiry;
 
-// The device's recent conduct.
-typedef struct {
-    uint32_t failed_starts, hangs_in_a_row;
-    uint8_t hangs[MAX_FUNCTIONS];
-} Record;
+// These take the tasks in `lost`, the likeliest first. Returns the group in which a case was blamed, or NULL.
+const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost);
+void inquiry_take_failed_start(Inquiry *inquiry, Loss loss, bool others_go_on, GQueue *lost);
 
-// Takes the tasks in `lost`. Returns the group in which a case was blamed, or NULL.
-const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Record *record, Plan *plan, Loss loss, GQueue *lost);
+// Call the first for every answer, a build error too.
+void inquiry_take_answer(Inquiry *inquiry);
+void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log);
 
-// Closes the inquiry when no suspect is left.
-Assignment inquiry_next(Inquiry *inquiry, Supervision *supervision);
+// For when no job is out. Closes the inquiry if no suspect is left.
+Assignment inquiry_next(Inquiry *inquiry);
 
-// A loss that never came again is still the driver's failure.
-void inquiry_close(Inquiry *inquiry, Supervision *supervision);
+// Reports the failures whose work has since been done without them.
+void inquiry_review(Inquiry *inquiry);
 
-void record_success(Record *record);
-bool record_gives_up(const Record *record);
-
-// The task has one width. `build_log` may be NULL.
-void halt_case(const Plan *plan, Assignment assignment, Halt halt, const char *reason, const char *build_log);
+// Reports those not yet traced too, and frees all.
+void inquiry_end(Inquiry *inquiry);

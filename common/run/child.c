@@ -11,8 +11,9 @@
 #include <unistd.h>
 
 #include "common/support/quit.h"
+#include "common/support/text.h"
 
-enum { POLL_MILLISECONDS = 100, REAP_MILLISECONDS = 5000 };
+enum { POLL_MILLISECONDS = 100, REAP_MILLISECONDS = 5000, SUSPENDED_SECONDS = 2, PIPE_BYTES = 1 << 16 };
 
 static void require(bool succeeded, const char *action) {
     if (!succeeded) {
@@ -43,11 +44,17 @@ Arguments shared_file_input(SharedFile shared, uint64_t offset) {
 }
 
 // In its own process group, so that Ctrl-C reaches the parent alone and a kill reaches the driver's linkers.
-static _Noreturn void become_worker(pid_t parent, const int *inherited, size_t count, char **arguments) {
+// The kernel kills that whole group when the parent's end of the lifeline closes, however the parent ends.
+static _Noreturn void become_worker(pid_t parent, int lifeline, int output, const int *inherited,
+                                    size_t count, char **arguments) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    (void)signal(SIGTTOU, SIG_IGN);
-    dup2(STDERR_FILENO, STDOUT_FILENO); // What a driver prints must not mix with the results.
+    fcntl(lifeline, F_SETOWN, -getpid());
+    fcntl(lifeline, F_SETSIG, SIGKILL);
+    fcntl(lifeline, F_SETFL, O_ASYNC);
+    fcntl(lifeline, F_SETFD, 0);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
     for (size_t i = 0; i < count; i++) {
         fcntl(inherited[i], F_SETFD, 0);
     }
@@ -74,21 +81,54 @@ void child_start(Child *child, SharedFile shared) {
         shared.shared->activities[child->first_runner + i].since = g_get_monotonic_time();
     }
     g_ptr_array_add(arguments, NULL);
+    int lifeline[2];
+    int output[2];
+    require(pipe2(lifeline, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0, "make a pipe");
+    (void)signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the worker's status.
     const pid_t parent = getpid();
     child->pid = fork();
     require(child->pid >= 0, "start a worker");
     if (child->pid == 0) {
-        become_worker(parent, inherited, child->runner_count + 1, (char **)arguments->pdata);
+        become_worker(parent, lifeline[0], output[1], inherited, child->runner_count + 1,
+                      (char **)arguments->pdata);
     }
     setpgid(child->pid, child->pid);
     for (size_t i = 0; i < child->runner_count; i++) {
         close(inherited[i + 1]);
     }
+    close(lifeline[0]);
+    close(output[1]);
+    child->lifeline = lifeline[1];
+    child->output = output[0];
+    fcntl(child->output, F_SETFL, O_NONBLOCK);
+    child->last_words[0] = '\0';
+}
+
+static void pass_on_output(Child *child) {
+    char bytes[PIPE_BYTES + 1];
+    const ssize_t size = read(child->output, bytes, PIPE_BYTES);
+    if (size <= 0) {
+        return;
+    }
+    for (ssize_t i = 0; i < size; i++) {
+        bytes[i] = (char)(bytes[i] ? bytes[i] : ' ');
+    }
+    bytes[size] = '\0';
+    g_autofree char *shown = printable_text(bytes, true);
+    (void)fputs(shown, stderr);
+    g_autofree char *all = g_strconcat(child->last_words, shown, NULL);
+    g_strlcpy(child->last_words, all + strlen(all) - MIN(strlen(all), LAST_WORDS_SIZE - 1), LAST_WORDS_SIZE);
+}
+
+bool child_has_ended(Child *child) {
+    pass_on_output(child);
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
 }
 
 char *child_stop(Child *child) {
     kill(-child->pid, SIGKILL);
-    int status = 0;
+    int status = SIGKILL;
     // A process that is stuck in a kernel driver cannot be killed.
     for (int waited = 0; waited < REAP_MILLISECONDS && waitpid(child->pid, &status, WNOHANG) == 0; waited++) {
         g_usleep(1000);
@@ -96,12 +136,17 @@ char *child_stop(Child *child) {
     for (size_t i = 0; i < child->runner_count; i++) {
         close(child->sockets[i]);
     }
+    pass_on_output(child);
+    close(child->output);
+    close(child->lifeline);
     child->pid = 0;
-    if (!WIFSIGNALED(status)) {
+    const int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    child->killed_from_outside = cause == SIGKILL || cause == SIGTERM || cause == SIGINT || cause == SIGHUP;
+    if (!cause) {
         return g_strdup_printf("exited with status %d", WEXITSTATUS(status));
     }
-    const char *name = sigabbrev_np(WTERMSIG(status));
-    return g_strdup_printf("was killed by SIG%s (%s)", name ? name : "RT", g_strsignal(WTERMSIG(status)));
+    const char *name = sigabbrev_np(cause);
+    return g_strdup_printf("was killed by SIG%s (%s)", name ? name : "RT", g_strsignal(cause));
 }
 
 // A worker that has died shows at the next receive.
@@ -124,12 +169,17 @@ bool child_receive(const Child *child, size_t runner, Reply *reply) {
     return size > 0;
 }
 
-ssize_t child_overdue_runner(const Child *child, const Shared *shared, double timeout_seconds,
-                             size_t runners) {
+ssize_t child_overdue_runner(Child *child, const Shared *shared, double timeout_seconds, size_t runners) {
+    // Time for which the whole run was suspended, as by a batch system, is not the driver's.
+    const int64_t now = g_get_monotonic_time();
+    if (now - child->last_look > SUSPENDED_SECONDS * G_USEC_PER_SEC) {
+        child->watched_since = now;
+    }
+    child->last_look = now;
     for (size_t i = 0; timeout_seconds > 0 && i < runners; i++) {
         const Activity *activity = &shared->activities[child->first_runner + i];
         if (activity->phase != PHASE_IDLE &&
-            (double)(g_get_monotonic_time() - activity->since) > timeout_seconds * G_USEC_PER_SEC) {
+            (double)(now - MAX(activity->since, child->watched_since)) > timeout_seconds * G_USEC_PER_SEC) {
             return (ssize_t)i;
         }
     }
@@ -146,7 +196,8 @@ const char *phase_text(Phase phase) {
 
 void child_await(Child *child, const Shared *shared, double timeout_seconds, Reply *reply) {
     bool overdue = false;
-    while (!overdue && poll(&(struct pollfd){child->sockets[0], POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
+    while (!overdue && !child_has_ended(child) &&
+           poll(&(struct pollfd){child->sockets[0], POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
         overdue = child_overdue_runner(child, shared, timeout_seconds, 1) >= 0;
     }
     const bool replied = !overdue && child_receive(child, 0, reply);

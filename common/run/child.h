@@ -19,10 +19,16 @@ uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t coun
 // Zeros for offset 0, which no listed input has.
 Arguments shared_file_input(SharedFile shared, uint64_t offset);
 
+enum { LAST_WORDS_SIZE = 8192 };
+
 typedef struct {
     pid_t pid; // 0 when it is not running.
     size_t first_runner, runner_count;
     int sockets[MAX_JOBS];
+    int lifeline, output;
+    int64_t last_look, watched_since;
+    char last_words[LAST_WORDS_SIZE]; // The end of what it has printed.
+    bool killed_from_outside;         // Set by child_stop.
 } Child;
 
 void child_start(Child *child, SharedFile shared);
@@ -35,9 +41,12 @@ void child_send(const Child *child, size_t runner, const Order *order, const cha
 // Does not wait. False if the socket has closed or is empty. Text in the reply is terminated.
 bool child_receive(const Child *child, size_t runner, Reply *reply);
 
+// Call these two several times a second. The first also passes on what the driver prints, to standard error.
+// Sockets alone cannot tell, since a driver's own processes may hold them open.
+bool child_has_ended(Child *child);
+
 // Which of its first runners has been in the driver for longer than the timeout, or -1. 0 is no timeout.
-ssize_t child_overdue_runner(const Child *child, const Shared *shared, double timeout_seconds,
-                             size_t runners);
+ssize_t child_overdue_runner(Child *child, const Shared *shared, double timeout_seconds, size_t runners);
 
 const char *phase_text(Phase phase);
 

@@ -25,7 +25,8 @@ Assignment dequeue_assignment(GQueue *queue) {
 }
 
 Schedule schedule_new(Plan *plan, bool breadth_first) {
-    const Schedule schedule = {plan, g_queue_new(), 0, breadth_first ? 2 : UINT64_MAX};
+    const Schedule schedule = {plan, g_queue_new(), 0, breadth_first ? 2 : UINT64_MAX,
+                               g_new0(uint32_t, plan->groups->len)};
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         PlannedGroup *planned = plan->groups->pdata[i];
         for (uint32_t k = 0; k < planned->unfinished->len; k++) {
@@ -38,6 +39,7 @@ Schedule schedule_new(Plan *plan, bool breadth_first) {
 
 void schedule_free(Schedule *schedule) {
     g_queue_free_full(schedule->returned, g_free);
+    g_free(schedule->troubles);
 }
 
 void schedule_settle(Assignment assignment) {
@@ -49,6 +51,21 @@ void schedule_settle(Assignment assignment) {
             return;
         }
     }
+}
+
+bool schedule_is_settled(Assignment assignment) {
+    const GArray *unfinished = assignment.planned->unfinished;
+    for (uint32_t i = 0; i < unfinished->len; i++) {
+        const Task task = g_array_index(unfinished, Task, i);
+        if (task.ordinal == assignment.task.ordinal && (task.widths & assignment.task.widths)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void schedule_note_trouble(Schedule *schedule, const PlannedGroup *planned) {
+    schedule->troubles[planned->number]++;
 }
 
 static uint64_t ordinals_left(const PlannedGroup *planned, uint64_t horizon) {
@@ -94,6 +111,10 @@ Assignment schedule_take(Schedule *schedule, PlannedGroup *last) {
             schedule->horizon *= 4;
             schedule->next_fresh = 0;
         }
+    }
+    if (assignment.planned && schedule->troubles[assignment.planned->number] > 1) {
+        queue_each_width_first(schedule->returned, assignment);
+        return dequeue_assignment(schedule->returned);
     }
     return assignment;
 }

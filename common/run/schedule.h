@@ -12,7 +12,8 @@ typedef struct {
     Plan *plan;
     GQueue *returned; // Of Assignment.
     uint32_t next_fresh;
-    uint64_t horizon; // Each group waits at this ordinal for all the others.
+    uint64_t horizon;   // Each group waits at this ordinal for all the others.
+    uint32_t *troubles; // By group: how often its widths failed together, but not apart.
 } Schedule;
 
 // Tasks that the plan holds as unfinished go first.
@@ -24,6 +25,11 @@ Assignment schedule_take(Schedule *schedule, PlannedGroup *last);
 
 // Those widths of the task need no more work.
 void schedule_settle(Assignment assignment);
+
+bool schedule_is_settled(Assignment assignment);
+
+// From the second call for a group, its tasks have one width each.
+void schedule_note_trouble(Schedule *schedule, const PlannedGroup *planned);
 
 // Queues hold copies.
 void queue_assignment(GQueue *queue, Assignment assignment);

@@ -16,7 +16,8 @@ typedef struct {
     Child child;
     size_t used_runners;
     Runner runners[MAX_JOBS];
-    Inquiry inquiry;
+    uint64_t jobs_sent; // To this process.
+    bool retired;
 } Worker;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
     Schedule schedule;
     Worker *workers;
     size_t worker_count;
-    Record record;
+    Inquiry inquiry;
     Reply reply;
 } Supervisor;
 
@@ -58,8 +59,10 @@ static void report_change(Supervisor *supervisor, const PlannedGroup *changed) {
 static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assignment assignment) {
     if (!worker->child.pid) {
         worker->child.runner_count = worker->used_runners;
+        worker->jobs_sent = 0;
         child_start(&worker->child, supervisor->plan->shared);
     }
+    worker->jobs_sent++;
     Order order = {ORDER_RUN, plan_job(supervisor->plan, assignment.planned, assignment.task)};
     FOR_EACH_WIDTH (width, order.job.widths) {
         order.job.standings[width] = tally_standing(&assignment.planned->cases[width]->tally);
@@ -69,24 +72,46 @@ static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assi
     child_send(&worker->child, runner, &order, "");
 }
 
-// A worker with suspects runs them one at a time. Returns whether it is doing so.
-static bool feed_suspect(Supervisor *supervisor, Worker *worker) {
-    if (worker->inquiry.open && g_queue_is_empty(&worker->runners[0].sent)) {
-        const Assignment suspect = inquiry_next(&worker->inquiry, supervisor->supervision);
-        if (suspect.planned) {
-            send_job(supervisor, worker, 0, suspect);
+static bool any_job_is_out(const Supervisor *supervisor) {
+    for (size_t i = 0; i < supervisor->worker_count; i++) {
+        for (size_t k = 0; k < supervisor->workers[i].used_runners; k++) {
+            if (supervisor->workers[i].runners[k].sent.length > 0) {
+                return true;
+            }
         }
     }
-    return worker->inquiry.open;
+    return false;
+}
+
+// The first worker but `except` that is not retired, or NULL.
+static Worker *worker_in_service(const Supervisor *supervisor, const Worker *except) {
+    for (size_t i = 0; i < supervisor->worker_count; i++) {
+        if (!supervisor->workers[i].retired && &supervisor->workers[i] != except) {
+            return &supervisor->workers[i];
+        }
+    }
+    return NULL;
+}
+
+// A suspect has the device to itself, since one process's fault may stall or reset another's work.
+static void feed_suspect(Supervisor *supervisor) {
+    const Assignment suspect =
+        any_job_is_out(supervisor) ? (Assignment){0} : inquiry_next(&supervisor->inquiry);
+    if (suspect.planned) {
+        send_job(supervisor, worker_in_service(supervisor, NULL), 0, suspect);
+    }
 }
 
 // A level at a time, so that no runner waits while another has a queue.
 static void feed(Supervisor *supervisor) {
+    if (supervisor->inquiry.open) {
+        feed_suspect(supervisor);
+    }
     const bool timed_jobs = supervisor->plan->selection->hunt_seconds > 0;
-    for (guint depth = 0; depth < (timed_jobs ? 1 : PIPELINE_DEPTH); depth++) {
+    for (guint depth = 0; !supervisor->inquiry.open && depth < (timed_jobs ? 1 : PIPELINE_DEPTH); depth++) {
         for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count;
              worker++) {
-            for (size_t i = 0; !feed_suspect(supervisor, worker) && i < worker->used_runners; i++) {
+            for (size_t i = 0; !worker->retired && i < worker->used_runners; i++) {
                 Runner *runner = &worker->runners[i];
                 const Assignment next = runner->sent.length == depth
                                             ? schedule_take(&supervisor->schedule, runner->last)
@@ -99,6 +124,7 @@ static void feed(Supervisor *supervisor) {
     }
 }
 
+// `error` is what a call returned, if that ended the worker.
 static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, Halt halt, const char *error) {
     const Activity *activities = &supervisor->plan->shared.shared->activities[worker->child.first_runner];
     const Phase phase = activities[0].phase == PHASE_STARTING ? PHASE_STARTING : activities[runner].phase;
@@ -106,7 +132,7 @@ static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, H
     g_autofree char *reason =
         halt == HALT_TIMEOUT ? g_strdup_printf("the driver hung %s for %g s", phase_text(phase),
                                                supervisor->supervision->timeout_seconds)
-        : error              ? g_strdup(error)
+        : error              ? g_strdup_printf("%s %s", error, phase_text(phase))
                              : g_strdup_printf("the driver's process %s %s", ending, phase_text(phase));
     // The runner that was in trouble is the likeliest to show it again.
     GQueue lost = G_QUEUE_INIT;
@@ -116,36 +142,36 @@ static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, H
             g_queue_push_tail(&lost, g_queue_pop_head(sent));
         }
     }
-    const Loss loss = {halt, reason, phase == PHASE_STARTING,
-                       !error && halt == HALT_CRASH && strstr(ending, "SIGKILL")};
-    const PlannedGroup *blamed =
-        inquiry_take_loss(&worker->inquiry, &supervisor->record, supervisor->plan, loss, &lost);
+    const Loss loss = {halt == HALT_TIMEOUT                ? LOST_TO_HANG
+                       : error                             ? LOST_TO_ERROR
+                       : worker->child.killed_from_outside ? LOST_TO_KILL
+                                                           : LOST_TO_CRASH,
+                       reason, worker->child.last_words, worker->jobs_sent == 1};
+    if (phase == PHASE_STARTING) {
+        // Some devices serve one process at a time.
+        worker->retired = loss.kind != LOST_TO_KILL && worker_in_service(supervisor, worker);
+        inquiry_take_failed_start(&supervisor->inquiry, loss, worker->retired, &lost);
+        return;
+    }
+    const PlannedGroup *blamed = inquiry_take_loss(&supervisor->inquiry, loss, &lost);
     if (blamed) {
         report_change(supervisor, blamed);
-    }
-    if (record_gives_up(&supervisor->record)) {
-        g_autofree char *why =
-            g_strdup_printf("gave up the device after repeated failures; the last: %s", reason);
-        stop(supervisor, why);
     }
 }
 
 static void take_answer(Supervisor *supervisor, Runner *runner) {
     const Reply *reply = &supervisor->reply;
     g_autofree Assignment *done = g_queue_pop_head(&runner->sent);
-    if (reply->kind == REPLY_BUILD_ERROR && __builtin_popcount(done->task.widths) > 1) {
-        queue_each_width_first(supervisor->schedule.returned, *done);
-        return;
-    }
+    inquiry_take_answer(&supervisor->inquiry);
     if (reply->kind == REPLY_BUILD_ERROR) {
-        halt_case(supervisor->plan, *done, HALT_BUILD_ERROR, "the kernel did not build", reply->text);
+        inquiry_take_build_error(&supervisor->inquiry, *done, reply->text);
+    } else {
+        FOR_EACH_WIDTH (width, done->task.widths) {
+            tally_merge(&done->planned->cases[width]->tally, &reply->tallies[width]);
+            done->planned->cases[width]->tally.chunks++;
+        }
+        schedule_settle(*done);
     }
-    FOR_EACH_WIDTH (width, reply->kind == REPLY_DONE ? done->task.widths : 0) {
-        tally_merge(&done->planned->cases[width]->tally, &reply->tallies[width]);
-        done->planned->cases[width]->tally.chunks++;
-    }
-    schedule_settle(*done);
-    record_success(&supervisor->record);
     report_change(supervisor, done->planned);
 }
 
@@ -159,6 +185,7 @@ static bool receive(Supervisor *supervisor, Worker *worker, size_t runner) {
         lose_worker(supervisor, worker, runner, HALT_CRASH, reply->text);
     } else if (reply->kind == REPLY_HARNESS_ERROR) {
         supervisor->supervision->harness_error = true;
+        g_free(g_steal_pointer(&supervisor->supervision->stop_reason));
         stop(supervisor, reply->text);
     } else if (reply->kind == REPLY_NOTICE) {
         g_ptr_array_add(supervisor->supervision->notices, g_strdup(reply->text));
@@ -170,7 +197,7 @@ static bool receive(Supervisor *supervisor, Worker *worker, size_t runner) {
 
 static void read_worker(Supervisor *supervisor, Worker *worker, const struct pollfd *watched) {
     const Shared *shared = supervisor->plan->shared.shared;
-    bool closed = false;
+    bool closed = worker->child.pid && child_has_ended(&worker->child);
     for (size_t i = 0; i < worker->used_runners && worker->child.pid; i++) {
         closed = closed || (watched[i].revents && !receive(supervisor, worker, i));
     }
@@ -197,13 +224,12 @@ static bool wait_for_replies(Supervisor *supervisor) {
     struct pollfd watched[MAX_JOBS];
     Worker *const end = supervisor->workers + supervisor->worker_count;
     size_t count = 0;
-    bool busy = false;
     for (Worker *worker = supervisor->workers; worker < end; worker++) {
         for (size_t i = 0; i < worker->used_runners; i++) {
             watched[count++] = (struct pollfd){worker->child.pid ? worker->child.sockets[i] : -1, POLLIN, 0};
-            busy = busy || worker->runners[i].sent.length > 0;
         }
     }
+    const bool busy = any_job_is_out(supervisor);
     if (!busy || poll(watched, count, POLL_MILLISECONDS) < 0) {
         return busy;
     }
@@ -221,6 +247,7 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
     supervisor->plan = plan;
     supervisor->supervision = supervision;
     supervisor->schedule = schedule_new(plan, supervision->time_limit_seconds > 0);
+    supervisor->inquiry = (Inquiry){&supervisor->schedule, supervision};
     supervisor->workers = workers;
     supervisor->worker_count = count;
     workers[0].child = *first;
@@ -237,6 +264,10 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
             (double)(g_get_monotonic_time() - started) >= supervision->time_limit_seconds * G_USEC_PER_SEC) {
             stop(supervisor, "reached the time limit");
         }
+        inquiry_review(&supervisor->inquiry);
+        if (supervisor->inquiry.given_up) {
+            stop(supervisor, supervisor->inquiry.given_up);
+        }
         report_change(supervisor, NULL);
         if (!supervision->stop_reason) {
             feed(supervisor);
@@ -246,10 +277,10 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
         if (worker->child.pid) {
             g_free(child_stop(&worker->child));
         }
-        inquiry_close(&worker->inquiry, supervision);
         for (size_t i = 0; i < worker->used_runners; i++) {
             g_queue_clear_full(&worker->runners[i].sent, g_free);
         }
     }
+    inquiry_end(&supervisor->inquiry);
     schedule_free(&supervisor->schedule);
 }

@@ -5,6 +5,9 @@
 
 #include "common/run/plan.h"
 
+// Starts an incident that the run stopped too soon to trace. Its work is unfinished, and will show it again.
+#define UNTRACED_INCIDENT "not traced to a case before the run stopped: "
+
 typedef struct {
     double timeout_seconds;    // For one build or launch; 0 for none.
     double time_limit_seconds; // 0 for none.
