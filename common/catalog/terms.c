@@ -88,6 +88,16 @@ static Bound strict_bound(const Function *function, Type type, bool embedded) {
     return isinf(ulps) ? (Bound){NOMINAL_ULPS, 0, UNBOUNDED} : (Bound){ulps, 0, BINDING};
 }
 
+// A device that disowns what its profile requires is held to it all the same (OpenCL API, device queries).
+static RealSupport owed_support(Type type, const Capabilities *capabilities) {
+    RealSupport support = capabilities->reals[type];
+    const bool has_choice = type == TYPE_HALF || (type == TYPE_FLOAT && capabilities->embedded);
+    support.subnormals |= type == TYPE_DOUBLE;
+    support.inf_nan |= !has_choice;
+    support.rounds_to_nearest |= !has_choice;
+    return support;
+}
+
 // OpenCL API, Math Intrinsics Options, Optimization Options and OpenCL Embedded Profile.
 Rules group_rules(Group group, const Settings *settings) {
     Rules rules = {.ceiling = settings->max_ulp, .edge_cases_bind = true};
@@ -96,7 +106,7 @@ Rules group_rules(Group group, const Settings *settings) {
     }
     const Function *function = catalog_function(group.function);
     const uint32_t traits = function->traits;
-    const RealSupport support = settings->device.capabilities.reals[group.type];
+    const RealSupport support = owed_support(group.type, &settings->device.capabilities);
     const bool unsafe = group_is_unsafe_math(group, settings);
     const bool single = group.type == TYPE_FLOAT;
     rules.embedded = settings->device.capabilities.embedded;
@@ -109,11 +119,10 @@ Rules group_rules(Group group, const Settings *settings) {
                group_has_option(group, settings, mode_options(MODE_CR))) {
         rules.bound = (Bound){0, 0, BINDING};
     }
-    // The option speaks of single and double precision alone. Double must otherwise have subnormals.
+    // The option speaks of single and double precision alone.
     const bool told_to_flush =
         group.type != TYPE_HALF && group_has_option(group, settings, mode_options(MODE_FTZ));
-    rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush ||
-                      (!support.subnormals && group.type != TYPE_DOUBLE);
+    rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush || !support.subnormals;
     rules.edge_cases_bind = !unsafe && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
     rules.finite_only = unsafe || group_has_option(group, settings, "-cl-finite-math-only") ||
                         (!support.inf_nan && (traits & NEEDS_INF_NAN));

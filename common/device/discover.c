@@ -5,7 +5,7 @@
 #include "common/run/link.h"
 #include "common/support/text.h"
 
-enum { MAX_PLATFORMS = 64, MAX_DEVICES = 256, MAX_NAMED_VERSIONS = 256 };
+enum { MAX_PLATFORMS = 64, MAX_DEVICES = 256, MAX_NAMED_VERSIONS = 256, MAX_DIMENSIONS = 64 };
 
 static cl_uint list_platforms(cl_platform_id *platforms) {
     cl_uint count = 0;
@@ -61,13 +61,17 @@ static size_t query_named_versions(cl_device_id device, cl_device_info name, cl_
 
 // "OpenCL C 1.2 ..." gives 120.
 static uint32_t version_in(const char *text) {
-    return (uint32_t)lround(g_ascii_strtod(text + strcspn(text, "0123456789"), NULL) * 100);
+    const char *major = text + strcspn(text, "0123456789");
+    const bool valid = major[0] && major[1] == '.' && g_ascii_isdigit(major[2]);
+    return valid ? (uint32_t)(100 * (major[0] - '0') + 10 * (major[2] - '0')) : 0;
 }
 
 static void query_language(cl_device_id device, DeviceInfo *info) {
     Capabilities *capabilities = &info->capabilities;
-    char text[INFO_TEXT_SIZE];
-    QUERY_TEXT(NULL, device, CL_DEVICE_OPENCL_C_VERSION, text);
+    char text[INFO_TEXT_SIZE] = "1.0";
+    if (version_in(info->version) != 100) {
+        QUERY_TEXT(NULL, device, CL_DEVICE_OPENCL_C_VERSION, text);
+    }
     capabilities->language = version_in(text);
     if (version_in(info->version) < 300) {
         return;
@@ -80,9 +84,10 @@ static void query_language(cl_device_id device, DeviceInfo *info) {
     }
     for (size_t i = query_named_versions(device, CL_DEVICE_OPENCL_C_FEATURES, entries); i-- > 0;) {
         entries[i].name[sizeof entries[i].name - 1] = '\0';
+        capabilities->int64 |= g_str_equal(entries[i].name, "__opencl_c_int64");
+        g_strcanon(entries[i].name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
         g_strlcat(capabilities->extensions, " ", sizeof capabilities->extensions);
-        g_strlcat(capabilities->extensions, g_str_is_ascii(entries[i].name) ? entries[i].name : "",
-                  sizeof capabilities->extensions);
+        g_strlcat(capabilities->extensions, entries[i].name, sizeof capabilities->extensions);
     }
 }
 
@@ -115,7 +120,10 @@ static void query_capabilities(cl_device_id device, DeviceInfo *info) {
     capabilities->little_endian = query_flag(device, CL_DEVICE_ENDIAN_LITTLE);
     capabilities->max_allocation = query_wide(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     capabilities->local_memory = query_wide(device, CL_DEVICE_LOCAL_MEM_SIZE);
-    capabilities->max_work_group = query_wide(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    size_t items[MAX_DIMENSIONS] = {0};
+    CL_CALL(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof items, items, NULL);
+    const uint64_t work_group = query_wide(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    capabilities->max_work_group = MIN(work_group, items[0]);
     query_language(device, info);
 }
 

@@ -53,6 +53,13 @@ static _Noreturn void become_worker(pid_t parent, int lifeline, int output, cons
     fcntl(lifeline, F_SETSIG, SIGKILL);
     fcntl(lifeline, F_SETFL, O_ASYNC);
     fcntl(lifeline, F_SETFD, 0);
+    // Batch systems send these to every process of a job. The parent acts on them.
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGHUP);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     for (size_t i = 0; i < count; i++) {

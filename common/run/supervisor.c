@@ -230,7 +230,7 @@ static bool wait_for_replies(Supervisor *supervisor) {
         }
     }
     const bool busy = any_job_is_out(supervisor);
-    if (!busy || poll(watched, count, POLL_MILLISECONDS) < 0) {
+    if (!busy || poll(watched, count, POLL_MILLISECONDS) < 0 || *supervisor->supervision->interrupted) {
         return busy;
     }
     for (Worker *worker = supervisor->workers; worker < end; worker++) {

@@ -95,6 +95,9 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t capac
     if (name == CL_DEVICE_DOUBLE_FP_CONFIG && is_withheld("cl_khr_fp64")) {
         return give_answer(&(cl_device_fp_config){0}, sizeof(cl_device_fp_config), capacity, value, size);
     }
+    if (name == CL_DEVICE_OPENCL_C_FEATURES && is_withheld("cles_khr_int64")) {
+        return give_answer("", 0, capacity, value, size);
+    }
     const bool too_new = is_opencl_1() && name > CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT;
     return too_new ? CL_INVALID_VALUE : real.clGetDeviceInfo(device, name, capacity, value, size);
 }

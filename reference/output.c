@@ -1,0 +1,177 @@
+#include "reference/output.h"
+
+#include "reference/measure.h"
+
+typedef struct {
+    const Subject *subject;
+    const Definition *definition;
+    Format format;
+    Arguments in;
+    Bound bound;
+    Truth truth;
+    Target target;
+    double slack;
+    Rounded want;
+    Prescription prescription;
+    uint64_t got;
+} Result;
+
+static bool is_nan_bits(Format format, uint64_t bits) {
+    return magnitude_bits(format, bits) > infinity_bits(format);
+}
+
+bool has_argument_in(const Subject *subject, Arguments in, uint64_t least_size, uint64_t end_size) {
+    for (size_t k = 0; k < subject->arity; k++) {
+        const uint64_t size = magnitude_bits(subject->format, in.bits[k]);
+        if (is_real(subject->argument_formats[k]) && size >= least_size && size < end_size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double slack_of(const Subject *subject, const Truths *truths, size_t output) {
+    return truths->source == BY_SCREEN ? subject->slack[output] : 0;
+}
+
+static Rounded wanted(const Subject *subject, const Truths *truths, size_t output, Target target) {
+    const Format format = subject->output_formats[output];
+    const bool toward_zero = subject->rules.toward_zero;
+    const bool trusted = truths->source == BY_SCREEN && subject->outputs[output]->screen->rounds_correctly;
+    if (isnan(target.high) || (trusted && !toward_zero)) {
+        return (Rounded){target.nearest, true};
+    }
+    Rounded rounded = round_target(format, target, slack_of(subject, truths, output), toward_zero);
+    // A screen's infinity may stand for a huge value, which rounds toward zero to the largest number.
+    rounded.sure = rounded.sure && !(truths->source == BY_SCREEN && toward_zero && isinf(target.high));
+    return rounded;
+}
+
+uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t output) {
+    const Format format = subject->output_formats[output];
+    const Truth truth = truths->outputs[output];
+    return is_real(format) ? wanted(subject, truths, output, target_of(format, truth)).bits
+                           : truth.integer & all_bits(format);
+}
+
+// Any NaN stands for any other (OpenCL C, INF, NaN and Denormalized Numbers).
+static Verdict judge_nan(const Result *result) {
+    const bool signaling = magnitude_bits(result->format, result->got) < quiet_nan_bits(result->format);
+    const bool right = isnan(result->truth.high) && is_nan_bits(result->format, result->got) &&
+                       !(signaling && result->definition->nan_must_be_quiet);
+    return right ? passed : failed(RULE_NAN, DOUBLE_INFINITY, DOUBLE_INFINITY);
+}
+
+// The result and the wanted value are zeros of opposite signs.
+static Verdict judge_zero_sign(const Result *result, Verdict measured) {
+    const Rules *rules = &result->subject->rules;
+    if (rules->zeros_unsigned || (rules->may_give_plus_zero && result->got == 0)) {
+        return observed(measured, OBSERVED_NOTHING);
+    }
+    const bool rounded_only = result->bound.ulps == 0 && result->bound.absolute == 0;
+    if (result->prescription == PRESCRIBED || (result->prescription == BY_BUDGET && rounded_only)) {
+        return failed(result->prescription == PRESCRIBED ? RULE_PRESCRIBED : RULE_CORRECT_ROUNDING,
+                      measured.least_error, measured.most_error);
+    }
+    return observed(measured, OBSERVED_ZERO_SIGN);
+}
+
+static Verdict judge_number(const Result *result) {
+    const Bound bound = result->bound;
+    const bool rounded_only = bound.ulps == 0 && bound.absolute == 0;
+    const bool one_value = rounded_only || result->prescription != BY_BUDGET;
+    // Rounding toward zero overflows to the largest number, whatever the budget.
+    const bool saturated = result->subject->rules.toward_zero &&
+                           magnitude_bits(result->format, result->got) == infinity_bits(result->format) - 1 &&
+                           result->target.whole >= power_of_two(result->format.precision) - 1;
+    if ((one_value || saturated) && (!result->want.sure || result->got == result->want.bits)) {
+        return result->want.sure ? passed : unsure;
+    }
+    const Measurement error =
+        measure_error(result->format, result->target, result->slack, result->got, bound.ulps, bound.absolute);
+    const Verdict measured = {JUDGED_PASS, RULE_COUNT, OBSERVED_NOTHING, error.least, error.most};
+    const bool zero_of_other_sign = magnitude_bits(result->format, result->got) == 0 &&
+                                    (result->got ^ result->want.bits) & sign_bit(result->format);
+    if (one_value) {
+        if (zero_of_other_sign && magnitude_bits(result->format, result->want.bits) == 0) {
+            return judge_zero_sign(result, measured);
+        }
+        return failed(result->prescription == BY_BUDGET ? RULE_CORRECT_ROUNDING : RULE_PRESCRIBED,
+                      error.least, error.most);
+    }
+    if (error.within == YES) {
+        return zero_of_other_sign ? judge_zero_sign(result, measured) : measured;
+    }
+    const Rule budget = bound.absolute > 0 ? RULE_ABSOLUTE_BUDGET : RULE_ULP_BUDGET;
+    return error.within == NO ? failed(budget, error.least, error.most) : unsure;
+}
+
+// Support for signaling NaNs is optional, so NaN may come of one whatever a quiet NaN would give.
+static bool is_tolerated(const Result *result) {
+    const Format format = result->subject->format;
+    if (is_real(result->format) && is_nan_bits(format, result->got) &&
+        has_argument_in(result->subject, result->in, infinity_bits(format) + 1, quiet_nan_bits(format))) {
+        return true;
+    }
+    const Mismatch mismatch = {format, result->in, result->got, result->want.bits, &result->subject->rules};
+    return result->definition->tolerates && result->definition->tolerates(&mismatch);
+}
+
+// OpenCL C, Edge Case Behavior in Flush to Zero Mode, items 2 and 4: a zero of either sign for a conforming
+// result that is subnormal before rounding.
+static Answer is_flushed_result(const Result *result) {
+    if (!result->subject->rules.may_flush || !is_real(result->format) || isnan(result->truth.high) ||
+        magnitude_bits(result->format, result->got) != 0) {
+        return NO;
+    }
+    if (!result->want.sure && magnitude_bits(result->format, result->want.bits) <= 1) {
+        return UNSURE;
+    }
+    if (result->got == result->want.bits) {
+        return NO;
+    }
+    const double ulps = result->prescription == BY_BUDGET ? result->bound.ulps : 0;
+    return subnormal_before_rounding(result->format, result->target, result->slack, ulps);
+}
+
+Prescription prescription_of(const Subject *subject, size_t output, Arguments in) {
+    const Definition *definition = subject->outputs[output];
+    return subject->rules.edge_cases_bind && definition->prescription
+               ? definition->prescription(subject->format, in)
+               : BY_BUDGET;
+}
+
+Verdict judge_output(const Subject *subject, Arguments in, Bound bound, const Truths *truths, size_t output,
+                     uint64_t got) {
+    Result result = {.subject = subject,
+                     .definition = subject->outputs[output],
+                     .format = subject->output_formats[output],
+                     .in = in,
+                     .bound = bound,
+                     .truth = truths->outputs[output],
+                     .slack = slack_of(subject, truths, output),
+                     .got = got};
+    Verdict verdict;
+    if (!is_real(result.format)) {
+        result.want.bits = judge_wanted(subject, truths, output);
+        verdict = got == result.want.bits ? passed : failed(RULE_EXACT, 0, 0);
+    } else if (is_unknown(result.truth)) {
+        return unsure;
+    } else {
+        result.target = target_of(result.format, result.truth);
+        result.want = wanted(subject, truths, output, result.target);
+        result.prescription = prescription_of(subject, output, in);
+        verdict = isnan(result.truth.high) || is_nan_bits(result.format, got) ? judge_nan(&result)
+                                                                              : judge_number(&result);
+    }
+    // A flushed result is no error, even where the budget would cover it.
+    const Answer flushed = is_flushed_result(&result);
+    if (flushed == YES) {
+        return observed(passed,
+                        result.prescription == PRESCRIBED ? OBSERVED_PRESCRIBED_FLUSHED : OBSERVED_NOTHING);
+    }
+    if (verdict.outcome == JUDGED_FAIL && is_tolerated(&result)) {
+        return passed;
+    }
+    return flushed == UNSURE ? unsure : verdict;
+}

@@ -1,0 +1,29 @@
+// The judge's rules for one output of one call, with the arguments as they are and the bound taken as
+// binding.
+#pragma once
+
+#include "reference/judge.h"
+
+static const Verdict passed = {JUDGED_PASS, RULE_COUNT, OBSERVED_NOTHING, 0, 0};
+static const Verdict unsure = {JUDGED_UNSURE, RULE_COUNT, OBSERVED_NOTHING, 0, DOUBLE_INFINITY};
+static const Verdict undefined = {JUDGED_UNDEFINED, RULE_COUNT, OBSERVED_NOTHING, 0, 0};
+
+static inline Verdict failed(Rule rule, double least_error, double most_error) {
+    return (Verdict){JUDGED_FAIL, rule, OBSERVED_NOTHING, least_error, most_error};
+}
+
+static inline Verdict observed(Verdict verdict, Observation observation) {
+    return (Verdict){JUDGED_PASS, RULE_COUNT, observation, verdict.least_error, verdict.most_error};
+}
+
+static inline bool is_unknown(Truth truth) {
+    return isnan(truth.low) && !isnan(truth.high);
+}
+
+// Whether the pattern of a real argument, less its sign, is in [least_size, end_size).
+bool has_argument_in(const Subject *subject, Arguments in, uint64_t least_size, uint64_t end_size);
+
+Prescription prescription_of(const Subject *subject, size_t output, Arguments in);
+
+Verdict judge_output(const Subject *subject, Arguments in, Bound bound, const Truths *truths, size_t output,
+                     uint64_t got);
