@@ -90,6 +90,7 @@ static void spoil_rounding(void) {
 }
 
 static void die_by(int signal_number) {
+    (void)fputs(setting("LAST_WORDS") ? setting("LAST_WORDS") : "", stderr);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     (void)signal(signal_number, SIG_DFL);
     (void)raise(signal_number);

@@ -12,6 +12,7 @@
 //   REPLACE WITH     Replaces each occurrence in every source. REPLACE_2 and WITH_2, up to 9, follow in turn.
 //   BUILD_OPTIONS    Added to every build.
 //   BUILD_LOG        Stands for every log.
+// LAST_WORDS    Printed before a fatal signal.
 // TRACE    A file that gets a line "PLACE PROCESS DETAIL" for each call, fault and helper process.
 // FAULTS   Faults separated by semicolons, each an action and then conditions, separated by blanks:
 //   segv abort kill exit=N hang sleep=MILLISECONDS error=STATUS signal-parent=N
