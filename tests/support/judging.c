@@ -1,0 +1,46 @@
+#include "tests/support/judging.h"
+
+#include <inttypes.h>
+
+#include "tests/support/testing.h"
+
+#define ROUNDING_ROOM (1 + 0x1p-30)
+
+static bool screen_agrees(Verdict screened, Verdict exact) {
+    return screened.outcome == JUDGED_UNSURE ||
+           (screened.outcome == exact.outcome && screened.rule == exact.rule &&
+            screened.observation == exact.observation &&
+            screened.least_error <= exact.least_error * ROUNDING_ROOM + 0x1p-40 &&
+            screened.most_error * ROUNDING_ROOM + 0x1p-40 >= exact.most_error);
+}
+
+static bool scan_agrees(const Subject *subject, Bound bound, Truth screened, uint64_t got, Verdict exact) {
+    const Format format = subject->format;
+    const double most =
+        plain_error(format, target_of(format, screened), subject->slack[0], got) + subject->slack[0];
+    const bool cleared = bound.force == UNBOUNDED ? isfinite(most) : most < bound.ulps;
+    return !cleared || exact.outcome == JUDGED_UNDEFINED ||
+           (exact.outcome == JUDGED_PASS && exact.observation == OBSERVED_NOTHING &&
+            exact.most_error <= fmax(most * ROUNDING_ROOM, 0x1p-7));
+}
+
+Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exact, const uint64_t *got) {
+    const Verdict verdict = judge(subject, in, exact, got);
+    assert_true(verdict.outcome != JUDGED_UNSURE);
+    if (!subject_is_screened(subject)) {
+        return verdict;
+    }
+    const Truths screened = subject_truths(subject, BY_SCREEN, in);
+    const Verdict quick = judge(subject, in, &screened, got);
+    const bool is_scanned = subject->output_count == 1 && is_real(subject->output_formats[0]);
+    const bool scan_is_right =
+        !is_scanned || scan_agrees(subject, judge_bound(subject, in), screened.outputs[0], got[0], verdict);
+    if (!screen_agrees(quick, verdict) || !scan_is_right) {
+        fail_msg("the %s differs in %s at %#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 " giving %#" PRIx64
+                 ": outcome %d for %d, observation %d for %d, error %a to %a for %a",
+                 scan_is_right ? "screen" : "scan", type_name(subject->type), in.bits[0], in.bits[1],
+                 in.bits[2], got[0], quick.outcome, verdict.outcome, quick.observation, verdict.observation,
+                 quick.least_error, quick.most_error, verdict.most_error);
+    }
+    return verdict;
+}
