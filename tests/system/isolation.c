@@ -66,7 +66,7 @@ static size_t end_trace(const char *start) {
             g_usleep(10000);
         }
         assert_false(is_running(words[1]));
-        count += g_str_has_prefix(*line, start);
+        count += g_str_has_prefix(*line, start) ? 1 : 0;
     }
     return count;
 }

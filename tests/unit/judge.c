@@ -8,7 +8,7 @@
 
 #define INF DOUBLE_INFINITY
 #define QNAN DOUBLE_NAN
-#define SNAN __builtin_nans("")
+#define SIGNALING __builtin_nans("")
 #define FLOAT_MAX 0x1.fffffep127
 #define TINY 0x1p-149
 
@@ -259,12 +259,13 @@ TEST(a_result_of_flushed_arguments_may_be_flushed) {
 
 TEST(a_signaling_nan_may_act_as_either_kind) {
     const Subject pow = under(&pow_definition, TYPE_FLOAT, 16);
-    CHECK(pow, {SNAN, 0, 1, "pass"}, {SNAN, 0, QNAN, "pass"}, {1, SNAN, QNAN, "pass"},
-          {SNAN, 0, 2, "prescribed"}, {SNAN, 2, 1, "nan"}, {QNAN, 0, QNAN, "nan"}, {-1, 0.5, SNAN, "pass"});
+    CHECK(pow, {SIGNALING, 0, 1, "pass"}, {SIGNALING, 0, QNAN, "pass"}, {1, SIGNALING, QNAN, "pass"},
+          {SIGNALING, 0, 2, "prescribed"}, {SIGNALING, 2, 1, "nan"}, {QNAN, 0, QNAN, "nan"},
+          {-1, 0.5, SIGNALING, "pass"});
     Definition quiet = sum;
     quiet.nan_must_be_quiet = true;
     const Subject strict = under(&quiet, TYPE_FLOAT, 0);
-    CHECK(strict, {QNAN, 1, QNAN, "pass"}, {QNAN, 1, SNAN, "nan"});
+    CHECK(strict, {QNAN, 1, QNAN, "pass"}, {QNAN, 1, SIGNALING, "nan"});
 }
 
 TEST(options_and_devices_that_loosen_the_rules) {
