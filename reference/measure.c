@@ -44,7 +44,9 @@ Answer subnormal_before_rounding(Format format, Target target, double slack, dou
         return NO;
     }
     const double unit = target.ulp_exponent > etiny_of(format) ? 0.5 : 1;
-    return is_negative(height_above(target, (power_of_two(format.precision - 1) + ulps) * unit), slack);
+    const double beyond_budget =
+        magnitude(target.high) - power_of_two(format.precision - 1) * unit - ulps * unit;
+    return is_negative(beyond_budget + target.low * with_sign_of(1, target.high), slack);
 }
 
 // The factors by which the spec's ulp may be finer than the target's. At a power of two it is the gap below.

@@ -74,6 +74,11 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
 static cl_int build_info(cl_program program, cl_device_id device, cl_program_build_info name, size_t capacity,
                          void *value, size_t *size) {
     const char *log = name == CL_PROGRAM_BUILD_LOG ? setting("BUILD_LOG") : NULL;
+    // PoCL has no log for a build that a fault kept from it.
+    if (!log && name == CL_PROGRAM_BUILD_LOG &&
+        real.clGetProgramBuildInfo(program, device, name, 0, NULL, NULL)) {
+        log = "";
+    }
     return log ? give_answer(log, strlen(log) + 1, capacity, value, size)
                : real.clGetProgramBuildInfo(program, device, name, capacity, value, size);
 }
