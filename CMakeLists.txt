@@ -4,6 +4,8 @@ project(ulpgate VERSION 0.1.0 LANGUAGES C DESCRIPTION "Conformance suite and acc
 option(ULPGATE_TESTS "Build the project's own tests" OFF)
 option(ULPGATE_WERROR "Make warnings errors" OFF)
 option(ULPGATE_SANITIZE "Build with ASan and UBSan" OFF)
+option(ULPGATE_CONFORMANCE_TESTS "Register the conformance cases with CTest, a test for each function" OFF)
+set(ULPGATE_CONFORMANCE_OPTIONS "" CACHE STRING "A list of options for those tests")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -66,6 +68,14 @@ target_link_libraries(ulpgate math_suite integer_suite prng_suite)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
   add_subdirectory(bench)
+endif()
+
+include(cmake/install.cmake)
+
+if(ULPGATE_CONFORMANCE_TESTS)
+  enable_testing()
+  include(cmake/ulpgate-config.cmake)
+  ulpgate_add_tests(${ULPGATE_CONFORMANCE_OPTIONS})
 endif()
 
 if(ULPGATE_TESTS)
