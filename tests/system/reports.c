@@ -1,0 +1,113 @@
+// The JSON, JUnit and HTML reports of real runs, read back by other programs.
+#include "tests/support/icd.h"
+
+#define REPORTS "--junit=junit.xml --html=page.html --inputs=1000 "
+#define PASSING "pow.float.strict.buffer.v1 "
+#define FAILING "ldexp.float.strict.buffer.v4 "
+#define HOSTILE "<script>alert(1)</script> ]]> &amp; \"'"
+
+// The page is XML as well as HTML, so both files must be well-formed.
+static void check_xpath(const char *file, const char *path, const char *expected) {
+    g_auto(Ran) ran = run_shell("xmllint --xpath \"%s\" %s", path, file);
+    check_exit(&ran, 0);
+    assert_contains(ran.out, expected);
+}
+
+static void check_true(const char *file, const char *path) {
+    g_autofree char *test = g_strdup_printf("boolean(%s)", path);
+    g_auto(Ran) ran = run_shell("test \"$(xmllint --xpath \"%s\" %s)\" = true", test, file);
+    if (ran.exit_code != 0) {
+        fail_msg("%s lacks %s\n%s", file, path, ran.err);
+    }
+}
+
+// What holds of every run: the schema, JUnit's counts, and a page that loads nothing and has no dead link.
+static Ran run_reported(int exit_code, const char *words) {
+    const Ran ran =
+        run_shell("ulpgate --json=report.json %s; code=$?; cp report.json kept.json; exit $code", words);
+    check_exit(&ran, exit_code);
+    g_auto(Ran) valid = run_shell("/usr/bin/python3 \"$SOURCE_DIR/tests/support/validate_report.py\" "
+                                  "\"$SOURCE_DIR/docs/report.schema.json\" kept.json");
+    check_exit(&valid, 0);
+    check_true("junit.xml", "not((/testsuites | //testsuite)[@tests != count(.//testcase) or "
+                            "@failures != count(.//failure) or @errors != count(.//error) or "
+                            "@skipped != count(.//skipped)])");
+    check_true("junit.xml", exit_code == 0 ? "not(//failure | //error)" : "//failure | //error");
+    check_true("page.html",
+               "not(//script | //link | //*[@src] | //a[not(substring-after(@href, '#') = //@id)])");
+    return ran;
+}
+
+TEST(a_passing_run) {
+    g_auto(Ran) ran = run_reported(0, REPORTS PASSING "rotate.uchar.strict.buffer.v1");
+    g_autofree char *error =
+        g_strdup_printf("%.4gof 16 ulp", number_of(case_of(&ran, "pow.float.strict.buffer.v1"), "max_ulp"));
+    check_xpath("page.html", "string(//tr[th = 'pow']/td)", error);
+    check_true("page.html", "//div[@class = 'verdict good'][strong = 'Pass']//li[contains(., 'fewer than')]");
+    check_true("page.html", "//tr[th = 'rotate']//sup and not(//tr[th = 'pow']//sup)");
+    check_true("page.html",
+               "count(//svg[path[@class = 'shade0']]) = 2 and not(//svg/path[@class = 'shade5'])");
+    check_xpath("page.html", "string(//*[@id = 'coverage'])", "1 case exhaustive");
+    check_xpath("page.html", "string(//*[@id = 'setting'])",
+                text_of(json_object_get(ran.report, "run"), "spec"));
+    check_xpath("junit.xml", "string(//testsuite[@name = 'pow']/testcase/@name)",
+                "pow.float.strict.buffer.v1");
+    g_auto(Ran) lines = run_shell("grep -c '^{\"id\":' kept.json; tail -c 2 kept.json");
+    assert_string_equal(lines.out, "2\n}\n");
+}
+
+TEST(a_failing_run_with_a_skip) {
+    USE_TEST_ICD("WITHOUT=cl_khr_fp64");
+    g_auto(Ran) ran = run_reported(1, REPORTS "ldexp.strict.buffer.v4 --exclude=ldexp.half");
+    use_real_driver();
+    check_xpath("junit.xml", "string(//failure/@message)", "results are wrong: correct-rounding at");
+    check_xpath("junit.xml", "string(//failure)", "replay     ulpgate --device=0:0");
+    check_xpath("junit.xml", "string(//skipped/@message)", "no double");
+    check_xpath("page.html", "string(//*[@id = 'failures'])", "replay     ulpgate --device=0:0");
+    check_xpath("page.html", "string(//*[@id = 'coverage'])", "1 case skipped: the device has no double");
+    check_true("page.html", "//div[@class = 'verdict bad'] and //svg/path[@class = 'shade5']");
+}
+
+TEST(a_run_with_no_verdict_is_an_error_in_junit) {
+    USE_TEST_ICD("FAULTS=signal-parent=15 at=launch times=1; sleep=300 at=launch");
+    g_auto(Ran) ran = run_reported(3, REPORTS "--inputs=2^30 " PASSING);
+    use_real_driver();
+    check_xpath("junit.xml", "string(//testsuite[@name = 'run']//error/@message)", "unfinished");
+    check_true("page.html", "//strong = 'No verdict'");
+}
+
+TEST(a_drivers_bytes_stay_text) {
+    USE_TEST_ICD("NAME=" HOSTILE "\x1b\xff\xef\xbf\xbe",
+                 "BUILD_LOG=</pre></style>\x01\xc0\xed\xa0\x80" HOSTILE,
+                 "FAULTS=error=-11 at=build kernel=run_v1");
+    g_auto(Ran) ran = run_reported(1, REPORTS PASSING "'--build-options=-DX=\"<b>\x02\xfe\"'");
+    use_real_driver();
+    check_xpath("junit.xml", "string(//property[@name = 'Device']/@value)", HOSTILE);
+    check_xpath("junit.xml", "string(//error[@type = 'build_error'])", HOSTILE);
+    check_xpath("page.html", "string(//h1)", HOSTILE);
+    check_xpath("page.html", "string(//details[summary = 'Build log']/pre)", HOSTILE);
+    check_xpath("page.html", "string(//details[summary = 'Kernel source']/pre)", "pow(a, b)");
+}
+
+TEST(two_reports_cannot_share_a_file) {
+    g_auto(Ran) ran = run_shell("ulpgate --junit=both --html=./both " PASSING);
+    check_exit(&ran, 2);
+    assert_contains(ran.err, "two reports");
+}
+
+TEST(a_report_that_is_lost_leaves_no_verdict_and_the_others_are_written) {
+    g_auto(Ran) ran = run_shell("rm -f page.html; ulpgate " REPORTS "--junit=/dev/full " PASSING);
+    check_exit(&ran, 3);
+    check_true("page.html", "//h1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_passing_run),
+        cmocka_unit_test(a_failing_run_with_a_skip),
+        cmocka_unit_test(a_run_with_no_verdict_is_an_error_in_junit),
+        cmocka_unit_test(a_drivers_bytes_stay_text),
+        cmocka_unit_test(two_reports_cannot_share_a_file),
+        cmocka_unit_test(a_report_that_is_lost_leaves_no_verdict_and_the_others_are_written)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
