@@ -30,10 +30,27 @@ static uint64_t edge_toward(Search *search, uint64_t edge, uint64_t limit) {
     return edge;
 }
 
+// Zeros, infinities and NaNs may be permitted apart from their neighbours, so no search crosses into them.
+static Span class_of(Format format, uint64_t bits) {
+    if (!is_real(format)) {
+        return (Span){0, all_bits(format)};
+    }
+    const uint64_t firsts[] = {0, 1, infinity_bits(format), infinity_bits(format) + 1, sign_bit(format)};
+    size_t place = 0;
+    while (magnitude_bits(format, bits) >= firsts[place + 1] && place + 2 < G_N_ELEMENTS(firsts)) {
+        place++;
+    }
+    return (Span){(bits & sign_bit(format)) | firsts[place],
+                  (bits & sign_bit(format)) | (firsts[place + 1] - 1)};
+}
+
 static void add_span_around(Search *search, uint64_t bits) {
-    Span limits = {0, all_bits(search->subject->output_formats[search->output])};
-    bits &= limits.most;
-    *(search->refused < bits ? &limits.least : &limits.most) = search->refused;
+    const Format format = search->subject->output_formats[search->output];
+    bits &= all_bits(format);
+    Span limits = class_of(format, bits);
+    if (limits.least <= search->refused && search->refused <= limits.most) {
+        *(search->refused < bits ? &limits.least : &limits.most) = search->refused;
+    }
     for (uint32_t i = 0; i < search->spans->len; i++) {
         const Span known = g_array_index(search->spans, Span, i);
         if (known.least <= bits && bits <= known.most) {
@@ -62,6 +79,22 @@ static void add_flushed_spans(Search *search, uint64_t sign) {
     }
 }
 
+static int by_least(const void *a, const void *b) {
+    return (((const Span *)a)->least > ((const Span *)b)->least) -
+           (((const Span *)a)->least < ((const Span *)b)->least);
+}
+
+static void join_neighbours(GArray *spans) {
+    g_array_sort(spans, by_least);
+    for (uint32_t i = 1; i < spans->len; i++) {
+        Span *span = &g_array_index(spans, Span, i);
+        if (span->least <= span[-1].most || span->least - 1 == span[-1].most) {
+            span[-1].most = MAX(span[-1].most, span->most);
+            g_array_remove_index(spans, i--);
+        }
+    }
+}
+
 void find_permitted(const Subject *subject, Arguments in, const uint64_t results[MAX_OUTPUTS], size_t output,
                     uint64_t got, Check *check) {
     const Format format = subject->output_formats[output];
@@ -71,7 +104,8 @@ void find_permitted(const Subject *subject, Arguments in, const uint64_t results
     const uint64_t infinity = is_real(format) ? infinity_bits(format) : sign_bit(format) - 1;
     const uint64_t nan = is_real(format) ? quiet_nan_bits(format) : 1;
     // Every stretch of results that the spec permits holds one of these, with one sign or the other.
-    const uint64_t starts[] = {want, 0, infinity, nan, got - 1, got + 1, in.bits[0], in.bits[1]};
+    const uint64_t starts[] = {want, 0,       1,       infinity - 1, infinity,
+                               nan,  got - 1, got + 1, in.bits[0],   in.bits[1]};
     const uint64_t signs[] = {0, sign_bit(format)};
     for (size_t side = 0; side < G_N_ELEMENTS(signs); side++) {
         for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
@@ -79,6 +113,7 @@ void find_permitted(const Subject *subject, Arguments in, const uint64_t results
         }
         add_flushed_spans(&search, signs[side]);
     }
+    join_neighbours(search.spans);
     // Only the low bits of a quotient are prescribed.
     for (int32_t bit = format.bits - 2; !is_real(format) && bit > 0; bit--) {
         const uint64_t wider = check->ignored_bits | UINT64_C(1) << bit;

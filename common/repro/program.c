@@ -15,12 +15,13 @@ static size_t size_of(Type type) {
     return (size_t)type_format(type).bits / 8;
 }
 
-// A line that ends in a backslash would continue into the next, so an empty line follows.
 static void append_comment(GString *text, const char *comment) {
     g_autofree char *shown = g_strchomp(printable_text(comment, true));
     g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
     for (char **line = lines; *line; line++) {
-        g_string_append_printf(text, "//%s%s\n", **line ? " " : "", *line);
+        const bool would_continue =
+            g_str_has_suffix(g_strchomp(*line), "\\") || g_str_has_suffix(*line, "?\?/");
+        g_string_append_printf(text, "//%s%s%s\n", **line ? " " : "", *line, would_continue ? " //" : "");
     }
     g_string_append_c(text, '\n');
 }

@@ -71,29 +71,24 @@ TEST(the_package_names_its_libraries) {
 }
 
 TEST(ctest_skips_only_what_the_device_lacks) {
-    write_scratch_file("CMakeLists.txt",
-                       "cmake_minimum_required(VERSION 3.22)\nproject(driver NONE)\n"
-                       "enable_testing()\nfind_package(ulpgate REQUIRED)\n"
-                       "ulpgate_add_tests(--impl=${PROJECT_SOURCE_DIR}/some.cl --inputs=100 "
-                       "--chunk=1 --json={function}.json ${excluded})\n");
-    write_scratch_file("some.cl", "uint impl_rotate_uint(uint v, uint n) { return rotate(v, n); }\n"
-                                  "uint impl_clz_uint(uint v) { return 5; }\n"
-                                  "#ifdef cl_khr_fp64\n"
-                                  "double impl_pow_double(double x, double y) { return pow(x, y); }\n"
-                                  "#endif\n");
-    check_shell("cmake -B driver \"-DCMAKE_PREFIX_PATH=$PWD/the prefix\" \"-Dexcluded=$(printf "
-                "'--exclude=*.%s;' ftz noopt relaxed literal nested v2 v3 v4 v8 v16)\"",
-                0, "Generating done");
+    write_scratch_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(driver NONE)\n"
+                                         "enable_testing()\nfind_package(ulpgate REQUIRED)\n"
+                                         "ulpgate_add_tests(--chunk=0 --json={function}.json ${excluded})\n");
+    check_shell(
+        "cmake -B driver \"-DCMAKE_PREFIX_PATH=$PWD/the prefix\" \"-Dexcluded=$(printf -- '--exclude=%s;' "
+        "'*.ftz|noopt|relaxed' '*.literal|nested|scalar' '*.v1|v2|v3|v8|v16' '*.half' pow.float "
+        "'rotate.*char|*short|*long|int')\"",
+        0, "Generating done");
     USE_TEST_ICD("WITHOUT=cl_khr_fp64");
-    g_auto(Ran) ran = run_shell("ctest --test-dir driver -L conformance 2>&1 && exit 9; ls driver");
+    g_auto(Ran) ran =
+        run_shell("ctest --test-dir driver -L conformance -R 'ulpgate.(pow|ldexp|rotate)$' 2>&1; ls driver");
     use_real_driver();
-    check_exit(&ran, 0);
     assert_contains(ran.out, "1 tests failed out of 3");
     assert_contains(ran.out, "ulpgate.pow (Skipped)");
-    assert_contains(ran.out, "ulpgate.clz (Failed)");
+    assert_contains(ran.out, "ulpgate.ldexp (Failed)");
     assert_contains(ran.out, "rotate.json");
-    check_shell("mkdir none; ! OCL_ICD_VENDORS=$PWD/none ctest --test-dir driver", 0,
-                "3 tests failed out of 3");
+    check_shell("mkdir none; ! OCL_ICD_VENDORS=$PWD/none ctest --test-dir driver -R 'ulpgate.pow$'", 0,
+                "ulpgate.pow (Failed)");
 }
 
 // With stand-ins for the package tools, on a machine that lacks the given packages.
@@ -114,7 +109,7 @@ static void check_installs(const char *lacking, const char *words, const char *p
 TEST(only_missing_packages_are_installed) {
     const char *lacking = "libmpfr-dev libcmocka-dev pocl-opencl-icd";
     check_installs(lacking, "", "Installing: libmpfr-dev pocl-opencl-icd\nsudo apt-get update");
-    check_shell("touch vendors/some.icd", 0, "");
+    write_scratch_file("vendors/some.icd", "libsome.so");
     check_installs(lacking, "", "--no-install-recommends libmpfr-dev\n");
     check_installs(lacking, "--tests", "--no-install-recommends libmpfr-dev pocl-opencl-icd libcmocka-dev\n");
     check_installs("", "--tests", "Every package that is needed is installed.\n");

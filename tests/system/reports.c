@@ -89,6 +89,27 @@ TEST(a_drivers_bytes_stay_text) {
     check_xpath("page.html", "string(//details[summary = 'Kernel source']/pre)", "pow(a, b)");
 }
 
+TEST(merged_parts_with_expectations_and_a_baseline) {
+    g_auto(Ran) before =
+        run_shell("ulpgate --inputs=1000 --write-expect=fails.txt " FAILING
+                  "; ulpgate --inputs=1000 --json=old.json --exclude=ldexp " FAILING PASSING);
+    for (int part = 1; part <= 2; part++) {
+        g_autofree char *words = g_strdup_printf(REPORTS "--expect=fails.txt --shard=%d/2 " FAILING, part);
+        g_auto(Ran) ran = run_reported(0, words);
+        g_auto(Ran) moved = run_shell("mv kept.json part%d.json", part);
+    }
+    g_auto(Ran) ran =
+        run_reported(0, "--junit=junit.xml --html=page.html --expect=fails.txt --baseline=old.json "
+                        "--merge part1.json part2.json");
+    check_true("page.html", "//strong = 'Pass, with expected failures' and not(//*[@id = 'failures'])");
+    check_xpath("page.html", "string(//*[@id = 'expected'])", "listed at  fails.txt:");
+    check_xpath("page.html", "string(//dt[. = 'Part 2']/following-sibling::dd)", "; device 0:0");
+    check_xpath("page.html", "string(//*[@id = 'changes'])", "pow.float.strict.buffer.v1lost coverage");
+    check_xpath("junit.xml", "string(//system-out)", "xfail: ");
+    g_auto(Ran) refused = run_shell("ulpgate --repro=faults --merge part1.json part2.json");
+    check_exit(&refused, 2);
+}
+
 TEST(two_reports_cannot_share_a_file) {
     g_auto(Ran) ran = run_shell("ulpgate --junit=both --html=./both " PASSING);
     check_exit(&ran, 2);
@@ -107,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_failing_run_with_a_skip),
         cmocka_unit_test(a_run_with_no_verdict_is_an_error_in_junit),
         cmocka_unit_test(a_drivers_bytes_stay_text),
+        cmocka_unit_test(merged_parts_with_expectations_and_a_baseline),
         cmocka_unit_test(two_reports_cannot_share_a_file),
         cmocka_unit_test(a_report_that_is_lost_leaves_no_verdict_and_the_others_are_written)};
     return cmocka_run_group_tests(tests, NULL, NULL);

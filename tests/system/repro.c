@@ -32,10 +32,10 @@ TEST(the_drivers_vector_ldexp_fails_without_ulpgate) {
 
 TEST(any_result_within_the_budget_counts_as_mended) {
     write_scratch_file("off.cl",
-                       "float impl_pow_float(float x, float y) { return as_float(0x41000000 + 17); }");
-    write_reproducers("--impl=off.cl --at=2,3 pow.float.strict.buffer.v1");
-    check_reproducer("*.c", "", 1, "want bits 0x41000000");
-    check_reproducer("*.c", "s/ + 17/ + 16/", 0, "got  bits 0x41000010");
+                       "float impl_pow_float(float x, float y) { return as_float(0x41100000 + 17); }");
+    write_reproducers("--impl=off.cl --at=3,2 pow.float.strict.buffer.v1");
+    check_reproducer("*.c", "", 1, "want bits 0x41100000");
+    check_reproducer("*.c", "s/ + 17/ + 16/", 0, "got  bits 0x41100010");
 }
 
 TEST(a_lane_fault_keeps_its_neighbours) {
@@ -69,7 +69,7 @@ TEST(a_launch_fault_keeps_its_shape) {
 // With the test ICD's fault, and then on the real driver.
 static void check_drivers_fault(const char *setting, const char *words, const char *glob,
                                 const char *printed) {
-    USE_TEST_ICD(setting, "NAME=*/ \"\\\n#error \xff ?\?/");
+    USE_TEST_ICD(setting, "BUILD_LOG=it broke \\\nhere", "NAME=*/ \"\\\n#error \xff ?\?/");
     write_reproducers(words);
     check_reproducer(glob, "", 1, printed);
     use_real_driver();
@@ -109,7 +109,7 @@ TEST(a_hang_in_a_launch) {
 
 TEST(a_crash_on_one_input_keeps_the_whole_chunk) {
     write_scratch_file("trap.cl", "uint impl_rotate_uint(uint v, uint n) {\n"
-                                  "    if (v == 0x80000000 && n == 31) __builtin_trap();\n"
+                                  "    if (v == 0x80000000 && n == 31) *(volatile global uint *)16 = 0;\n"
                                   "    return rotate(v, n);\n}\n");
     write_reproducers("--impl=trap.cl rotate.uint.strict.buffer.v1 --chunk=0");
     check_reproducer("*.crash.c", "", 1, "The driver crashed");
