@@ -119,6 +119,10 @@ static bool write_one(const char *folder, const json_t *report, const Plan *plan
 }
 
 bool repro_write(const char *folder, const json_t *report, const Plan *plan) {
+    if (!plan) {
+        say(stderr, PLAIN, "ulpgate: --repro needs the run itself: give it to the shards\n");
+        return false;
+    }
     g_autoptr(GPtrArray) failures = digest_failures(report);
     bool written = true;
     for (uint32_t i = 0; i < failures->len; i++) {

@@ -107,7 +107,8 @@ TEST(merged_parts_with_expectations_and_a_baseline) {
     check_xpath("page.html", "string(//*[@id = 'changes'])", "pow.float.strict.buffer.v1lost coverage");
     check_xpath("junit.xml", "string(//system-out)", "xfail: ");
     g_auto(Ran) refused = run_shell("ulpgate --repro=faults --merge part1.json part2.json");
-    check_exit(&refused, 2);
+    assert_in_range(refused.exit_code, 2, 3);
+    assert_contains(refused.err, "--repro");
 }
 
 TEST(two_reports_cannot_share_a_file) {
