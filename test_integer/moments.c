@@ -90,8 +90,10 @@ static void expect(void *context, uint8_t *want) {
     }
 }
 
-static void launch(void *context, Batch *batch, Width width) {
-    batch_launch(batch, width, (Launch){((const Rows *)context)->count, LOCAL_SIZE});
+static void add_launches(void *context, Width width, GArray *launches) {
+    (void)width;
+    const Launch launch = {((const Rows *)context)->count, LOCAL_SIZE};
+    g_array_append_val(launches, launch);
 }
 
 static uint64_t input_of(void *context, size_t value) {
@@ -128,32 +130,48 @@ static void put_row(const PixelRow *row, size_t bytes, void *restrict to) {
     }
 }
 
-static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
-    const Group group = job->group;
-    const size_t count = job_inputs(job), row_bytes = ROW_PITCH * pixel_bytes(group);
-    const Format pixel = type_format(group.type);
-    const uint64_t key = stream_key(job->segment.seed, "moments", group.type, form_name(group), 0);
-    g_autofree PixelRow *drawn = g_new(PixelRow, count);
-    uint8_t *input = batch_input(batch, count * row_bytes);
-    for (size_t i = 0; i < count; i++) {
-        draw_pixel_row(pixel, random_word(key, job_first_input(job) + i), group.form & RAGGED, &drawn[i]);
-        drawn[i].binary = group.form & BINARY;
-        put_row(&drawn[i], row_bytes / ROW_PITCH, input + i * row_bytes);
+static void put_input(void *context, void *input) {
+    const Rows *rows = context;
+    const size_t bytes = pixel_bytes(rows->job->group);
+    for (size_t i = 0; i < rows->count; i++) {
+        put_row(&rows->rows[i], bytes, (uint8_t *)input + i * ROW_PITCH * bytes);
     }
-    Rows rows = {job, count, drawn};
-    const Comparison comparison = {.context = &rows,
-                                   .input_bytes = count * row_bytes,
-                                   .values = count * MOMENT_ORDERS,
-                                   .type = TYPE_INT,
-                                   .expect = expect,
-                                   .launch = launch,
-                                   .input_of = input_of,
-                                   .describe = describe};
-    compare_chunk(&comparison, batch, spare, job, tallies);
 }
 
-static const Engine engine = {forms,         widths,          quick_widths,    add_segments,
-                              write_kernels, write_prototype, .finish = finish};
+// Draws the rows as well. Free them.
+static Comparison comparison_of(const Job *job, Rows *rows) {
+    const Group group = job->group;
+    const size_t count = job_inputs(job);
+    const Format pixel = type_format(group.type);
+    const uint64_t key = stream_key(job->segment.seed, "moments", group.type, form_name(group), 0);
+    *rows = (Rows){job, count, g_new(PixelRow, count)};
+    for (size_t i = 0; i < count; i++) {
+        draw_pixel_row(pixel, random_word(key, job_first_input(job) + i), group.form & RAGGED, &rows->rows[i]);
+        rows->rows[i].binary = group.form & BINARY;
+    }
+    return (Comparison){rows, count * ROW_PITCH * pixel_bytes(group), count * MOMENT_ORDERS, TYPE_INT, put_input, expect, add_launches, input_of, describe};
+}
+
+static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
+    Rows rows;
+    const Comparison comparison = comparison_of(job, &rows);
+    compare_chunk(&comparison, batch, spare, job, tallies);
+    g_free(rows.rows);
+}
+
+// Every row is the one that failed.
+static void stage(Scene *scene, const Finding *finding) {
+    const Group group = scene->job.group;
+    Rows rows;
+    const Comparison comparison = comparison_of(&scene->job, &rows);
+    g_autofree uint8_t *input = compare_stage(&comparison, scene, finding);
+    const size_t first = finding ? finding->lane * ROW_PITCH : 0, count = rows.count * ROW_PITCH;
+    scene_add_tile(scene, 0, count, group.type, input + first * pixel_bytes(group), finding ? ROW_PITCH : count);
+    g_free(rows.rows);
+}
+
+static const Engine engine = {.forms = forms, .widths = widths, .quick_widths = quick_widths, .add_segments = add_segments,
+ .write_kernels = write_kernels, .write_prototype = write_prototype, .finish = finish, .stage = stage};
 
 const Function moments_functions[] = {
     {"moments", ONLY(TYPE_UCHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_USHORT), .engine = &engine}, {0}};

@@ -27,10 +27,11 @@ static Samples sample(const Probe *probe, uint32_t first, uint32_t stride) {
     for (size_t i = 0; i < streams; i++) {
         starts[i] = probe->start;
     }
-    const size_t bytes = put_states(probe->batch, group, starts, streams);
+    const size_t bytes = states_bytes(group, streams);
+    put_states(batch_input(probe->batch, bytes), group, starts, streams);
     batch_begin(probe->batch, bytes, bytes, FIRST_POISON);
-    generator_launch(probe->batch, probe->job, probe->width,
-                     (Course){streams, .skipped = first, .more_skipped_per_item = stride});
+    const Course course = {streams, .skipped = first, .more_skipped_per_item = stride};
+    batch_launch(probe->batch, probe->width, generator_launch(probe->job, probe->width, course));
     batch_fetch(probe->batch, bytes);
     const uint8_t *output = batch_wait(probe->batch);
     Samples samples = {first, stride};

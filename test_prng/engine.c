@@ -64,11 +64,16 @@ static void add_segments(Group group, const Settings *settings, Effort effort, G
     }
 }
 
+static void put_input(void *context, void *input) {
+    const Streams *streams = context;
+    put_states(input, streams->job->group, streams->inputs, streams->count);
+}
+
 static void expect(void *streams, uint8_t *want) {
     streams_expect(streams, want);
 }
 
-static void launch(void *context, Batch *batch, Width width) {
+static void add_launches(void *context, Width width, GArray *launches) {
     const Streams *streams = context;
     const Group group = streams->job->group;
     Course course = {.streams = streams->count,
@@ -78,7 +83,8 @@ static void launch(void *context, Batch *batch, Width width) {
     for (; course.stored_before < STREAM_OUTPUTS; course.stored_before += course.stored) {
         course.stored = MIN(group.form == PERSISTENT ? course.stored_before + 1 : STREAM_OUTPUTS,
                             STREAM_OUTPUTS - course.stored_before);
-        generator_launch(batch, streams->job, width, course);
+        const Launch launch = generator_launch(streams->job, width, course);
+        g_array_append_val(launches, launch);
     }
 }
 
@@ -124,18 +130,29 @@ static void describe(void *context, Batch *spare, Width width, size_t value, Fin
     }
 }
 
+static Comparison comparison_of(Streams *streams) {
+    const Group group = streams->job->group;
+    return (Comparison){streams, states_bytes(group, streams->count), output_rows(group) * streams->count, cell_type(group), put_input, expect, add_launches, input_of, describe};
+}
+
 static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
-    const Group group = job->group;
     Streams streams = streams_of(job);
-    const Comparison comparison = {.context = &streams,
-                                   .input_bytes = put_states(batch, group, streams.inputs, streams.count),
-                                   .values = output_rows(group) * streams.count,
-                                   .type = cell_type(group),
-                                   .expect = expect,
-                                   .launch = launch,
-                                   .input_of = input_of,
-                                   .describe = describe};
+    const Comparison comparison = comparison_of(&streams);
     compare_chunk(&comparison, batch, spare, job, tallies);
+    g_free(streams.inputs);
+}
+
+// Every row of streams starts as the one that failed.
+static void stage(Scene *scene, const Finding *finding) {
+    const Group group = scene->job.group;
+    Streams streams = streams_of(&scene->job);
+    const Comparison comparison = comparison_of(&streams);
+    g_autofree uint8_t *input = compare_stage(&comparison, scene, finding);
+    const size_t period = finding ? ROW_LANES : streams.count;
+    const size_t first = finding ? finding->lane / stream_calls(group) / period * period : 0;
+    for (size_t offset = 0; offset < scene->input_bytes; offset += streams.count * cell_bytes(group)) {
+        scene_add_tile(scene, offset, streams.count, cell_type(group), input + offset + first * cell_bytes(group), period);
+    }
     g_free(streams.inputs);
 }
 
@@ -145,4 +162,4 @@ const Engine generator_engine = {.forms = forms,
                                  .add_segments = add_segments,
                                  .write_kernels = generator_write_kernels,
                                  .write_prototype = generator_write_prototype,
-                                 .finish = finish};
+                                 .finish = finish, .stage = stage};

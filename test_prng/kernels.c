@@ -92,9 +92,12 @@ void generator_write_kernels(GString *source, const Job *job) {
     }
 }
 
-size_t put_states(Batch *batch, Group group, const State *states, size_t streams) {
+size_t states_bytes(Group group, size_t streams) {
+    return generator_of(group)->recurrence->words * streams * cell_bytes(group);
+}
+
+void put_states(void *cells, Group group, const State *states, size_t streams) {
     const size_t words = generator_of(group)->recurrence->words, bytes = cell_bytes(group);
-    void *cells = batch_input(batch, words * streams * bytes);
     for (size_t k = 0; k < words; k++) {
         for (size_t i = 0; i < streams; i++) {
             if (bytes == sizeof(uint64_t)) {
@@ -104,7 +107,6 @@ size_t put_states(Batch *batch, Group group, const State *states, size_t streams
             }
         }
     }
-    return words * streams * bytes;
 }
 
 State final_state(const uint8_t *output, Group group, size_t streams, size_t stream) {
@@ -115,9 +117,9 @@ State final_state(const uint8_t *output, Group group, size_t streams, size_t str
     return state;
 }
 
-void generator_launch(Batch *batch, const Job *job, Width width, Course course) {
+Launch generator_launch(const Job *job, Width width, Course course) {
     Launch launch = {course.streams / width_lanes(width),
                      generator_local_size(job->group, job->settings, width)};
     memcpy(launch.at, &course, sizeof course);
-    batch_launch(batch, width, launch);
+    return launch;
 }

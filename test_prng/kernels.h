@@ -21,8 +21,9 @@ bool generator_write_prototype(GString *source, Group group, Width width, const 
 // 0 if one work-item's state does not fit the device's local memory.
 uint32_t generator_local_size(Group group, const Settings *settings, Width width);
 
-// Lays the states out as the batch's input, and returns its size.
-size_t put_states(Batch *batch, Group group, const State *states, size_t streams);
+// Of the input, and of the start of the output.
+size_t states_bytes(Group group, size_t streams);
+void put_states(void *cells, Group group, const State *states, size_t streams);
 State final_state(const uint8_t *output, Group group, size_t streams, size_t stream);
 
-void generator_launch(Batch *batch, const Job *job, Width width, Course course);
+Launch generator_launch(const Job *job, Width width, Course course);

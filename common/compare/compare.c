@@ -8,7 +8,7 @@ typedef struct {
     Batch *spare;
     size_t value_bytes, bytes;
     const uint8_t *want;
-} Check;
+} Trial;
 
 uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes) {
     while (count > least && count * item_bytes + GUARD_BYTES > settings->device.capabilities.max_allocation) {
@@ -31,15 +31,19 @@ VECTORISED static bool may_hold_poison(const void *want, size_t bytes) {
     return found != 0;
 }
 
-static bool overran(const Check *check, const uint8_t *output, uint8_t poison) {
-    const uint8_t *guard = output + check->bytes;
+static bool overran(const Trial *trial, const uint8_t *output, uint8_t poison) {
+    const uint8_t *guard = output + trial->bytes;
     return guard[0] != poison || memcmp(guard, guard + 1, GUARD_BYTES - 1) != 0;
 }
 
-static void queue(const Check *check, Batch *batch, Width width, size_t input_bytes, uint8_t poison) {
-    batch_begin(batch, input_bytes, check->bytes + GUARD_BYTES, poison);
-    check->comparison->launch(check->comparison->context, batch, width);
-    batch_fetch(batch, check->bytes + GUARD_BYTES);
+static void queue(const Trial *trial, Batch *batch, Width width, size_t input_bytes, uint8_t poison) {
+    batch_begin(batch, input_bytes, trial->bytes + GUARD_BYTES, poison);
+    g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof(Launch));
+    trial->comparison->add_launches(trial->comparison->context, width, launches);
+    for (uint32_t i = 0; i < launches->len; i++) {
+        batch_launch(batch, width, g_array_index(launches, Launch, i));
+    }
+    batch_fetch(batch, trial->bytes + GUARD_BYTES);
 }
 
 static Finding failure_at(const Job *job, uint64_t input, Rule rule) {
@@ -50,14 +54,14 @@ static Finding failure_at(const Job *job, uint64_t input, Rule rule) {
 }
 
 // Counts each input once, however many of its values are wrong in either run.
-static void tally_values(const Check *check, const uint8_t *first, const uint8_t *second, Tally *tally,
+static void tally_values(const Trial *trial, const uint8_t *first, const uint8_t *second, Tally *tally,
                          size_t shown[RULE_COUNT]) {
-    const Comparison *comparison = check->comparison;
+    const Comparison *comparison = trial->comparison;
     g_autofree uint8_t *counted = g_malloc0(tally->inputs / 8 + 1);
     for (size_t i = 0; i < comparison->values; i++) {
-        const uint64_t want = output_value(check->want, check->value_bytes, i);
-        const uint64_t got = output_value(first, check->value_bytes, i);
-        const uint64_t again = output_value(second, check->value_bytes, i);
+        const uint64_t want = output_value(trial->want, trial->value_bytes, i);
+        const uint64_t got = output_value(first, trial->value_bytes, i);
+        const uint64_t again = output_value(second, trial->value_bytes, i);
         if (got == want && again == want) {
             continue;
         }
@@ -66,12 +70,12 @@ static void tally_values(const Check *check, const uint8_t *first, const uint8_t
             continue;
         }
         counted[input / 8] |= (uint8_t)ONLY(input % 8);
-        const bool unwritten = got == poison_word(FIRST_POISON, check->value_bytes) &&
-                               again == poison_word(SECOND_POISON, check->value_bytes);
+        const bool unwritten = got == poison_word(FIRST_POISON, trial->value_bytes) &&
+                               again == poison_word(SECOND_POISON, trial->value_bytes);
         const Rule rule = unwritten ? RULE_UNWRITTEN : RULE_EXACT;
         Finding *finding = &tally->first[rule];
         if (tally->broken[rule]++ == 0 || input < finding->lane) {
-            *finding = failure_at(check->job, input, rule);
+            *finding = failure_at(trial->job, input, rule);
             finding->intermittent = !unwritten && got != again;
             finding->output_count = 1;
             finding->got[0] = (Value){comparison->type, got == want ? again : got};
@@ -81,22 +85,21 @@ static void tally_values(const Check *check, const uint8_t *first, const uint8_t
     }
 }
 
-static void look_closer(const Check *check, Width width, const uint8_t *input, const uint8_t *first,
-                        Tally *tally) {
-    const Comparison *comparison = check->comparison;
-    memcpy(batch_input(check->spare, comparison->input_bytes), input, comparison->input_bytes);
-    queue(check, check->spare, width, comparison->input_bytes, SECOND_POISON);
-    const uint8_t *second = batch_wait(check->spare);
+static void look_closer(const Trial *trial, Width width, const uint8_t *first, Tally *tally) {
+    const Comparison *comparison = trial->comparison;
+    comparison->put_input(comparison->context, batch_input(trial->spare, comparison->input_bytes));
+    queue(trial, trial->spare, width, comparison->input_bytes, SECOND_POISON);
+    const uint8_t *second = batch_wait(trial->spare);
     size_t shown[RULE_COUNT] = {0};
-    tally_values(check, first, second, tally, shown);
-    if (overran(check, first, FIRST_POISON) || overran(check, second, SECOND_POISON)) {
-        const Finding finding = failure_at(check->job, tally->inputs - 1, RULE_OVERRUN);
+    tally_values(trial, first, second, tally, shown);
+    if (overran(trial, first, FIRST_POISON) || overran(trial, second, SECOND_POISON)) {
+        const Finding finding = failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN);
         tally_add_failure(tally, &finding);
     }
     for (size_t rule = 0; rule < RULE_COUNT; rule++) {
         Finding *finding = &tally->first[rule];
-        if (finding->output_count > 0 && finding->order <= check->job->standings[width].first_order[rule]) {
-            comparison->describe(comparison->context, check->spare, width, shown[rule], finding);
+        if (finding->output_count > 0 && finding->order <= trial->job->standings[width].first_order[rule]) {
+            comparison->describe(comparison->context, trial->spare, width, shown[rule], finding);
         }
     }
 }
@@ -106,11 +109,12 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
     const size_t value_bytes = (size_t)type_format(comparison->type).bits / 8;
     const size_t bytes = comparison->values * value_bytes;
     g_autofree uint8_t *want = g_malloc(bytes);
-    const Check check = {comparison, job, spare, value_bytes, bytes, want};
+    const Trial trial = {comparison, job, spare, value_bytes, bytes, want};
+    comparison->put_input(comparison->context, batch_input(batch, comparison->input_bytes));
     bool is_first = true, in_doubt = false;
     FOR_EACH_WIDTH (width, job->widths) {
         // The input stays on the device for the later widths.
-        queue(&check, batch, width, is_first ? comparison->input_bytes : 0, FIRST_POISON);
+        queue(&trial, batch, width, is_first ? comparison->input_bytes : 0, FIRST_POISON);
         if (is_first) {
             comparison->expect(comparison->context, want);
             in_doubt = may_hold_poison(want, bytes);
@@ -118,8 +122,33 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
         }
         const uint8_t *output = batch_wait(batch);
         tallies[width].inputs = job_inputs(job);
-        if (in_doubt || memcmp(output, want, bytes) != 0 || overran(&check, output, FIRST_POISON)) {
-            look_closer(&check, width, batch_input(batch, comparison->input_bytes), output, &tallies[width]);
+        if (in_doubt || memcmp(output, want, bytes) != 0 || overran(&trial, output, FIRST_POISON)) {
+            look_closer(&trial, width, output, &tallies[width]);
         }
     }
+}
+
+uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding *finding) {
+    const size_t value_bytes = (size_t)type_format(comparison->type).bits / 8;
+    const size_t bytes = comparison->values * value_bytes;
+    scene->input_bytes = comparison->input_bytes;
+    scene->output_bytes = bytes + GUARD_BYTES;
+    comparison->add_launches(comparison->context, (Width)__builtin_ctz(scene->job.widths), scene->launches);
+    if (finding && finding->rule == RULE_OVERRUN) {
+        Check *guard = scene_add_check(scene, bytes, (Value){TYPE_UCHAR, scene->poison});
+        guard->count = GUARD_BYTES;
+        guard->stride = 1;
+    } else if (finding) {
+        g_autofree uint8_t *want = g_malloc(bytes);
+        comparison->expect(comparison->context, want);
+        for (size_t i = 0; i < comparison->values; i++) {
+            if (comparison->input_of(comparison->context, i) == finding->lane) {
+                scene_add_check(scene, i * value_bytes, (Value){comparison->type, output_value(want, value_bytes, i)});
+            }
+        }
+        scene->poison = finding->want[0].bits == poison_word(FIRST_POISON, value_bytes) ? SECOND_POISON : FIRST_POISON;
+    }
+    uint8_t *input = g_malloc(comparison->input_bytes);
+    comparison->put_input(comparison->context, input);
+    return input;
 }
