@@ -146,10 +146,19 @@ static Comparison comparison_of(const Job *job, Rows *rows) {
     const uint64_t key = stream_key(job->segment.seed, "moments", group.type, form_name(group), 0);
     *rows = (Rows){job, count, g_new(PixelRow, count)};
     for (size_t i = 0; i < count; i++) {
-        draw_pixel_row(pixel, random_word(key, job_first_input(job) + i), group.form & RAGGED, &rows->rows[i]);
+        draw_pixel_row(pixel, random_word(key, job_first_input(job) + i), group.form & RAGGED,
+                       &rows->rows[i]);
         rows->rows[i].binary = group.form & BINARY;
     }
-    return (Comparison){rows, count * ROW_PITCH * pixel_bytes(group), count * MOMENT_ORDERS, TYPE_INT, put_input, expect, add_launches, input_of, describe};
+    return (Comparison){rows,
+                        count * ROW_PITCH * pixel_bytes(group),
+                        count * MOMENT_ORDERS,
+                        TYPE_INT,
+                        put_input,
+                        expect,
+                        add_launches,
+                        input_of,
+                        describe};
 }
 
 static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
@@ -166,12 +175,19 @@ static void stage(Scene *scene, const Finding *finding) {
     const Comparison comparison = comparison_of(&scene->job, &rows);
     g_autofree uint8_t *input = compare_stage(&comparison, scene, finding);
     const size_t first = finding ? finding->lane * ROW_PITCH : 0, count = rows.count * ROW_PITCH;
-    scene_add_tile(scene, 0, count, group.type, input + first * pixel_bytes(group), finding ? ROW_PITCH : count);
+    scene_add_tile(scene, 0, count, group.type, input + first * pixel_bytes(group),
+                   finding ? ROW_PITCH : count);
     g_free(rows.rows);
 }
 
-static const Engine engine = {.forms = forms, .widths = widths, .quick_widths = quick_widths, .add_segments = add_segments,
- .write_kernels = write_kernels, .write_prototype = write_prototype, .finish = finish, .stage = stage};
+static const Engine engine = {.forms = forms,
+                              .widths = widths,
+                              .quick_widths = quick_widths,
+                              .add_segments = add_segments,
+                              .write_kernels = write_kernels,
+                              .write_prototype = write_prototype,
+                              .finish = finish,
+                              .stage = stage};
 
 const Function moments_functions[] = {
     {"moments", ONLY(TYPE_UCHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_USHORT), .engine = &engine}, {0}};

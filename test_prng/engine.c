@@ -132,7 +132,15 @@ static void describe(void *context, Batch *spare, Width width, size_t value, Fin
 
 static Comparison comparison_of(Streams *streams) {
     const Group group = streams->job->group;
-    return (Comparison){streams, states_bytes(group, streams->count), output_rows(group) * streams->count, cell_type(group), put_input, expect, add_launches, input_of, describe};
+    return (Comparison){streams,
+                        states_bytes(group, streams->count),
+                        output_rows(group) * streams->count,
+                        cell_type(group),
+                        put_input,
+                        expect,
+                        add_launches,
+                        input_of,
+                        describe};
 }
 
 static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
@@ -151,7 +159,8 @@ static void stage(Scene *scene, const Finding *finding) {
     const size_t period = finding ? ROW_LANES : streams.count;
     const size_t first = finding ? finding->lane / stream_calls(group) / period * period : 0;
     for (size_t offset = 0; offset < scene->input_bytes; offset += streams.count * cell_bytes(group)) {
-        scene_add_tile(scene, offset, streams.count, cell_type(group), input + offset + first * cell_bytes(group), period);
+        scene_add_tile(scene, offset, streams.count, cell_type(group),
+                       input + offset + first * cell_bytes(group), period);
     }
     g_free(streams.inputs);
 }
@@ -162,4 +171,5 @@ const Engine generator_engine = {.forms = forms,
                                  .add_segments = add_segments,
                                  .write_kernels = generator_write_kernels,
                                  .write_prototype = generator_write_prototype,
-                                 .finish = finish, .stage = stage};
+                                 .finish = finish,
+                                 .stage = stage};

@@ -143,10 +143,12 @@ uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding
         comparison->expect(comparison->context, want);
         for (size_t i = 0; i < comparison->values; i++) {
             if (comparison->input_of(comparison->context, i) == finding->lane) {
-                scene_add_check(scene, i * value_bytes, (Value){comparison->type, output_value(want, value_bytes, i)});
+                scene_add_check(scene, i * value_bytes,
+                                (Value){comparison->type, output_value(want, value_bytes, i)});
             }
         }
-        scene->poison = finding->want[0].bits == poison_word(FIRST_POISON, value_bytes) ? SECOND_POISON : FIRST_POISON;
+        scene->poison =
+            finding->want[0].bits == poison_word(FIRST_POISON, value_bytes) ? SECOND_POISON : FIRST_POISON;
     }
     uint8_t *input = g_malloc(comparison->input_bytes);
     comparison->put_input(comparison->context, input);

@@ -1,5 +1,6 @@
 // The host model of the generators, against published figures and against algebra.
 #include <glib.h>
+#include <gmp.h>
 
 #include "reference/prng/leap.h"
 #include "tests/support/testing.h"
@@ -7,11 +8,11 @@
 static const struct {
     const char *name;
     const Generator *generator;
-} named[] = {{"xoshiro256+", &xoshiro256p},       {"xoshiro256++", &xoshiro256pp},
-             {"xoshiro256**", &xoshiro256ss},     {"xoshiro128+", &xoshiro128p},
-             {"xoshiro128++", &xoshiro128pp},     {"xoshiro128**", &xoshiro128ss},
-             {"xoroshiro128+", &xoroshiro128p},   {"xoroshiro128++", &xoroshiro128pp},
-             {"xoroshiro128**", &xoroshiro128ss}, {"splitmix64", &splitmix64},
+} named[] = {{"xoshiro256+", &xoshiro256p},        {"xoshiro256++", &xoshiro256pp},
+             {"xoshiro256**", &xoshiro256ss},      {"xoshiro128+", &xoshiro128p},
+             {"xoshiro128++", &xoshiro128pp},      {"xoshiro128**", &xoshiro128ss},
+             {"xoroshiro128+", &xoroshiro128p},    {"xoroshiro128++", &xoroshiro128pp},
+             {"xoroshiro128**", &xoroshiro128ss},  {"splitmix64", &splitmix64},
              {"construct", &xoshiro256p_construct}};
 
 static State leapt(const Recurrence *recurrence, uint32_t exponent, State from) {
@@ -57,7 +58,8 @@ static void check_answer(const char *line) {
         } else if (g_str_has_prefix(*step, "skip")) {
             at = stepped(generator, g_ascii_strtoull(*step + strlen("skip"), NULL, 10), at);
         } else {
-            at = leapt(recurrence, jump_exponent(recurrence, g_str_equal(*step, "jump") ? JUMP : LONG_JUMP), at);
+            at = leapt(recurrence, jump_exponent(recurrence, g_str_equal(*step, "jump") ? JUMP : LONG_JUMP),
+                       at);
         }
     }
     assert_non_null(expected[0]);
