@@ -75,8 +75,7 @@ KERNEL {
     PLACE s = states + stream;
 #elif defined(IN_LOCAL)
     local WORD slots[LOCAL_SLOTS * STATE_WORDS];
-    size_t slot = get_local_id(0);
-    PLACE s = slots + slot * STATE_WORDS;
+    PLACE s = slots + get_local_id(0) * STATE_WORDS;
 #else
     WORD s[STATE_WORDS];
 #endif
@@ -111,7 +110,7 @@ KERNEL {
 #ifdef IN_LOCAL
         // Each call is made by another work-item, so no compiler can keep the state in registers.
         barrier(CLK_LOCAL_MEM_FENCE);
-        slot = slot + 1 == get_local_size(0) ? 0 : slot + 1;
+        const size_t slot = (get_local_id(0) + call + 1) % get_local_size(0);
         s = slots + slot * STATE_WORDS;
         stream = (get_group_id(0) * get_local_size(0) + slot) * W;
 #endif
