@@ -52,6 +52,7 @@ typedef struct {
     bool (*defined)(Format format, Arguments in); // False where the spec leaves the result undefined.
     bool (*tolerates)(const Mismatch *mismatch);  // True for another result that the spec permits.
     bool nan_must_be_quiet;
+    bool prescribes_only_powers_of_two; // Or zeros. It lets the scan clear inexact results of exact cases.
 } Definition;
 
 // Defines name(result, in, rounding) as a call of the MPFR function with one or two arguments.
@@ -66,4 +67,11 @@ typedef struct {
 
 static inline bool is_zero_or_infinite(double value) {
     return value == 0 || isinf(value);
+}
+
+// For aim_of.
+static inline uint64_t free_bits_of(const Definition *definition, Format format) {
+    return !definition->prescription || definition->prescribes_only_powers_of_two
+               ? smallest_normal_bits(format) - 1
+               : 0;
 }

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "reference/portable/truth.h"
+#include "reference/portable/aim.h"
 
 // Every vector width divides a row. A block of rows fits the first-level cache.
 enum { ROW_LANES = 48, BLOCK_ROWS = 16, BLOCK_LANES = ROW_LANES * BLOCK_ROWS };
@@ -14,12 +14,32 @@ typedef struct {
     _Alignas(64) uint64_t bits[MAX_ARGUMENTS][BLOCK_LANES];
 } ArgumentBlock;
 
+// Memory that will be read next. A screen asks for a piece of each stream as it goes, since results from
+// a device are in no cache, and a burst of requests would stall.
+typedef struct {
+    size_t count;
+    struct {
+        const uint8_t *start;
+        size_t row_bytes;
+    } streams[16];
+} Lookahead;
+
+LANE void look_ahead(const Lookahead *ahead, size_t row, size_t rows) {
+    for (size_t k = 0; k < ahead->count; k++) {
+        const size_t bytes = ahead->streams[k].row_bytes;
+        for (size_t offset = 0; offset < rows * bytes; offset += 64) {
+            __builtin_prefetch(ahead->streams[k].start + row * bytes + offset, 0, 2);
+        }
+    }
+}
+
 // The fields of Truth, lane by lane. Half and float screens fill only high, integer screens only integer.
 typedef struct {
     _Alignas(64) double high[BLOCK_LANES];
     double low[BLOCK_LANES];
-    int64_t exponent[BLOCK_LANES];
+    int16_t exponent[BLOCK_LANES];
     uint64_t integer[BLOCK_LANES];
+    Lookahead ahead; // The caller sets it.
 } TruthBlock;
 
 typedef struct {
@@ -42,9 +62,6 @@ typedef struct {
 #define VECTORISED
 #endif
 
-// Four AVX-512 vectors side by side hide the latency of a long chain of arithmetic.
-#define INTERLEAVED _Pragma("omp simd simdlen(32)")
-
 // Calls body(format, ...) with a real format as a constant, so that each gets its own code.
 #define WITH_CONSTANT_FORMAT(format, body, ...) \
     if ((format).bits == 32) {                  \
@@ -59,11 +76,15 @@ LANE Arguments arguments_at(const ArgumentBlock *block, size_t lane) {
     return (Arguments){{block->bits[0][lane], block->bits[1][lane], block->bits[2][lane]}};
 }
 
+// The 16-bit store makes the compiler work on four vectors side by side, which hides the latency of a long
+// chain of arithmetic.
 LANE void store_real_truth(Format format, TruthBlock *block, size_t lane, Truth truth) {
     block->high[lane] = truth.high;
     if (format.bits == 64) {
         block->low[lane] = truth.low;
-        block->exponent[lane] = truth.exponent;
+        block->exponent[lane] = (int16_t)clamp_integer(truth.exponent, INT16_MIN, INT16_MAX);
+    } else if (format.bits == 32) {
+        block->exponent[lane] = (int16_t)bits_of(truth.high); // Never read.
     }
 }
 
@@ -74,9 +95,16 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
 
 // Defines `static const Screen name` for a real result. The arguments after `lane` set Screen's bounds.
 #define REAL_SCREEN(name, lane, ...)                                                                   \
+    LANE void name##_store(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out,  \
+                           size_t i) {                                                                 \
+        store_real_truth(format, out, i, truth_for(format, lane(format, arguments_at(in, i))));        \
+    }                                                                                                  \
     LANE void name##_loop(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out) { \
-        for (size_t i = 0; i < BLOCK_LANES; i++) {                                                     \
-            store_real_truth(format, out, i, truth_for(format, lane(format, arguments_at(in, i))));    \
+        for (size_t row = 0; row < BLOCK_ROWS; row += 2) {                                             \
+            look_ahead(&out->ahead, row, 2);                                                           \
+            for (size_t i = row * ROW_LANES; i < (row + 2) * ROW_LANES; i++) {                         \
+                name##_store(format, in, out, i);                                                      \
+            }                                                                                          \
         }                                                                                              \
     }                                                                                                  \
     VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in,               \

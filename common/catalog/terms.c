@@ -1,5 +1,7 @@
 #include "common/catalog/terms.h"
 
+#include "common/run/engine.h"
+
 // The loosest bound that the spec gives. Without one, it tells an error from a flushed result.
 enum { NOMINAL_ULPS = 8192 };
 
@@ -62,6 +64,9 @@ char *group_lacking(Group group, const Settings *settings) {
     const char *lacking = type_lacking(group.type, capabilities);
     if (!lacking && function->result) {
         lacking = type_lacking(type_in_role(group.type, function->result->result), capabilities);
+    }
+    if (!lacking && function->engine && function->engine->lacking) {
+        lacking = function->engine->lacking(group, capabilities);
     }
     if (!lacking && group.mode == MODE_CR && !capabilities->rounded_divide_sqrt) {
         lacking = "the device has no correctly rounded divide and sqrt";

@@ -14,6 +14,7 @@ struct Batch {
     const Program *program;
     cl_kernel kernels[WIDTH_COUNT];
     cl_event fetched;
+    uint8_t poison;
     cl_mem workspace;
     size_t workspace_bytes;
 };
@@ -60,7 +61,9 @@ static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
 void batch_use_program(Batch *batch, const Program *program) {
     for (size_t width = 0; width < WIDTH_COUNT && batch->program != program; width++) {
         if (batch->kernels[width]) {
+            link_enter(PHASE_BUILDING);
             CL_CALL(clReleaseKernel, g_steal_pointer(&batch->kernels[width]));
+            link_enter(PHASE_IDLE);
         }
     }
     batch->program = program;
@@ -76,6 +79,7 @@ uint8_t *batch_input(Batch *batch, size_t bytes) {
 void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {
     // Drivers fill faster with a long pattern.
     uint8_t pattern[16];
+    batch->poison = poison;
     memset(pattern, poison, sizeof pattern);
     CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern,
             (offset | bytes) % sizeof pattern ? 1 : sizeof pattern, offset, bytes, 0, NULL, NULL);
@@ -146,7 +150,7 @@ void batch_launch(Batch *batch, Width width, Launch launch) {
 
 void batch_fetch(Batch *batch, size_t bytes) {
     // A read that silently does nothing must not leave the last chunk's results looking like this one's.
-    memset(batch->out.on_host, FIRST_POISON, MIN(bytes, 64));
+    memset(batch->out.on_host, batch->poison, MIN(bytes, 64));
     CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, 0, bytes,
             batch->out.on_host, 0, NULL, &batch->fetched);
     CL_CALL(clFlush, queue_of(batch));

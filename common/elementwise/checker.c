@@ -14,7 +14,7 @@ enum { SUSPECT = 1, SAMPLED = 2, AUDITED = 4 };
 struct Checker {
     ArgumentBlock in;
     TruthBlock truths[MAX_OUTPUTS];
-    TargetBlock targets[MAX_OUTPUTS];
+    AimBlock aims[MAX_OUTPUTS];
     double errors[MAX_OUTPUTS][BLOCK_LANES];
     Truths exact[BLOCK_LANES];
     bool have_exact[BLOCK_LANES];
@@ -118,20 +118,58 @@ static void find_gaps(Checker *checker, size_t lanes) {
             checker->tightest = bound;
         }
     }
+    // One lane's freedom from a bound is not another's.
+    checker->tightest.force = subject->rules.bound_at ? BINDING : checker->tightest.force;
 }
 
-static void prepare_block(Checker *checker, const uint8_t *input, size_t lanes) {
+static const uint8_t *results_at(const Checker *checker, const uint8_t *output, Width width, size_t k) {
+    return output + checker->layout->output_offsets[width][k] +
+           checker->first_lane * format_bytes(checker->subject->output_formats[k]);
+}
+
+static bool is_rounded_only(Bound bound) {
+    return bound.ulps == 0 && bound.absolute == 0;
+}
+
+// This block's results, and the next block's arguments.
+static void plan_lookahead(const Checker *checker, const uint8_t *input, const uint8_t *output,
+                           Lookahead *ahead) {
+    const Subject *subject = checker->subject;
+    const size_t next = checker->first_lane + BLOCK_LANES;
+    ahead->count = 0;
+    for (size_t k = 0; k < subject->arity && next < checker->layout->lanes; k++, ahead->count++) {
+        const size_t bytes = format_bytes(subject->argument_formats[k]);
+        ahead->streams[ahead->count].start = input + checker->layout->argument_offsets[k] + next * bytes;
+        ahead->streams[ahead->count].row_bytes = ROW_LANES * bytes;
+    }
+    FOR_EACH_WIDTH (width, checker->job->widths) {
+        for (size_t k = 0; k < subject->output_count; k++, ahead->count++) {
+            ahead->streams[ahead->count].start = results_at(checker, output, width, k);
+            ahead->streams[ahead->count].row_bytes = ROW_LANES * format_bytes(subject->output_formats[k]);
+        }
+    }
+}
+
+static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t *output, size_t lanes) {
     const Subject *subject = checker->subject;
     layout_load_block(checker->layout, &checker->in, checker->first_lane, input);
     memset(checker->have_exact, 0, sizeof checker->have_exact);
-    for (size_t k = subject->output_count; checker->screened && k-- > 0;) {
+    plan_lookahead(checker, input, output, &checker->truths[0].ahead);
+    checker->truths[1].ahead.count = 0;
+    for (size_t k = 0; checker->screened && k < subject->output_count; k++) {
         subject->outputs[k]->screen->block(subject->format, &checker->in, &checker->truths[k]);
-        if (is_real(subject->output_formats[k])) {
-            checker->nontrivial = scan_targets(subject->format, &checker->truths[k], &checker->targets[k]);
-        }
     }
     if (checker->has_gaps) {
         find_gaps(checker, lanes);
+    }
+    for (size_t k = subject->output_count; checker->screened && k-- > 0;) {
+        if (is_real(subject->output_formats[k])) {
+            checker->nontrivial =
+                is_rounded_only(checker->tightest)
+                    ? scan_nearest(subject->format, &checker->truths[k], &checker->aims[k])
+                    : scan_aims(subject->format, &checker->truths[k], subject->slack[k],
+                                free_bits_of(subject->outputs[k], subject->format), &checker->aims[k]);
+        }
     }
 }
 
@@ -143,11 +181,6 @@ double clearing_limit(const Subject *subject, const Standing *standings, uint32_
     }
     // The scan's own roundings count where errors are huge.
     return limit * (1 - 0x1p-48) - fmax(subject->slack[0], subject->slack[1]);
-}
-
-static const uint8_t *results_at(const Checker *checker, const uint8_t *output, Width width, size_t k) {
-    return output + checker->layout->output_offsets[width][k] +
-           checker->first_lane * format_bytes(checker->subject->output_formats[k]);
 }
 
 // A right result of a correctly rounded function has no error, and counts only until there is a worst input.
@@ -162,7 +195,7 @@ static bool has_worst(const Checker *checker, uint32_t widths, uint64_t order) {
 static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widths) {
     const Subject *subject = checker->subject;
     const uint64_t order = job_order(checker->job, checker->places ? 0 : checker->first_lane);
-    const bool rounded_only = checker->tightest.ulps == 0 && checker->tightest.absolute == 0;
+    const bool rounded_only = is_rounded_only(checker->tightest);
     memset(checker->suspects, checker->screened ? 0 : SUSPECT, sizeof checker->suspects);
     for (size_t k = 0; checker->screened && k < subject->output_count; k++) {
         const Format format = subject->output_formats[k];
@@ -171,12 +204,12 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
         if (!is_real(format)) {
             scan_bits(results, checker->truths[k].integer, checker->suspects);
         } else if (!rounded_only) {
-            scan_errors(results, &checker->targets[k], subject->slack[k],
+            scan_errors(results, &checker->aims[k],
                         clearing_limit(subject, checker->standings, widths, checker->tightest, order),
                         checker->suspects, checker->errors[k]);
         } else if (subject->outputs[k]->screen->rounds_correctly && !subject->rules.toward_zero &&
                    has_worst(checker, widths, order)) {
-            scan_bits(results, checker->targets[k].nearest, checker->suspects);
+            scan_bits(results, checker->aims[k].nearest, checker->suspects);
         } else {
             memset(checker->suspects, SUSPECT, sizeof checker->suspects);
         }
@@ -295,13 +328,13 @@ static bool read_results(const Checker *checker, const uint8_t *output, Width wi
     return poisoned;
 }
 
-// A result that is the poison both times was never written.
+// A result that is the poison was not written, unless it comes again under another poison.
 static void examine_poisoned(Checker *checker, size_t lane, Width width, uint64_t *got) {
     uint64_t again[MAX_OUTPUTS] = {0};
     read_results(checker, checker->run_again(checker->context), width, lane, SECOND_POISON, again);
     for (size_t k = 0; k < checker->subject->output_count && k < MAX_OUTPUTS; k++) {
         const Format format = checker->subject->output_formats[k];
-        if (got[k] == poison_of(format, FIRST_POISON) && again[k] == poison_of(format, SECOND_POISON)) {
+        if (got[k] == poison_of(format, FIRST_POISON) && again[k] != got[k]) {
             const Verdict unwritten = {JUDGED_FAIL, RULE_UNWRITTEN, OBSERVED_NOTHING, DOUBLE_INFINITY,
                                        DOUBLE_INFINITY};
             tally_verdict(checker, lane, ONLY(width), got, unwritten);
@@ -342,7 +375,7 @@ static void count_inputs(Checker *checker, uint32_t widths, size_t lanes) {
             if (!checker->undefined[lane] && is_real(subject->output_formats[0])) {
                 nontrivial +=
                     is_nontrivial(subject->format,
-                                  checker->screened ? checker->targets[0].nearest[lane]
+                                  checker->screened ? checker->aims[0].nearest[lane]
                                                     : judge_wanted(subject, exact_truths(checker, lane), 0));
             }
         }
@@ -395,7 +428,7 @@ void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output
         left |= lanes_in_block(checker, width) ? ONLY(width) : 0;
     }
     if (left) {
-        prepare_block(checker, input, most_lanes);
+        prepare_block(checker, input, output, most_lanes);
     }
     while (left) {
         const uint32_t widths = widths_alike(checker, output, left);

@@ -2,24 +2,37 @@
 
 #include "common/elementwise/layout.h"
 
-LANE void find_targets(Format format, const TruthBlock *restrict truths, TargetBlock *restrict targets,
-                       size_t *nontrivial) {
+_Static_assert((uint8_t)UNKNOWN_BITS == FIRST_POISON, "a result that equals it must be a suspect");
+
+LANE void find_aims(Format format, const TruthBlock *restrict truths, double slack, uint64_t free_bits,
+                    bool whole, AimBlock *restrict aims, size_t *nontrivial) {
     size_t count = 0;
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const Target target = target_of(format, real_truth_at(format, truths, i));
-        targets->high[i] = target.high;
-        targets->low[i] = target.low;
-        targets->whole[i] = target.whole;
-        targets->ulp_exponent[i] = target.ulp_exponent;
-        targets->nearest[i] = target.nearest;
-        count += is_nontrivial(format, target.nearest);
+        const Aim aim = aim_of(format, real_truth_at(format, truths, i), slack, free_bits);
+        aims->nearest[i] = aim.nearest;
+        count += is_nontrivial(format, aim.nearest);
+        if (whole) {
+            aims->nearest_error[i] = aim.nearest_error;
+            aims->high[i] = aim.high;
+            aims->ulp_exponent[i] = aim.ulp_exponent;
+        }
+        if (whole && format.bits == 64) {
+            aims->low[i] = aim.low;
+        }
     }
     *nontrivial = count;
 }
 
-VECTORISED size_t scan_targets(Format format, const TruthBlock *truths, TargetBlock *targets) {
+VECTORISED size_t scan_aims(Format format, const TruthBlock *truths, double slack, uint64_t free_bits,
+                            AimBlock *aims) {
     size_t nontrivial = 0;
-    WITH_CONSTANT_FORMAT(format, find_targets, truths, targets, &nontrivial)
+    WITH_CONSTANT_FORMAT(format, find_aims, truths, slack, free_bits, true, aims, &nontrivial)
+    return nontrivial;
+}
+
+VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock *aims) {
+    size_t nontrivial = 0;
+    WITH_CONSTANT_FORMAT(format, find_aims, truths, 0, 0, false, aims, &nontrivial)
     return nontrivial;
 }
 
@@ -48,20 +61,20 @@ VECTORISED void scan_bits(Results results, const uint64_t *want, uint8_t *suspec
     }
 }
 
-LANE void measure(Format format, const void *restrict packed, uint64_t poison,
-                  const TargetBlock *restrict targets, double slack, double limit, uint8_t *restrict suspects,
-                  double *restrict errors) {
+// In two loops, since bytes beside doubles would need more registers than there are.
+LANE void measure(Format format, const void *restrict packed, uint64_t poison, const AimBlock *restrict aims,
+                  double limit, uint8_t *restrict suspects, double *restrict errors) {
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const Target target = {targets->high[i], format.bits == 64 ? targets->low[i] : 0,
-                               targets->ulp_exponent[i], targets->whole[i], targets->nearest[i]};
-        const uint64_t got = packed_at(format.bits, packed, i);
-        errors[i] = plain_error(format, target, slack, got);
-        suspects[i] |= (uint8_t)is_suspect(errors[i], limit, got, poison);
+        const Aim aim = {aims->nearest[i], aims->nearest_error[i], aims->high[i],
+                         format.bits == 64 ? aims->low[i] : 0, aims->ulp_exponent[i]};
+        errors[i] = plain_error(format, aim, packed_at(format.bits, packed, i));
+    }
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        suspects[i] |= (uint8_t)is_suspect(errors[i], limit, packed_at(format.bits, packed, i), poison);
     }
 }
 
-VECTORISED void scan_errors(Results results, const TargetBlock *targets, double slack, double limit,
-                            uint8_t *suspects, double *errors) {
-    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, targets, slack, limit,
-                         suspects, errors)
+VECTORISED void scan_errors(Results results, const AimBlock *aims, double limit, uint8_t *suspects,
+                            double *errors) {
+    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, aims, limit, suspects, errors)
 }

@@ -3,16 +3,16 @@
 
 #include "reference/screen.h"
 
-// The fields of Target, lane by lane.
+// The fields of Aim, lane by lane.
 typedef struct {
-    _Alignas(64) double high[BLOCK_LANES];
-    double low[BLOCK_LANES], whole[BLOCK_LANES];
+    _Alignas(64) uint64_t nearest[BLOCK_LANES];
+    double nearest_error[BLOCK_LANES], high[BLOCK_LANES], low[BLOCK_LANES];
     int64_t ulp_exponent[BLOCK_LANES];
-    uint64_t nearest[BLOCK_LANES];
-} TargetBlock;
+} AimBlock;
 
-// Returns how many results are nontrivial.
-size_t scan_targets(Format format, const TruthBlock *truths, TargetBlock *targets);
+// Each returns how many results are nontrivial. The second fills only `nearest`.
+size_t scan_aims(Format format, const TruthBlock *truths, double slack, uint64_t free_bits, AimBlock *aims);
+size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock *aims);
 
 typedef struct {
     Format format;
@@ -22,5 +22,4 @@ typedef struct {
 
 // These set suspects[i] where result i is the poison, or is not `want`, or has no plain error under `limit`.
 void scan_bits(Results results, const uint64_t *want, uint8_t *suspects);
-void scan_errors(Results results, const TargetBlock *targets, double slack, double limit, uint8_t *suspects,
-                 double *errors);
+void scan_errors(Results results, const AimBlock *aims, double limit, uint8_t *suspects, double *errors);

@@ -19,20 +19,26 @@ typedef struct {
     uint32_t weight;
 } Share;
 
-#define FAMILY_OF(name, specialise)                                                                 \
-    LANE void name##_lanes(Format format, RowDraws draws, ArgumentBlock *restrict block,            \
-                           size_t first_lane) {                                                     \
-        for (size_t i = 0; i < ROW_LANES; i++) {                                                    \
-            const Arguments made = name(format, lane_draw(draws, i));                               \
-            block->bits[0][first_lane + i] = made.bits[0];                                          \
-            block->bits[1][first_lane + i] = made.bits[1];                                          \
-            block->bits[2][first_lane + i] = made.bits[2];                                          \
-        }                                                                                           \
-    }                                                                                               \
-    VECTORISED static void name##_row(Format format, RowDraws draws, ArgumentBlock *restrict block, \
-                                      size_t first_lane) {                                          \
-        specialise(format, name##_lanes, draws, block, first_lane)                                  \
-    }                                                                                               \
+#define FAMILY_OF(name, specialise)                                                                    \
+    LANE void name##_lane(Format format, RowDraws draws, uint64_t shape, uint64_t fill,                \
+                          ArgumentBlock *block, size_t lane) {                                         \
+        const Arguments made = name(format, lane_draw(draws, shape, fill));                            \
+        block->bits[0][lane] = made.bits[0];                                                           \
+        block->bits[1][lane] = made.bits[1];                                                           \
+        block->bits[2][lane] = made.bits[2];                                                           \
+    }                                                                                                  \
+    LANE void name##_lanes(Format format, RowDraws draws, ArgumentBlock *restrict block,               \
+                           size_t first_lane) {                                                        \
+        uint64_t shape = 0;                                                                            \
+        uint64_t fill = 0;                                                                             \
+        for (uint32_t i = 0; i < ROW_LANES; i++, shape += draws.shape_step, fill += draws.fill_step) { \
+            name##_lane(format, draws, shape, fill, block, first_lane + i);                            \
+        }                                                                                              \
+    }                                                                                                  \
+    VECTORISED static void name##_row(Format format, RowDraws draws, ArgumentBlock *restrict block,    \
+                                      size_t first_lane) {                                             \
+        specialise(format, name##_lanes, draws, block, first_lane)                                     \
+    }                                                                                                  \
     const Family name##_family = {#name, name##_row}
 
 #define WITH_ANY_FORMAT(format, body, ...) body(format, __VA_ARGS__);

@@ -85,7 +85,7 @@ static void fill_grid(const Stream *stream, uint64_t block, ArgumentBlock *out) 
     }
 }
 
-static void transpose(uint64_t *restrict lanes) {
+VECTORISED static void transpose(uint64_t *restrict lanes) {
     uint64_t rows[BLOCK_LANES];
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         rows[i] = lanes[i];

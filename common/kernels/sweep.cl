@@ -2,7 +2,7 @@
 // `work` holds the two arguments of at.s0 lanes, and then a column of results for each width, at.s1 bytes
 // apart. FORMAT, RESULT, SECOND, COLUMNS, SCREEN and the cases of FAMILIES describe the function.
 #include "common/inputs/portable/sweep.h"
-#include "reference/portable/truth.h"
+#include "reference/portable/aim.h"
 
 #define FIRST_AT(lane) ((global RESULT *)work)[lane]
 #define SECOND_AT(lane) ((global SECOND *)(work + (size_t)at.s0 * sizeof(RESULT)))[lane]
@@ -19,7 +19,7 @@ kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
     const ulong block = WIDE(at.s4, at.s5) + place / SWEEP_BLOCK_LANES;
     const bool transposed = is_transposed(key, block);
     const RowDraws draws = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
-    const Draw draw = lane_draw(draws, column);
+    const Draw draw = lane_draw(draws, column * draws.shape_step, column * draws.fill_step);
     Arguments made = arguments_of(0, 0, 0);
     switch ((uint)draws.slot) { FAMILIES }
     const uint lane = transposed ? place - place % SWEEP_BLOCK_LANES + column * DRAW_BLOCK_ROWS + row : place;
@@ -55,17 +55,18 @@ kernel void screen_results(global uchar *work, global SweepReport *report, uint8
     uint screened = 0;
     uint nontrivial = 0;
     for (uint lane = (uint)get_global_id(0); lane < at.s6; lane += (uint)get_global_size(0)) {
-        const Target target = target_of(FORMAT, truth_for(FORMAT, SCREEN(FORMAT, arguments_of(FIRST_AT(lane), SECOND_AT(lane), 0))));
+        const Arguments in = arguments_of(FIRST_AT(lane), SECOND_AT(lane), 0);
+        const Aim aim = aim_of(FORMAT, truth_for(FORMAT, SCREEN(FORMAT, in)), SLACK, FREE_BITS);
         const RESULT first = RESULT_AT(0, lane);
-        bool suspect = is_suspect(plain_error(FORMAT, target, SLACK, first), limit, first, poison);
+        bool suspect = is_suspect(plain_error(FORMAT, aim, first), limit, first, poison);
         for (uint column = 1; column < COLUMNS; column++) {
             const RESULT got = RESULT_AT(column, lane);
             if (got != first) {
-                suspect |= is_suspect(plain_error(FORMAT, target, SLACK, got), limit, got, poison);
+                suspect |= is_suspect(plain_error(FORMAT, aim, got), limit, got, poison);
             }
         }
         screened++;
-        nontrivial += is_nontrivial(FORMAT, target.nearest);
+        nontrivial += is_nontrivial(FORMAT, aim.nearest);
         if (suspect) {
             const uint slot = atomic_inc(&report->suspects);
             if (slot < at.s5) {

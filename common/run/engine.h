@@ -77,6 +77,8 @@ struct Engine {
     // For a reproducer, with no device: what to send and launch for the scene's job, and what must come back
     // at the finding. That is NULL for a build error, crash or timeout. See repro/scene.h.
     void (*stage)(Scene *scene, const Finding *finding);
+    // Why the device cannot run the group, or NULL. Optional.
+    const char *(*lacking)(Group group, const Capabilities *capabilities);
 };
 
 static inline uint64_t segment_chunks(const Segment *segment) {

@@ -40,17 +40,20 @@ const Definition pow_definition = {ROLE_SAME,
                                    {ROLE_SAME, ROLE_SAME},
                                    .real = pow_reference,
                                    .screen = &pow_screen,
-                                   .prescription = pow_prescription};
+                                   .prescription = pow_prescription,
+                                   .prescribes_only_powers_of_two = true};
 const Definition pown_definition = {ROLE_SAME,
                                     {ROLE_SAME, ROLE_INT},
                                     .real = pow_reference,
                                     .screen = &pown_screen,
-                                    .prescription = pown_prescription};
+                                    .prescription = pown_prescription,
+                                    .prescribes_only_powers_of_two = true};
 const Definition powr_definition = {ROLE_SAME,
                                     {ROLE_SAME, ROLE_SAME},
                                     .real = powr_reference,
                                     .screen = &powr_screen,
-                                    .prescription = powr_prescription};
+                                    .prescription = powr_prescription,
+                                    .prescribes_only_powers_of_two = true};
 
 // exp2(y * log2(|x|)) may give 0 for any y where x is 0, so only y > 0 has a known result there.
 static Bound derived_power(double x, double y, bool in_domain) {

@@ -98,6 +98,12 @@ LANE uint64_t encode_real(Format format, double value) {
     if (format.bits == 64) {
         return is_nan(value) ? quiet_nan_bits(format) : bits_of(value);
     }
+#ifndef __OPENCL_VERSION__
+    if (format.bits == 32) {
+        FloatBits both = {.real = (float)value};
+        return is_nan(value) ? quiet_nan_bits(format) : both.bits;
+    }
+#endif
     const double size = clamp_real(magnitude(value), 0, power_of_two(format.emax + 1));
     const int64_t binade = clamp_integer(exponent_of(size), emin_of(format), format.emax + 1);
     const double shifter = power_of_two(binade + 53 - format.precision);

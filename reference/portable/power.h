@@ -15,20 +15,24 @@ LANE Truth power_of_magnitude(Format format, double x, double y) {
     const Pair finite_log = wide ? long_log2(reduced_any(x)) : pair_of(short_log2(reduced_normal(x)), 0);
     const double log = x == 0 ? -DOUBLE_INFINITY : x < DOUBLE_INFINITY ? finite_log.high : x;
     const Pair t = pair_times(pair_of(log, finite_log.low), y);
-    const Truth value = wide ? long_exp2(t) : short_exp2(t.high);
+    const Truth narrow = short_exp2(t.high);
+    const Truth value = wide ? long_exp2(t) : plain_truth(narrow.high * power_of_two(narrow.exponent));
     const double beyond = t.high > 0 ? DOUBLE_INFINITY : t.high < 0 ? 0 : t.high;
     return choose_truth(magnitude(t.high) < format.emax + 200, value, plain_truth(beyond));
 }
 
 LANE Truth signed_power(Format format, double x, double y) {
     const double size = magnitude(x);
-    const bool whole = nearest_whole(y) == y;
-    const bool odd = whole & (nearest_whole(y * 0.5) != y * 0.5) & (magnitude(y) >= 1);
+    const double shift = magnitude(y) < 0x1p52 ? 0x1p52 : 0;
+    const double shifted = magnitude(y) + shift; // Its last bit is that of the whole number nearest y.
+    const bool whole = shifted - shift == magnitude(y);
+    const uint64_t sign = whole & (shifted < 0x1p53) ? bits_of(x) & bits_of(shifted) << 63 : 0;
     const bool one = (y == 0) | (x == 1) | ((x == -1) & whole);
     const bool invalid = (x < 0) & (size < DOUBLE_INFINITY) & !whole;
-    const Truth value = choose_truth(one, plain_truth(1), power_of_magnitude(format, size, y));
-    const double sign = invalid ? DOUBLE_NAN : odd ? with_sign_of(1, x) : 1;
-    return truth_of(value.high * sign, invalid ? 0 : value.low * sign, value.exponent);
+    const Truth value =
+        choose_truth(one | invalid, plain_truth(one ? 1 : DOUBLE_NAN), power_of_magnitude(format, size, y));
+    return truth_of(double_of(bits_of(value.high) ^ sign), double_of(bits_of(value.low) ^ sign),
+                    value.exponent);
 }
 
 LANE Truth pow_lane(Format format, Arguments in) {

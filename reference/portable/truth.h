@@ -75,36 +75,3 @@ LANE Target target_of(Format format, Truth truth) {
     target.nearest = is_nan(truth.high) ? quiet_nan_bits(format) : number;
     return target;
 }
-
-// Whether a result is other than 0, 1, -1, inf and NaN.
-LANE bool is_nontrivial(Format format, uint64_t bits) {
-    const uint64_t size = magnitude_bits(format, bits);
-    return (size - 1 < infinity_bits(format) - 1) & (size != one_bits(format));
-}
-
-// Equal patterns, or two NaNs of which the second is quiet.
-LANE bool same_value(Format format, uint64_t nearest, uint64_t got) {
-    return (got == nearest) |
-           ((nearest == quiet_nan_bits(format)) & (magnitude_bits(format, got) >= quiet_nan_bits(format)));
-}
-
-// The quick look that clears most results: the error of `got` in ulps, give or take `slack`, or infinity if
-// any rule but the budget could bear on it. Every prescribed result and every change of ulp lies at a value
-// of the format, so near one only that value itself is cleared.
-LANE double plain_error(Format format, Target target, double slack, uint64_t got) {
-    const double error =
-        magnitude(scaled(decode_real(format, got), -target.ulp_exponent) - target.high - target.low);
-    const double offset = magnitude(with_sign_of(target.whole, target.high) - target.high - target.low);
-    const bool finite = magnitude_bits(format, target.nearest) < infinity_bits(format);
-    const bool clear_of_rules = finite & (offset > slack) & (magnitude_bits(format, got) != 0);
-    const bool same = same_value(format, target.nearest, got);
-    const double known = (same | clear_of_rules) & (error < DOUBLE_INFINITY) ? error : DOUBLE_INFINITY;
-    // Just past the overflow threshold, the true value may still lie under it.
-    const bool overflow_in_doubt = magnitude(target.high) < power_of_two(format.precision) + slack;
-    return finite ? known : (same & !overflow_in_doubt) ? 0 : DOUBLE_INFINITY;
-}
-
-// Whether a result with this plain error needs the judge.
-LANE bool is_suspect(double error, double limit, uint64_t got, uint64_t poison) {
-    return !(error < limit) | (got == poison);
-}

@@ -56,8 +56,10 @@ static void compare_verdicts(Trial *trial, Arguments in, const Truths *screened,
         }
         const double ulps = subject->rules.bound.ulps;
         if (is_real(format) && ulps > 0 && sure.outcome != JUDGED_PASS &&
-            plain_error(format, target_of(format, screened->outputs[0]), subject->slack[0], got[0]) <
-                ulps - subject->slack[0]) {
+            plain_error(format,
+                        aim_of(format, screened->outputs[0], subject->slack[0],
+                               free_bits_of(subject->outputs[0], format)),
+                        got[0]) < ulps - subject->slack[0]) {
             complain(trial, in, "the scan clears a wrong result");
         }
     }

@@ -8,22 +8,39 @@
 
 enum { DRAW_ROW_LANES = 48, DRAW_BLOCK_ROWS = 16, MIX_SLOTS = 64 };
 
+// Any number of random words. Each is uniform, through the row's part, and independent of the others. The
+// lanes of a row differ by a fixed pattern, so that only rows pay for hashing.
 typedef struct {
-    uint64_t shape, fill;
+    uint64_t row, lane;
+} Chance;
+
+typedef struct {
+    Chance shape, fill;
 } Draw;
 
+// For numbers under 16.
+LANE uint64_t chance_word(Chance chance, uint64_t number) {
+    const uint64_t turn = (number * 21 + 1) % 64;
+    return random_word(chance.row, number) ^ (chance.lane << turn | chance.lane >> (64 - turn) % 64);
+}
+
+// A further set of words, which is constant over a row if this one is.
+LANE Chance other_chance(Chance chance) {
+    Chance other = {~chance.row, chance.lane << 11 | chance.lane >> 53};
+    return other;
+}
+
 LANE uint64_t shape_word(Draw draw, uint64_t number) {
-    return scramble(draw.shape ^ (number * UINT64_C(0xd1342543de82ef95)));
+    return chance_word(draw.shape, number);
 }
 
 LANE uint64_t fill_word(Draw draw, uint64_t number) {
-    return scramble(draw.fill ^ (number * UINT64_C(0xd1342543de82ef95)));
+    return chance_word(draw.fill, number);
 }
 
-// A row of lanes comes from one family. Lane i has the draw first + i * step.
+// A row of lanes comes from one family. A step of 0 gives every lane the same words.
 typedef struct {
-    uint64_t slot;
-    Draw first, step;
+    uint64_t slot, key, shape_step, fill_step;
 } RowDraws;
 
 // Half the blocks are transposed, which puts unlike families in neighbouring lanes.
@@ -36,14 +53,14 @@ LANE RowDraws row_draws(uint64_t key, uint64_t row, bool transposed, bool always
     const uint64_t choice = random_word(key, row);
     const bool alike = always_alike || (!transposed && (choice >> 8) % 4 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
-    RowDraws draws = {choice % MIX_SLOTS,
-                      {scramble(choice + 1), scramble(choice + 2)},
-                      {alike ? 0 : GOLDEN_STEP, single ? 0 : GOLDEN_STEP}};
+    RowDraws draws = {choice % MIX_SLOTS, choice, alike ? 0 : UINT64_C(0xd1342543de82ef95),
+                      single ? 0 : GOLDEN_STEP};
     return draws;
 }
 
-LANE Draw lane_draw(RowDraws row, uint64_t lane) {
-    Draw draw = {row.first.shape + lane * row.step.shape, row.first.fill + lane * row.step.fill};
+// The offsets are the lane's number times each step.
+LANE Draw lane_draw(RowDraws row, uint64_t shape_offset, uint64_t fill_offset) {
+    Draw draw = {{row.key + 1, shape_offset}, {row.key + 2, fill_offset}};
     return draw;
 }
 

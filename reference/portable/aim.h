@@ -1,0 +1,86 @@
+// The quick look that clears most results without the judge.
+#pragma once
+
+#include "reference/portable/truth.h"
+
+// Stands for the nearest value of an unknown truth. It is the poison of output buffers, which never clears.
+#define UNKNOWN_BITS UINT64_C(0xa5a5a5a5a5a5a5a5)
+
+// What a screen's value tells of any result for its input. Errors are good to the screen's slack.
+typedef struct {
+    uint64_t nearest;
+    double nearest_error; // NaN or infinite if even that needs the judge.
+    double high, low;     // In ulps. NaN where any other result needs the judge.
+    int64_t ulp_exponent;
+} Aim;
+
+// target_of for a screen's half or float value, which is one double and needs no care for its range.
+LANE Target narrow_target_of(Format format, double value) {
+    const uint64_t binade = (uint64_t)clamp_integer((int64_t)(bits_of(value) & bits_of(DOUBLE_INFINITY)),
+                                                    (int64_t)bits_of(power_of_two(emin_of(format))),
+                                                    (int64_t)bits_of(power_of_two(format.emax)));
+    Target target;
+    target.ulp_exponent = (int64_t)(binade >> 52) - 1023 - (format.precision - 1);
+    target.high = value * power_of_two(-target.ulp_exponent);
+    target.low = 0;
+    target.whole = (magnitude(target.high) + 0x1p52) - 0x1p52;
+    target.nearest = encode_real(format, value);
+    return target;
+}
+
+// Every prescribed result and every change of ulp lies at a value of the format, so near one only that value
+// itself is cleared. Values with any of `free_bits` set are known to be neither.
+LANE Aim aim_of(Format format, Truth truth, double slack, uint64_t free_bits) {
+    const bool wide = format.bits == 64;
+    const Target target = wide ? target_of(format, truth) : narrow_target_of(format, truth.high);
+    const double size = magnitude(target.high);
+    const double offset = magnitude(wide ? with_sign_of(target.whole, target.high) - target.high - target.low
+                                         : target.whole - size);
+    const bool finite = magnitude_bits(format, target.nearest) < infinity_bits(format);
+    const double clearance = (target.nearest & free_bits) != 0 ? DOUBLE_INFINITY : offset;
+    const double high = clearance > slack ? target.high : DOUBLE_NAN;
+    // Just past the overflow threshold, the true value may still lie under it.
+    const double beyond = size <= power_of_two(format.precision) + slack ? DOUBLE_INFINITY : 0;
+    const bool unknown = wide && is_nan(truth.low) & (magnitude(truth.high) < DOUBLE_INFINITY);
+    Aim aim = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond, finite ? high : DOUBLE_NAN,
+               target.low, target.ulp_exponent};
+    return aim;
+}
+
+// Whether a result is other than 0, 1, -1, inf and NaN.
+LANE bool is_nontrivial(Format format, uint64_t bits) {
+    const uint64_t size = magnitude_bits(format, bits);
+    return (size - 1 < infinity_bits(format) - 1) & (size != one_bits(format));
+}
+
+// Equal patterns, or two NaNs of which the second is quiet.
+LANE bool same_value(Format format, uint64_t nearest, uint64_t got) {
+    return (magnitude_bits(format, got) >= quiet_nan_bits(format) ? quiet_nan_bits(format) : got) == nearest;
+}
+
+// A result in ulps: infinite or NaN if it is either, or is far too large. Doubles go by way of their
+// integer significands, since arithmetic on subnormals is slow.
+LANE double in_ulps(Format format, uint64_t bits, int64_t ulp_exponent) {
+    if (format.bits < 64) {
+        return decode_real(format, bits) * power_of_two(-ulp_exponent);
+    }
+    const int64_t field = (int64_t)(bits >> 52 & 0x7ff);
+    const double significand =
+        double_of((bits & DOUBLE_FRACTION) | bits_of(0x1p52)) - (field == 0 ? 0x1p52 : 0);
+    const int64_t shift = field == 0x7ff ? 1023 : (field == 0 ? 1 : field) - 1075 - ulp_exponent;
+    return with_sign_of(significand * power_of_two(clamp_integer(shift, -900, 1023)), double_of(bits));
+}
+
+// The error of `got` in ulps; infinite or NaN if any rule but the budget could bear on it.
+LANE double plain_error(Format format, Aim aim, uint64_t got) {
+    const double distance = in_ulps(format, got, aim.ulp_exponent) - aim.high;
+    const double error = magnitude(format.bits == 64 ? distance - aim.low : distance);
+    return same_value(format, aim.nearest, got) ? aim.nearest_error
+           : magnitude_bits(format, got) == 0   ? DOUBLE_INFINITY
+                                                : error;
+}
+
+// Whether a result with this plain error needs the judge.
+LANE bool is_suspect(double error, double limit, uint64_t got, uint64_t poison) {
+    return !(error < limit) | (got == poison);
+}
