@@ -129,7 +129,7 @@ LANE Arguments root_of(Format format, Draw draw, uint64_t x, int64_t n) {
 // Any x, or one near 1, with n of up to 4 bits, which multiplies an error in log2(x) most, or of up to 31.
 LANE Arguments rootn_anywhere(Format format, Draw draw) {
     const uint64_t shape = shape_word(draw, 1);
-    const Draw other = {~draw.shape, draw.fill};
+    const Draw other = {other_chance(draw.shape), draw.fill};
     const int64_t n = (shape >> 60) == 0 ? edge_int(shape >> 8)
                                          : to_integer(whole_exponent(other, (shape >> 63) != 0 ? 4 : 31));
     const uint64_t x =
