@@ -60,8 +60,8 @@ static size_t band_of(Format format, uint64_t bits) {
     static const double edges[PLANE_SIDE / 2 - 1] = {0x1p-64, 0x1p-8, 0.5, 1, 2, 0x1p8, 0x1p64};
     const double value = is_real(format) ? decode_real(format, bits) : (double)decode_integer(format, bits);
     size_t band = 0;
-    while (band < G_N_ELEMENTS(edges) && !(magnitude(value) < edges[band])) {
-        band++;
+    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) {
+        band += magnitude(value) < edges[i] ? 0U : 1U;
     }
     return signbit(value) ? PLANE_SIDE / 2 - 1 - band : PLANE_SIDE / 2 + band;
 }

@@ -1,6 +1,7 @@
 #include "common/elementwise/scan.h"
 
 #include "common/elementwise/layout.h"
+#include "reference/measure.h"
 
 _Static_assert((uint8_t)UNKNOWN_BITS == FIRST_POISON, "a result that equals it must be a suspect");
 
@@ -77,4 +78,24 @@ LANE void measure(Format format, const void *restrict packed, uint64_t poison, c
 VECTORISED void scan_errors(Results results, const AimBlock *aims, double limit, uint8_t *suspects,
                             double *errors) {
     WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, aims, limit, suspects, errors)
+}
+
+LANE void find_distances(Format format, const void *restrict packed, uint64_t poison,
+                         const TruthBlock *restrict truths, double slack, double *restrict distances) {
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        const Aim aim =
+            aim_of(format, real_truth_at(format, truths, i), slack, smallest_normal_bits(format) - 1);
+        const uint64_t got = packed_at(format.bits, packed, i);
+        const double distance =
+            magnitude(in_ulps(format, got, aim.ulp_exponent) - aim.high - aim.low) - slack;
+        const double finite = distance < LARGEST_ERROR / 2 ? distance : DOUBLE_NAN;
+        const double of_nan = magnitude(aim.high + aim.low) + DOUBLE_INFINITY;
+        const double wrong = magnitude_bits(format, got) > infinity_bits(format) ? of_nan : finite;
+        distances[i] = (got == aim.nearest) | (got == poison) ? DOUBLE_NAN : wrong;
+    }
+}
+
+VECTORISED void scan_distances(Results results, const TruthBlock *truths, double slack, double *distances) {
+    WITH_CONSTANT_FORMAT(results.format, find_distances, results.got, results.poison, truths, slack,
+                         distances)
 }

@@ -1,0 +1,106 @@
+// Counts a block's plainest failures without the judge, so that a driver that is wrong everywhere takes
+// little longer than one that is right. It clears nothing, and leaves every failure that could be shown.
+#include "common/elementwise/checker_state.h"
+
+// Fewer suspects than this are not worth another pass, and are all charted.
+enum { MANY_FAILURES = BLOCK_LANES / 8 };
+
+static bool has_one_plain_rule(const Checker *checker) {
+    const Subject *subject = checker->subject;
+    const Rules *rules = &subject->rules;
+    const Definition *definition = subject->outputs[0];
+    const bool decisive = !is_rounded_only(checker->tightest) || definition->screen->rounds_correctly;
+    return checker->screened && !checker->places && decisive && subject->output_count == 1 &&
+           !definition->tolerates && !rules->bound_at && !rules->finite_only && !rules->zeros_unsigned &&
+           !rules->may_give_plus_zero && !rules->toward_zero && checker->tightest.force == BINDING &&
+           checker->tightest.absolute == 0;
+}
+
+// Whether flushing, a signaling NaN or a prescription could bear on the lane.
+static bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
+    const Subject *subject = checker->subject;
+    const Definition *definition = subject->outputs[0];
+    const Arguments in = arguments_at(&checker->in, lane);
+    if (!is_real(subject->format)) {
+        return false;
+    }
+    bool exceptional = subject->rules.may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
+    for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
+        const Format format = subject->argument_formats[k];
+        exceptional |=
+            is_real(format) && (magnitude_bits(format, in.bits[k]) > infinity_bits(format) ||
+                                (subject->rules.may_flush && is_subnormal_bits(format, in.bits[k])));
+    }
+    return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
+                           definition->prescription(subject->format, in) != BY_BUDGET);
+}
+
+// Sets the error of each lane that plainly fails, and a NaN for the others. Returns how many do.
+static size_t find_plain_failures(Checker *checker, Results results, size_t lanes, double *errors) {
+    const bool real = is_real(results.format);
+    if (real) {
+        scan_distances(results, &checker->truths[0], checker->subject->slack[0], errors);
+    }
+    size_t count = 0;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const uint64_t got = packed_at(results.format.bits, results.got, lane);
+        const bool wrong = real ? errors[lane] * (1 - 0x1p-48) > checker->tightest.ulps
+                                : got != results.poison &&
+                                      got != (checker->truths[0].integer[lane] & all_bits(results.format));
+        const bool plain = wrong && !checker->undefined[lane] && !is_exceptional(checker, lane, got);
+        errors[lane] = !plain ? DOUBLE_NAN : real ? errors[lane] : 0;
+        count += plain;
+    }
+    return count;
+}
+
+void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes) {
+    uint16_t suspects = 0;
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        suspects += checker->suspects[lane] & SUSPECT;
+    }
+    const Format format = checker->subject->output_formats[0];
+    const Results results = {format, results_at(checker, output, (Width)__builtin_ctz(widths), 0),
+                             poison_of(format, FIRST_POISON)};
+    double errors[BLOCK_LANES];
+    if (suspects < MANY_FAILURES || !has_one_plain_rule(checker) ||
+        find_plain_failures(checker, results, lanes, errors) < MANY_FAILURES) {
+        return;
+    }
+    const uint64_t order = job_order(checker->job, checker->first_lane);
+    const Rule rules[] = {!is_real(format)                     ? RULE_EXACT
+                          : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
+                                                               : RULE_ULP_BUDGET,
+                          RULE_NAN};
+    bool has_first[] = {true, true};
+    FOR_EACH_WIDTH (width, widths) {
+        for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+            has_first[i] = has_first[i] && checker->standings[width].first_order[rules[i]] < order;
+        }
+    }
+    // A failure wins a tie for the worst, so the limit is that of an input that comes first.
+    const double limit =
+        clearing_limit(checker->subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
+        checker->subject->slack[0];
+    uint64_t counts[] = {0, 0};
+    double most[] = {0, DOUBLE_INFINITY};
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const bool of_nan = errors[lane] == DOUBLE_INFINITY;
+        if (isnan(errors[lane])) {
+            continue;
+        }
+        const bool counted = checker->suspects[lane] == SUSPECT && has_first[of_nan] &&
+                             (of_nan || !is_real(format) || errors[lane] < limit);
+        checker->suspects[lane] = counted ? 0 : checker->suspects[lane] | IN_BULK;
+        checker->errors[0][lane] = errors[lane];
+        counts[of_nan] += counted;
+        most[of_nan] = MAX(most[of_nan], errors[lane]);
+    }
+    FOR_EACH_WIDTH (width, widths) {
+        for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+            Tally *tally = &checker->tallies[width];
+            tally->broken[rules[i]] += counts[i];
+            tally->most_error[rules[i]] = fmax(tally->most_error[rules[i]], counts[i] ? most[i] : 0);
+        }
+    }
+}

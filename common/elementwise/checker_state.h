@@ -1,0 +1,68 @@
+// The inside of a checker, shared by its three stages: blocks (checker.c), wholesale failures (bulk.c) and
+// single lanes (examine.c).
+#pragma once
+
+#include "common/elementwise/checker.h"
+#include "common/elementwise/scan.h"
+
+// Why a lane goes to the judge.
+enum {
+    SUSPECT = 1,
+    SAMPLED = 2,
+    AUDITED = 4,
+    IN_BULK = 8 /* One of many failures, which are not all charted. */
+};
+
+struct Checker {
+    ArgumentBlock in;
+    TruthBlock truths[MAX_OUTPUTS];
+    AimBlock aims[MAX_OUTPUTS];
+    double errors[MAX_OUTPUTS][BLOCK_LANES];
+    Truths exact[BLOCK_LANES];
+    bool have_exact[BLOCK_LANES];
+    uint8_t suspects[BLOCK_LANES];
+    bool undefined[BLOCK_LANES];
+    const Job *job;
+    const Layout *layout;
+    const Subject *subject;
+    Tally *tallies;
+    Standing standings[WIDTH_COUNT];
+    RunAgain *run_again;
+    void *context;
+    const uint32_t *places;
+    bool screened, has_gaps;
+    // Of the current block.
+    size_t first_lane, nontrivial;
+    Bound tightest;
+};
+
+static inline uint64_t place_of(const Checker *checker, size_t lane) {
+    return checker->places ? checker->places[checker->first_lane + lane] : checker->first_lane + lane;
+}
+
+static inline Truths screened_truths(const Checker *checker, size_t lane) {
+    Truths truths = {.source = BY_SCREEN};
+    for (size_t k = 0; k < checker->subject->output_count; k++) {
+        const Format format = checker->subject->output_formats[k];
+        truths.outputs[k] = is_real(format) ? real_truth_at(format, &checker->truths[k], lane)
+                                            : integer_truth(checker->truths[k].integer[lane]);
+    }
+    return truths;
+}
+
+static inline const uint8_t *results_at(const Checker *checker, const uint8_t *output, Width width,
+                                        size_t k) {
+    return output + checker->layout->output_offsets[width][k] +
+           checker->first_lane * format_bytes(checker->subject->output_formats[k]);
+}
+
+static inline bool is_rounded_only(Bound bound) {
+    return bound.ulps == 0 && bound.absolute == 0;
+}
+
+// Evaluated once for a lane, and held against the screen's.
+const Truths *exact_truths(Checker *checker, size_t lane);
+
+// These act on the suspects among the block's first lanes, for widths whose results are alike.
+void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);
+void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);
