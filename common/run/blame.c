@@ -9,7 +9,7 @@ enum {
     HANGS_TO_DROP_A_FUNCTION = WIDTH_COUNT,
     HANGS_TO_GIVE_UP = 2 * HANGS_TO_DROP_A_FUNCTION,
     STARTS_TO_GIVE_UP = 3,
-    KILLS_TO_BLAME = 3,
+    KILLS_TO_BLAME = 10,
     JOBS_UNDER_WAY = 2, // In one runner.
     RESET_MICROSECONDS = 500000
 };
@@ -181,7 +181,10 @@ void inquiry_take_failed_start(Inquiry *inquiry, Loss loss, bool others_go_on, G
         inquiry->failed_start_is_fault =
             loss.kind == LOST_TO_CRASH || (loss.kind == LOST_TO_HANG && !others_go_on);
     }
-    if (!others_go_on && ++inquiry->failed_starts >= STARTS_TO_GIVE_UP) {
+    const bool too_many = loss.kind == LOST_TO_KILL
+                              ? ++inquiry->kills_in_a_row >= KILLS_TO_BLAME
+                              : !others_go_on && ++inquiry->failed_starts >= STARTS_TO_GIVE_UP;
+    if (too_many) {
         give_up(inquiry, "failures to start", loss.reason);
     } else if (!others_go_on && inquiry->has_answered && loss.kind == LOST_TO_ERROR) {
         g_usleep((gulong)inquiry->failed_starts * RESET_MICROSECONDS);

@@ -135,11 +135,11 @@ static int hangs_once(Assignment task) {
 
 TEST(a_hang_that_does_not_recur_is_an_incident_unless_the_work_is_slow) {
     check_run("pow.float.strict.buffer", hangs_once, WIDTH_COUNT, 1, 1);
-    assert_contains(run.supervision.incidents->pdata[0], "intermittent");
+    assert_contains((char *)run.supervision.incidents->pdata[0], "intermittent");
     begin("pow.float.strict.buffer", 1e-6);
     finish(hangs_once, UINT32_MAX);
     assert_int_equal(run.supervision.incidents->len, 0);
-    assert_contains(run.supervision.notices->pdata[0], "--timeout");
+    assert_contains((char *)run.supervision.notices->pdata[0], "--timeout");
 }
 
 static int crashes_with_widths_together(Assignment task) {
@@ -165,7 +165,7 @@ static int eats_all_memory(Assignment task) {
 }
 
 TEST(a_case_that_is_always_killed_is_blamed_in_the_end) {
-    check_run("pow.float.strict.buffer", eats_all_memory, WIDTH_COUNT - 1, 5, 0);
+    check_run("pow.float.strict.buffer", eats_all_memory, WIDTH_COUNT - 1, 2 + 10, 0);
     assert_int_equal(((PlannedGroup *)run.plan->groups->pdata[0])->cases[V8]->halt, HALT_CRASH);
 }
 
