@@ -122,10 +122,26 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
     return answer;
 }
 
+// A zero or an infinity that flushed arguments explain has no error, even where the budget would cover it.
+static Verdict without_flushing_error(const Subject *subject, Arguments in, Source source,
+                                      const uint64_t *got, Verdict verdict) {
+    const Format format = subject->output_formats[0];
+    const uint64_t size = magnitude_bits(format, got[0]);
+    if (!subject->rules.may_flush || !is_real(format) || verdict.most_error == 0 ||
+        (size != 0 && size != infinity_bits(format)) ||
+        !has_argument_in(subject, in, 1, smallest_normal_bits(subject->format))) {
+        return verdict;
+    }
+    const Answer zeroed = fits_zeroed_arguments(subject, in, source, got);
+    return zeroed == UNSURE ? unsure : zeroed == YES ? observed(passed, verdict.observation) : verdict;
+}
+
 Verdict judge(const Subject *subject, Arguments in, const Truths *truths, const uint64_t got[MAX_OUTPUTS]) {
     const Verdict verdict = judge_outputs(subject, in, truths, got, AS_IF_BINDING);
     if (verdict.outcome != JUDGED_FAIL) {
-        return verdict;
+        return verdict.outcome == JUDGED_PASS
+                   ? without_flushing_error(subject, in, truths->source, got, verdict)
+                   : verdict;
     }
     const Answer zeroed = fits_zeroed_arguments(subject, in, truths->source, got);
     if (zeroed != NO) {

@@ -130,9 +130,9 @@ static void query_capabilities(cl_device_id device, DeviceInfo *info) {
 // cl_khr_icd: an object starts with a pointer to its driver's table of functions.
 static void name_library(cl_device_id device, DeviceInfo *info) {
     enum { GET_DEVICE_INFO_ENTRY = 3 };
-    void *const *entries = *(void *const *const *)device;
+    void *const *entries = device ? *(void *const *const *)device : NULL;
     Dl_info found;
-    if (dladdr(entries[GET_DEVICE_INFO_ENTRY], &found) && found.dli_fname) {
+    if (entries && dladdr(entries[GET_DEVICE_INFO_ENTRY], &found) && found.dli_fname) {
         g_strlcpy(info->library, found.dli_fname, sizeof info->library);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "reference/portable/aim.h"
 #include "tests/support/testing.h"
 
 #define ROUNDING_ROOM (1 + 0x1p-30)
@@ -16,8 +17,8 @@ static bool screen_agrees(Verdict screened, Verdict exact) {
 
 static bool scan_agrees(const Subject *subject, Bound bound, Truth screened, uint64_t got, Verdict exact) {
     const Format format = subject->format;
-    const double most =
-        plain_error(format, target_of(format, screened), subject->slack[0], got) + subject->slack[0];
+    const Aim aim = aim_of(format, screened, subject->slack[0], free_bits_of(subject->outputs[0], format));
+    const double most = plain_error(format, aim, got) + subject->slack[0];
     const bool cleared = bound.force == UNBOUNDED ? isfinite(most) : most < bound.ulps;
     return !cleared || exact.outcome == JUDGED_UNDEFINED ||
            (exact.outcome == JUDGED_PASS && exact.observation == OBSERVED_NOTHING &&

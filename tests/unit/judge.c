@@ -237,6 +237,18 @@ TEST(the_four_results_that_flushing_permits) {
              {3, -150, TINY, "correct-rounding"});
 }
 
+TEST(what_flushing_explains_is_no_error) {
+    Subject pow = under(&pow_definition, TYPE_FLOAT, 16);
+    // 2^128 (1 - 2^-21 + ...), and 4.5 times the smallest subnormal.
+    const Row rows[] = {{0x1.000008p-128, -1, INF, "pass"}, {0x1.8p-74, 2, 0, "pass"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        pow.rules.may_flush = false;
+        assert_true(check(&pow, rows[i]).most_error > 4);
+        pow.rules.may_flush = true;
+        assert_true(check(&pow, rows[i]).most_error == 0);
+    }
+}
+
 BINARY_REFERENCE(sum_reference, mpfr_add)
 static const Screen no_screen = {.narrow_error = NO_SCREEN, .wide_error = NO_SCREEN};
 static const Definition sum = {
@@ -339,6 +351,7 @@ int main(void) {
         cmocka_unit_test(correct_rounding_is_one_value),
         cmocka_unit_test(faults_of_real_drivers),
         cmocka_unit_test(the_four_results_that_flushing_permits),
+        cmocka_unit_test(what_flushing_explains_is_no_error),
         cmocka_unit_test(a_result_of_flushed_arguments_may_be_flushed),
         cmocka_unit_test(a_signaling_nan_may_act_as_either_kind),
         cmocka_unit_test(options_and_devices_that_loosen_the_rules),

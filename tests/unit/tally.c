@@ -60,7 +60,7 @@ TEST(merging_is_associative_and_commutative) {
 }
 
 static uint64_t winner(Finding a, Finding b) {
-    g_autofree Tally *tallies = g_new0(Tally, 2);
+    static Tally tallies[2];
     a.present = b.present = true;
     tallies[0].worst = a;
     tallies[1].worst = b;

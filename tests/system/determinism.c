@@ -1,0 +1,59 @@
+// Neither the screen nor the number of threads changes a verdict, a count or a worst input.
+#include "tests/support/command.h"
+
+// Leaves out the figures that are only as exact as the screen's values.
+static json_t *exact_part(const Ran *ran) {
+    json_t *cases = json_object_get(ran->report, "cases");
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach (cases, i, item) {
+        json_object_del(item, "histogram");
+        json_object_del(item, "plane");
+        json_object_del(item, "nontrivial");
+        json_object_del(item, "nontrivial_share");
+        size_t k = 0;
+        json_t *finding = NULL;
+        json_array_foreach (json_object_get(item, "findings"), k, finding) {
+            json_object_del(finding, "largest_error");
+        }
+    }
+    assert_true(i > 0);
+    return cases;
+}
+
+static void check_same_results(const char *words, int exit_code) {
+    g_auto(Ran) first = run_ulpgate("--screen=off --jobs=2 %s", words);
+    check_exit(&first, exit_code);
+    for (int jobs = 1; jobs <= 2; jobs++) {
+        g_auto(Ran) other = run_ulpgate("--jobs=%d %s", jobs, words);
+        check_exit(&other, exit_code);
+        g_autofree char *want = json_dumps(exact_part(&first), JSON_COMPACT);
+        g_autofree char *got = json_dumps(exact_part(&other), JSON_COMPACT);
+        assert_string_equal(got, want);
+    }
+}
+
+// Vector ldexp fails on PoCL whatever the processor, and scalar ldexp passes.
+TEST(for_a_correctly_rounded_function_that_fails) {
+    check_same_results("--inputs=20000 'ldexp.float.strict.scalar.v4' ldexp.float.ftz.buffer.v1", 1);
+}
+
+TEST(for_largest_errors_with_flushing_and_under_relaxed_math) {
+    check_same_results("--inputs=20000 pown.float.ftz.buffer.v1 native_powr.float.ftz.buffer.v1 "
+                       "powr.float.relaxed.buffer.v1",
+                       0);
+}
+
+// So tight a budget puts many results on each side of it.
+TEST(for_errors_near_the_budget_in_double) {
+    check_same_results("--inputs=20000 --max-ulp=0.4 pow.double.ftz.buffer.v1", 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(for_a_correctly_rounded_function_that_fails),
+        cmocka_unit_test(for_largest_errors_with_flushing_and_under_relaxed_math),
+        cmocka_unit_test(for_errors_near_the_budget_in_double),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
