@@ -56,11 +56,10 @@ static uint32_t exhaustive_cases(const DigestRow *row) {
     return count;
 }
 
-static void write_error(Markup *markup, const DigestRow *row) {
+static void write_budget(Markup *markup, const DigestRow *row) {
     const json_t *first = row->cases->pdata[0];
     const double error = number_of(row->worst, "max_ulp");
     const double budget = number_of(first, "budget_ulp");
-    markup_element(markup, "b", NULL, "%.4g", error);
     markup_element(markup, "small", NULL, "%s%s",
                    text_is(first, "budget", "none") ? "no bound"
                    : budget > 0                     ? "of "
@@ -83,11 +82,14 @@ static void write_entry(Markup *markup, const GPtrArray *rows, uint32_t i) {
     } else {
         markup_attribute(markup, "href", "#row%u", i);
     }
+    if (row->worst) {
+        markup_element(markup, "b", NULL, "%.4g", number_of(row->worst, "max_ulp"));
+    }
     if (!g_str_equal(row->mode, "strict")) {
         markup_element(markup, "em", NULL, "%s", row->mode);
     }
     if (row->worst) {
-        write_error(markup, row);
+        write_budget(markup, row);
     }
     if (!passed || !row->worst) {
         write_status(markup, row->status);
