@@ -105,11 +105,6 @@ static bool write_one(const char *folder, const json_t *report, const Plan *plan
     const bool only_builds =
         !finding && (text_is(failure->item, "halted", "build_error") ||
                      strstr(text_of(failure->item, "reason"), phase_text(PHASE_BUILDING)));
-    if (!only_builds && !engine->stage) {
-        say(stderr, PLAIN, "ulpgate: %s has no reproducer; use its replay command\n",
-            text_of(failure->item, "id"));
-        return true;
-    }
     if (!only_builds) {
         engine->stage(&scene, finding);
     }
