@@ -35,7 +35,7 @@ static char *without_doubled_parentheses(const char *text) {
     return plain;
 }
 
-// A line for each statement, indented by its braces.
+// A line for each statement and brace, indented.
 static void append_laid_out(GString *source, const char *text) {
     int braces = 0, parentheses = 0;
     for (const char *at = text + strspn(text, " \n"); *at; at += strspn(at, " \n")) {
@@ -44,7 +44,9 @@ static void append_laid_out(GString *source, const char *text) {
         for (bool ended = false; *end && *end != '\n' && !ended; end++) {
             parentheses += (*end == '(') - (*end == ')');
             braces += (*end == '{') - (*end == '}');
-            ended = *end == ';' && parentheses == 0;
+            const bool closes_block =
+                *end == '}' && !strchr(";,", end[1]) && !g_str_has_prefix(end, "} else");
+            ended = parentheses == 0 && (*end == ';' || *end == '{' || closes_block);
         }
         g_string_append_printf(source, "%.*s\n", (int)(end - at), at);
         at = end;

@@ -82,6 +82,11 @@ TEST(a_kernel_that_writes_nothing) {
     check_drivers_fault("FAULTS=nothing at=launch", ONE_CASE, "*.unwritten.c", "got  bits 0xa5a5a5a5");
 }
 
+TEST(a_wrong_sum_of_moments) {
+    check_drivers_fault("FAULTS=flip at=read", "moments.uchar.strict.buffer.v4", "*.exact.c",
+                        "The fault is there");
+}
+
 TEST(a_write_past_the_end) {
     USE_TEST_ICD("REPLACE=RUN_LOADED(item);", "WITH=RUN_LOADED(item); out[at.s5 - 1] = 0;");
     write_reproducers(ONE_CASE);
@@ -132,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_literal_fault_keeps_its_literal_and_the_build_options),
         cmocka_unit_test(a_launch_fault_keeps_its_shape),
         cmocka_unit_test(a_kernel_that_writes_nothing),
+        cmocka_unit_test(a_wrong_sum_of_moments),
         cmocka_unit_test(a_write_past_the_end),
         cmocka_unit_test(a_build_error),
         cmocka_unit_test(a_crash_in_the_compiler),
