@@ -78,7 +78,7 @@ static void append_tile(GString *text, const Tile *tile, uint32_t number) {
 }
 
 static bool write_input_file(const char *path, const Scene *scene) {
-    g_autofree char *bytes = g_malloc0(scene->input_bytes);
+    char *bytes = g_malloc0(scene->input_bytes);
     for (uint32_t k = 0; k < scene->tiles->len; k++) {
         const Tile *tile = &g_array_index(scene->tiles, Tile, k);
         for (size_t i = 0; i < tile->count; i++) {
@@ -86,7 +86,9 @@ static bool write_input_file(const char *path, const Scene *scene) {
             memcpy(bytes + tile->offset + i * size_of(tile->type), &bits, size_of(tile->type));
         }
     }
-    return write_output(path, bytes, scene->input_bytes);
+    const bool written = write_output(path, bytes, scene->input_bytes);
+    g_free(bytes);
+    return written;
 }
 
 static bool has_input_file(const Scene *scene) {

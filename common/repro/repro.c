@@ -67,8 +67,8 @@ static bool find_job(const Plan *plan, const json_t *item, const Finding *findin
     return false;
 }
 
-// Free the result, which the job points to.
-static Arguments *give_listed_inputs(const Plan *plan, Job *job, Finding *finding) {
+// An input that fails alone becomes the job's only one. Free the result.
+static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
     // A hunt's inputs depend on its results, so its chunk cannot be made again.
     const bool alone =
         finding && finding->arity > 0 &&
@@ -85,7 +85,6 @@ static Arguments *give_listed_inputs(const Plan *plan, Job *job, Finding *findin
                           : shared_file_input(plan->shared, job->segment.listed_offset +
                                                                 (job_first_input(job) + i) * sizeof *listed);
     }
-    job->listed = listed;
     return listed;
 }
 
@@ -99,7 +98,8 @@ static bool write_one(const char *folder, const json_t *report, const Plan *plan
             text_of(failure->item, "id"));
         return false;
     }
-    g_autofree Arguments *listed = give_listed_inputs(plan, &job, finding);
+    g_autofree Arguments *listed = listed_inputs(plan, &job, finding);
+    job.listed = listed;
     g_auto(Scene) scene = scene_new(&job);
     const Engine *engine = function_engine(catalog_function(job.group.function));
     const bool only_builds =

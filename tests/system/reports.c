@@ -22,8 +22,8 @@ static void check_true(const char *file, const char *path) {
 }
 
 // What holds of every run: the schema, JUnit's counts, and a page that loads nothing and has no dead link.
-static Ran run_reported(int exit_code, const char *words) {
-    const Ran ran =
+static void run_reported(int exit_code, const char *words) {
+    g_auto(Ran) ran =
         run_shell("ulpgate --json=report.json %s; code=$?; cp report.json kept.json; exit $code", words);
     check_exit(&ran, exit_code);
     g_auto(Ran) valid = run_shell("/usr/bin/python3 \"$SOURCE_DIR/tests/support/validate_report.py\" "
@@ -35,11 +35,11 @@ static Ran run_reported(int exit_code, const char *words) {
     check_true("junit.xml", exit_code == 0 ? "not(//failure | //error)" : "//failure | //error");
     check_true("page.html",
                "not(//script | //link | //*[@src] | //a[not(substring-after(@href, '#') = //@id)])");
-    return ran;
 }
 
 TEST(a_passing_run) {
-    g_auto(Ran) ran = run_reported(0, REPORTS PASSING "rotate.uchar.strict.buffer.v1");
+    run_reported(0, REPORTS PASSING "rotate.uchar.strict.buffer.v1");
+    g_auto(Ran) ran = run_shell("cp kept.json report.json");
     g_autofree char *error =
         g_strdup_printf("%.4gof 16 ulp", number_of(case_of(&ran, "pow.float.strict.buffer.v1"), "max_ulp"));
     check_xpath("page.html", "string(//tr[th = 'pow']/td)", error);
@@ -58,7 +58,7 @@ TEST(a_passing_run) {
 
 TEST(a_failing_run_with_a_skip) {
     USE_TEST_ICD("WITHOUT=cl_khr_fp64");
-    g_auto(Ran) ran = run_reported(1, REPORTS "ldexp.strict.buffer.v4 --exclude=ldexp.half");
+    run_reported(1, REPORTS "ldexp.strict.buffer.v4 --exclude=ldexp.half");
     use_real_driver();
     check_xpath("junit.xml", "string(//failure/@message)", "results are wrong: correct-rounding at");
     check_xpath("junit.xml", "string(//failure)", "replay     ulpgate --device=0:0");
@@ -70,7 +70,7 @@ TEST(a_failing_run_with_a_skip) {
 
 TEST(a_run_with_no_verdict_is_an_error_in_junit) {
     USE_TEST_ICD("FAULTS=signal-parent=15 at=launch times=1; sleep=300 at=launch");
-    g_auto(Ran) ran = run_reported(3, REPORTS "--inputs=2^30 " PASSING);
+    run_reported(3, REPORTS "--inputs=2^30 " PASSING);
     use_real_driver();
     check_xpath("junit.xml", "string(//testsuite[@name = 'run']//error/@message)", "unfinished");
     check_true("page.html", "//strong = 'No verdict'");
@@ -80,7 +80,7 @@ TEST(a_drivers_bytes_stay_text) {
     USE_TEST_ICD("NAME=" HOSTILE "\x1b\xff\xef\xbf\xbe",
                  "BUILD_LOG=</pre></style>\x01\xc0\xed\xa0\x80" HOSTILE,
                  "FAULTS=error=-11 at=build kernel=run_v1");
-    g_auto(Ran) ran = run_reported(1, REPORTS PASSING "'--build-options=-DX=\"<b>\x02\xfe\"'");
+    run_reported(1, REPORTS PASSING "'--build-options=-DX=\"<b>\x02\xfe\"'");
     use_real_driver();
     check_xpath("junit.xml", "string(//property[@name = 'Device']/@value)", HOSTILE);
     check_xpath("junit.xml", "string(//error[@type = 'build_error'])", HOSTILE);
@@ -90,17 +90,17 @@ TEST(a_drivers_bytes_stay_text) {
 }
 
 TEST(merged_parts_with_expectations_and_a_baseline) {
-    g_auto(Ran) before =
-        run_shell("ulpgate --inputs=1000 --write-expect=fails.txt " FAILING
-                  "; ulpgate --inputs=1000 --json=old.json --exclude=ldexp " FAILING PASSING);
+    g_auto(Ran) before = run_shell("ulpgate --inputs=1000 --write-expect=fails.txt " FAILING
+                                   "; ulpgate --inputs=1000 --json=old.json " PASSING);
+    check_exit(&before, 0);
     for (int part = 1; part <= 2; part++) {
         g_autofree char *words = g_strdup_printf(REPORTS "--expect=fails.txt --shard=%d/2 " FAILING, part);
-        g_auto(Ran) ran = run_reported(0, words);
+        run_reported(0, words);
         g_auto(Ran) moved = run_shell("mv kept.json part%d.json", part);
+        check_exit(&moved, 0);
     }
-    g_auto(Ran) ran =
-        run_reported(0, "--junit=junit.xml --html=page.html --expect=fails.txt --baseline=old.json "
-                        "--merge part1.json part2.json");
+    run_reported(0, "--junit=junit.xml --html=page.html --expect=fails.txt --baseline=old.json "
+                    "--merge part1.json part2.json");
     check_true("page.html", "//strong = 'Pass, with expected failures' and not(//*[@id = 'failures'])");
     check_xpath("page.html", "string(//*[@id = 'expected'])", "listed at  fails.txt:");
     check_xpath("page.html", "string(//dt[. = 'Part 2']/following-sibling::dd)", "; device 0:0");

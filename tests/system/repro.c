@@ -2,8 +2,7 @@
 #include "tests/support/icd.h"
 
 static void write_reproducers(const char *words) {
-    g_auto(Ran) cleared = run_shell("rm -rf faults");
-    g_auto(Ran) ran = run_ulpgate("--repro=faults --inputs=1000 %s", words);
+    g_auto(Ran) ran = run_shell("rm -rf faults; ulpgate --repro=faults --inputs=1000 %s", words);
     check_exit(&ran, 1);
 }
 

@@ -50,7 +50,8 @@ TEST(spans_agree_with_the_judge_for_every_half_function) {
     static const uint16_t edges[] = {0, 0x8000, 1, 0x83ff, 0x400, 0x3c00, 0xbc00, 0x7bff, 0x7c00, 0x7e00};
     catalog_load((const Function *const *const[]){math_suite, NULL});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree Settings *settings = g_new0(Settings, 1);
+    static Settings storage;
+    Settings *settings = &storage;
     settings->max_ulp = DOUBLE_INFINITY;
     size_t compared = 0;
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
@@ -66,7 +67,7 @@ TEST(spans_agree_with_the_judge_for_every_half_function) {
                              : g_rand_boolean(random) ? edges[g_rand_int(random) % G_N_ELEMENTS(edges)]
                                                       : g_rand_int(random) & 0xffff;
             }
-            for (size_t output = 0; output < subject.output_count; output++) {
+            for (size_t output = 0; output < MIN(subject.output_count, MAX_OUTPUTS); output++) {
                 compared += compare_with_judge(group, &subject, in, output, random);
             }
         }
