@@ -13,7 +13,8 @@ typedef struct {
 } Candidate;
 
 // Comments and strings are passed over. Group 1 is a name, and group 2 what follows: a call or a paste.
-#define IMPL_NAME_PATTERN "//[^\\n]*|/\\*.*?\\*/|\"(?:[^\"\\\\\\n]|\\\\.)*\"|\\b(impl_\\w*)\\s*(\\(|##)?"
+#define IMPL_NAME_PATTERN \
+    "//[^\\n]*|/\\*.*?(?:\\*/|\\z)|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|\\b(impl_\\w*)\\s*(\\(|##)?"
 
 static void clear_candidate(void *candidate) {
     g_free(((Candidate *)candidate)->name);

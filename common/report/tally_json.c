@@ -37,6 +37,9 @@ static json_t *replay_json(const json_t *item, const json_t *run, uint64_t seed,
         json_array_extend(replay, json_object_get(run, "plan_options"));
         append_formatted(replay, "--chunk=%" PRIu64, chunk);
     }
+    if (text_is(item, "halted", "timeout") && number_of(run, "timeout") > 0) {
+        append_formatted(replay, "--timeout=%g", number_of(run, "timeout"));
+    }
     json_array_append(replay, json_object_get(item, "id"));
     return replay;
 }

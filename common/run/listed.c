@@ -4,7 +4,9 @@
 
 enum { LONGEST_VALUE = 1200 }; // Any double, written out in full.
 
-#define BLANKS " \t"
+// Spreadsheets quote their cells, and pad rows with empty ones.
+#define BLANKS " \t\""
+#define EMPTY_CELLS BLANKS ",;"
 
 static char *read_value(const char *text, size_t length, const Subject *subject, size_t position,
                         uint64_t *bits) {
@@ -18,13 +20,16 @@ static char *read_value(const char *text, size_t length, const Subject *subject,
                    : NULL;
 }
 
+// Where semicolons separate, a comma is a decimal one, and must not split a value in two.
 static char *read_line(const char *at, const char *end, const Subject *subject, GArray *inputs) {
+    const char separator = memchr(at, ';', (size_t)(end - at)) ? ';' : ',';
+    const char *value_ends = separator == ';' ? BLANKS ";#\n" : BLANKS ",#\n";
     Arguments in = {{0}};
     size_t count = 0;
-    for (at += strspn(at, BLANKS); at < end; count++) {
-        const size_t length = strcspn(at, BLANKS ",#\n");
+    for (at += strspn(at, BLANKS); at + strspn(at, EMPTY_CELLS) < end; count++) {
+        const size_t length = strcspn(at, value_ends);
         if (length == 0) {
-            return g_strdup("a value is missing before a comma");
+            return g_strdup_printf("a value is missing before a '%c'", separator);
         }
         char *problem =
             count < subject->arity ? read_value(at, length, subject, count, &in.bits[count]) : NULL;
@@ -32,7 +37,7 @@ static char *read_line(const char *at, const char *end, const Subject *subject, 
             return problem;
         }
         at += length + strspn(at + length, BLANKS);
-        at += *at == ',' ? 1 + strspn(at + 1, BLANKS) : 0;
+        at += *at == separator ? 1 + strspn(at + 1, BLANKS) : 0;
     }
     if (count > 0 && count != subject->arity) {
         return g_strdup_printf("%zu value%s where the function takes %zu", count, count == 1 ? "" : "s",
@@ -47,9 +52,7 @@ char *listing_read(const Listing *listing, const Subject *subject, GArray *input
     size_t line = 1;
     for (const char *at = listing->text; *at; line++) {
         const size_t length = strcspn(at, "#\n");
-        // A spreadsheet saves an empty row as commas.
-        g_autofree char *problem =
-            strspn(at, BLANKS ",") >= length ? NULL : read_line(at, at + length, subject, inputs);
+        g_autofree char *problem = read_line(at, at + length, subject, inputs);
         if (problem) {
             return listing->is_file ? g_strdup_printf("%s:%zu: %s", listing->origin, line, problem)
                                     : g_strdup_printf("%s: %s", listing->origin, problem);
