@@ -20,7 +20,8 @@ enum {
     SAVE_SPACING = 100,
     LEAST_WAIT = G_USEC_PER_SEC / 2,
     MOST_WAIT = 5 * G_USEC_PER_SEC,
-    SLACK_BYTES = 1 << 20
+    SLACK_BYTES = 1 << 20,
+    LOCK_TRIES = 30
 };
 
 struct Resume {
@@ -218,9 +219,12 @@ static int take_lock(const char *folder, const char *stem) {
     if (lock < 0) {
         quit(EXIT_BAD_USAGE, "cannot keep progress in '%s': %s", folder, g_strerror(errno));
     }
-    if (lockf(lock, F_TLOCK, 0) != 0) {
-        quit(EXIT_BAD_USAGE, "cannot lock %s: %s", path,
-             errno == EAGAIN || errno == EACCES ? "another run is using it" : g_strerror(errno));
+    // A run that has just been killed may still be on its way out.
+    for (int tries = LOCK_TRIES; lockf(lock, F_TLOCK, 0) != 0; g_usleep(G_USEC_PER_SEC / 20)) {
+        if (--tries == 0) {
+            quit(EXIT_BAD_USAGE, "cannot lock %s: %s", path,
+                 errno == EAGAIN || errno == EACCES ? "another run is using it" : g_strerror(errno));
+        }
     }
     return lock;
 }

@@ -1,0 +1,59 @@
+#include "tests/support/gate.h"
+
+void plant_pow(const char *name, const char *statement) {
+    g_autofree char *source = g_strdup_printf("float impl_pow_float(float x, float y) {\n"
+                                              "    float r = pow(x, y);\n"
+                                              "    %s;\n"
+                                              "    return r;\n"
+                                              "}\n",
+                                              statement);
+    write_scratch_file(name, source);
+}
+
+#define OFF_BY(ulps) "if (" OFTEN ") r = as_float(as_int(r) + " #ulps ")"
+
+int plant_usual_faults(void **state) {
+    (void)state;
+    plant_pow("right.cl", "");
+    plant_pow("off-5.cl", OFF_BY(5));
+    plant_pow("off-20.cl", OFF_BY(20));
+    plant_pow("off-50.cl", OFF_BY(50));
+    plant_pow("off-20-nan.cl", OFF_BY(20) "; if (x == 2 && y == 2) r = NAN");
+    return 0;
+}
+
+void check_says(int exit_code, const char *part, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_auto(Ran) ran = run_shell("%s", line);
+    if (ran.exit_code != exit_code || !(strstr(ran.out, part) || strstr(ran.err, part))) {
+        fail_msg("%s\nshould exit with %d and say \"%s\", but gave %d:\n%s%s", line, exit_code, part,
+                 ran.exit_code, ran.out, ran.err);
+    }
+}
+
+void check_same_cases(const Ran *ran, const Ran *other) {
+    check_exit(other, ran->exit_code);
+    const json_t *cases = json_object_get(ran->report, "cases");
+    const json_t *others = json_object_get(other->report, "cases");
+    assert_true(json_array_size(cases) > 0);
+    assert_int_equal(json_array_size(cases), json_array_size(others));
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        g_autofree char *wanted = json_dumps(json_array_get(cases, i), JSON_SORT_KEYS);
+        g_autofree char *found = json_dumps(json_array_get(others, i), JSON_SORT_KEYS);
+        assert_string_equal(found, wanted);
+    }
+}
+
+void spoil_first_case(const char *name, const char *new_name, const char *key, const char *json) {
+    g_autofree char *path = g_build_filename(scratch_folder(), name, NULL);
+    g_autoptr(json_t) report = json_load_file(path, 0, NULL);
+    json_t *item = json_array_get(json_object_get(report, "cases"), 0);
+    assert_int_equal(json ? json_object_set_new(item, key, json_loads(json, JSON_DECODE_ANY, NULL))
+                          : json_object_del(item, key),
+                     0);
+    g_autofree char *text = json_dumps(report, 0);
+    write_scratch_file(new_name, text);
+}
