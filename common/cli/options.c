@@ -255,6 +255,11 @@ static void check_together(const Options *options) {
              "--write-expect needs a level's own inputs, without --at, --chunk, --inputs-from, "
              "--range or --hunt");
     }
+    if (options->parts && options->outputs.repro) {
+        quit(EXIT_BAD_USAGE,
+             "--repro needs the run itself: give it to the parts, which can share one folder, "
+             "or add it to a failure's replay command");
+    }
     if (options->parts && options->parts->len == 0) {
         quit(EXIT_BAD_USAGE, "--merge needs the JSON reports of the parts");
     }

@@ -64,11 +64,21 @@ static json_t *group_json(const Resume *resume, const PlannedGroup *planned) {
                      "unfinished", unfinished, "cases", cases);
 }
 
+static json_t *settled_incidents(const GPtrArray *incidents) {
+    json_t *settled = json_array();
+    for (uint32_t i = 0; i < incidents->len; i++) {
+        if (!g_str_has_prefix((char *)incidents->pdata[i], UNTRACED_INCIDENT)) {
+            json_array_append_new(settled, any_string(incidents->pdata[i]));
+        }
+    }
+    return settled;
+}
+
 // The run's line goes first, so that no work is kept without an incident that it caused.
 static void append_state(const Resume *resume, GString *lines, bool whole) {
     const double seconds = (double)(g_get_monotonic_time() - resume->opened) / G_USEC_PER_SEC;
     append_line(lines, json_pack("{s:f, s:o, s:o}", "seconds", resume->earlier_seconds + seconds, "incidents",
-                                 strings_json(resume->supervision->incidents), "notices",
+                                 settled_incidents(resume->supervision->incidents), "notices",
                                  strings_json(resume->supervision->notices)));
     for (uint32_t i = 0; i < resume->plan->groups->len; i++) {
         const PlannedGroup *planned = resume->plan->groups->pdata[i];

@@ -59,8 +59,8 @@ static void print_row(const DigestRow *row, int name_width) {
     const bool has_error = number_of(row->worst, "max_ulp") > 0;
     say(stdout, PLAIN, "%-*s %-13s ", name_width, row->function, type);
     say(stdout, tone_of_status(row->status), "%-11s", row->status);
-    say(stdout, PLAIN, " %5u %7s %6s %9s  %-*s%s\n", row->cases->len, inputs, share, error,
-        has_error ? 21 : 0, text_of(first, "budget"),
+    say(stdout, PLAIN, " %5u %7s %6s %9s  %-*s%s%s\n", row->cases->len, inputs, share, error,
+        has_error ? 19 : 0, text_of(first, "budget"), has_error ? "  " : "",
         has_error ? text_of(json_object_get(row->worst, "worst"), "input") : "");
 }
 

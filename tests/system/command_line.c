@@ -24,6 +24,7 @@ TEST(bad_usage_gets_one_line_that_names_the_cause) {
                                             {"--at=1,2", "needs a function"},
                                             {"pow --at=1,2 --hunt=1", "give one"},
                                             {"pow --at=1,2 --range=x=1:2", "--range limits"},
+                                            {"--merge a.json --repro=r", "--repro needs the run itself"},
                                             {"--merge", "needs the JSON reports"},
                                             {"--merge a.json --seed=2", "--seed has no use with --merge"},
                                             {"--write-expect=e --shard=1/2", "give it to --merge"},
