@@ -1,5 +1,5 @@
 // Neither the screen nor the number of threads changes a verdict, a count or a worst input.
-#include "tests/support/command.h"
+#include "tests/support/icd.h"
 
 // Leaves out the figures that are only as exact as the screen's values.
 static json_t *exact_part(const Ran *ran) {
@@ -9,8 +9,6 @@ static json_t *exact_part(const Ran *ran) {
     json_array_foreach (cases, i, item) {
         json_object_del(item, "histogram");
         json_object_del(item, "plane");
-        json_object_del(item, "nontrivial");
-        json_object_del(item, "nontrivial_share");
         size_t k = 0;
         json_t *finding = NULL;
         json_array_foreach (json_object_get(item, "findings"), k, finding) {
@@ -49,11 +47,17 @@ TEST(for_errors_near_the_budget_in_double) {
     check_same_results("--inputs=20000 --max-ulp=0.4 pow.double.ftz.buffer.v1", 1);
 }
 
+TEST(for_a_driver_that_is_wrong_nearly_everywhere) {
+    USE_TEST_ICD("REPLACE=(pown(a, b))", "WITH=(b % 5 ? pown(a, b) * 1.00001f : NAN)");
+    check_same_results("--inputs=20000 pown.float.noopt.buffer.v1", 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(for_a_correctly_rounded_function_that_fails),
         cmocka_unit_test(for_largest_errors_with_flushing_and_under_relaxed_math),
         cmocka_unit_test(for_errors_near_the_budget_in_double),
+        cmocka_unit_test(for_a_driver_that_is_wrong_nearly_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
