@@ -28,8 +28,10 @@ static void keep_in_range(PixelRow *row, uint32_t first) {
     int32_t room = INT32_MAX;
     for (uint32_t i = 0; i < TILE_SIDE; i++) {
         const int32_t x = (int32_t)((first + i) % TILE_SIDE);
-        // Weighing place 0 as 1 bounds the lower orders too.
-        const int32_t weight = x >= (int32_t)row->length ? 0 : x ? x * x * x : 1;
+        if (x >= (int32_t)row->length) {
+            continue;
+        }
+        const int32_t weight = x ? x * x * x : 1; // Weighing place 0 as 1 bounds the lower orders too.
         if (abs(row->pixels[x]) * weight > room) {
             row->pixels[x] = row->pixels[x] < 0 ? -(room / weight) : room / weight;
         }

@@ -57,7 +57,7 @@ static Finding failure_at(const Job *job, uint64_t input, Rule rule) {
 static void tally_values(const Trial *trial, const uint8_t *first, const uint8_t *second, Tally *tally,
                          size_t shown[RULE_COUNT]) {
     const Comparison *comparison = trial->comparison;
-    g_autofree uint8_t *counted = g_malloc0(tally->inputs / 8 + 1);
+    uint8_t *counted = g_malloc0(tally->inputs / 8 + 1);
     for (size_t i = 0; i < comparison->values; i++) {
         const uint64_t want = output_value(trial->want, trial->value_bytes, i);
         const uint64_t got = output_value(first, trial->value_bytes, i);
@@ -83,6 +83,7 @@ static void tally_values(const Trial *trial, const uint8_t *first, const uint8_t
             shown[rule] = i;
         }
     }
+    g_free(counted);
 }
 
 static void look_closer(const Trial *trial, Width width, const uint8_t *first, Tally *tally) {
