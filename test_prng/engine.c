@@ -31,12 +31,12 @@ static uint32_t quick_widths(Group group) {
     return ONLY((g_str_hash(catalog_function(group.function)->name) % 97 + program) % WIDTH_COUNT);
 }
 
+static const char *lacking(Group group, const Capabilities *capabilities) {
+    const char *no_double = group.form == TO_DOUBLE ? type_lacking(TYPE_DOUBLE, capabilities) : NULL;
+    return no_double ? no_double : type_lacking(cell_type(group), capabilities);
+}
+
 static uint32_t widths_on_device(Group group, const Settings *settings) {
-    const Capabilities *capabilities = &settings->device.capabilities;
-    if (type_lacking(cell_type(group), capabilities) ||
-        (group.form == TO_DOUBLE && type_lacking(TYPE_DOUBLE, capabilities))) {
-        return 0;
-    }
     uint32_t possible = 0;
     FOR_EACH_WIDTH (width, ALL_WIDTHS) {
         possible |= generator_local_size(group, settings, width) > 0 ? ONLY(width) : 0;
@@ -172,4 +172,5 @@ const Engine generator_engine = {.forms = forms,
                                  .write_kernels = generator_write_kernels,
                                  .write_prototype = generator_write_prototype,
                                  .finish = finish,
-                                 .stage = stage};
+                                 .stage = stage,
+                                 .lacking = lacking};

@@ -92,6 +92,7 @@ TEST(a_small_device_runs_what_it_can) {
     check_exit(&ran, 0);
     check_status(&ran, "xoshiro256p.ulong.strict.local.v16", "pass");
     check_status(&ran, "xoshiro256p.ulong.strict.to_double.v16", "skip");
+    assert_contains(ran.out, "the device has no double");
     check_status(&ran, MOMENTS_CASE, "pass");
 }
 
