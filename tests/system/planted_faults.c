@@ -1,0 +1,145 @@
+// The corpus in tests/faults/, through --impl at level quick and under three seeds. A comment before each
+// function of the corpus names the one case that it is run in, and what must come of that:
+//     // FAILS case rule: what is wrong      The rule is among those broken.
+//     // HALTS case status: ...              Such as build_error.
+//     // SHOWS case ulps: ...                The spec sets no bound, and max_ulp is at least that.
+//     // PASSES case: why that is legal
+// A fault in the code round a call is planted by the test ICD, in every program of that file's run:
+//     // REPLACES text WITH text
+// An argument picks one file. With MENDED set in the environment, no fault is planted and nothing may fail:
+// run that after adding a function, to see that it fails for its fault alone.
+#include "tests/support/icd.h"
+
+enum { SEEDS = 3 };
+
+static bool is_mended(void) {
+    return g_getenv("MENDED") != NULL;
+}
+
+typedef struct {
+    char *verb, *id, *detail, *story;
+} Claim;
+
+static void clear_claim(void *data) {
+    Claim *claim = data;
+    g_free(claim->verb);
+    g_free(claim->id);
+    g_free(claim->detail);
+    g_free(claim->story);
+}
+
+static char *corpus_text(const char *name) {
+    g_autofree char *path = g_build_filename(SOURCE_DIR, "tests", "faults", name, NULL);
+    char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return text;
+}
+
+static GMatchInfo *first_match(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    GMatchInfo *match = NULL;
+    g_regex_match(regex, text, 0, &match);
+    return match;
+}
+
+static GArray *claims_of(const char *text) {
+    GArray *claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+    g_array_set_clear_func(claims, clear_claim);
+    g_autoptr(GMatchInfo) match =
+        first_match("^// (FAILS|HALTS|SHOWS|PASSES) ([\\w.]+) ?(\\S*): (.*)$", text);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        const Claim claim = {g_match_info_fetch(match, 1), g_match_info_fetch(match, 2),
+                             g_match_info_fetch(match, 3), g_match_info_fetch(match, 4)};
+        g_array_append_val(claims, claim);
+    }
+    // A mistyped comment must not leave a function untried.
+    uint32_t functions = 0;
+    g_autoptr(GMatchInfo) definition = first_match("^\\w.* impl_\\w+\\(", text);
+    for (; g_match_info_matches(definition); g_match_info_next(definition, NULL)) {
+        functions++;
+    }
+    assert_int_equal(claims->len, functions);
+    return claims;
+}
+
+static void choose_driver(const char *text) {
+    g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GMatchInfo) match = first_match("^// REPLACES (.*) WITH (.*)$", text);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *suffix =
+            settings->len ? g_strdup_printf("_%u", settings->len / 2 + 1) : g_strdup("");
+        g_autofree char *old = g_match_info_fetch(match, 1);
+        g_autofree char *new = g_match_info_fetch(match, 2);
+        g_ptr_array_add(settings, g_strdup_printf("REPLACE%s=%s", suffix, old));
+        g_ptr_array_add(settings, g_strdup_printf("WITH%s=%s", suffix, new));
+    }
+    if (settings->len == 0 || is_mended()) {
+        use_real_driver();
+        return;
+    }
+    g_ptr_array_add(settings, NULL);
+    use_test_icd((const char *const *)settings->pdata);
+}
+
+static bool holds(const Claim *claim, const json_t *item) {
+    if (g_str_equal(claim->verb, "HALTS")) {
+        return text_is(item, "status", claim->detail);
+    }
+    if (g_str_equal(claim->verb, "SHOWS")) {
+        const bool shown = number_of(item, "max_ulp") >= g_ascii_strtod(claim->detail, NULL);
+        return text_is(item, "status", "measured") && shown != is_mended();
+    }
+    if (g_str_equal(claim->verb, "PASSES") || is_mended()) {
+        return text_is(item, "status", "pass");
+    }
+    bool broken = false;
+    size_t i = 0;
+    const json_t *finding = NULL;
+    json_array_foreach (json_object_get(item, "findings"), i, finding) {
+        broken |= text_is(finding, "rule", claim->detail);
+    }
+    return broken && text_is(item, "status", "fail");
+}
+
+static void try_file(void **state) {
+    g_autofree char *bases = corpus_text("bases.cl");
+    g_autofree char *text = corpus_text(*state);
+    g_autofree char *source = g_strconcat(
+        bases, is_mended() ? "#undef WRONG_WHERE\n#define WRONG_WHERE(c, wrong, right) (right)\n" : "", text,
+        NULL);
+    g_autoptr(GArray) claims = claims_of(text);
+    write_scratch_file("impl.cl", source);
+    choose_driver(text);
+    g_autoptr(GString) patterns = g_string_new(NULL);
+    for (uint32_t i = 0; i < claims->len; i++) {
+        g_string_append_printf(patterns, " %s", g_array_index(claims, Claim, i).id);
+    }
+    uint32_t unmet = 0;
+    for (int seed = 1; seed <= (is_mended() ? 1 : SEEDS); seed++) {
+        g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d%s", seed, patterns->str);
+        for (uint32_t i = 0; i < claims->len; i++) {
+            const Claim *claim = &g_array_index(claims, Claim, i);
+            const json_t *item = case_of(&ran, claim->id);
+            if (!holds(claim, item)) {
+                const json_t *finding = json_array_get(json_object_get(item, "findings"), 0);
+                print_error("seed %d: %s is %s %s %s, against: %s %s: %s\n", seed, claim->id,
+                            text_of(item, "status"), text_of(finding, "rule"), text_of(finding, "input"),
+                            claim->verb, claim->detail, claim->story);
+                unmet++;
+            }
+        }
+        check_exit(&ran, strstr(text, is_mended() ? "// HALTS" : "// FAILS") ? 1 : 0);
+    }
+    assert_int_equal(unmet, 0);
+}
+
+#define CORPUS_FILE(name) \
+    { name, try_file, .initial_state = (void *)(name) }
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {CORPUS_FILE("power.cl"),    CORPUS_FILE("exact.cl"),
+                                       CORPUS_FILE("compiler.cl"), CORPUS_FILE("transcendental.cl"),
+                                       CORPUS_FILE("integer.cl"),  CORPUS_FILE("legal.cl")};
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
