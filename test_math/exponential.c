@@ -1,8 +1,8 @@
 // Exponentials, logarithms, hyperbolic functions and roots.
 #include "test_math/transcendental.h"
 
-#define EXP_RELAXED .relaxed = {exp_relaxed, "3 + floor(|2x|) ulp (embedded 4 +)"}
-#define LOG_RELAXED .relaxed = {log_relaxed, "2^-21 absolute on [0.5, 2], else 3 ulp (embedded 4)"}
+#define EXP_RELAXED .relaxed = {exp_relaxed, "3 + floor(|2x|) ulp, embedded 1 more"}
+#define LOG_RELAXED .relaxed = {log_relaxed, "2^-21 absolute on [0.5, 2], else 3 ulp, embedded 4"}
 
 const Function exponential_functions[] = {
     ROW(exp, ULPS(3, 4, 3, 2, 3), exp_inputs, EXP_RELAXED),
