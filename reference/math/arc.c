@@ -61,12 +61,8 @@ LANE Truth arc_tangent(Format format, double y, double x, Unit unit) {
 }
 
 #define ARC_FUNCTIONS(suffix, unit)                                                                   \
-    LANE Truth asin##suffix##_at(Format format, double x) {                                           \
-        return arc_sine(format, x, unit);                                                             \
-    }                                                                                                 \
-    LANE Truth acos##suffix##_at(Format format, double x) {                                           \
-        return arc_cosine(format, x, unit);                                                           \
-    }                                                                                                 \
+    WITH_CONSTANT(asin##suffix, arc_sine, unit)                                                       \
+    WITH_CONSTANT(acos##suffix, arc_cosine, unit)                                                     \
     LANE Truth atan##suffix##_at(Format format, double x) {                                           \
         return arc_tangent(format, x, 1, unit);                                                       \
     }                                                                                                 \

@@ -18,6 +18,12 @@ PRESCRIBED_WHERE(at_zero_unit_or_infinity, is_zero_or_infinite(x) || magnitude(x
 PRESCRIBED_WHERE(at_either_zero_or_infinity,
                  is_zero_or_infinite(x) || is_zero_or_infinite(real_argument(format, in, 1)))
 
+// Defines name_at as function(format, x, constant).
+#define WITH_CONSTANT(name, function, constant)     \
+    LANE Truth name##_at(Format format, double x) { \
+        return function(format, x, constant);       \
+    }
+
 // Defines name_screen from `Truth name_at(Format tested, double x)`, with the bounds that follow.
 #define UNARY_SCREEN(name, ...)                                 \
     LANE Truth name##_lane(Format format, Arguments in) {       \

@@ -25,17 +25,9 @@ LANE Truth power_of_base(Format format, double x, Pair log2_base) {
     return unbounded(format, x, choose(x == -DOUBLE_INFINITY, exactly(0), power.whole), power.exponent);
 }
 
-LANE Truth exp_at(Format format, double x) {
-    return power_of_base(format, x, LOG2_E);
-}
-
-LANE Truth exp2_at(Format format, double x) {
-    return power_of_base(format, x, exactly(1));
-}
-
-LANE Truth exp10_at(Format format, double x) {
-    return power_of_base(format, x, LOG2_TEN);
-}
+WITH_CONSTANT(exp, power_of_base, LOG2_E)
+WITH_CONSTANT(exp2, power_of_base, exactly(1))
+WITH_CONSTANT(exp10, power_of_base, LOG2_TEN)
 
 // e^-80 is under 2^-115.
 LANE Truth expm1_at(Format format, double x) {

@@ -140,7 +140,8 @@ static int gamma_sign_reference(mpfr_ptr result, const RealOperands *in, mpfr_rn
 // Negative from each odd negative integer up to the next integer.
 LANE uint64_t gamma_sign_lane(Format format, Arguments in) {
     const double x = real_argument(format, in, 0);
-    return is_pole(x) | is_nan(x) ? 0 : (x < 0) & (fma(-2, rint(x * 0.5), x) < 0) ? UINT64_MAX : 1;
+    const bool negative = x < 0 && fma(-2, rint(x * 0.5), x) < 0;
+    return is_pole(x) || is_nan(x) ? 0 : negative ? UINT64_MAX : 1;
 }
 
 INTEGER_SCREEN(gamma_sign_screen, gamma_sign_lane);

@@ -48,7 +48,7 @@ LANE Pair log_one_plus(Format format, Pair y, double doublings) {
     const double lost = (is_wide(format) ? sum.low + y.low : sum.low) / sum.high;
     const Pair log = natural_log(format, parts, lost);
     const Pair near_zero = pair_product(y, ordered_sum(1, y.high * fma(y.high, 1.0 / 3, -0.5)));
-    return choose(is_wide(format) & (magnitude(y.high) < 0x1p-24), near_zero, log);
+    return choose(is_wide(format) && magnitude(y.high) < 0x1p-24, near_zero, log);
 }
 
 // An angle in quarter turns: a whole number, right in its two low bits, and a part within 0.501 of 0.

@@ -19,17 +19,9 @@ LANE Truth log_in_base(Format format, double x, Pair log_of_two) {
     return finished(format, from_pole(x, 0, value), 0);
 }
 
-LANE Truth log_at(Format format, double x) {
-    return log_in_base(format, x, LN2);
-}
-
-LANE Truth log2_at(Format format, double x) {
-    return log_in_base(format, x, exactly(1));
-}
-
-LANE Truth log10_at(Format format, double x) {
-    return log_in_base(format, x, LOG10_TWO);
-}
+WITH_CONSTANT(log, log_in_base, LN2)
+WITH_CONSTANT(log2, log_in_base, exactly(1))
+WITH_CONSTANT(log10, log_in_base, LOG10_TWO)
 
 LANE Truth log1p_at(Format format, double x) {
     const Lifted a = lifted(format, x);

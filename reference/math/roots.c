@@ -15,7 +15,7 @@ LANE Truth nth_root(Format format, double x, int64_t n, Pair inverse) {
     const Growth root = growth(format, times(format, binary_log(format, reduced_in(format, size)), inverse));
     const double edge = n > 0 ? size : 1 / size;
     const Pair value = choose((size > 0) & (size < DOUBLE_INFINITY), root.whole, exactly(edge));
-    const double sign = odd ? with_sign_of(1, x) : (n == 0) | (x < 0) ? DOUBLE_NAN : 1;
+    const double sign = odd ? with_sign_of(1, x) : blend((n == 0) | (x < 0), DOUBLE_NAN, 1);
     return finished(format, rescaled(value, sign), root.exponent);
 }
 
