@@ -1,0 +1,181 @@
+// The operations of IEEE 754. For half and float, a double has over twice their precision, so their products
+// are exact, and rounding a quotient or root to double first changes nothing (Figueroa, "When is double
+// rounding innocuous?", 1995). For double, the screens round once and find what that dropped, with the
+// exponent kept apart.
+#include "reference/math/split.h"
+
+BINARY_REFERENCE(add_reference, mpfr_add)
+BINARY_REFERENCE(subtract_reference, mpfr_sub)
+BINARY_REFERENCE(multiply_reference, mpfr_mul)
+BINARY_REFERENCE(divide_reference, mpfr_div)
+BINARY_REFERENCE(fdim_reference, mpfr_dim)
+UNARY_REFERENCE(sqrt_reference, mpfr_sqrt)
+
+static int reciprocal_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return mpfr_ui_div(result, 1, in->x, rounding);
+}
+
+static int fma_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return mpfr_fma(result, in->x, in->y, in->z, rounding);
+}
+
+// The neighbour of high on the side of low.
+LANE double toward_low(Pair value) {
+    return double_of(bits_of(value.high) + 1 - 2 * ((bits_of(value.high) ^ bits_of(value.low)) >> 63));
+}
+
+// The low part of a zero, an infinity or a NaN may be NaN.
+LANE Pair without_stray_low(Pair value) {
+    return pair_of(value.high, blend(is_finite(value.low), value.low, 0));
+}
+
+// Rounding a sum to odd keeps its side of every number and tie of half and float.
+LANE Truth sum_to_odd(double x, double y) {
+    const Pair sum = without_stray_low(exact_sum(x, y));
+    const double odd = (bits_of(sum.high) & 1) != 0 ? sum.high : toward_low(sum);
+    return plain_truth(sum.low != 0 ? odd : sum.high);
+}
+
+// A subnormal result is rounded a second time. Where high is a tie for that and low breaks it, high moves
+// off.
+LANE Truth rounded_once(Pair raw, int64_t exponent) {
+    const Pair value = without_stray_low(raw);
+    const int64_t dropped = clamp_integer(-1022 - exponent - exponent_of(value.high), 0, 54);
+    const double units =
+        double_of((bits_of(value.high) & DOUBLE_FRACTION) | bits_of(1.0)) * power_of_two(52 - dropped);
+    const bool broken_tie = (magnitude(units - nearest_whole(units)) == 0.5) & (value.low != 0);
+    const double high = blend(broken_tie, toward_low(value), value.high);
+    return truth_of(high, blend(broken_tie, value.low - (high - value.high), value.low), exponent);
+}
+
+// A sum that is subnormal is exact. Large operands are scaled down; beside one, a tiny one counts only by its
+// sign.
+LANE Truth sum_of(Format format, double x, double y) {
+    if (!is_wide(format)) {
+        return sum_to_odd(x, y);
+    }
+    const bool large = (magnitude(x) > 0x1p1000) | (magnitude(y) > 0x1p1000);
+
+    const Pair sum = without_stray_low(exact_sum(x * blend(large & (magnitude(x) > 1), 0.25, 1),
+                                                 y * blend(large & (magnitude(y) > 1), 0.25, 1)));
+    return truth_of(sum.high, sum.low, large ? 2 : 0);
+}
+
+LANE Truth add_lane(Format format, Arguments in) {
+    return sum_of(format, real_argument(format, in, 0), real_argument(format, in, 1));
+}
+
+LANE Truth subtract_lane(Format format, Arguments in) {
+    return sum_of(format, real_argument(format, in, 0), -real_argument(format, in, 1));
+}
+
+LANE Truth fdim_lane(Format format, Arguments in) {
+    return choose_truth(real_argument(format, in, 0) <= real_argument(format, in, 1), plain_truth(0),
+                        subtract_lane(format, in));
+}
+
+LANE Truth multiply_lane(Format format, Arguments in) {
+    const Split x = split_argument(format, in, 0), y = split_argument(format, in, 1);
+    return is_wide(format) ? rounded_once(exact_product(x.fraction, y.fraction), x.exponent + y.exponent)
+                           : plain_truth(real_argument(format, in, 0) * real_argument(format, in, 1));
+}
+
+LANE Truth quotient_of(Format format, double dividend, double divisor) {
+    if (!is_wide(format)) {
+        return plain_truth(dividend / divisor);
+    }
+    const Split x = split(format, dividend), y = split(format, divisor);
+    const double high = x.fraction / y.fraction;
+    return rounded_once(pair_of(high, fma(-high, y.fraction, x.fraction) / y.fraction),
+                        x.exponent - y.exponent);
+}
+
+LANE Truth divide_lane(Format format, Arguments in) {
+    return quotient_of(format, real_argument(format, in, 0), real_argument(format, in, 1));
+}
+
+LANE Truth reciprocal_lane(Format format, Arguments in) {
+    return quotient_of(format, 1, real_argument(format, in, 0));
+}
+
+LANE Truth sqrt_lane(Format format, Arguments in) {
+    if (!is_wide(format)) {
+        return plain_truth(sqrt(real_argument(format, in, 0)));
+    }
+    const Split x = split_argument(format, in, 0);
+    const Pair root =
+        without_stray_low(square_root(format, exactly(x.fraction * power_of_two(x.exponent & 1))));
+    return truth_of(root.high, root.low, x.exponent >> 1);
+}
+
+// The error of an fma is the sum of two doubles (Boldo and Muller, "Exact and approximated error of the FMA",
+// 2011). A term that is over 300 binades under the other counts only by its sign.
+LANE Truth wide_fma(Split x, Split y, Split z) {
+    const int64_t lead = x.exponent + y.exponent - z.exponent;
+    const double factor = x.fraction * power_of_two(clamp_integer(lead, -300, 0));
+    const double addend = z.fraction * power_of_two(clamp_integer(-lead, -300, 0));
+    const double high = fma(factor, y.fraction, addend);
+    const Pair product = exact_product(factor, y.fraction);
+    const Pair lower = exact_sum(addend, product.low);
+    const Pair upper = exact_sum(product.high, lower.high);
+    return rounded_once(pair_of(high, ((upper.high - high) + upper.low) + lower.low),
+                        z.exponent + (lead > 0 ? lead : 0));
+}
+
+LANE Truth fma_lane(Format format, Arguments in) {
+    return is_wide(format) ? wide_fma(split_argument(format, in, 0), split_argument(format, in, 1),
+                                      split_argument(format, in, 2))
+                           : sum_to_odd(real_argument(format, in, 0) * real_argument(format, in, 1),
+                                        real_argument(format, in, 2));
+}
+
+// The product may be rounded before the sum, and flushing applies to each of the two steps. Only float has a
+// bound.
+static bool mad_tolerates(const Mismatch *mismatch) {
+    const Format format = mismatch->format;
+    const Rules *rules = mismatch->rules;
+    const double least = power_of_two(emin_of(format));
+    const double got = decode_real(format, mismatch->got);
+    const double exact = real_argument(format, mismatch->in, 0) * real_argument(format, mismatch->in, 1);
+    const bool may_vanish = rules->may_flush && exact != 0 && magnitude(exact) < least;
+    const double products[] = {decode_real(format, encode_real(format, exact)), 0.0, -0.0};
+    bool found = false;
+    for (size_t i = 0; format.bits == 32 && i < (may_vanish ? 3 : 1); i++) {
+        const double sum = products[i] + real_argument(format, mismatch->in, 2);
+        const bool any_zero = sum == 0 ? rules->zeros_unsigned : rules->may_flush && magnitude(sum) < least;
+        found =
+            found || same_value(format, encode_real(format, sum), mismatch->got) || (got == 0 && any_zero);
+    }
+    return found;
+}
+
+ROUNDED_DEFINITION(add, TWO_REALS);
+ROUNDED_DEFINITION(subtract, TWO_REALS);
+ROUNDED_DEFINITION(multiply, TWO_REALS);
+ROUNDED_DEFINITION(divide, TWO_REALS, .prescription = at_either_zero_or_infinity);
+ROUNDED_DEFINITION(reciprocal, ONE_REAL, .prescription = at_zero_or_infinity);
+ROUNDED_DEFINITION(sqrt, ONE_REAL, .prescription = at_zero_or_infinity);
+ROUNDED_DEFINITION(fdim, TWO_REALS);
+ROUNDED_DEFINITION(fma, THREE_REALS);
+
+const Definition mad_definition = {ROLE_SAME, THREE_REALS, .real = fma_reference, .screen = &fma_screen,
+                                   .tolerates = mad_tolerates};
+
+// The domains are read as ranges of magnitude.
+static bool within_binades(double value, int64_t reach) {
+    return magnitude(value) >= power_of_two(-reach) && magnitude(value) <= power_of_two(reach);
+}
+
+static Bound division_bound(bool in_domain, bool embedded) {
+    return (Bound){embedded ? 3 : 2.5, 0, in_domain ? BINDING : UNDEFINED};
+}
+
+Bound divide_relaxed(Format format, Arguments in, bool embedded) {
+    return division_bound(within_binades(real_argument(format, in, 0), 62) &&
+                              within_binades(real_argument(format, in, 1), 62),
+                          embedded);
+}
+
+Bound reciprocal_relaxed(Format format, Arguments in, bool embedded) {
+    return division_bound(within_binades(real_argument(format, in, 0), 126), embedded);
+}

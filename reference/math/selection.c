@@ -1,0 +1,194 @@
+// Functions that return an argument, its neighbour or a constant.
+#include "reference/math/split.h"
+
+UNARY_REFERENCE(assignment_reference, mpfr_set)
+UNARY_REFERENCE(negation_reference, mpfr_neg)
+UNARY_REFERENCE(fabs_reference, mpfr_abs)
+BINARY_REFERENCE(copysign_reference, mpfr_copysign)
+
+static int nan_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    (void)in;
+    return mpfr_set_d(result, DOUBLE_NAN, rounding);
+}
+
+static int sign_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return mpfr_zero_p(in->x) ? mpfr_set(result, in->x, rounding)
+                              : mpfr_set_si(result, mpfr_nan_p(in->x) ? 0 : mpfr_sgn(in->x), rounding);
+}
+
+static int step_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return mpfr_set_si(result, !mpfr_less_p(in->y, in->x), rounding);
+}
+
+// Of two equal arguments the spec returns the first, where MPFR orders the zeros.
+static int fmax_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return mpfr_max(result, in->x, mpfr_equal_p(in->x, in->y) ? in->x : in->y, rounding);
+}
+
+static int fmin_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return mpfr_min(result, in->x, mpfr_equal_p(in->x, in->y) ? in->x : in->y, rounding);
+}
+
+static int maxmag_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    const int order = mpfr_cmpabs(in->x, in->y); // 0 for a NaN too.
+    return order == 0 ? fmax_reference(result, in, rounding)
+                      : mpfr_set(result, order > 0 ? in->x : in->y, rounding);
+}
+
+static int minmag_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    const int order = mpfr_cmpabs(in->x, in->y);
+    return order == 0 ? fmin_reference(result, in, rounding)
+                      : mpfr_set(result, order < 0 ? in->x : in->y, rounding);
+}
+
+static int clamp_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    fmax_reference(result, in, rounding);
+    return fmin_reference(result, &(RealOperands){.x = result, .y = in->z}, rounding);
+}
+
+// Starts a hair toward y, with inf standing for 2^(emax + 1), and goes on to the format's next number.
+static int nextafter_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    if (!mpfr_lessgreater_p(in->x, in->y)) {
+        return mpfr_set(result, mpfr_nan_p(in->x) ? in->x : in->y, rounding);
+    }
+    const mpfr_exp_t top = in->format.emax + 1, etiny = etiny_of(in->format);
+    if (mpfr_inf_p(in->x)) {
+        mpfr_set_si_2exp(result, mpfr_sgn(in->x), top, rounding);
+    } else {
+        mpfr_set(result, in->x, rounding);
+    }
+    const bool upward = mpfr_less_p(in->x, in->y);
+    (upward ? mpfr_nextabove : mpfr_nextbelow)(result);
+    const mpfr_exp_t unit = clamp_integer(mpfr_get_exp(result) - in->format.precision, etiny, top);
+    mpfr_div_2si(result, result, unit, rounding);
+    mpfr_rint(result, result, upward ? MPFR_RNDU : MPFR_RNDD);
+    mpfr_mul_2si(result, result, unit, rounding);
+    if (!mpfr_zero_p(result) && mpfr_get_exp(result) > top) {
+        mpfr_set_inf(result, mpfr_sgn(result));
+    }
+    return 0;
+}
+
+LANE double greater_of(double x, double y) {
+    return blend((x < y) | is_nan(x), y, x);
+}
+
+LANE double lesser_of(double x, double y) {
+    return blend((y < x) | is_nan(x), y, x);
+}
+
+// `first` if x is the smaller in magnitude, `second` if y is, and otherwise `tie`.
+LANE double by_magnitude(double x, double y, double first, double second, double tie) {
+    const double unless_first = magnitude(y) < magnitude(x) ? second : tie;
+    return magnitude(x) < magnitude(y) ? first : unless_first;
+}
+
+LANE double next_after(Format format, uint64_t bits, double x, double y) {
+    const double outward = (x < y) == (x > 0) ? decode_real(format, bits + 1) : decode_real(format, bits - 1);
+    const double moved = x == 0 ? with_sign_of(decode_real(format, 1), y) : outward;
+    return (x < y) | (x > y) ? moved : is_nan(x) ? x : y;
+}
+
+// Defines name_lane, with an exact result, from an expression in the arguments x, y and z.
+#define SELECTION(name, expression)                                                      \
+    LANE Truth name##_lane(Format format, Arguments in) {                                \
+        const double x = real_argument(format, in, 0), y = real_argument(format, in, 1); \
+        const double z = real_argument(format, in, 2);                                   \
+        (void)x, (void)y, (void)z;                                                       \
+        return plain_truth(expression);                                                  \
+    }
+
+SELECTION(assignment, x)
+SELECTION(negation, -x)
+SELECTION(fabs, magnitude(x))
+SELECTION(copysign, with_sign_of(x, y))
+SELECTION(nan, DOUBLE_NAN)
+SELECTION(sign, is_nan(x) ? 0 : with_sign_of(x == 0 ? 0 : 1, x))
+SELECTION(step, y < x ? 0 : 1)
+SELECTION(fmax, greater_of(x, y))
+SELECTION(fmin, lesser_of(x, y))
+SELECTION(maxmag, by_magnitude(x, y, y, x, greater_of(x, y)))
+SELECTION(minmag, by_magnitude(x, y, x, y, lesser_of(x, y)))
+SELECTION(clamp, lesser_of(greater_of(x, y), z))
+SELECTION(nextafter, next_after(format, in.bits[0], x, y))
+
+static int32_t zeros_among(Format format, Arguments in, int32_t count) {
+    int32_t zeros = 0;
+    for (int32_t k = 0; k < count; k++) {
+        zeros += magnitude_bits(format, in.bits[k]) == 0;
+    }
+    return zeros;
+}
+
+// C99 F.9.9.2 leaves open which of two zeros is the larger.
+static Prescription either_of_two_zeros(Format format, Arguments in) {
+    return zeros_among(format, in, 2) == 2 ? UNLISTED : BY_BUDGET;
+}
+
+static Prescription clamp_prescription(Format format, Arguments in) {
+    return zeros_among(format, in, 3) >= 2 ? UNLISTED : BY_BUDGET;
+}
+
+// The spec writes +0.0 for a zero argument, but only 0.0 for a NaN.
+static Prescription sign_prescription(Format format, Arguments in) {
+    return isnan(real_argument(format, in, 0)) ? UNLISTED : BY_BUDGET;
+}
+
+// No clause gives the sign of the zero that follows the smallest subnormal.
+static Prescription nextafter_prescription(Format format, Arguments in) {
+    const uint64_t size = magnitude_bits(format, in.bits[0]);
+    return size == 0 ? PRESCRIBED : size == 1 ? UNLISTED : BY_BUDGET;
+}
+
+// OpenCL C, Edge Case Behavior in Flush to Zero Mode: the step from zero may pass over the subnormals.
+static bool nextafter_tolerates(const Mismatch *mismatch) {
+    const Format format = mismatch->format;
+    return mismatch->rules->may_flush && zeros_among(format, mismatch->in, 1) == 1 &&
+           magnitude_bits(format, mismatch->want) == 1 &&
+           mismatch->got == mismatch->want - 1 + smallest_normal_bits(format);
+}
+
+// The inner fmax may make a quiet NaN of a signaling one, and fmin then gives the upper bound.
+static bool clamp_tolerates(const Mismatch *mismatch) {
+    const uint64_t *bits = mismatch->in.bits;
+    return (is_signaling(mismatch->format, bits[0]) || is_signaling(mismatch->format, bits[1])) &&
+           mismatch->got == bits[2];
+}
+
+// OpenCL C, Common Functions.
+static bool both_are_finite(Format format, Arguments in) {
+    return isfinite(real_argument(format, in, 0)) && isfinite(real_argument(format, in, 1));
+}
+
+static bool bounds_are_not_crossed(Format format, Arguments in) {
+    return !(real_argument(format, in, 1) > real_argument(format, in, 2));
+}
+
+EXACT_DEFINITION(assignment, ONE_REAL);
+EXACT_DEFINITION(negation, ONE_REAL);
+EXACT_DEFINITION(fabs, ONE_REAL, .prescription = at_zero_or_infinity);
+EXACT_DEFINITION(copysign, TWO_REALS);
+EXACT_DEFINITION(nan, {ROLE_UNSIGNED}, .nan_must_be_quiet = true);
+EXACT_DEFINITION(sign, ONE_REAL, .prescription = sign_prescription);
+EXACT_DEFINITION(step, TWO_REALS);
+EXACT_DEFINITION(fmax, TWO_REALS, .prescription = either_of_two_zeros);
+EXACT_DEFINITION(fmin, TWO_REALS, .prescription = either_of_two_zeros);
+EXACT_DEFINITION(maxmag, TWO_REALS, .prescription = either_of_two_zeros);
+EXACT_DEFINITION(minmag, TWO_REALS, .prescription = either_of_two_zeros);
+EXACT_DEFINITION(clamp, THREE_REALS, .prescription = clamp_prescription, .defined = bounds_are_not_crossed,
+                 .tolerates = clamp_tolerates);
+EXACT_DEFINITION(nextafter, TWO_REALS, .prescription = nextafter_prescription,
+                 .tolerates = nextafter_tolerates);
+
+const Definition max_definition = {ROLE_SAME,
+                                   TWO_REALS,
+                                   .real = fmax_reference,
+                                   .screen = &fmax_screen,
+                                   .prescription = either_of_two_zeros,
+                                   .defined = both_are_finite};
+const Definition min_definition = {ROLE_SAME,
+                                   TWO_REALS,
+                                   .real = fmin_reference,
+                                   .screen = &fmin_screen,
+                                   .prescription = either_of_two_zeros,
+                                   .defined = both_are_finite};

@@ -1,0 +1,78 @@
+// What the definitions of exact.h share.
+#pragma once
+
+#include "reference/math/define.h"
+#include "reference/math/exact.h"
+#include "reference/math/working.h"
+
+// Defines name_definition from name_reference and name_lane. The arguments after Screen's bounds continue the
+// Definition from the roles of its arguments.
+#define DEFINITION_WITHIN(name, narrow_error, wide_error, rounds_correctly, ...)            \
+    REAL_SCREEN(name##_screen, name##_lane, narrow_error, wide_error, rounds_correctly);    \
+    const Definition name##_definition = {ROLE_SAME, __VA_ARGS__, .real = name##_reference, \
+                                          .screen = &name##_screen}
+#define EXACT_DEFINITION(name, ...) DEFINITION_WITHIN(name, 0, 0, true, __VA_ARGS__)
+#define ROUNDED_DEFINITION(name, ...) DEFINITION_WITHIN(name, 0x1p-52, 0x1p-100, true, __VA_ARGS__)
+
+// The same for an integer result of real arguments. The other arguments start the Definition.
+#define WHOLE_DEFINITION(name, ...)                                                                    \
+    LANE void name##_loop(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out) { \
+        for (size_t i = 0; i < BLOCK_LANES; i++) {                                                     \
+            out->integer[i] = name##_lane(format, arguments_at(in, i));                                \
+        }                                                                                              \
+    }                                                                                                  \
+    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in,               \
+                                        TruthBlock *restrict out) {                                    \
+        WITH_CONSTANT_FORMAT(format, name##_loop, in, out)                                             \
+    }                                                                                                  \
+    static Truth name##_one(Format format, Arguments in) {                                             \
+        return integer_truth(name##_lane(format, in));                                                 \
+    }                                                                                                  \
+    static const Screen name##_screen = {name##_block, name##_one, 0, 0, true};                        \
+    const Definition name##_definition = {__VA_ARGS__, .real = name##_reference, .screen = &name##_screen}
+
+#define ONE_REAL \
+    { ROLE_SAME }
+#define TWO_REALS \
+    { ROLE_SAME, ROLE_SAME }
+#define THREE_REALS \
+    { ROLE_SAME, ROLE_SAME, ROLE_SAME }
+
+LANE bool is_finite(double value) {
+    return magnitude(value) < DOUBLE_INFINITY;
+}
+
+LANE int64_t blend_integers(bool first, int64_t a, int64_t b) {
+    return (int64_t)bits_of(blend(first, double_of((uint64_t)a), double_of((uint64_t)b)));
+}
+
+// A number as fraction * 2^exponent, with the fraction's magnitude in [1, 2). Zero, inf and NaN are their own
+// fractions, with an exponent far below or above any other.
+typedef struct {
+    double fraction;
+    int64_t exponent;
+} Split;
+
+enum { FAR_EXPONENT = 5000 };
+
+LANE Split split(Format format, double value) {
+    // A subnormal's pattern is its value in units of 2^-1074; arithmetic on the subnormal itself is slow.
+    const double size = magnitude(value);
+    const bool subnormal = is_wide(format) & (size < 0x1p-1022);
+    const double normal = blend(subnormal, double_of(bits_of(size) | bits_of(0x1p52)) - 0x1p52, size);
+    const double fraction = double_of((bits_of(normal) & DOUBLE_FRACTION) | bits_of(1.0));
+    const bool regular = bits_of(size) - 1 < bits_of(DOUBLE_INFINITY) - 1;
+    const int64_t exponent = exponent_of(normal) - blend_integers(subnormal, 1074, 0);
+    const int64_t far = size == 0 ? -FAR_EXPONENT : FAR_EXPONENT;
+    return (Split){blend(regular, with_sign_of(fraction, value), value),
+                   blend_integers(regular, exponent, far)};
+}
+
+LANE Split split_argument(Format format, Arguments in, int32_t position) {
+    return split(format, real_argument(format, in, position));
+}
+
+LANE bool is_signaling(Format format, uint64_t bits) {
+    return magnitude_bits(format, bits) > infinity_bits(format) &&
+           magnitude_bits(format, bits) < quiet_nan_bits(format);
+}

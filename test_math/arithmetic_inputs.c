@@ -1,0 +1,299 @@
+// Inputs for the arithmetic operations: results on and beside ties, in every binade.
+#include "common/inputs/portable/general.h"
+#include "test_math/exact_inputs.h"
+
+// Two significands, each as the word that with_exponent takes.
+typedef struct {
+    uint64_t x, y;
+} Significands;
+
+LANE uint64_t word_of_integer(Format format, uint64_t significand) {
+    return significand << (65 - format.precision);
+}
+
+// The value must lie in the format's normal range.
+LANE uint64_t word_of_real(Format format, double value) {
+    return word_of_integer(format, encode_real(format, value));
+}
+
+LANE double real_of_word(Format format, uint64_t word) {
+    return decode_real(format, with_exponent(format, 0, word));
+}
+
+LANE uint64_t patterned_word(Format format, Draw draw, uint64_t position) {
+    return patterned(shape_word(draw, position + 4), fill_word(draw, position), format.precision);
+}
+
+LANE uint64_t odd_significand(Format format, Draw draw) {
+    return (fill_word(draw, 0) >> (64 - format.precision)) | smallest_normal_bits(format) | 1;
+}
+
+// So many doublings take 1 past the precision.
+LANE int32_t newton_steps(Format format) {
+    return format.bits == 64 ? 6 : format.bits == 32 ? 5 : 4;
+}
+
+// Modulo 2^(precision + 2) at least: each of Newton's steps doubles the 5 right bits of the first
+// guess.
+LANE uint64_t odd_inverse(Format format, uint64_t odd) {
+    uint64_t inverse = (3 * odd) ^ 2;
+    UNROLLED for (int32_t step = 0; step < newton_steps(format) - 2; step++) {
+        inverse *= 2 - odd * inverse;
+    }
+    return inverse;
+}
+
+// Half lie anywhere, a quarter among the subnormals, and the rest near overflow or near 1.
+LANE int64_t result_binade(Format format, uint64_t word) {
+    const int64_t narrow = between(word >> 3, -2, 1) + ((word & 4) != 0 ? format.emax : 0);
+    const int64_t aimed =
+        (word & 2) != 0 ? between(word >> 3, etiny_of(format) - 2, emin_of(format)) : narrow;
+    return (word & 1) != 0 ? between(word >> 3, emin_of(format), format.emax) : aimed;
+}
+
+// Gives signs and binades to the operands of a product, or with `direction` -1 of a quotient.
+LANE Arguments placed(Format format, Draw draw, Significands words, int64_t result, int64_t direction) {
+    const uint64_t shape = shape_word(draw, 1);
+    const int64_t etiny = etiny_of(format);
+    const int64_t least = clamp_integer(result - (direction > 0 ? format.emax : -etiny), etiny, format.emax);
+    const int64_t most = clamp_integer(result - (direction > 0 ? etiny : -format.emax), etiny, format.emax);
+    const int64_t first = between(shape >> 2, least, most);
+    return arguments_of(
+        with_random_sign(format, with_exponent(format, first, words.x), shape),
+        with_random_sign(format, with_exponent(format, direction * (result - first), words.y), shape >> 1),
+        0);
+}
+
+// The bits that rounding drops are a tie or none, give or take a few units in the product's last place.
+LANE Significands hard_factors(Format format, Draw draw) {
+    const uint64_t odd = odd_significand(format, draw);
+    const uint64_t word = fill_word(draw, 1);
+    const uint64_t dropped = ((word & 3) << (format.precision - 2)) + (uint64_t)between(word >> 2, -2, 2);
+    return (Significands){word_of_integer(format, odd),
+                          word_of_integer(format, dropped * odd_inverse(format, odd))};
+}
+
+LANE Significands patterned_words(Format format, Draw draw) {
+    return (Significands){patterned_word(format, draw, 0), patterned_word(format, draw, 1)};
+}
+
+LANE Arguments hard_products(Format format, Draw draw) {
+    return placed(format, draw, hard_factors(format, draw), result_binade(format, shape_word(draw, 0)), 1);
+}
+
+LANE Arguments patterned_products(Format format, Draw draw) {
+    return placed(format, draw, patterned_words(format, draw), result_binade(format, shape_word(draw, 0)), 1);
+}
+
+// The factor times a significand of `precision` + 1 bits that is scaled into [1, 2), rounded once.
+LANE double midpoint_times(Format format, uint64_t twice, double factor) {
+    const double below = real_of_word(format, word_of_integer(format, twice >> 1));
+    return fma(below, factor, factor * power_of_two(-format.precision) * ((twice & 1) != 0 ? 1 : 0));
+}
+
+// q y = k modulo 2^(precision + 1) for a small k, so that x = q y - k is a number of the format, and x / y as
+// near as a quotient gets to q: a tie where k is odd, a number where it is even.
+LANE Arguments hard_quotients(Format format, Draw draw) {
+    const uint64_t odd = odd_significand(format, draw);
+    const uint64_t found = (uint64_t)between(fill_word(draw, 1), 1, 5) * odd_inverse(format, odd);
+    const uint64_t quotient = ((found >> format.precision) & 1) != 0 ? found : -found;
+    const uint64_t divisor = word_of_integer(format, odd);
+    const Significands words = {
+        word_of_real(format, midpoint_times(format, quotient, real_of_word(format, divisor))), divisor};
+    return placed(format, draw, words, result_binade(format, shape_word(draw, 0)), -1);
+}
+
+// Many are exact, and so ties where they are subnormal.
+LANE Arguments patterned_quotients(Format format, Draw draw) {
+    const Significands words = patterned_words(format, draw);
+    const double dividend = real_of_word(format, words.x) * real_of_word(format, words.y);
+    return placed(format, draw, (Significands){word_of_real(format, dividend), words.y},
+                  result_binade(format, shape_word(draw, 0)), -1);
+}
+
+// Just under a power of two, a relative error is the most ulps. Divisors lie at the ends of the intervals of
+// a table of first guesses, and most are just over a power of two, so that their reciprocals are as fragile.
+// Both operands lie in the domain of relaxed division.
+LANE Arguments fragile_quotients(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const int64_t reach = format.emax / 2 - 2;
+    const uint64_t word = fill_word(draw, 0);
+    const uint64_t entry = (word >> ((shape & 12) != 0 ? 4 : 0)) >> (50 + (shape & 2)) << (50 + (shape & 2));
+    const uint64_t divisor = entry + ((uint64_t)between(word, -32768, 32767) << 32);
+    const double dividend = real_of_word(format, divisor) * real_between(fill_word(draw, 1), 0.96875, 1);
+    return arguments_of(
+        with_random_sign(
+            format, with_exponent(format, between(shape >> 8, -reach, reach), word_of_real(format, dividend)),
+            shape),
+        with_random_sign(format, with_exponent(format, between(shape >> 24, -reach, reach), divisor),
+                         shape >> 4),
+        0);
+}
+
+// The reciprocals of the top binades are subnormal, and those of the subnormals overflow.
+LANE Arguments extreme_divisors(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const int64_t binade = between(shape >> 2, -3, 0) + ((shape & 2) != 0 ? format.emax : emin_of(format));
+    return arguments_of(
+        with_random_sign(format, with_exponent(format, binade, patterned_word(format, draw, 0)), shape), 0,
+        0);
+}
+
+// r^2 = k modulo 2^(precision + 2) for a small k, so that the root of r^2 - k is as near as a root gets to
+// the tie r. Newton's steps for 1 / sqrt(k) take n right bits to 2 n - 2.
+LANE Arguments hard_roots(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const uint64_t small = 8 * (uint64_t)between(fill_word(draw, 0), -8 * (int64_t)format.precision,
+                                                 8 * (int64_t)format.precision) +
+                           1;
+    uint64_t inverse = 1;
+    UNROLLED for (int32_t step = 0; step < newton_steps(format); step++) {
+        inverse *= (3 - small * inverse * inverse) >> 1;
+    }
+    const uint64_t found = small * inverse;
+    const double below = real_of_word(
+        format, word_of_integer(format, (((found >> format.precision) & 1) != 0 ? found : -found) >> 1));
+    const double square = fma(below, below, below * power_of_two(1 - format.precision));
+    const int64_t binade = 2 * between(shape, emin_of(format) / 2, format.emax / 2) + exponent_of(square);
+    return arguments_of(with_exponent(format, binade, word_of_real(format, square)), 0, 0);
+}
+
+// Squares, exact ones among them, in every binade.
+LANE Arguments squares(Format format, Draw draw) {
+    const double root = real_of_word(format, patterned_word(format, draw, 0));
+    const int64_t binade = between(shape_word(draw, 0), etiny_of(format), format.emax);
+    return arguments_of(with_exponent(format, binade, word_of_real(format, root * root)), 0, 0);
+}
+
+// A number whose binade lies from `least` to `most` above the given one, as far as the format goes.
+LANE uint64_t beside_binade(Format format, Draw draw, int64_t binade, int64_t least, int64_t most) {
+    const uint64_t shape = shape_word(draw, 2);
+    const int64_t own =
+        clamp_integer(binade + between(shape >> 1, least, most), etiny_of(format), format.emax);
+    return with_random_sign(format, with_exponent(format, own, patterned_word(format, draw, 2)), shape);
+}
+
+LANE Arguments overlapping(Format format, Draw draw, int64_t least, int64_t most) {
+    const uint64_t shape = shape_word(draw, 0);
+    const int64_t binade = clamp_integer(result_binade(format, shape >> 1), etiny_of(format), format.emax);
+    return arguments_of(
+        with_random_sign(format, with_exponent(format, binade, patterned_word(format, draw, 0)), shape),
+        beside_binade(format, draw, binade, least, most), 0);
+}
+
+LANE Arguments overlapping_terms(Format format, Draw draw) {
+    return overlapping(format, draw, -format.precision - 2, format.precision + 2);
+}
+
+// The addend cancels the rounded product, or all but a step of it.
+LANE Arguments cancelling_fmas(Format format, Draw draw) {
+    const Significands words = {fill_word(draw, 0), patterned_word(format, draw, 1)};
+    const Arguments factors = placed(format, draw, words, result_binade(format, shape_word(draw, 0)), 1);
+    const uint64_t negated =
+        encode_real(format, -real_argument(format, factors, 0) * real_argument(format, factors, 1));
+    return arguments_of(factors.bits[0], factors.bits[1],
+                        negated + (uint64_t)between(fill_word(draw, 2), -1, 1));
+}
+
+LANE Arguments with_addend(Format format, Draw draw, Significands words, int64_t least, int64_t most) {
+    const int64_t binade = result_binade(format, shape_word(draw, 0));
+    const Arguments factors = placed(format, draw, words, binade, 1);
+    return arguments_of(factors.bits[0], factors.bits[1], beside_binade(format, draw, binade, least, most));
+}
+
+LANE Arguments overlapping_fmas(Format format, Draw draw) {
+    return with_addend(format, draw, patterned_words(format, draw), -2 * (int64_t)format.precision - 2,
+                       format.precision + 2);
+}
+
+// The product is on or beside a tie, and a far smaller addend decides.
+LANE Arguments sticky_fmas(Format format, Draw draw) {
+    return with_addend(format, draw, hard_factors(format, draw), -4 * (int64_t)format.precision,
+                       3 - 2 * (int64_t)format.precision);
+}
+
+// The product is next to half an ulp of the addend, so that rounding the sum in a wider format makes a tie.
+LANE Arguments half_ulp_fmas(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const double offset = to_real(between(fill_word(draw, 0), 0, 8 * (int64_t)format.precision)) *
+                          power_of_two(1 - format.precision);
+    const double near_one = (shape & 2) != 0 ? 1 + offset : real_of_word(format, fill_word(draw, 0));
+    const Significands words = {word_of_real(format, near_one),
+                                word_of_real(format, (shape & 2) != 0 ? 1 - offset : 1 / near_one)};
+    const int64_t binade = clamp_integer(result_binade(format, shape >> 2), etiny_of(format), format.emax);
+    const Arguments factors = placed(
+        format, draw, words, clamp_integer(binade, emin_of(format), format.emax) - format.precision - 1, 1);
+    return arguments_of(factors.bits[0], factors.bits[1],
+                        with_random_sign(format, with_exponent(format, binade, fill_word(draw, 2)), shape));
+}
+
+// x / y is an integer or a half of any length, or a step from one. Both have few enough bits for x to be
+// exact.
+LANE Arguments whole_quotients(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const int64_t length = between(shape, 0, format.precision - 1);
+    const uint64_t quotient = fill_word(draw, 0) & ~(2 * single_bit((uint64_t)(63 - length)) - 1);
+    const uint64_t divisor =
+        fill_word(draw, 1) & ~(2 * single_bit((uint64_t)(64 - format.precision + length)) - 1);
+    const double dividend = real_of_word(format, quotient) * real_of_word(format, divisor);
+    const Arguments exact = placed(format, draw, (Significands){word_of_real(format, dividend), divisor},
+                                   length - 1 + exponent_of(dividend), -1);
+    return arguments_of(exact.bits[0] + (uint64_t)between(fill_word(draw, 2), -1, 1), exact.bits[1], 0);
+}
+
+LANE Arguments modest_quotients(Format format, Draw draw) {
+    return overlapping(format, draw, -format.precision - 10, 1);
+}
+
+LANE Arguments huge_quotients(Format format, Draw draw) {
+    const Significands words = {fill_word(draw, 0), patterned_word(format, draw, 1)};
+    return placed(format, draw, words, between(shape_word(draw, 0), 0, format.emax - etiny_of(format)), -1);
+}
+
+REAL_FAMILY(hard_products);
+REAL_FAMILY(patterned_products);
+REAL_FAMILY(hard_quotients);
+REAL_FAMILY(patterned_quotients);
+REAL_FAMILY(fragile_quotients);
+REAL_FAMILY(extreme_divisors);
+REAL_FAMILY(hard_roots);
+REAL_FAMILY(squares);
+REAL_FAMILY(overlapping_terms);
+REAL_FAMILY(cancelling_fmas);
+REAL_FAMILY(overlapping_fmas);
+REAL_FAMILY(sticky_fmas);
+REAL_FAMILY(half_ulp_fmas);
+REAL_FAMILY(whole_quotients);
+REAL_FAMILY(modest_quotients);
+REAL_FAMILY(huge_quotients);
+
+// The general families, as the last quarter of a mix whose own weights come to 12.
+#define AND_GENERAL                                                                \
+    {&moderate_reals_family, 1}, {&any_binade_family, 1}, {&edge_reals_family, 1}, \
+        {&uniform_bits_family, 1}, {                                               \
+        0                                                                          \
+    }
+
+const Share addition_inputs[] = {{&overlapping_terms_family, 10}, {&neighbours_family, 2}, AND_GENERAL};
+const Share multiplication_inputs[] = {
+    {&hard_products_family, 6}, {&patterned_products_family, 6}, AND_GENERAL};
+const Share division_inputs[] = {{&hard_quotients_family, 4},
+                                 {&patterned_quotients_family, 3},
+                                 {&fragile_quotients_family, 5},
+                                 AND_GENERAL};
+const Share reciprocal_inputs[] = {{&extreme_divisors_family, 2},
+                                   {&patterned_reals_family, 3},
+                                   {&fragile_quotients_family, 3},
+                                   {&any_binade_family, 4},
+                                   AND_GENERAL};
+const Share sqrt_inputs[] = {{&hard_roots_family, 3}, {&squares_family, 9}, AND_GENERAL};
+const Share fma_inputs[] = {{&cancelling_fmas_family, 3},
+                            {&overlapping_fmas_family, 4},
+                            {&sticky_fmas_family, 2},
+                            {&half_ulp_fmas_family, 3},
+                            AND_GENERAL};
+const Share remainder_inputs[] = {{&whole_quotients_family, 4},
+                                  {&modest_quotients_family, 4},
+                                  {&huge_quotients_family, 3},
+                                  {&neighbours_family, 1},
+                                  AND_GENERAL};
