@@ -64,15 +64,7 @@ void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t po
 
 LANE void pack(int32_t bits, const uint64_t *restrict lanes, void *restrict packed) {
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        if (bits == 64) {
-            ((uint64_t *)packed)[i] = lanes[i];
-        } else if (bits == 32) {
-            ((uint32_t *)packed)[i] = (uint32_t)lanes[i];
-        } else if (bits == 16) {
-            ((uint16_t *)packed)[i] = (uint16_t)lanes[i];
-        } else {
-            ((uint8_t *)packed)[i] = (uint8_t)lanes[i];
-        }
+        store_packed(bits, packed, i, lanes[i]);
     }
 }
 

@@ -46,6 +46,18 @@ LANE uint64_t packed_at(int32_t bits, const void *packed, size_t lane) {
                         : ((const uint8_t *)packed)[lane];
 }
 
+LANE void store_packed(int32_t bits, void *packed, size_t lane, uint64_t value) {
+    if (bits == 64) {
+        ((uint64_t *)packed)[lane] = value;
+    } else if (bits == 32) {
+        ((uint32_t *)packed)[lane] = (uint32_t)value;
+    } else if (bits == 16) {
+        ((uint16_t *)packed)[lane] = (uint16_t)value;
+    } else {
+        ((uint8_t *)packed)[lane] = (uint8_t)value;
+    }
+}
+
 // Calls body(bits, ...) with the size as a constant.
 #define WITH_CONSTANT_SIZE(bits, body, ...) \
     ((bits) == 32   ? body(32, __VA_ARGS__) \

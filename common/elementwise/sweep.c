@@ -16,10 +16,6 @@ bool sweep_is_possible(Group group, const Settings *settings) {
            !rules.finite_only && rules.ceiling > 0;
 }
 
-static void store_packed(uint8_t *packed, Format format, size_t lane, uint64_t bits) {
-    memcpy(packed + lane * format_bytes(format), &bits, format_bytes(format)); // Hosts are little-endian.
-}
-
 // The pass was run again if it had to be, so no result here is unwritten.
 static const uint8_t *same_output(void *output) {
     return output;
@@ -43,12 +39,13 @@ static void check_suspects(const SweepPass *pass, const SweepReport *report, Job
         if (taken < BLOCK_LANES || !is_audited(pass, lane)) {
             places[count] = (uint32_t)(pass->first_input - job_first_input(part) + lane->place);
             for (size_t k = 0; k < G_N_ELEMENTS(lane->arguments); k++) {
-                store_packed(input + layout.argument_offsets[k], subject->argument_formats[k], count,
+                store_packed(subject->argument_formats[k].bits, input + layout.argument_offsets[k], count,
                              lane->arguments[k]);
             }
             const uint64_t *result = lane->results;
             FOR_EACH_WIDTH (width, part->widths) {
-                store_packed(output + layout.output_offsets[width][0], subject->format, count, *result++);
+                store_packed(subject->format.bits, output + layout.output_offsets[width][0], count,
+                             *result++);
             }
             count++;
         }

@@ -88,7 +88,7 @@ static void queue_pass(const SweepPass *pass, Batch *batch) {
     cl_mem report = batch_device_output(batch);
     cl_mem work = batch_workspace(batch, layout->input_bytes + layout->output_bytes);
     batch_launch_kernel(batch, own.kernels[MAKE_INPUTS], work, report,
-                        (Launch){lanes,
+                        (Launch){lanes / BLOCK_LANES * (size_t)LOCAL_SIZE,
                                  LOCAL_SIZE,
                                  {lanes, stride, (uint32_t)key, (uint32_t)(key >> 32), (uint32_t)block,
                                   (uint32_t)(block >> 32)}});

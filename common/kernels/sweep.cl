@@ -10,21 +10,36 @@
     ((global RESULT *)(work + (size_t)at.s0 * (sizeof(RESULT) + sizeof(SECOND)) + (size_t)at.s1 * (column)))[lane]
 #define WIDE(low, high) ((ulong)(high) << 32 | (low))
 
-// at.s2 and s3 are the stream's key, s4 and s5 its first block.
+// at.s2 and s3 are the stream's key, s4 and s5 its first block. A work-group makes a block, and transposes it
+// in local memory so that its stores are contiguous.
 kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
-    const uint place = (uint)get_global_id(0);
-    const uint row = place / DRAW_ROW_LANES % DRAW_BLOCK_ROWS;
-    const uint column = place % DRAW_ROW_LANES;
+    local RESULT firsts[SWEEP_BLOCK_LANES + DRAW_BLOCK_ROWS];
+    local SECOND seconds[SWEEP_BLOCK_LANES + DRAW_BLOCK_ROWS];
+    local RowDraws rows[DRAW_BLOCK_ROWS];
+    const uint size = (uint)get_local_size(0);
     const ulong key = WIDE(at.s2, at.s3);
-    const ulong block = WIDE(at.s4, at.s5) + place / SWEEP_BLOCK_LANES;
-    const bool transposed = is_transposed(key, block);
-    const RowDraws draws = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
-    const Draw draw = lane_draw(draws, column * draws.shape_step, column * draws.fill_step);
-    Arguments made = arguments_of(0, 0, 0);
-    switch ((uint)draws.slot) { FAMILIES }
-    const uint lane = transposed ? place - place % SWEEP_BLOCK_LANES + column * DRAW_BLOCK_ROWS + row : place;
-    FIRST_AT(lane) = (RESULT)made.bits[0];
-    SECOND_AT(lane) = (SECOND)made.bits[1];
+    for (uint first = (uint)get_group_id(0) * SWEEP_BLOCK_LANES; first < at.s0; first += (uint)get_num_groups(0) * SWEEP_BLOCK_LANES) {
+        const ulong block = WIDE(at.s4, at.s5) + first / SWEEP_BLOCK_LANES;
+        const bool transposed = is_transposed(key, block);
+        for (uint row = (uint)get_local_id(0); row < DRAW_BLOCK_ROWS; row += size) {
+            rows[row] = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint i = (uint)get_local_id(0); i < SWEEP_BLOCK_LANES; i += size) {
+            const RowDraws draws = rows[i / DRAW_ROW_LANES];
+            const Draw draw = lane_draw(draws, i % DRAW_ROW_LANES * draws.shape_step, i % DRAW_ROW_LANES * draws.fill_step);
+            Arguments made = arguments_of(0, 0, 0);
+            switch ((uint)draws.slot) { FAMILIES }
+            firsts[i + i / DRAW_ROW_LANES] = (RESULT)made.bits[0];
+            seconds[i + i / DRAW_ROW_LANES] = (SECOND)made.bits[1];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint lane = (uint)get_local_id(0); lane < SWEEP_BLOCK_LANES; lane += size) {
+            const uint i = transposed ? lane % DRAW_BLOCK_ROWS * DRAW_ROW_LANES + lane / DRAW_BLOCK_ROWS : lane;
+            FIRST_AT(first + lane) = firsts[i + i / DRAW_ROW_LANES];
+            SECOND_AT(first + lane) = seconds[i + i / DRAW_ROW_LANES];
+        }
+    }
 }
 
 LANE void copy_lane(global uchar *work, uint8 at, uint lane, global SweptLane *copy) {

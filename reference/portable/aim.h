@@ -40,7 +40,8 @@ LANE Aim aim_of(Format format, Truth truth, double slack, uint64_t free_bits) {
     const double clearance = (target.nearest & free_bits) != 0 ? DOUBLE_INFINITY : offset;
     const double high = clearance > slack ? target.high : DOUBLE_NAN;
     // Just past the overflow threshold, the true value may still lie under it.
-    const double beyond = size <= power_of_two(format.precision) + slack ? DOUBLE_INFINITY : 0;
+    const double low = wide & (size < DOUBLE_INFINITY) ? target.low * with_sign_of(1, target.high) : 0;
+    const double beyond = (size - power_of_two(format.precision)) + 0.5 + low <= slack ? DOUBLE_INFINITY : 0;
     const bool unknown = wide && is_nan(truth.low) & (magnitude(truth.high) < DOUBLE_INFINITY);
     Aim aim = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond, finite ? high : DOUBLE_NAN,
                target.low, target.ulp_exponent};
