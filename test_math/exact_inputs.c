@@ -21,7 +21,7 @@ LANE Arguments integer_range(Format format, Draw draw) {
 
 // The centre comes from the shape, so that the lanes of a row are all near its scalar argument.
 LANE uint64_t neighbour(Format format, Draw draw, uint64_t position) {
-    const uint64_t centre = edge_or_patterned(format, (Draw){draw.shape, ~draw.shape}, 0);
+    const uint64_t centre = edge_or_patterned(format, (Draw){draw.shape, other_chance(draw.shape)}, 0);
     const uint64_t word = fill_word(draw, position);
     const uint64_t step = (uint64_t)between(word, -1, 1)
                           << (between(word >> 16, 0, format.precision - 1) & -(int64_t)(word >> 63));
