@@ -5,6 +5,7 @@
 
 #define ROUNDED .budget = EVERYWHERE(0)
 #define BASIC_OPERATOR (FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | EMBEDDED_PLUS_ZERO)
+#define DIVISION (FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | HAS_ROUNDED_MODE)
 #define DIVISION_BUDGET ULPS(2.5, 3, 0, 1, 1)
 #define HALF_PRECISION .budget = EVERYWHERE(8192), .traits = ALWAYS_MAY_FLUSH
 #define NATIVE .budget = EVERYWHERE(NO_BOUND), .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES
@@ -22,11 +23,11 @@ const Function arithmetic_functions[] = {
     {"multiply", REAL_TYPES, &multiply_definition, ROUNDED, .inputs = multiplication_inputs,
      .traits = BASIC_OPERATOR, .expression = "a * b"},
     {"divide", REAL_TYPES, &divide_definition, .budget = DIVISION_BUDGET, .inputs = division_inputs,
-     .relaxed = {divide_relaxed, "2.5 ulp, 3 embedded"}, .traits = HAS_ROUNDED_MODE | NEEDS_INF_NAN,
-     .expression = "a / b", .literals = {NULL, divisors}},
+     .relaxed = {divide_relaxed, "2.5 ulp, 3 embedded"}, .traits = DIVISION, .expression = "a / b",
+     .literals = {NULL, divisors}},
     {"reciprocal", REAL_TYPES, &reciprocal_definition, .budget = DIVISION_BUDGET, .inputs = reciprocal_inputs,
-     .relaxed = {reciprocal_relaxed, "2.5 ulp, 3 embedded"}, .traits = HAS_ROUNDED_MODE | NEEDS_INF_NAN,
-     .expression = "(T)1 / a", .literals = {divisors}},
+     .relaxed = {reciprocal_relaxed, "2.5 ulp, 3 embedded"}, .traits = DIVISION, .expression = "(T)1 / a",
+     .literals = {divisors}},
     {"negation", REAL_TYPES, &negation_definition, ROUNDED, .inputs = general_real_inputs,
      .traits = EMBEDDED_PLUS_ZERO, .expression = "-a"},
     {"assignment", REAL_TYPES, &assignment_definition, ROUNDED, .inputs = general_real_inputs,

@@ -101,6 +101,11 @@ static void read_amount(const Option *option, const char *text, void *field) {
     *(double *)field = amount;
 }
 
+static void read_timeout(const Option *option, const char *text, void *field) {
+    ((Options *)field)->has_timeout = true;
+    read_amount(option, text, &((Options *)field)->timeout_seconds);
+}
+
 static void read_duration(const Option *option, const char *text, void *field) {
     read_amount(option, text, field);
     if (*(double *)field == 0) {
@@ -173,8 +178,8 @@ static const Option all_options[] = {
      "search this long for each function's largest error"},
     {"jobs", "N", read_jobs, FIELD(selection.jobs), "host threads (default: one for each core)"},
     {"fail-fast", NULL, read_flag, FIELD(fail_fast), "stop at the first failure"},
-    {"timeout", "SECONDS", read_amount, FIELD(timeout_seconds),
-     "for one build or launch; 0 for none (default: 300)"},
+    {"timeout", "SECONDS", read_timeout, 0,
+     "for one build or launch; 0 for none (default: 300, less for a plain hang)"},
     {"time-limit", "SECONDS", read_duration, FIELD(time_limit_seconds), "work breadth first, and stop then"},
     {"shard", "I/N|auto", read_shard, 0, "run part I of N, or the part that Slurm or MPI gives"},
     {"resume", "DIR", read_word, FIELD(resume), "keep progress in DIR, and go on from it"},

@@ -6,7 +6,7 @@
 
 typedef struct {
     Selection selection;
-    bool list, list_devices, fail_fast;
+    bool list, list_devices, fail_fast, has_timeout;
     const char *device, *impl, *build_options;
     ScreenPlace screen;
     double max_ulp, timeout_seconds, time_limit_seconds;

@@ -70,9 +70,12 @@ void run_sitting(const Options *options, const Expectations *expectations, Plan 
                                &interrupted,
                                watch_progress,
                                watch,
+                               !options->has_timeout,
                                .incidents = g_ptr_array_new_with_free_func(g_free),
                                .notices = g_ptr_array_new_with_free_func(g_free)};
-    json_object_set_new(run, "timeout", json_real(options->timeout_seconds));
+    if (options->has_timeout) {
+        json_object_set_new(run, "timeout", json_real(options->timeout_seconds));
+    }
     Resume *resume = options->resume ? resume_open(options->resume, plan, run, &supervision) : NULL;
     *watch = (Watch){options, expectations, run, resume, progress_begin(plan)};
     const int signals[] = {SIGINT, SIGTERM, SIGHUP};

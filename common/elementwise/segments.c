@@ -137,12 +137,13 @@ static void add_main(const Planner *planner) {
     }
 }
 
-// One work-item, a prime number of them, and work-groups of an odd size.
+// One work-item, a prime number of them, work-groups of an odd size, and the largest work-groups.
 static void add_shapes(const Planner *planner) {
     const bool roomy = chunk_inputs(planner) >= CHUNK_INPUTS / 4;
     const struct {
         uint32_t work_items, local_size, launches;
-    } shapes[] = {{1, 0, 8}, {roomy ? 4099 : 191, 0, 1}, {roomy ? 1001 : 189, 7, 1}};
+    } shapes[] = {
+        {1, 0, 8}, {roomy ? 4099 : 191, 0, 1}, {roomy ? 1001 : 189, 7, 1}, {roomy ? 2048 : 128, 1024, 1}};
     for (uint32_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
         const uint64_t lanes = (uint64_t)shapes[i].work_items * width_lanes(V16);
         const uint64_t chunk = (lanes + BLOCK_LANES - 1) / BLOCK_LANES * BLOCK_LANES;
@@ -177,8 +178,9 @@ static void add_literal_pages(const Planner *planner) {
     const Variant variant = variant_of(planner->group, PROGRAM_FIRST_PAGE, planner->settings);
     const PageCounts counts = literal_page_counts(planner->function, &variant);
     const Mode mode = planner->group.mode;
-    const bool every_width =
-        planner->effort.level > LEVEL_QUICK || (planner->settings->impl.given && mode == MODE_STRICT);
+    const Impl *impl = &planner->settings->impl;
+    const bool beyond_quick = planner->effort.level > LEVEL_QUICK;
+    const bool every_width = beyond_quick || (impl->given && mode == MODE_STRICT);
     const bool every_page =
         every_width || (planner->effort.thorough && (mode == MODE_STRICT || mode == MODE_RELAXED));
     const uint64_t inputs = aimed_inputs(planner);
@@ -188,7 +190,9 @@ static void add_literal_pages(const Planner *planner) {
                                page > 0 && constant ? BLOCK_LANES
                                : page > 0           ? MAX(inputs / 8, 2 * SMALL_SAMPLE)
                                                     : inputs);
-        segment->widths = page == 0 || (every_width && !constant) ? ALL_WIDTHS : ONLY(V1);
+        segment->widths = page == 0 || beyond_quick || (every_width && !constant)
+                              ? ALL_WIDTHS
+                              : ONLY(V1) | impl->widths[planner->group.function][planner->group.type];
     }
 }
 

@@ -103,9 +103,10 @@ void find_permitted(const Subject *subject, Arguments in, const uint64_t results
     const uint64_t want = check->want.bits;
     const uint64_t infinity = is_real(format) ? infinity_bits(format) : sign_bit(format) - 1;
     const uint64_t nan = is_real(format) ? quiet_nan_bits(format) : 1;
+    const uint64_t normal = is_real(format) ? smallest_normal_bits(format) : 1;
     // Every stretch of results that the spec permits holds one of these, with one sign or the other.
-    const uint64_t starts[] = {want, 0,       1,       infinity - 1, infinity,
-                               nan,  got - 1, got + 1, in.bits[0],   in.bits[1]};
+    const uint64_t starts[] = {want, 0,       1,       normal,     infinity - 1, infinity,
+                               nan,  got - 1, got + 1, in.bits[0], in.bits[1]};
     const uint64_t signs[] = {0, sign_bit(format)};
     for (size_t side = 0; side < G_N_ELEMENTS(signs); side++) {
         for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {

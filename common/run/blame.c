@@ -10,15 +10,14 @@ enum {
     HANGS_TO_GIVE_UP = 2 * HANGS_TO_DROP_A_FUNCTION,
     STARTS_TO_GIVE_UP = 3,
     KILLS_TO_BLAME = 10,
-    JOBS_UNDER_WAY = 2, // In one runner.
     RESET_MICROSECONDS = 500000
 };
 
 // A failure for which no case has been blamed yet.
 typedef struct {
     Assignment about;
-    bool among_others; // Any suspect may be the cause; `about` is the likeliest, or no task.
-    bool is_hang;
+    bool among_others;   // Any suspect may be the cause; `about` is the likeliest, or no task.
+    double hung_seconds; // 0 unless it is a hang.
     char *text;
 } Doubt;
 
@@ -86,12 +85,12 @@ static void blame(Inquiry *inquiry, Assignment guilty, Loss loss) {
     }
 }
 
-static void add_doubt(Inquiry *inquiry, Assignment about, bool among_others, bool is_hang,
+static void add_doubt(Inquiry *inquiry, Assignment about, bool among_others, double hung_seconds,
                       const char *reason) {
     const CaseName name = about.planned
                               ? case_name(about.planned->group, (Width)__builtin_ctz(about.task.widths))
                               : (CaseName){"no case"};
-    const Doubt doubt = {about, among_others, is_hang,
+    const Doubt doubt = {about, among_others, hung_seconds,
                          g_strdup_printf("%s, with %s%s in flight", reason, name.text,
                                          about.planned && !has_one_width(about) ? " and other widths" : "")};
     g_queue_push_tail(&inquiry->doubts, g_memdup2(&doubt, sizeof doubt));
@@ -118,7 +117,7 @@ static void narrow_doubts(Inquiry *inquiry) {
 static void open_inquiry(Inquiry *inquiry, Loss loss, GQueue *lost) {
     const Assignment *first = g_queue_peek_head(lost);
     if (loss.kind != LOST_TO_KILL) {
-        add_doubt(inquiry, first ? *first : (Assignment){0}, true, loss.kind == LOST_TO_HANG, loss.reason);
+        add_doubt(inquiry, first ? *first : (Assignment){0}, true, loss.hung_seconds, loss.reason);
     }
     for (size_t place = 0; !g_queue_is_empty(lost); place++) {
         g_autofree Assignment *suspect = g_queue_pop_head(lost);
@@ -158,7 +157,7 @@ const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost)
         return alone->planned;
     }
     if (!killed) {
-        add_doubt(inquiry, *alone, false, loss.kind == LOST_TO_HANG, loss.reason);
+        add_doubt(inquiry, *alone, false, loss.hung_seconds, loss.reason);
     }
     inquiry->kills_in_a_row *= has_one_width(*alone);
     queue_each_width_first(&inquiry->suspects, *alone);
@@ -210,7 +209,7 @@ void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const cha
     if (has_one_width(assignment)) {
         halt_case(inquiry->schedule->plan, assignment, HALT_BUILD_ERROR, reason, log);
     } else {
-        add_doubt(inquiry, assignment, false, false, reason);
+        add_doubt(inquiry, assignment, false, 0, reason);
         queue_each_width_first(queue_for_retry(inquiry), assignment);
     }
 }
@@ -225,19 +224,20 @@ Assignment inquiry_next(Inquiry *inquiry) {
 
 static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
     const Supervision *supervision = inquiry->supervision;
+    const bool is_hang = doubt->hung_seconds > 0;
     // Work that takes a good part of the timeout alone may have passed it by waiting its turn.
     const double seconds = (double)(g_get_monotonic_time() - inquiry->began) / G_USEC_PER_SEC;
-    if (doubt->is_hang && inquiry->began && seconds > supervision->timeout_seconds / 2) {
+    if (is_hang && inquiry->began && seconds > doubt->hung_seconds / 2) {
         add_once(supervision->notices,
                  g_strdup_printf("%s, but is only slow: a longer --timeout would save time", doubt->text));
     } else {
         add_once(supervision->incidents,
                  g_strdup_printf("intermittent: %s; no case did so again alone", doubt->text));
-        if (doubt->is_hang && ++inquiry->stray_hangs >= HANGS_TO_GIVE_UP) {
+        if (is_hang && ++inquiry->stray_hangs >= HANGS_TO_GIVE_UP) {
             give_up(inquiry, "hangs", doubt->text);
         }
     }
-    if (doubt->about.planned && (doubt->is_hang || !doubt->among_others)) {
+    if (doubt->about.planned && (is_hang || !doubt->among_others)) {
         schedule_note_trouble(inquiry->schedule, doubt->about.planned);
     }
 }

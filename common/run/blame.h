@@ -5,6 +5,8 @@
 #include "common/run/schedule.h"
 #include "common/run/supervisor.h"
 
+enum { JOBS_UNDER_WAY = 2 }; // In one runner.
+
 typedef enum {
     LOST_TO_CRASH,
     LOST_TO_ERROR, // A call returned one.
@@ -16,6 +18,7 @@ typedef struct {
     LossKind kind;
     const char *reason, *last_words;
     bool was_first_job; // Nothing that the process did earlier can be the cause.
+    double hung_seconds;
 } Loss;
 
 typedef struct {

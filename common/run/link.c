@@ -47,7 +47,11 @@ void link_abandon(ReplyKind kind, const char *format, ...) {
 }
 
 void link_enter(Phase phase) {
-    own.activity->since = g_get_monotonic_time();
+    const int64_t now = g_get_monotonic_time();
+    if (own.activity->phase == PHASE_LAUNCHING) {
+        own.activity->longest_launch = MAX(own.activity->longest_launch, now - own.activity->since);
+    }
+    own.activity->since = now;
     own.activity->phase = phase;
     if (phase == PHASE_IDLE) {
         fesetenv(FE_DFL_ENV);

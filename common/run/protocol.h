@@ -9,7 +9,7 @@
 
 #define WORKER_OPTION "--worker"
 
-enum { MAX_JOBS = 256, MAX_MESSAGE_TEXT = 1 << 16 };
+enum { MAX_JOBS = 256, REHEARSING_RUNNER = MAX_JOBS, MAX_MESSAGE_TEXT = 1 << 16 };
 
 typedef enum { PHASE_IDLE, PHASE_STARTING, PHASE_BUILDING, PHASE_LAUNCHING } Phase;
 
@@ -17,11 +17,12 @@ typedef enum { PHASE_IDLE, PHASE_STARTING, PHASE_BUILDING, PHASE_LAUNCHING } Pha
 typedef struct {
     _Alignas(64) _Atomic int64_t since;
     _Atomic Phase phase;
+    _Atomic int64_t longest_launch; // In microseconds.
 } Activity;
 
 // The start of the file that the parent shares with its workers. Listed inputs follow it.
 typedef struct {
-    Activity activities[MAX_JOBS];
+    Activity activities[MAX_JOBS + 1];
     _Atomic bool device_chosen;
     _Atomic bool device_screen_failed;
     Settings settings;

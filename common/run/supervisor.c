@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "common/run/blame.h"
+#include "common/run/rehearsal.h"
 
 // One job is being checked, one is on the device, and one waits in the socket.
 enum { PIPELINE_DEPTH = 3, POLL_MILLISECONDS = 100, MOST_WORKERS = 8, CHUNKS_TO_OUTWEIGH_A_BUILD = 64 };
@@ -18,6 +19,7 @@ typedef struct {
     Runner runners[MAX_JOBS];
     uint64_t jobs_sent; // To this process.
     bool retired;
+    const Plan *plan;
 } Worker;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     Worker *workers;
     size_t worker_count;
     Inquiry inquiry;
+    Rehearsal rehearsal;
     Reply reply;
 } Supervisor;
 
@@ -124,16 +127,21 @@ static void feed(Supervisor *supervisor) {
     }
 }
 
-// `error` is what a call returned, if that ended the worker.
-static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, Halt halt, const char *error) {
+static char *stop_worker(Supervisor *supervisor, Worker *worker) {
+    rehearsal_forget(&supervisor->rehearsal, &worker->child);
+    return child_stop(&worker->child);
+}
+
+// `hung_seconds` is 0 unless it hung. `error` is what a call returned, if that ended the worker.
+static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, double hung_seconds,
+                        const char *error) {
     const Activity *activities = &supervisor->plan->shared.shared->activities[worker->child.first_runner];
     const Phase phase = activities[0].phase == PHASE_STARTING ? PHASE_STARTING : activities[runner].phase;
-    g_autofree char *ending = child_stop(&worker->child);
+    g_autofree char *ending = stop_worker(supervisor, worker);
     g_autofree char *reason =
-        halt == HALT_TIMEOUT ? g_strdup_printf("the driver hung %s for %g s", phase_text(phase),
-                                               supervisor->supervision->timeout_seconds)
-        : error              ? g_strdup_printf("%s %s", error, phase_text(phase))
-                             : g_strdup_printf("the driver's process %s %s", ending, phase_text(phase));
+        hung_seconds > 0 ? g_strdup_printf("the driver hung %s for %g s", phase_text(phase), hung_seconds)
+        : error          ? g_strdup_printf("%s %s", error, phase_text(phase))
+                         : g_strdup_printf("the driver's process %s %s", ending, phase_text(phase));
     // The runner that was in trouble is the likeliest to show it again.
     GQueue lost = G_QUEUE_INIT;
     for (size_t i = 0; i < worker->used_runners; i++) {
@@ -142,11 +150,11 @@ static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, H
             g_queue_push_tail(&lost, g_queue_pop_head(sent));
         }
     }
-    const Loss loss = {halt == HALT_TIMEOUT                ? LOST_TO_HANG
+    const Loss loss = {hung_seconds > 0                    ? LOST_TO_HANG
                        : error                             ? LOST_TO_ERROR
                        : worker->child.killed_from_outside ? LOST_TO_KILL
                                                            : LOST_TO_CRASH,
-                       reason, worker->child.last_words, worker->jobs_sent == 1};
+                       reason, worker->child.last_words, worker->jobs_sent == 1, hung_seconds};
     if (phase == PHASE_STARTING) {
         // Some devices serve one process at a time.
         worker->retired = loss.kind != LOST_TO_KILL && worker_in_service(supervisor, worker);
@@ -182,7 +190,7 @@ static bool receive(Supervisor *supervisor, Worker *worker, size_t runner) {
         return false;
     }
     if (reply->kind == REPLY_DRIVER_ERROR) {
-        lose_worker(supervisor, worker, runner, HALT_CRASH, reply->text);
+        lose_worker(supervisor, worker, runner, 0, reply->text);
     } else if (reply->kind == REPLY_HARNESS_ERROR) {
         supervisor->supervision->harness_error = true;
         g_free(g_steal_pointer(&supervisor->supervision->stop_reason));
@@ -193,6 +201,30 @@ static bool receive(Supervisor *supervisor, Worker *worker, size_t runner) {
         take_answer(supervisor, &worker->runners[runner]);
     }
     return true;
+}
+
+static void list_jobs_under_way(void *context, size_t runner, GArray *jobs) {
+    Worker *worker = context;
+    GQueue *sent = &worker->runners[runner].sent;
+    for (guint i = 0; i < MIN(sent->length, JOBS_UNDER_WAY); i++) {
+        const Assignment *assignment = g_queue_peek_nth(sent, i);
+        const Job job = plan_job(worker->plan, assignment->planned, assignment->task);
+        g_array_append_val(jobs, job);
+    }
+}
+
+static void look_for_hang(Supervisor *supervisor, Worker *worker) {
+    const SharedFile shared = supervisor->plan->shared;
+    double seconds = supervisor->supervision->timeout_seconds;
+    ssize_t hung = child_overdue_runner(&worker->child, shared.shared, seconds, worker->used_runners);
+    if (hung < 0 && supervisor->supervision->rehearses) {
+        hung = rehearsal_hung_runner(&supervisor->rehearsal, &worker->child, shared, list_jobs_under_way,
+                                     worker);
+        seconds = supervisor->rehearsal.allowed_seconds;
+    }
+    if (hung >= 0) {
+        lose_worker(supervisor, worker, (size_t)hung, seconds, NULL);
+    }
 }
 
 static void read_worker(Supervisor *supervisor, Worker *worker, const struct pollfd *watched) {
@@ -211,11 +243,10 @@ static void read_worker(Supervisor *supervisor, Worker *worker, const struct pol
     if (!worker->child.pid || supervisor->supervision->harness_error) {
         return;
     }
-    const ssize_t overdue = child_overdue_runner(
-        &worker->child, shared, supervisor->supervision->timeout_seconds, worker->used_runners);
-    if (closed || overdue >= 0) {
-        lose_worker(supervisor, worker, closed ? busy : (size_t)overdue, closed ? HALT_CRASH : HALT_TIMEOUT,
-                    NULL);
+    if (closed) {
+        lose_worker(supervisor, worker, busy, 0, NULL);
+    } else {
+        look_for_hang(supervisor, worker);
     }
 }
 
@@ -252,6 +283,7 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
     supervisor->worker_count = count;
     workers[0].child = *first;
     for (size_t i = 0; i < count; i++) {
+        workers[i].plan = plan;
         workers[i].child.first_runner = i * jobs / count;
         workers[i].used_runners = (i + 1) * jobs / count - i * jobs / count;
     }
@@ -275,7 +307,7 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
     } while (!supervision->stop_reason && wait_for_replies(supervisor));
     for (Worker *worker = workers; worker < workers + count; worker++) {
         if (worker->child.pid) {
-            g_free(child_stop(&worker->child));
+            g_free(stop_worker(supervisor, worker));
         }
         for (size_t i = 0; i < worker->used_runners; i++) {
             g_queue_clear_full(&worker->runners[i].sent, g_free);

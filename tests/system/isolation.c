@@ -121,6 +121,25 @@ TEST(a_hang_costs_two_timeouts) {
     }
 }
 
+// A loop that one input never leaves, as in PoCL's fmod of double8. The default timeout is 300 s.
+TEST(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout) {
+    use_real_driver();
+    write_scratch_file("spin.cl", "uint impl_clz_uint(uint x) { return clz(x); }\n"
+                                  "uint4 impl_clz_uint4(uint4 x) {\n"
+                                  "    for (volatile uint left = x.s0; left == 5;) {}\n"
+                                  "    return clz(x);\n"
+                                  "}\n");
+    g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.v[14]'");
+    check_halted(&ran, "timeout", "hung in a launch");
+    assert_null(strstr(text_of(case_of(&ran, GUILTY), "reason"), "300 s"));
+}
+
+TEST(a_launch_that_is_slow_once_is_no_hang) {
+    USE_TEST_ICD("FAULTS=sleep=3500 at=launch times=1 " IN_GUILTY);
+    g_auto(Ran) ran = run_ulpgate("--jobs=1 " ONE_INPUT);
+    check_only(&ran, NULL, NULL, 0);
+}
+
 static void check_wrong(const char *rule, bool intermittent, const Ran *ran) {
     const json_t *finding = json_array_get(json_object_get(case_of(ran, GUILTY), "findings"), 0);
     check_exit(ran, 1);
@@ -271,6 +290,8 @@ int main(void) {
         cmocka_unit_test(a_lost_device_is_opened_again),
         cmocka_unit_test(a_build_error_at_one_width_keeps_its_log),
         cmocka_unit_test(a_hang_costs_two_timeouts),
+        cmocka_unit_test(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout),
+        cmocka_unit_test(a_launch_that_is_slow_once_is_no_hang),
         cmocka_unit_test(a_kernel_that_writes_nothing_fails),
         cmocka_unit_test(a_write_past_the_output_fails),
         cmocka_unit_test(a_read_that_does_nothing_fails_even_where_stale_results_would_be_right),

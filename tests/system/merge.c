@@ -2,7 +2,7 @@
 #include "tests/support/gate.h"
 
 // Heavy failing cases of a real type, and a small one of an integer type.
-#define CASES "--impl=mixed.cl --inputs=2^21 'pow.float.strict|ftz.buffer.v1' rotate.uchar.strict.buffer.v1"
+#define CASES "--impl=mixed.cl --inputs=2^22 'pow.float.strict|ftz.buffer.v1' rotate.uchar.strict.buffer.v1"
 
 static int run_parts(void **state) {
     plant_usual_faults(state);
@@ -38,7 +38,7 @@ TEST(a_heavy_case_is_spread_and_a_small_one_is_kept_together) {
     size_t holders = 0;
     for (int i = 1; i <= 2; i++) {
         g_auto(Ran) part = run_shell("cp two-%d.json report.json", i);
-        assert_in_range(count_of(case_of(&part, POW_V1), "inputs"), 3 << 18, 5 << 18);
+        assert_in_range(count_of(case_of(&part, POW_V1), "inputs"), 3 << 19, 5 << 19);
         g_auto(Ran) small = run_ulpgate("--impl=mixed.cl --inputs=999 " POW_V1 " --shard=%d/2", i);
         holders += json_array_size(json_object_get(small.report, "cases"));
     }
@@ -73,7 +73,7 @@ TEST(an_unfinished_part_leaves_no_verdict) {
 }
 
 TEST(a_crash_in_one_part_stands_for_its_case) {
-    const char *run = "ulpgate --impl=right.cl --inputs=2^21 " POW_V1;
+    const char *run = "ulpgate --impl=right.cl --inputs=2^22 " POW_V1;
     USE_TEST_ICD("DEVICES=1");
     check_says(0, "", "%s --shard=1/2 --json=sound.json", run);
     USE_TEST_ICD("FAULTS=segv at=launch");

@@ -51,7 +51,9 @@ static void finish(Driver *driver, uint32_t most_losses) {
         run.jobs++;
         if (fate != SURVIVES) {
             run.losses++;
-            inquiry_take_loss(&run.inquiry, (Loss){(LossKind)fate, "lost", "", run.jobs_since_start == 0},
+            inquiry_take_loss(&run.inquiry,
+                              (Loss){(LossKind)fate, "lost", "", run.jobs_since_start == 0,
+                                     (LossKind)fate == LOST_TO_HANG ? run.supervision.timeout_seconds : 0},
                               &sent);
             run.jobs_since_start = 0;
             continue;

@@ -106,11 +106,11 @@ TEST(shards_own_each_chunk_once_and_progress_weighs_chunks_by_size) {
     Plan *whole = plan_of_pow(&selection, shared, 1, 1);
     PlannedGroup *planned = whole->groups->pdata[0];
     // The launch shapes come last, in many small chunks.
-    const uint64_t shapes = 11;
+    const uint64_t shapes = 12;
     planned->next = planned->ordinals - shapes;
     assert_true(plan_share_done(whole) >
                 0.5 + 0.5 * (double)planned->next / (double)planned->ordinals - 0.02);
-    planned->next = planned->ordinals / 2;
+    planned->next = (planned->ordinals - shapes) / 2;
     assert_in_range(100 * plan_share_done(whole), 45, 55);
     g_autofree uint8_t *owners = g_malloc0(planned->ordinals);
     for (uint32_t shard = 1; shard <= 7; shard++) {
