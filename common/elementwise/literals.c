@@ -1,6 +1,7 @@
 #include "common/elementwise/literals.h"
 
 #include "common/support/value_text.h"
+#include "reference/judge.h"
 
 enum { SPECIAL_EXPONENTS = 40, SPECIAL_INTEGERS = 12, CONSTANT_CALLS = 6 * BLOCK_ROWS };
 
@@ -31,6 +32,20 @@ static ValueList literal_values(const Function *function, const Variant *variant
     return list;
 }
 
+// Where the build options promise finite values, a compiler that sees any other may drop the whole kernel.
+static void add_call(const Subject *subject, Literal call, GArray *calls) {
+    bool kept = true;
+    for (size_t k = 0; subject->rules.finite_only && k < subject->arity && k < MAX_ARGUMENTS; k++) {
+        const Format format = subject->argument_formats[k];
+        kept = kept && (!is_real(format) || isfinite(decode_real(format, call.values.bits[k])));
+    }
+    if (kept && subject->rules.finite_only && call.positions == ONLY(subject->arity) - 1) {
+        const Truths truths = subject_truths(subject, BY_SCREEN, call.values);
+        kept = judge_input(subject, judge_bound(subject, call.values), &truths) == JUDGED_PASS;
+    }
+    g_array_append_vals(calls, &call, kept);
+}
+
 // Every literal call, in order. Returns how many of them come before those that are all literals.
 static uint32_t list_literals(const Function *function, const Variant *variant, GArray *calls) {
     const size_t arity = variant->subject.arity;
@@ -46,7 +61,7 @@ static uint32_t list_literals(const Function *function, const Variant *variant, 
             if ((last || turn % 2) && place < lists[k].count) {
                 Literal call = {.positions = ONLY(k)};
                 call.values.bits[k] = lists[k].bits[place];
-                g_array_append_val(calls, call);
+                add_call(&variant->subject, call, calls);
             }
         }
     }
@@ -57,7 +72,7 @@ static uint32_t list_literals(const Function *function, const Variant *variant, 
         for (size_t k = 0; k < arity && k < MAX_ARGUMENTS; k++) {
             call.values.bits[k] = lists[k].bits[places[k] % MAX(lists[k].count, 1)];
         }
-        g_array_append_val(calls, call);
+        add_call(&variant->subject, call, calls);
     }
     return mixed;
 }

@@ -184,7 +184,7 @@ static void add_literal_pages(const Planner *planner) {
     const bool every_page =
         every_width || (planner->effort.thorough && (mode == MODE_STRICT || mode == MODE_RELAXED));
     const uint64_t inputs = aimed_inputs(planner);
-    for (uint32_t page = 0; page < (every_page ? counts.all : 1); page++) {
+    for (uint32_t page = 0; page < (every_page ? counts.all : MIN(counts.all, 1)); page++) {
         const bool constant = page >= counts.mixed || variant.subject.arity == 1;
         Segment *segment = add(planner, SEGMENT_FIRST_PAGE + page, PROGRAM_FIRST_PAGE + page, INPUTS_AIMED,
                                page > 0 && constant ? BLOCK_LANES

@@ -1,11 +1,11 @@
 // --hunt climbs to an error that sampling misses.
 #include "tests/support/gate.h"
 
-// The error falls by 2 ulp with each doubling of the distance from (1.37, 23.4), and passes 16 ulp within
+// The error falls by 0.85 ulp with each doubling of the distance from (1.37, 23.4), and passes 16 ulp within
 // about 2^-19 of it in both arguments: on under 10^-12 of the aimed inputs.
 #define BUMP                                                                     \
     "const float far = fmax(fabs(x / 1.37f - 1), fabs(y / 23.4f - 1)) + 1e-9f; " \
-    "if (far < 0.25f) r = as_float(as_int(r) + (int)(-0.85f * log2(far)))"
+    "if (far < 0.25f && r > 1) r = as_float(as_int(r) + (int)(-0.85f * log2(far)))"
 
 TEST(it_finds_a_narrow_peak_and_the_peak_replays) {
     plant_pow("bump.cl", BUMP);

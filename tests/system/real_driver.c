@@ -30,8 +30,8 @@ TEST(most_inputs_have_a_result_other_than_0_1_inf_and_nan) {
 TEST(rotate_passes_and_is_exhaustive_in_8_bits) {
     g_auto(Ran) ran = run_ulpgate("'rotate.uchar|long.strict.buffer.v3'");
     check_exit(&ran, 0);
-    assert_true(flag_of(case_of(&ran, "rotate.uchar.strict.buffer.v3"), "exhaustive"));
-    assert_false(flag_of(case_of(&ran, "rotate.long.strict.buffer.v3"), "exhaustive"));
+    assert_string_equal(text_of(case_of(&ran, "rotate.uchar.strict.buffer.v3"), "coverage"), "exhaustive");
+    assert_string_equal(text_of(case_of(&ran, "rotate.long.strict.buffer.v3"), "coverage"), "sampled");
 }
 
 int main(void) {
