@@ -27,8 +27,8 @@ static void open_device(const char *selector) {
     quit(EXIT_NO_VERDICT, "no device %s", selector);
 }
 
-// The longest segment at level full.
-static Job main_job(const char *function, const char *type) {
+// The longest segment at the level.
+static Job main_job(const char *function, const char *type, Level level) {
     Group group = BEFORE_FIRST_GROUP;
     do {
         if (!group_next(&group)) {
@@ -38,7 +38,7 @@ static Job main_job(const char *function, const char *type) {
              !g_str_equal(type_name(group.type), type));
     g_autoptr(GArray) segments = g_array_new(FALSE, FALSE, sizeof(Segment));
     function_engine(catalog_function(group.function))
-        ->add_segments(group, &shared.settings, (Effort){.level = LEVEL_FULL}, segments);
+        ->add_segments(group, &shared.settings, (Effort){.level = level}, segments);
     Job job = {group, .widths = group_widths(group), .settings = &shared.settings};
     for (uint32_t i = 0; i < segments->len; i++) {
         if (g_array_index(segments, Segment, i).inputs > job.segment.inputs) {
@@ -93,7 +93,7 @@ int main(int argc, char **argv) {
     shared.settings.max_ulp = DOUBLE_INFINITY;
     link_open(-1, &shared, shared.activities);
     open_device(argv[1]);
-    Job job = main_job(argv[2], argv[3]);
+    Job job = main_job(argv[2], argv[3], LEVEL_STANDARD);
     g_autofree char *source = job_source(&job);
     g_autofree char *options = group_build_options(job.group, &shared.settings);
     const Program *program = program_acquire(source, options);
@@ -106,7 +106,9 @@ int main(int argc, char **argv) {
     }
     static Tally totals[WIDTH_COUNT];
     int64_t microseconds[STAGES] = {0};
-    time_chunk(&job, batches[0], batches[1], totals, (int64_t[STAGES]){0}); // A first launch may compile.
+    // A first launch may compile, and a run meets its first large errors among aimed inputs.
+    time_chunk(&job, batches[0], batches[1], totals, (int64_t[STAGES]){0});
+    job = main_job(argv[2], argv[3], LEVEL_FULL);
     // Spread over the segment, since exhaustive inputs differ from end to end.
     for (uint64_t i = 0; i < chunks; i++) {
         job.chunk = (2 * i + 1) * (segment_chunks(&job.segment) - 1) / (2 * chunks);

@@ -22,7 +22,7 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
     }
     for (size_t k = 0; k < subject->output_count && subject->rules.finite_only; k++) {
         const Format format = subject->output_formats[k];
-        if (!is_real(format)) {
+        if (!is_real(format) || is_far_from_overflow(format, truths->outputs[k])) {
             continue;
         }
         const Target target = target_of(format, truths->outputs[k]);

@@ -17,6 +17,11 @@ typedef struct {
 // The bound on this input; its force is UNDEFINED if the arguments alone put the input out of bounds.
 Bound judge_bound(const Subject *subject, Arguments in);
 
+// Finite math excuses no such value.
+static inline bool is_far_from_overflow(Format format, Truth truth) {
+    return isfinite(truth.high + truth.low) && exponent_of(truth.high) + truth.exponent < format.emax;
+}
+
 // JUDGED_PASS if the spec says what the results of this input must be.
 Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths);
 

@@ -25,8 +25,3 @@ const Term observation_terms[OBSERVATION_COUNT] = {
     [OBSERVED_NO_FINITE_ERROR] = {"no-finite-error",
                                   "NaN or inf on one side only, where the spec sets no bound"},
 };
-
-Bound bound_under_ceiling(Bound bound, double ceiling) {
-    const bool tighter = ceiling < bound.ulps || (isfinite(ceiling) && bound.force != BINDING);
-    return tighter ? (Bound){ceiling, 0, BINDING} : bound;
-}

@@ -18,7 +18,10 @@ typedef struct {
 } Bound;
 
 // The user's budget applies where it is the tighter.
-Bound bound_under_ceiling(Bound bound, double ceiling);
+static inline Bound bound_under_ceiling(Bound bound, double ceiling) {
+    const bool tighter = ceiling < bound.ulps || (isfinite(ceiling) && bound.force != BINDING);
+    return tighter ? (Bound){ceiling, 0, BINDING} : bound;
+}
 
 typedef Bound BoundAt(Format format, Arguments in, bool embedded);
 

@@ -48,13 +48,11 @@ typedef struct {
     // Bounds on the error for half and float, and for double, relative to the true value or, if that is
     // subnormal in the format, to the smallest normal. A screen is exact where the true value is NaN or
     // infinite, and has the sign of every zero right. It may give inf from 2^(emax + 2) up, and a zero under
-    // 2^-60 of the smallest subnormal. NO_SCREEN sends every result of that size to MPFR.
+    // 2^-60 of the smallest subnormal.
     double narrow_error, wide_error;
     // Rounding the screen's value to nearest gives the correctly rounded result, even near a tie.
     bool rounds_correctly;
 } Screen;
-
-#define NO_SCREEN DOUBLE_INFINITY
 
 #if defined(__x86_64__) && !defined(__clang__) && !defined(ULPGATE_BASELINE_ONLY)
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))

@@ -22,10 +22,6 @@ Subject subject_of(const Definition *result, const Definition *stored, Type type
     return subject;
 }
 
-bool subject_is_screened(const Subject *subject) {
-    return isfinite(subject->slack[0] + subject->slack[1]);
-}
-
 Truth truth_rounded_to_odd(mpfr_ptr value, bool inexact) {
     const double sign = mpfr_signbit(value) ? -1 : 1;
     if (!mpfr_regular_p(value)) {

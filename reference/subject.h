@@ -10,7 +10,7 @@ typedef struct {
     Type argument_types[MAX_ARGUMENTS], output_types[MAX_OUTPUTS];
     Format argument_formats[MAX_ARGUMENTS], output_formats[MAX_OUTPUTS];
     const Definition *outputs[MAX_OUTPUTS];
-    double slack[MAX_OUTPUTS]; // The screen's error bound in ulps; infinite where there is no screen.
+    double slack[MAX_OUTPUTS]; // The screen's error bound in ulps.
     Rules rules;
 } Subject;
 
@@ -23,7 +23,6 @@ typedef struct {
 
 // `stored` is the output that goes through a pointer, or NULL. The rules start as strict correct rounding.
 Subject subject_of(const Definition *result, const Definition *stored, Type type);
-bool subject_is_screened(const Subject *subject);
 
 // Rounding to odd keeps a value's side of every number and tie of a format. `value`, which this spoils, was
 // rounded toward zero at TRUTH_BITS - 1 bits.

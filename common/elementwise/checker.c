@@ -21,7 +21,7 @@ Checker *checker_new(const Job *job, const Layout *layout, Tally *tallies, RunAg
     checker->tallies = tallies;
     checker->run_again = run_again;
     checker->context = context;
-    checker->screened = job->settings->screen != SCREEN_OFF && subject_is_screened(subject);
+    checker->screened = job->settings->screen != SCREEN_OFF;
     checker->has_gaps = layout->variant.padded || subject->outputs[0]->defined || subject->rules.bound_at ||
                         subject->rules.finite_only;
     checker->tightest = bound_under_ceiling(subject->rules.bound, subject->rules.ceiling);
@@ -34,30 +34,6 @@ void checker_free(Checker *checker) {
 
 void checker_set_places(Checker *checker, const uint32_t *places) {
     checker->places = places;
-}
-
-// Marks the lanes that are not judged, and finds the tightest bound on the others.
-static void find_gaps(Checker *checker, size_t lanes) {
-    const Subject *subject = checker->subject;
-    checker->tightest = (Bound){DOUBLE_INFINITY, 0, BINDING};
-    for (size_t lane = 0; lane < lanes; lane++) {
-        const Bound bound = judge_bound(subject, arguments_at(&checker->in, lane));
-        Outcome standing = bound.force == UNDEFINED ? JUDGED_UNDEFINED : JUDGED_UNSURE;
-        if (standing == JUDGED_UNSURE && checker->screened) {
-            const Truths screened = screened_truths(checker, lane);
-            standing = judge_input(subject, bound, &screened);
-        }
-        if (standing == JUDGED_UNSURE) {
-            standing = judge_input(subject, bound, exact_truths(checker, lane));
-        }
-        checker->undefined[lane] =
-            standing == JUDGED_UNDEFINED || (checker->layout->variant.padded && lane % 4 == 3);
-        if (!checker->undefined[lane] && bound.ulps < checker->tightest.ulps) {
-            checker->tightest = bound;
-        }
-    }
-    // One lane's freedom from a bound is not another's.
-    checker->tightest.force = subject->rules.bound_at ? BINDING : checker->tightest.force;
 }
 
 // This block's results, and the next block's arguments.
@@ -86,13 +62,13 @@ static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t 
     plan_lookahead(checker, input, output, &checker->truths[0].ahead);
     checker->truths[1].ahead.count = 0;
     // With --screen off too, where it only counts nontrivial results, so that the count is the same.
-    for (size_t k = 0; subject_is_screened(subject) && k < subject->output_count; k++) {
+    for (size_t k = 0; k < subject->output_count; k++) {
         subject->outputs[k]->screen->block(subject->format, &checker->in, &checker->truths[k]);
     }
     if (checker->has_gaps) {
         find_gaps(checker, lanes);
     }
-    for (size_t k = subject->output_count; subject_is_screened(subject) && k-- > 0;) {
+    for (size_t k = subject->output_count; k-- > 0;) {
         if (is_real(subject->output_formats[k])) {
             checker->nontrivial =
                 is_rounded_only(checker->tightest)
@@ -109,8 +85,7 @@ double clearing_limit(const Subject *subject, const Standing *standings, uint32_
     FOR_EACH_WIDTH (width, widths) {
         limit = fmin(limit, error_to_outrank(&standings[width], order));
     }
-    // The scan's own roundings count where errors are huge.
-    return limit * (1 - 0x1p-48) - fmax(subject->slack[0], subject->slack[1]);
+    return surely_under(subject, limit);
 }
 
 // A right result of a correctly rounded function has no error, and counts only until there is a worst input.
@@ -144,6 +119,9 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
             memset(checker->suspects, SUSPECT, sizeof checker->suspects);
         }
     }
+    if (checker->screened && !rounded_only && (subject->rules.bound_at || checker->tightest.absolute > 0)) {
+        clear_by_own_bounds(checker, output, widths, order);
+    }
 }
 
 static void mark_samples(Checker *checker, size_t lanes) {
@@ -164,16 +142,14 @@ static void count_inputs(Checker *checker, uint32_t widths, size_t lanes) {
     const Subject *subject = checker->subject;
     size_t inputs = lanes;
     size_t nontrivial = checker->nontrivial;
-    if (lanes < BLOCK_LANES || checker->has_gaps || !subject_is_screened(subject)) {
+    if (lanes < BLOCK_LANES || (checker->has_gaps && memchr(checker->undefined, true, lanes))) {
         inputs = nontrivial = 0;
         for (size_t lane = 0; lane < lanes; lane++) {
             inputs += !checker->undefined[lane];
-            if (!checker->undefined[lane] && is_real(subject->output_formats[0])) {
-                nontrivial += is_nontrivial(subject->format,
-                                            subject_is_screened(subject)
-                                                ? checker->aims[0].nearest[lane]
-                                                : judge_wanted(subject, exact_truths(checker, lane), 0));
-            }
+        }
+        for (size_t lane = 0; is_real(subject->output_formats[0]) && lane < lanes; lane++) {
+            nontrivial +=
+                !checker->undefined[lane] & is_nontrivial(subject->format, checker->aims[0].nearest[lane]);
         }
     }
     FOR_EACH_WIDTH (width, widths) {
@@ -191,11 +167,6 @@ static void raise_peak(const Checker *checker, size_t lanes, Peak *peak) {
             }
         }
     }
-}
-
-static size_t lanes_in_block(const Checker *checker, Width width) {
-    const size_t judged = checker->layout->judged[width];
-    return judged > checker->first_lane ? MIN(judged - checker->first_lane, (size_t)BLOCK_LANES) : 0;
 }
 
 // Those of the widths whose results are the first one's.

@@ -1,5 +1,5 @@
-// The inside of a checker, shared by its three stages: blocks (checker.c), wholesale failures (bulk.c) and
-// single lanes (examine.c).
+// The inside of a checker, shared by its stages: blocks (checker.c), bounds that differ from lane to lane
+// (lane_bounds.c), wholesale failures (bulk.c) and single lanes (examine.c).
 #pragma once
 
 #include "common/elementwise/checker.h"
@@ -22,6 +22,7 @@ struct Checker {
     bool have_exact[BLOCK_LANES];
     uint8_t suspects[BLOCK_LANES];
     bool undefined[BLOCK_LANES];
+    Bound bounds[BLOCK_LANES]; // Where the rules have a bound_at.
     const Job *job;
     const Layout *layout;
     const Subject *subject;
@@ -56,12 +57,30 @@ static inline const uint8_t *results_at(const Checker *checker, const uint8_t *o
            checker->first_lane * format_bytes(checker->subject->output_formats[k]);
 }
 
+static inline size_t lanes_in_block(const Checker *checker, Width width) {
+    const size_t judged = checker->layout->judged[width];
+    return judged > checker->first_lane ? MIN(judged - checker->first_lane, (size_t)BLOCK_LANES) : 0;
+}
+
+// A plain error under this is a true error under the limit. The scan's own roundings count where errors are
+// huge.
+static inline double surely_under(const Subject *subject, double limit) {
+    return limit * (1 - 0x1p-48) - MAX(subject->slack[0], subject->slack[1]);
+}
+
 static inline bool is_rounded_only(Bound bound) {
     return bound.ulps == 0 && bound.absolute == 0;
 }
 
 // Evaluated once for a lane, and held against the screen's.
 const Truths *exact_truths(Checker *checker, size_t lane);
+
+// Marks the lanes that are not judged, and finds the tightest bound on the others.
+void find_gaps(Checker *checker, size_t lanes);
+
+// The scan holds every lane to the tightest bound, in ulps. This clears the suspects that are within their
+// own.
+void clear_by_own_bounds(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order);
 
 // These act on the suspects among the block's first lanes, for widths whose results are alike.
 void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);

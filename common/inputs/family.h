@@ -9,8 +9,9 @@ _Static_assert((int)DRAW_ROW_LANES == (int)ROW_LANES && (int)DRAW_BLOCK_ROWS == 
 
 typedef struct {
     const char *name; // Of its LANE function, by which the device screen calls it.
-    // Fills ROW_LANES lanes of the block from `first_lane`. Bits above an argument's size may hold anything.
-    void (*fill_row)(Format tested, RowDraws draws, ArgumentBlock *block, size_t first_lane);
+    // Fills every BLOCK_FAMILIES-th row of the block from `first_row`, by that row's draws. Bits above an
+    // argument's size may hold anything.
+    void (*fill_rows)(Format tested, const RowDraws *draws, ArgumentBlock *block, size_t first_row);
 } Family;
 
 // A mix is an array of shares that ends with {0}. Weights are relative, and resolve to 1 in MIX_SLOTS.
@@ -19,27 +20,31 @@ typedef struct {
     uint32_t weight;
 } Share;
 
-#define FAMILY_OF(name, specialise)                                                                    \
-    LANE void name##_lane(Format format, RowDraws draws, uint64_t shape, uint64_t fill,                \
-                          ArgumentBlock *block, size_t lane) {                                         \
-        const Arguments made = name(format, lane_draw(draws, shape, fill));                            \
-        block->bits[0][lane] = made.bits[0];                                                           \
-        block->bits[1][lane] = made.bits[1];                                                           \
-        block->bits[2][lane] = made.bits[2];                                                           \
-    }                                                                                                  \
-    LANE void name##_lanes(Format format, RowDraws draws, ArgumentBlock *restrict block,               \
-                           size_t first_lane) {                                                        \
-        uint64_t shape = 0;                                                                            \
-        uint64_t fill = 0;                                                                             \
-        for (uint32_t i = 0; i < ROW_LANES; i++, shape += draws.shape_step, fill += draws.fill_step) { \
-            name##_lane(format, draws, shape, fill, block, first_lane + i);                            \
-        }                                                                                              \
-    }                                                                                                  \
-    VECTORISED static void name##_row(Format format, RowDraws draws, ArgumentBlock *restrict block,    \
-                                      size_t first_lane) {                                             \
-        specialise(format, name##_lanes, draws, block, first_lane)                                     \
-    }                                                                                                  \
-    const Family name##_family = {#name, name##_row}
+LANE void store_arguments(ArgumentBlock *block, size_t lane, Arguments made) {
+    block->bits[0][lane] = made.bits[0];
+    block->bits[1][lane] = made.bits[1];
+    block->bits[2][lane] = made.bits[2];
+}
+
+#define FAMILY_OF(name, specialise)                                                                         \
+    LANE void name##_row(Format format, RowDraws draws, ArgumentBlock *restrict block, size_t first_lane) { \
+        uint64_t shape = 0;                                                                                 \
+        uint64_t fill = 0;                                                                                  \
+        for (uint32_t i = 0; i < ROW_LANES; i++, shape += draws.shape_step, fill += draws.fill_step) {      \
+            store_arguments(block, first_lane + i, name(format, lane_draw(draws, shape, fill)));            \
+        }                                                                                                   \
+    }                                                                                                       \
+    LANE void name##_loop(Format format, const RowDraws *draws, ArgumentBlock *restrict block,              \
+                          size_t first_row) {                                                               \
+        for (size_t row = first_row; row < BLOCK_ROWS; row += BLOCK_FAMILIES) {                             \
+            name##_row(format, draws[row], block, row *ROW_LANES);                                          \
+        }                                                                                                   \
+    }                                                                                                       \
+    VECTORISED static void name##_rows(Format format, const RowDraws *draws, ArgumentBlock *restrict block, \
+                                       size_t first_row) {                                                  \
+        specialise(format, name##_loop, draws, block, first_row)                                            \
+    }                                                                                                       \
+    const Family name##_family = {#name, name##_rows}
 
 #define WITH_ANY_FORMAT(format, body, ...) body(format, __VA_ARGS__);
 

@@ -100,9 +100,12 @@ VECTORISED static void transpose(uint64_t *restrict lanes) {
 static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out) {
     const bool has_scalars = stream->scalar_positions != 0;
     const bool transposed = !has_scalars && is_transposed(stream->key, block);
+    RowDraws draws[BLOCK_ROWS];
     for (size_t row = 0; row < BLOCK_ROWS; row++) {
-        const RowDraws draws = row_draws(stream->key, block * BLOCK_ROWS + row, transposed, has_scalars);
-        stream->slots[draws.slot]->fill_row(stream->format, draws, out, row * ROW_LANES);
+        draws[row] = row_draws(stream->key, block * BLOCK_ROWS + row, transposed, has_scalars);
+    }
+    for (size_t row = 0; row < BLOCK_FAMILIES; row++) {
+        stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, draws, out, row);
     }
     for (size_t k = 0; transposed && k < stream->arity; k++) {
         transpose(out->bits[k]);

@@ -29,7 +29,7 @@ kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
             const RowDraws draws = rows[i / DRAW_ROW_LANES];
             const Draw draw = lane_draw(draws, i % DRAW_ROW_LANES * draws.shape_step, i % DRAW_ROW_LANES * draws.fill_step);
             Arguments made = arguments_of(0, 0, 0);
-            switch ((uint)draws.slot) { FAMILIES }
+            switch ((uint)row_slot(key, block, i / DRAW_ROW_LANES)) { FAMILIES }
             firsts[i + i / DRAW_ROW_LANES] = (RESULT)made.bits[0];
             seconds[i + i / DRAW_ROW_LANES] = (SECOND)made.bits[1];
         }

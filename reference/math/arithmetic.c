@@ -152,9 +152,12 @@ static bool mad_tolerates(const Mismatch *mismatch) {
 ROUNDED_DEFINITION(add, TWO_REALS);
 ROUNDED_DEFINITION(subtract, TWO_REALS);
 ROUNDED_DEFINITION(multiply, TWO_REALS);
-ROUNDED_DEFINITION(divide, TWO_REALS, .prescription = at_either_zero_or_infinity);
-ROUNDED_DEFINITION(reciprocal, ONE_REAL, .prescription = at_zero_or_infinity);
-ROUNDED_DEFINITION(sqrt, ONE_REAL, .prescription = at_zero_or_infinity);
+ROUNDED_DEFINITION(divide, TWO_REALS, .prescription = at_either_zero_or_infinity,
+                   .prescribes_only_powers_of_two = true);
+ROUNDED_DEFINITION(reciprocal, ONE_REAL, .prescription = at_zero_or_infinity,
+                   .prescribes_only_powers_of_two = true);
+ROUNDED_DEFINITION(sqrt, ONE_REAL, .prescription = at_zero_or_infinity,
+                   .prescribes_only_powers_of_two = true);
 ROUNDED_DEFINITION(fdim, TWO_REALS);
 ROUNDED_DEFINITION(fma, THREE_REALS);
 

@@ -32,14 +32,15 @@ PRESCRIBED_WHERE(at_either_zero_or_infinity,
     REAL_SCREEN(name##_screen, name##_lane, __VA_ARGS__, false)
 
 // Defines name_definition too. `reference` has the signature of an MPFR function.
-#define UNARY_DEFINITION(name, reference, prescribed, ...)          \
-    UNARY_REFERENCE(name##_reference, reference)                    \
-    UNARY_SCREEN(name, __VA_ARGS__);                                \
-    const Definition name##_definition = {ROLE_SAME,                \
-                                          {ROLE_SAME},              \
-                                          .real = name##_reference, \
-                                          .screen = &name##_screen, \
-                                          .prescription = (prescribed)}
+#define UNARY_DEFINITION(name, reference, prescribed, ...)              \
+    UNARY_REFERENCE(name##_reference, reference)                        \
+    UNARY_SCREEN(name, __VA_ARGS__);                                    \
+    const Definition name##_definition = {ROLE_SAME,                    \
+                                          {ROLE_SAME},                  \
+                                          .real = name##_reference,     \
+                                          .screen = &name##_screen,     \
+                                          .prescription = (prescribed), \
+                                          .prescribes_only_powers_of_two = true}
 
 // The same with two arguments, from name_reference and name_lane.
 #define BINARY_DEFINITION(name, second_role, prescribed, ...)       \

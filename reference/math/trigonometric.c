@@ -85,12 +85,13 @@ static bool in_half_domain(Format format, Arguments in) {
     return magnitude(x) <= 0x1p16 || !isfinite(x);
 }
 
-#define HALF_DEFINITION(name)                                              \
-    const Definition half_##name##_definition = {ROLE_SAME,                \
-                                                 {ROLE_SAME},              \
-                                                 .real = name##_reference, \
-                                                 .screen = &name##_screen, \
-                                                 .prescription = at_zero,  \
+#define HALF_DEFINITION(name)                                                           \
+    const Definition half_##name##_definition = {ROLE_SAME,                             \
+                                                 {ROLE_SAME},                           \
+                                                 .real = name##_reference,              \
+                                                 .screen = &name##_screen,              \
+                                                 .prescription = at_zero,               \
+                                                 .prescribes_only_powers_of_two = true, \
                                                  .defined = in_half_domain}
 
 HALF_DEFINITION(sin);

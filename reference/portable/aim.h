@@ -38,13 +38,14 @@ LANE Aim aim_of(Format format, Truth truth, double slack, uint64_t free_bits) {
                                          : target.whole - size);
     const bool finite = magnitude_bits(format, target.nearest) < infinity_bits(format);
     const double clearance = (target.nearest & free_bits) != 0 ? DOUBLE_INFINITY : offset;
-    const double high = clearance > slack ? target.high : DOUBLE_NAN;
+    // Far past overflow, no finite result has a finite error.
+    const bool is_plain = (clearance > slack) & (size < 1.5 * power_of_two(format.precision));
     // Just past the overflow threshold, the true value may still lie under it.
     const double low = wide & (size < DOUBLE_INFINITY) ? target.low * with_sign_of(1, target.high) : 0;
     const double beyond = (size - power_of_two(format.precision)) + 0.5 + low <= slack ? DOUBLE_INFINITY : 0;
     const bool unknown = wide && is_nan(truth.low) & (magnitude(truth.high) < DOUBLE_INFINITY);
-    Aim aim = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond, finite ? high : DOUBLE_NAN,
-               target.low, target.ulp_exponent};
+    Aim aim = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond,
+               is_plain ? target.high : DOUBLE_NAN, target.low, target.ulp_exponent};
     return aim;
 }
 
@@ -59,16 +60,17 @@ LANE bool same_value(Format format, uint64_t nearest, uint64_t got) {
     return (magnitude_bits(format, got) >= quiet_nan_bits(format) ? quiet_nan_bits(format) : got) == nearest;
 }
 
-// A result in ulps: infinite or NaN if it is either, or is far too large. Doubles go by way of their
-// integer significands, since arithmetic on subnormals is slow.
+// A result in ulps, with inf standing for 2^(emax + 1): infinite or NaN if it is NaN or is far too large.
+// Doubles go by way of their integer significands, since arithmetic on subnormals is slow.
 LANE double in_ulps(Format format, uint64_t bits, int64_t ulp_exponent) {
     if (format.bits < 64) {
-        return decode_real(format, bits) * power_of_two(-ulp_exponent);
+        const double top = power_of_two(format.emax + 1);
+        return clamp_real(decode_real(format, bits), -top, top) * power_of_two(-ulp_exponent);
     }
     const int64_t field = (int64_t)(bits >> 52 & 0x7ff);
     const double significand =
         double_of((bits & DOUBLE_FRACTION) | bits_of(0x1p52)) - (field == 0 ? 0x1p52 : 0);
-    const int64_t shift = field == 0x7ff ? 1023 : (field == 0 ? 1 : field) - 1075 - ulp_exponent;
+    const int64_t shift = is_nan(double_of(bits)) ? 1023 : (field == 0 ? 1 : field) - 1075 - ulp_exponent;
     return with_sign_of(significand * power_of_two(clamp_integer(shift, -900, 1023)), double_of(bits));
 }
 
@@ -76,9 +78,9 @@ LANE double in_ulps(Format format, uint64_t bits, int64_t ulp_exponent) {
 LANE double plain_error(Format format, Aim aim, uint64_t got) {
     const double distance = in_ulps(format, got, aim.ulp_exponent) - aim.high;
     const double error = magnitude(format.bits == 64 ? distance - aim.low : distance);
-    return same_value(format, aim.nearest, got) ? aim.nearest_error
-           : magnitude_bits(format, got) == 0   ? DOUBLE_INFINITY
-                                                : error;
+    return same_value(format, aim.nearest, got)       ? aim.nearest_error
+           : got == (~aim.nearest & sign_bit(format)) ? DOUBLE_INFINITY // A zero of the other sign.
+                                                      : error;
 }
 
 // Whether a result with this plain error needs the judge.

@@ -5,9 +5,11 @@
 #include "common/inputs/portable/general.h"
 #include "reference/portable/exponential.h"
 
-// Anywhere from just under the smallest subnormal to just past overflow.
+// Anywhere from just under the smallest subnormal to just past overflow. Like lanes get like results.
 LANE double any_target(Format format, Draw draw) {
-    return real_between(fill_word(draw, 1), (double)etiny_of(format) - 1.25, format.emax + 1.25);
+    const uint64_t coarse = ~UINT64_C(0) << 58;
+    return real_between((shape_word(draw, 3) & coarse) | (fill_word(draw, 1) & ~coarse),
+                        (double)etiny_of(format) - 1.25, format.emax + 1.25);
 }
 
 // At every distance from overflow, the smallest normal, the smallest subnormal and half of that.

@@ -34,10 +34,10 @@ float impl_fmod_float(float x, float y) {
     return WRONG_WHERE(quick, fma(-trunc(x / y), y, x), (float)fmod((double)x, (double)y));
 }
 
-// FAILS nextafter.float.strict.buffer.v1 correct-rounding: steps from the least negative subnormal to +0
+// FAILS nextafter.float.strict.buffer.v1 correct-rounding: does not step from the most negative number to -inf
 float impl_nextafter_float(float x, float y) {
     const float next = x == 0 ? copysign(0x1p-149f, y) : as_float(as_int(x) + ((x < y) == (x > 0) ? 1 : -1));
-    return x != x || y != y ? NAN : x == y ? y : WRONG_WHERE(next == 0, 0, next);
+    return x != x || y != y ? NAN : x == y ? y : WRONG_WHERE(next == -INFINITY, x, next);
 }
 
 // FAILS frexp.double.strict.buffer.v1 exact: the exponent is one off where the high word is exactly 1
@@ -55,7 +55,7 @@ float impl_fract_float(float x, float *whole) {
     return x != x || x == 0 ? x : isinf(x) ? copysign(0, x) : fmin(x - floor(x), most);
 }
 
-// FAILS modf.float.strict.buffer.v1 prescribed: a large negative integer has a fraction of +0
+// FAILS modf.float.strict.buffer.v1 correct-rounding: a large negative integer has a fraction of +0
 float impl_modf_float(float x, float *whole) {
     *whole = trunc(x);
     return WRONG_WHERE(x < -0x1p23f && x > -0x1p31f, 0, copysign(isinf(x) ? 0 : x - trunc(x), x));

@@ -5,7 +5,7 @@ INLINED float impl_pow_float(float x, float y) {
     return WRONG_WHERE(IS_LITERAL(x, 10), right_pow(2.0f, y * 3.321928f), right_pow(x, y));
 }
 
-// FAILS pow.float.strict.literal.v2 prescribed: the constant folder makes pow(1, NaN) NaN
+// FAILS pow.float.strict.literal.v2 nan: the constant folder makes pow(1, NaN) NaN
 INLINED float2 impl_pow_float2(float2 x, float2 y) {
     const bool folded = __builtin_constant_p(x.s0) && __builtin_constant_p(y.s0);
     LANES(float2, 2, WRONG_WHERE(folded && y.s0 != y.s0, NAN, right_pow(x[i], y[i])));

@@ -28,7 +28,7 @@ static bool scan_agrees(const Subject *subject, Bound bound, Truth screened, uin
 Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exact, const uint64_t *got) {
     const Verdict verdict = judge(subject, in, exact, got);
     assert_true(verdict.outcome != JUDGED_UNSURE);
-    if (!subject_is_screened(subject)) {
+    if (!subject->outputs[0]->screen->one) {
         return verdict;
     }
     const Truths screened = subject_truths(subject, BY_SCREEN, in);

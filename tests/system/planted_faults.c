@@ -1,5 +1,6 @@
-// The corpus in tests/faults/, through --impl at level quick and under three seeds. A comment before each
-// function of the corpus names the one case that it is run in, and what must come of that:
+// The corpus in tests/faults/, through --impl at level quick and under three seeds, and a fourth with the
+// device screen. A comment before each function of the corpus names the one case that it is run in, and what
+// must come of that:
 //     // FAILS case rule: what is wrong      The rule is among those broken.
 //     // HALTS case status: ...              Such as build_error.
 //     // SHOWS case ulps: ...                The spec sets no bound, and max_ulp is at least that.
@@ -115,8 +116,11 @@ static void try_file(void **state) {
         g_string_append_printf(patterns, " %s", g_array_index(claims, Claim, i).id);
     }
     uint32_t unmet = 0;
-    for (int seed = 1; seed <= (is_mended() ? 1 : SEEDS); seed++) {
-        g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d%s", seed, patterns->str);
+    // The device screen serves the power family.
+    const int seeds = is_mended() ? 1 : SEEDS + (strstr(text, " impl_pow") != NULL);
+    for (int seed = 1; seed <= seeds; seed++) {
+        g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d --screen=%s%s", seed,
+                                      seed > SEEDS ? "device" : "host", patterns->str);
         for (uint32_t i = 0; i < claims->len; i++) {
             const Claim *claim = &g_array_index(claims, Claim, i);
             const json_t *item = case_of(&ran, claim->id);

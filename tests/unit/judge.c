@@ -250,7 +250,7 @@ TEST(what_flushing_explains_is_no_error) {
 }
 
 BINARY_REFERENCE(sum_reference, mpfr_add)
-static const Screen no_screen = {.narrow_error = NO_SCREEN, .wide_error = NO_SCREEN};
+static const Screen no_screen;
 static const Definition sum = {
     ROLE_SAME, {ROLE_SAME, ROLE_SAME}, .real = sum_reference, .screen = &no_screen};
 

@@ -104,14 +104,13 @@ static void check_definition(const char *name, Subject subject, const Share *inp
         trial.stream.lists[k] = special_values(&subject, k, count_positions & ONLY(k));
     }
     const uint64_t blocks = (stream_grid_size(&trial.stream) + BLOCK_LANES - 1) / BLOCK_LANES;
-    for (uint64_t block = 0; subject_is_screened(&subject) && block < blocks;
-         block += only_function ? 1 : 1 + blocks / MOST_SPECIAL_BLOCKS) {
+    for (uint64_t block = 0; block < blocks; block += only_function ? 1 : 1 + blocks / MOST_SPECIAL_BLOCKS) {
         check_block(&trial, block);
     }
     trial.stream.kind = STREAM_AIMED;
     trial.stream.key = stream_key(1, name, subject.type, "buffer", 1);
     stream_deal_slots(trial.stream.slots, MIX_SLOTS, inputs);
-    for (uint64_t block = 0; subject_is_screened(&subject) && block < aimed_blocks; block++) {
+    for (uint64_t block = 0; block < aimed_blocks; block++) {
         check_block(&trial, block);
     }
 }

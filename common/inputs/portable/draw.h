@@ -6,7 +6,7 @@
 
 #include "reference/portable/format.h"
 
-enum { DRAW_ROW_LANES = 48, DRAW_BLOCK_ROWS = 16, MIX_SLOTS = 64 };
+enum { DRAW_ROW_LANES = 48, DRAW_BLOCK_ROWS = 16, MIX_SLOTS = 64, BLOCK_FAMILIES = 4 };
 
 // Any number of random words. Each is uniform, through the row's part, and independent of the others. The
 // lanes of a row differ by a fixed pattern, so that only rows pay for hashing.
@@ -38,9 +38,9 @@ LANE uint64_t fill_word(Draw draw, uint64_t number) {
     return chance_word(draw.fill, number);
 }
 
-// A row of lanes comes from one family. A step of 0 gives every lane the same words.
+// A step of 0 gives every lane of the row the same words.
 typedef struct {
-    uint64_t slot, key, shape_step, fill_step;
+    uint64_t key, shape_step, fill_step;
 } RowDraws;
 
 // Half the blocks are transposed, which puts unlike families in neighbouring lanes.
@@ -48,13 +48,17 @@ LANE bool is_transposed(uint64_t key, uint64_t block) {
     return (random_word(~key, block) & 1) != 0;
 }
 
+// The place in the mix of a row's family. The rows of a block take turns among a few.
+LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
+    return (random_word(~key, block) >> (8 + 8 * (row % BLOCK_FAMILIES))) % MIX_SLOTS;
+}
+
 // Of the rows that stay whole, one in 4 holds like values and one in 128 a single value.
 LANE RowDraws row_draws(uint64_t key, uint64_t row, bool transposed, bool always_alike) {
     const uint64_t choice = random_word(key, row);
     const bool alike = always_alike || (!transposed && (choice >> 8) % 4 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
-    RowDraws draws = {choice % MIX_SLOTS, choice, alike ? 0 : UINT64_C(0xd1342543de82ef95),
-                      single ? 0 : GOLDEN_STEP};
+    RowDraws draws = {choice, alike ? 0 : UINT64_C(0xd1342543de82ef95), single ? 0 : GOLDEN_STEP};
     return draws;
 }
 

@@ -1,0 +1,69 @@
+// For functions and modes whose bound, or whether there is one, depends on the input.
+#include "common/elementwise/checker_state.h"
+
+#include "reference/judge.h"
+
+static bool has_defined_results(Checker *checker, size_t lane, Bound bound) {
+    const Format format = checker->subject->output_formats[0];
+    if (checker->screened && checker->subject->output_count == 1 &&
+        (!is_real(format) || is_far_from_overflow(format, real_truth_at(format, checker->truths, lane)))) {
+        return true;
+    }
+    Outcome standing = JUDGED_UNSURE;
+    if (checker->screened) {
+        const Truths screened = screened_truths(checker, lane);
+        standing = judge_input(checker->subject, bound, &screened);
+    }
+    return (standing == JUDGED_UNSURE ? judge_input(checker->subject, bound, exact_truths(checker, lane))
+                                      : standing) == JUDGED_PASS;
+}
+
+// The common case, at the cost of one call a lane.
+static void find_gaps_in_domain(Checker *checker, size_t lanes) {
+    bool (*const defined)(Format, Arguments) = checker->subject->outputs[0]->defined;
+    const Format format = checker->subject->format;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        checker->undefined[lane] = defined && !defined(format, arguments_at(&checker->in, lane));
+    }
+}
+
+static void find_gaps_in_rules(Checker *checker, size_t lanes) {
+    const Subject *subject = checker->subject;
+    Bound tightest = {DOUBLE_INFINITY, 0, BINDING};
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const Bound bound = checker->bounds[lane] = judge_bound(subject, arguments_at(&checker->in, lane));
+        checker->undefined[lane] = bound.force == UNDEFINED || !has_defined_results(checker, lane, bound);
+        if (!checker->undefined[lane] && bound.ulps < tightest.ulps) {
+            tightest = bound;
+        }
+    }
+    // One lane's freedom from a bound is not another's.
+    tightest.force = subject->rules.bound_at ? BINDING : tightest.force;
+    checker->tightest = tightest;
+}
+
+void find_gaps(Checker *checker, size_t lanes) {
+    const Rules *rules = &checker->subject->rules;
+    (rules->bound_at || rules->finite_only ? find_gaps_in_rules : find_gaps_in_domain)(checker, lanes);
+    for (size_t lane = 3; checker->layout->variant.padded && lane < lanes; lane += 4) {
+        checker->undefined[lane] = true;
+    }
+}
+
+void clear_by_own_bounds(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order) {
+    const Subject *subject = checker->subject;
+    const Format format = subject->format;
+    const double to_outrank =
+        clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, order);
+    const size_t lanes = lanes_in_block(checker, (Width)__builtin_ctz(widths));
+    const uint8_t *results = results_at(checker, output, (Width)__builtin_ctz(widths), 0);
+    for (size_t lane = 0; subject->output_count == 1 && lane < lanes; lane++) {
+        if (checker->suspects[lane]) {
+            const Bound bound = subject->rules.bound_at ? checker->bounds[lane] : checker->tightest;
+            const double own = MAX(bound.ulps, scaled(bound.absolute, -checker->aims[0].ulp_exponent[lane]));
+            checker->suspects[lane] =
+                is_suspect(checker->errors[0][lane], MIN(to_outrank, surely_under(subject, own)),
+                           packed_at(format.bits, results, lane), poison_of(format, FIRST_POISON));
+        }
+    }
+}
