@@ -12,6 +12,7 @@ enum { ROW_LANES = 48, BLOCK_ROWS = 16, BLOCK_LANES = ROW_LANES * BLOCK_ROWS };
 
 typedef struct {
     _Alignas(64) uint64_t bits[MAX_ARGUMENTS][BLOCK_LANES];
+    uint16_t pace[BLOCK_LANES]; // Never read: see store_real_truth.
 } ArgumentBlock;
 
 // Memory that will be read next. A screen asks for a piece of each stream as it goes, since results from

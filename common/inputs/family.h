@@ -4,7 +4,7 @@
 #include "common/inputs/portable/draw.h"
 #include "reference/screen.h"
 
-_Static_assert((int)DRAW_ROW_LANES == (int)ROW_LANES && (int)DRAW_BLOCK_ROWS == (int)BLOCK_ROWS,
+_Static_assert(DRAW_ROW_LANES *DRAW_BLOCK_ROWS == BLOCK_LANES && DRAW_ROW_LANES % ROW_LANES == 0,
                "one block shape");
 
 typedef struct {
@@ -24,19 +24,20 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, Arguments made) {
     block->bits[0][lane] = made.bits[0];
     block->bits[1][lane] = made.bits[1];
     block->bits[2][lane] = made.bits[2];
+    block->pace[lane] = (uint16_t)made.bits[0];
 }
 
 #define FAMILY_OF(name, specialise)                                                                         \
     LANE void name##_row(Format format, RowDraws draws, ArgumentBlock *restrict block, size_t first_lane) { \
         uint64_t shape = 0;                                                                                 \
         uint64_t fill = 0;                                                                                  \
-        for (uint32_t i = 0; i < ROW_LANES; i++, shape += draws.shape_step, fill += draws.fill_step) {      \
+        for (uint32_t i = 0; i < DRAW_ROW_LANES; i++, shape += draws.shape_step, fill += draws.fill_step) { \
             store_arguments(block, first_lane + i, name(format, lane_draw(draws, shape, fill)));            \
         }                                                                                                   \
     }                                                                                                       \
     LANE void name##_loop(Format format, const RowDraws *draws, ArgumentBlock *restrict block,              \
                           size_t first_row) {                                                               \
-        for (size_t row = first_row; row < BLOCK_ROWS; row += BLOCK_FAMILIES) {                             \
+        for (size_t row = first_row; row < DRAW_BLOCK_ROWS; row += BLOCK_FAMILIES) {                        \
             name##_row(format, draws[row], block, row *ROW_LANES);                                          \
         }                                                                                                   \
     }                                                                                                       \

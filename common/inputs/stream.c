@@ -90,9 +90,9 @@ VECTORISED static void transpose(uint64_t *restrict lanes) {
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         rows[i] = lanes[i];
     }
-    for (size_t column = 0; column < ROW_LANES; column++) {
-        UNROLLED for (size_t row = 0; row < BLOCK_ROWS; row++) {
-            lanes[column * BLOCK_ROWS + row] = rows[row * ROW_LANES + column];
+    for (size_t column = 0; column < DRAW_ROW_LANES; column++) {
+        UNROLLED for (size_t row = 0; row < DRAW_BLOCK_ROWS; row++) {
+            lanes[column * DRAW_BLOCK_ROWS + row] = rows[row * DRAW_ROW_LANES + column];
         }
     }
 }
@@ -100,9 +100,9 @@ VECTORISED static void transpose(uint64_t *restrict lanes) {
 static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out) {
     const bool has_scalars = stream->scalar_positions != 0;
     const bool transposed = !has_scalars && is_transposed(stream->key, block);
-    RowDraws draws[BLOCK_ROWS];
-    for (size_t row = 0; row < BLOCK_ROWS; row++) {
-        draws[row] = row_draws(stream->key, block * BLOCK_ROWS + row, transposed, has_scalars);
+    RowDraws draws[DRAW_BLOCK_ROWS];
+    for (size_t row = 0; row < DRAW_BLOCK_ROWS; row++) {
+        draws[row] = row_draws(stream->key, block * DRAW_BLOCK_ROWS + row, transposed, has_scalars);
     }
     for (size_t row = 0; row < BLOCK_FAMILIES; row++) {
         stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, draws, out, row);

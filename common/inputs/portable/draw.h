@@ -6,7 +6,8 @@
 
 #include "reference/portable/format.h"
 
-enum { DRAW_ROW_LANES = 48, DRAW_BLOCK_ROWS = 16, MIX_SLOTS = 64, BLOCK_FAMILIES = 4 };
+// A row here is two of a screen's, so that it divides into groups of four vectors.
+enum { DRAW_ROW_LANES = 96, DRAW_BLOCK_ROWS = 8, MIX_SLOTS = 64, BLOCK_FAMILIES = 4 };
 
 // Any number of random words. Each is uniform, through the row's part, and independent of the others. The
 // lanes of a row differ by a fixed pattern, so that only rows pay for hashing.
@@ -53,10 +54,10 @@ LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
     return (random_word(~key, block) >> (8 + 8 * (row % BLOCK_FAMILIES))) % MIX_SLOTS;
 }
 
-// Of the rows that stay whole, one in 4 holds like values and one in 128 a single value.
+// Of the rows that stay whole, one in 2 holds like values and one in 64 a single value.
 LANE RowDraws row_draws(uint64_t key, uint64_t row, bool transposed, bool always_alike) {
     const uint64_t choice = random_word(key, row);
-    const bool alike = always_alike || (!transposed && (choice >> 8) % 4 == 0);
+    const bool alike = always_alike || (!transposed && (choice >> 8) % 2 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
     RowDraws draws = {choice, alike ? 0 : UINT64_C(0xd1342543de82ef95), single ? 0 : GOLDEN_STEP};
     return draws;
