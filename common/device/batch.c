@@ -90,6 +90,7 @@ void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t 
     reserve(batch, &batch->in, input_bytes);
     reserve(batch, &batch->out, output_bytes);
     if (input_bytes > 0) {
+        atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
         CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->in.on_device, CL_FALSE, 0, input_bytes,
                 batch->in.on_host, 0, NULL, NULL);
     }

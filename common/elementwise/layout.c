@@ -1,5 +1,9 @@
 #include "common/elementwise/layout.h"
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 static size_t round_up(size_t size, size_t step) {
     return (size + step - 1) / step * step;
 }
@@ -74,12 +78,25 @@ LANE void unpack(int32_t bits, uint64_t *restrict lanes, const void *restrict pa
     }
 }
 
+// The device reads these bytes next, so fetching their old contents into the cache would only stall the host.
+LANE void write_past_cache(uint8_t *to, const uint8_t *from, size_t bytes) {
+#ifdef __x86_64__
+    for (size_t i = 0; i < bytes; i += sizeof(__m128i)) {
+        _mm_stream_si128((__m128i *)(to + i), *(const __m128i *)(from + i));
+    }
+#else
+    memcpy(to, from, bytes);
+#endif
+}
+
 VECTORISED void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane,
                                    uint8_t *input) {
     for (size_t k = 0; k < layout->variant.subject.arity; k++) {
         const Format format = layout->variant.subject.argument_formats[k];
-        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k],
-                           input + layout->argument_offsets[k] + first_lane * format_bytes(format));
+        _Alignas(64) uint8_t packed[sizeof block->bits[k]];
+        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k], packed);
+        write_past_cache(input + layout->argument_offsets[k] + first_lane * format_bytes(format), packed,
+                         BLOCK_LANES * format_bytes(format));
     }
 }
 

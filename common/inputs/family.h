@@ -38,7 +38,7 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, Arguments made) {
     LANE void name##_loop(Format format, const RowDraws *draws, ArgumentBlock *restrict block,              \
                           size_t first_row) {                                                               \
         for (size_t row = first_row; row < DRAW_BLOCK_ROWS; row += BLOCK_FAMILIES) {                        \
-            name##_row(format, draws[row], block, row *ROW_LANES);                                          \
+            name##_row(format, draws[row], block, row *DRAW_ROW_LANES);                                     \
         }                                                                                                   \
     }                                                                                                       \
     VECTORISED static void name##_rows(Format format, const RowDraws *draws, ArgumentBlock *restrict block, \

@@ -41,7 +41,7 @@ LANE Aim aim_of(Format format, Truth truth, double slack, uint64_t free_bits) {
     // Far past overflow, no finite result has a finite error.
     const bool is_plain = (clearance > slack) & (size < 1.5 * power_of_two(format.precision));
     // Just past the overflow threshold, the true value may still lie under it.
-    const double low = wide & (size < DOUBLE_INFINITY) ? target.low * with_sign_of(1, target.high) : 0;
+    const double low = (wide & (size < DOUBLE_INFINITY)) ? target.low * with_sign_of(1, target.high) : 0;
     const double beyond = (size - power_of_two(format.precision)) + 0.5 + low <= slack ? DOUBLE_INFINITY : 0;
     const bool unknown = wide && is_nan(truth.low) & (magnitude(truth.high) < DOUBLE_INFINITY);
     Aim aim = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond,

@@ -26,7 +26,7 @@ LANE Truth signed_power(Format format, double x, double y) {
     const double shift = magnitude(y) < 0x1p52 ? 0x1p52 : 0;
     const double shifted = magnitude(y) + shift; // Its last bit is that of the whole number nearest y.
     const bool whole = shifted - shift == magnitude(y);
-    const uint64_t sign = whole & (shifted < 0x1p53) ? bits_of(x) & bits_of(shifted) << 63 : 0;
+    const uint64_t sign = (whole & (shifted < 0x1p53)) ? bits_of(x) & bits_of(shifted) << 63 : 0;
     const bool one = (y == 0) | (x == 1) | ((x == -1) & whole);
     const bool invalid = (x < 0) & (size < DOUBLE_INFINITY) & !whole;
     const Truth value =
