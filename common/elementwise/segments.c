@@ -20,8 +20,10 @@ enum {
 };
 
 enum {
-    MOST_SWEPT_CHUNKS = 32,
-    CHUNK_INPUTS = 128 * LAUNCH_GRANULE,
+    // Smaller chunks spend their time in the driver's calls, and larger ones in pinning memory.
+    CHUNK_INPUTS = 64 * LAUNCH_GRANULE,
+    MOST_SWEPT_BYTES_ON_A_GPU = 384 << 20,
+    MOST_SWEPT_BYTES_ELSEWHERE = 24 << 20,
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
     ALWAYS_EXHAUSTIVE = 1 << 16
 };
@@ -80,7 +82,7 @@ static uint64_t aimed_inputs(const Planner *planner) {
 // The outputs of all widths share one buffer, with their guards and scratch space.
 static uint64_t chunk_inputs(const Planner *planner) {
     const uint64_t bytes_a_lane = (uint64_t)(WIDTH_COUNT * MAX_OUTPUTS + 4) * sizeof(uint64_t);
-    uint64_t inputs = type_format(planner->group.type).bits < 64 ? CHUNK_INPUTS : CHUNK_INPUTS / 2;
+    uint64_t inputs = CHUNK_INPUTS;
     while (inputs > LAUNCH_GRANULE &&
            inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
         inputs /= 2;
@@ -116,9 +118,10 @@ static void offer_to_device_screen(const Planner *planner, Segment *segment) {
     }
     const uint64_t bytes =
         segment->chunk_inputs * (WIDTH_COUNT + 2) * (uint64_t)type_format(planner->group.type).bits / 8;
-    const uint64_t most = g_str_equal(device->kind, "gpu") ? MOST_SWEPT_CHUNKS : 2;
+    const uint64_t most =
+        g_str_equal(device->kind, "gpu") ? MOST_SWEPT_BYTES_ON_A_GPU : MOST_SWEPT_BYTES_ELSEWHERE;
     segment->host_chunk_inputs = segment->chunk_inputs;
-    segment->chunk_inputs *= CLAMP(device->capabilities.max_allocation / 32 / bytes, 1, most);
+    segment->chunk_inputs *= MAX(MIN(device->capabilities.max_allocation / 32, most) / bytes, 1);
 }
 
 static void add_main(const Planner *planner) {
@@ -139,7 +142,7 @@ static void add_main(const Planner *planner) {
 
 // One work-item, a prime number of them, work-groups of an odd size, and the largest work-groups.
 static void add_shapes(const Planner *planner) {
-    const bool roomy = chunk_inputs(planner) >= CHUNK_INPUTS / 4;
+    const bool roomy = chunk_inputs(planner) >= CHUNK_INPUTS / 2;
     const struct {
         uint32_t work_items, local_size, launches;
     } shapes[] = {

@@ -27,7 +27,7 @@ static char *screen_source(const SweepPass *pass) {
         const Family *family = pass->stream->slots[slot];
         g_string_append_printf(families, "case %zu: ", slot);
         if (slot + 1 == MIX_SLOTS || pass->stream->slots[slot + 1] != family) {
-            g_string_append_printf(families, "made = %s(FORMAT, draw); break; ", family->name);
+            g_string_append_printf(families, "MAKE_BY(%s) break; ", family->name);
         }
     }
     g_autofree char *format = g_ascii_strup(type_name(subject->type), -1);

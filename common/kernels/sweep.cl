@@ -10,35 +10,38 @@
     ((global RESULT *)(work + (size_t)at.s0 * (sizeof(RESULT) + sizeof(SECOND)) + (size_t)at.s1 * (column)))[lane]
 #define WIDE(low, high) ((ulong)(high) << 32 | (low))
 
+// A few work-items share a row, so that they hash its words once for many lanes. Neighbours share a family.
+#define ITEMS_A_ROW 16
+#define ITEMS_A_FAMILY (ITEMS_A_ROW * DRAW_BLOCK_ROWS / BLOCK_FAMILIES)
+#define MAKE_BY(family) \
+    _Pragma("unroll 1") for (uint i = item % ITEMS_A_ROW; i < DRAW_ROW_LANES; i += ITEMS_A_ROW) { \
+        const Arguments made = family(FORMAT, lane_draw(draws, i * draws.shape_step, i * draws.fill_step)); \
+        firsts[row * (DRAW_ROW_LANES + 1) + i] = (RESULT)made.bits[0]; \
+        seconds[row * (DRAW_ROW_LANES + 1) + i] = (SECOND)made.bits[1]; \
+    }
+
 // at.s2 and s3 are the stream's key, s4 and s5 its first block. A work-group makes a block, and transposes it
 // in local memory so that its stores are contiguous.
 kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
     local RESULT firsts[SWEEP_BLOCK_LANES + DRAW_BLOCK_ROWS];
     local SECOND seconds[SWEEP_BLOCK_LANES + DRAW_BLOCK_ROWS];
-    local RowDraws rows[DRAW_BLOCK_ROWS];
     const uint size = (uint)get_local_size(0);
     const ulong key = WIDE(at.s2, at.s3);
-    for (uint first = (uint)get_group_id(0) * SWEEP_BLOCK_LANES; first < at.s0; first += (uint)get_num_groups(0) * SWEEP_BLOCK_LANES) {
-        const ulong block = WIDE(at.s4, at.s5) + first / SWEEP_BLOCK_LANES;
-        const bool transposed = is_transposed(key, block);
-        for (uint row = (uint)get_local_id(0); row < DRAW_BLOCK_ROWS; row += size) {
-            rows[row] = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint i = (uint)get_local_id(0); i < SWEEP_BLOCK_LANES; i += size) {
-            const RowDraws draws = rows[i / DRAW_ROW_LANES];
-            const Draw draw = lane_draw(draws, i % DRAW_ROW_LANES * draws.shape_step, i % DRAW_ROW_LANES * draws.fill_step);
-            Arguments made = arguments_of(0, 0, 0);
-            switch ((uint)row_slot(key, block, i / DRAW_ROW_LANES)) { FAMILIES }
-            firsts[i + i / DRAW_ROW_LANES] = (RESULT)made.bits[0];
-            seconds[i + i / DRAW_ROW_LANES] = (SECOND)made.bits[1];
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint lane = (uint)get_local_id(0); lane < SWEEP_BLOCK_LANES; lane += size) {
-            const uint i = transposed ? lane % DRAW_BLOCK_ROWS * DRAW_ROW_LANES + lane / DRAW_BLOCK_ROWS : lane;
-            FIRST_AT(first + lane) = firsts[i + i / DRAW_ROW_LANES];
-            SECOND_AT(first + lane) = seconds[i + i / DRAW_ROW_LANES];
-        }
+    const uint first = (uint)get_group_id(0) * SWEEP_BLOCK_LANES;
+    const ulong block = WIDE(at.s4, at.s5) + get_group_id(0);
+    const bool transposed = is_transposed(key, block);
+    // Where the device has halved the work-groups, half of them are left over.
+    const uint items = first < at.s0 ? ITEMS_A_ROW * DRAW_BLOCK_ROWS : 0;
+    for (uint item = (uint)get_local_id(0); item < items; item += size) {
+        const uint row = item / ITEMS_A_FAMILY + item % ITEMS_A_FAMILY / ITEMS_A_ROW * BLOCK_FAMILIES;
+        const RowDraws draws = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
+        switch ((uint)row_slot(key, block, row)) { FAMILIES }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint lane = (uint)get_local_id(0); items > 0 && lane < SWEEP_BLOCK_LANES; lane += size) {
+        const uint i = transposed ? lane % DRAW_BLOCK_ROWS * (DRAW_ROW_LANES + 1) + lane / DRAW_BLOCK_ROWS : lane + lane / DRAW_ROW_LANES;
+        FIRST_AT(first + lane) = firsts[i];
+        SECOND_AT(first + lane) = seconds[i];
     }
 }
 
