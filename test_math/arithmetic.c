@@ -45,7 +45,7 @@ const Function arithmetic_functions[] = {
     {"half_recip", ONLY(TYPE_FLOAT), &reciprocal_definition, HALF_PRECISION, .inputs = reciprocal_inputs},
     {"half_sqrt", ONLY(TYPE_FLOAT), &sqrt_definition, HALF_PRECISION, .inputs = sqrt_inputs},
     {"native_divide", ONLY(TYPE_FLOAT), &divide_definition, NATIVE, .inputs = division_inputs,
-     .literals = {NULL, divisors}},
+     .literals = {NULL, "3 2 10 -1 0.1 7 1 0.5 255"}},
     {"native_recip", ONLY(TYPE_FLOAT), &reciprocal_definition, NATIVE, .inputs = reciprocal_inputs},
     {"native_sqrt", ONLY(TYPE_FLOAT), &sqrt_definition, NATIVE, .inputs = sqrt_inputs},
     {0}};

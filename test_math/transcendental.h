@@ -18,15 +18,11 @@ extern const Share erf_inputs[], erfc_inputs[], tgamma_inputs[], lgamma_inputs[]
 
 #define OR_DERIVED(bound_at) .relaxed = {bound_at, "8192 ulp or derived"}
 
-// A native_ function's range is the implementation's to define, so a compiler may fold a call on inf or NaN
-// to anything, even to no store at all.
-#define FINITE_LITERALS "2 0.5 1 -1 0 -0.5 -0 3 -2 10 0.25 -3 4 8 100 0.1"
-
 // The rows of half_name and native_name.
 // clang-format off
 #define FAST_ROWS(name, half_definition, mix)                                                                \
     {"half_" #name, ONLY(TYPE_FLOAT), &(half_definition), .budget = EVERYWHERE(8192), .inputs = (mix),       \
      .traits = ALWAYS_MAY_FLUSH},                                                                            \
     {"native_" #name, ONLY(TYPE_FLOAT), &name##_definition, .budget = EVERYWHERE(NO_BOUND), .inputs = (mix), \
-     .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES, .literals = {FINITE_LITERALS}}
+     .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES}
 // clang-format on

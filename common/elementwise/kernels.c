@@ -93,7 +93,7 @@ static void define_literal_calls(GString *source, const Job *job, const Variant 
     Literal page[BLOCK_ROWS];
     literal_page(job, variant, page);
     g_autoptr(GString) calls = g_string_new(NULL);
-    for (size_t row = 0; row < BLOCK_ROWS; row++) {
+    for (size_t row = 0; row < variant->per_item; row++) {
         g_string_append_printf(calls, " \\\n    RUN(first + %zu * row", row);
         for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
             if (page[row].positions & ONLY(k)) {

@@ -32,16 +32,18 @@ static ValueList literal_values(const Function *function, const Variant *variant
     return list;
 }
 
-// Where the build options promise finite values, a compiler that sees any other may drop the whole kernel.
-static void add_call(const Subject *subject, Literal call, GArray *calls) {
+// Where the build options promise finite values, or a function's range is the implementation's to define, a
+// compiler that sees any other value may drop the store, or the whole kernel.
+static void add_call(Subject subject, Literal call, GArray *calls) {
+    subject.rules.finite_only |= !subject.rules.edge_cases_bind;
     bool kept = true;
-    for (size_t k = 0; subject->rules.finite_only && k < subject->arity && k < MAX_ARGUMENTS; k++) {
-        const Format format = subject->argument_formats[k];
+    for (size_t k = 0; subject.rules.finite_only && k < subject.arity && k < MAX_ARGUMENTS; k++) {
+        const Format format = subject.argument_formats[k];
         kept = kept && (!is_real(format) || isfinite(decode_real(format, call.values.bits[k])));
     }
-    if (kept && subject->rules.finite_only && call.positions == ONLY(subject->arity) - 1) {
-        const Truths truths = subject_truths(subject, BY_SCREEN, call.values);
-        kept = judge_input(subject, judge_bound(subject, call.values), &truths) == JUDGED_PASS;
+    if (kept && subject.rules.finite_only && call.positions == ONLY(subject.arity) - 1) {
+        const Truths truths = subject_truths(&subject, BY_SCREEN, call.values);
+        kept = judge_input(&subject, judge_bound(&subject, call.values), &truths) == JUDGED_PASS;
     }
     g_array_append_vals(calls, &call, kept);
 }
@@ -61,7 +63,7 @@ static uint32_t list_literals(const Function *function, const Variant *variant, 
             if ((last || turn % 2) && place < lists[k].count) {
                 Literal call = {.positions = ONLY(k)};
                 call.values.bits[k] = lists[k].bits[place];
-                add_call(&variant->subject, call, calls);
+                add_call(variant->subject, call, calls);
             }
         }
     }
@@ -72,7 +74,7 @@ static uint32_t list_literals(const Function *function, const Variant *variant, 
         for (size_t k = 0; k < arity && k < MAX_ARGUMENTS; k++) {
             call.values.bits[k] = lists[k].bits[places[k] % MAX(lists[k].count, 1)];
         }
-        add_call(&variant->subject, call, calls);
+        add_call(variant->subject, call, calls);
     }
     return mixed;
 }
@@ -80,7 +82,8 @@ static uint32_t list_literals(const Function *function, const Variant *variant, 
 PageCounts literal_page_counts(const Function *function, const Variant *variant) {
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Literal));
     const uint32_t mixed = list_literals(function, variant, calls);
-    return (PageCounts){(mixed + BLOCK_ROWS - 1) / BLOCK_ROWS, (calls->len + BLOCK_ROWS - 1) / BLOCK_ROWS};
+    return (PageCounts){(mixed + variant->per_item - 1) / variant->per_item,
+                        (calls->len + variant->per_item - 1) / variant->per_item};
 }
 
 void literal_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROWS]) {
@@ -93,8 +96,11 @@ void literal_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROW
     }
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Literal));
     list_literals(catalog_function(job->group.function), variant, calls);
-    const uint32_t first = (job->segment.program - PROGRAM_FIRST_PAGE) * BLOCK_ROWS;
+    const bool is_short = job->segment.program >= PROGRAM_FIRST_SHORT_PAGE;
+    const uint32_t first =
+        (job->segment.program - (is_short ? PROGRAM_FIRST_SHORT_PAGE : PROGRAM_FIRST_PAGE)) *
+        variant->per_item;
     for (uint32_t row = 0; row < BLOCK_ROWS; row++) {
-        page[row] = g_array_index(calls, Literal, (first + row) % calls->len);
+        page[row] = g_array_index(calls, Literal, (first + row % variant->per_item) % calls->len);
     }
 }

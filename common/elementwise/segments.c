@@ -15,8 +15,7 @@ enum {
     SEGMENT_HUNT,
     SEGMENT_PADDED,
     SEGMENT_FIRST_SHAPE,
-    SEGMENT_FIRST_COMPOSITION = 10,
-    SEGMENT_FIRST_PAGE = 20
+    SEGMENT_FIRST_COMPOSITION = 10 // Pages of literals follow, each with the number of its program.
 };
 
 enum {
@@ -175,28 +174,51 @@ static void add_compositions(const Planner *planner) {
     }
 }
 
-// Each page is a build, so quick keeps the later ones to scalars, and to the modes in which compilers rewrite
-// calls that can fail.
-static void add_literal_pages(const Planner *planner) {
-    const Variant variant = variant_of(planner->group, PROGRAM_FIRST_PAGE, planner->settings);
+// How many pages to run, and at which widths.
+typedef struct {
+    uint32_t first_program, most_pages;
+    uint32_t first_widths, mixed_widths, constant_widths;
+} Pages;
+
+static void add_pages(const Planner *planner, Pages pages) {
+    const Variant variant = variant_of(planner->group, pages.first_program, planner->settings);
     const PageCounts counts = literal_page_counts(planner->function, &variant);
-    const Mode mode = planner->group.mode;
-    const Impl *impl = &planner->settings->impl;
-    const bool beyond_quick = planner->effort.level > LEVEL_QUICK;
-    const bool every_width = beyond_quick || (impl->given && mode == MODE_STRICT);
-    const bool every_page =
-        every_width || (planner->effort.thorough && (mode == MODE_STRICT || mode == MODE_RELAXED));
     const uint64_t inputs = aimed_inputs(planner);
-    for (uint32_t page = 0; page < (every_page ? counts.all : MIN(counts.all, 1)); page++) {
+    for (uint32_t page = 0; page < MIN(counts.all, pages.most_pages); page++) {
         const bool constant = page >= counts.mixed || variant.subject.arity == 1;
-        Segment *segment = add(planner, SEGMENT_FIRST_PAGE + page, PROGRAM_FIRST_PAGE + page, INPUTS_AIMED,
-                               page > 0 && constant ? BLOCK_LANES
-                               : page > 0           ? MAX(inputs / 8, 2 * SMALL_SAMPLE)
-                                                    : inputs);
-        segment->widths = page == 0 || beyond_quick || (every_width && !constant)
-                              ? ALL_WIDTHS
-                              : ONLY(V1) | impl->widths[planner->group.function][planner->group.type];
+        const uint32_t program = pages.first_program + page;
+        add(planner, program, program, INPUTS_AIMED,
+            page == 0  ? inputs
+            : constant ? BLOCK_LANES
+                       : MAX(inputs / 8, 2 * SMALL_SAMPLE))
+            ->widths = page == 0  ? pages.first_widths
+                       : constant ? pages.constant_widths
+                                  : pages.mixed_widths;
     }
+}
+
+// Each page is a build, so quick keeps the later ones to scalars, and to the modes in which compilers rewrite
+// calls that can fail. An --impl file gets every literal at the widths that it defines.
+static void add_literal_pages(const Planner *planner) {
+    enum {
+        NARROW = ALL_WIDTHS & ~SHORT_PAGE_WIDTHS,
+        EVERY_PAGE = PROGRAM_FIRST_SHORT_PAGE - PROGRAM_FIRST_PAGE
+    };
+    const Group group = planner->group;
+    const Level level = planner->effort.level;
+    const Impl *impl = &planner->settings->impl;
+    const uint32_t own = ONLY(V1) | impl->widths[group.function][group.type];
+    const bool every_page =
+        level > LEVEL_QUICK ||
+        (planner->effort.thorough && (group.mode == MODE_STRICT || group.mode == MODE_RELAXED));
+    const uint32_t mixed[] = {impl->given && group.mode == MODE_STRICT ? ALL_WIDTHS : own, NARROW | own,
+                              NARROW | own};
+    const uint32_t constant[] = {own, ONLY(V4) | own, NARROW | own};
+    add_pages(planner, (Pages){PROGRAM_FIRST_PAGE, every_page ? EVERY_PAGE : 1, NARROW | mixed[level],
+                               mixed[level], constant[level]});
+    const uint32_t short_pages[] = {1, BLOCK_ROWS / SHORT_PAGE_CALLS, EVERY_PAGE};
+    const uint32_t wide = SHORT_PAGE_WIDTHS & ~mixed[level];
+    add_pages(planner, (Pages){PROGRAM_FIRST_SHORT_PAGE, short_pages[level], wide, wide, wide});
 }
 
 static void add_listed(const Planner *planner) {

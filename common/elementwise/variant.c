@@ -12,9 +12,10 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
                        .scalar_positions = function->always_scalar |
                                            (group.form == FORM_SCALAR ? function->scalar_overload : 0),
                        .count_positions = function->count_positions,
-                       .per_item = group.form == FORM_LITERAL  ? BLOCK_ROWS
-                                   : group.form == FORM_NESTED ? NESTED_CALLS
-                                                               : 1,
+                       .per_item = program >= PROGRAM_FIRST_SHORT_PAGE ? SHORT_PAGE_CALLS
+                                   : group.form == FORM_LITERAL        ? BLOCK_ROWS
+                                   : group.form == FORM_NESTED         ? NESTED_CALLS
+                                                                       : 1,
                        .padded = program == PROGRAM_PADDED};
     if (group.form == FORM_NESTED && program >= PROGRAM_FIRST_COMPOSITION) {
         const Composition *composition = &function->compositions[program - PROGRAM_FIRST_COMPOSITION];

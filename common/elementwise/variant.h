@@ -10,8 +10,12 @@ enum {
     PROGRAM_PADDED,         // Width 3 as a type in memory, with its unused fourth lane.
     PROGRAM_LISTED_LITERAL, // The one input of --at, written as literals.
     PROGRAM_FIRST_COMPOSITION,
-    PROGRAM_FIRST_PAGE = 20 // Of literals.
+    PROGRAM_FIRST_PAGE = 20, // Of literals.
+    PROGRAM_FIRST_SHORT_PAGE = 50
 };
+
+// Some compilers take time that grows with the square of a kernel's inlined calls, one for each lane.
+enum { SHORT_PAGE_CALLS = 4, SHORT_PAGE_WIDTHS = ONLY(V8) | ONLY(V16) };
 
 // Launches are padded to a whole number of work-groups at every width, so that a driver that compiles a
 // kernel anew for each work-group size does so once.

@@ -33,7 +33,7 @@ KERNEL {
     local VECTOR(R1) in_local[LOCAL_SLOTS];
 #endif
 #if defined(LITERAL_CALLS)
-    // The item takes one vector from each row of a block, and each row has its own literals.
+    // The item takes one vector from each of several rows, and each row has its own literals.
     const size_t row = ROW_LANES / W;
     const size_t first = item / row * row * PER_ITEM + item % row;
     LITERAL_CALLS
