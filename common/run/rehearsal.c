@@ -6,6 +6,9 @@ enum { WARMING_RUN, TIMED_RUN, REAL_RUN, RUNS };
 // Hard inputs may cost far more than ordinary ones: a bit-by-bit fmod takes a hundred times as long.
 enum { LEAST_ALLOWED_SECONDS = 2, HARD_INPUT_FACTOR = 200 };
 
+// A hang may not recur every time, so a rehearsal starts again after this long, and then ever more slowly.
+enum { FIRST_TRY_SECONDS = 10 };
+
 #define LEAST_PATIENCE_SECONDS 0.5
 
 static double seconds_since(int64_t time) {
@@ -87,7 +90,7 @@ static void begin(Rehearsal *rehearsal, SharedFile shared, ListJobs *list, void 
     }
 }
 
-// A rehearsal that fails, finishes or hangs on ordinary inputs shows nothing, and the timeout decides.
+// A rehearsal that fails, finishes or hangs on ordinary inputs shows nothing.
 static bool hangs_again(Rehearsal *rehearsal, Shared *shared) {
     const Activity *activity = &shared->activities[REHEARSING_RUNNER];
     if (rehearsal->child.pid && child_receive(&rehearsal->child, 0, &rehearsal->reply)) {
@@ -113,10 +116,14 @@ ssize_t rehearsal_hung_runner(Rehearsal *rehearsal, const Child *worker, SharedF
         rehearsal->patience_seconds = 2 * seconds_since(rehearsal->stalled_since);
         rehearsal_forget(rehearsal, worker);
     }
+    if (rehearsal->stalled == worker && seconds_since(last_change) > rehearsal->retry_seconds) {
+        rehearsal_forget(rehearsal, worker);
+    }
     if (!rehearsal->stalled && runner >= 0 &&
         seconds_since(last_change) > fmax(rehearsal->patience_seconds, LEAST_PATIENCE_SECONDS)) {
         rehearsal->stalled = worker;
         rehearsal->stalled_since = last_change;
+        rehearsal->retry_seconds = FIRST_TRY_SECONDS + 2 * seconds_since(last_change);
         begin(rehearsal, shared, list, context);
     }
     return rehearsal->stalled == worker && hangs_again(rehearsal, shared.shared) ? runner : -1;

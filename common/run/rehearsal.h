@@ -12,7 +12,7 @@ typedef struct {
     int64_t stalled_since;
     GArray *jobs;
     uint32_t replies;
-    double allowed_seconds, patience_seconds;
+    double allowed_seconds, patience_seconds, retry_seconds;
     Reply reply;
 } Rehearsal;
 

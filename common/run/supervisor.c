@@ -59,6 +59,14 @@ static void report_change(Supervisor *supervisor, const PlannedGroup *changed) {
     }
 }
 
+static Job job_for(const Plan *plan, Assignment assignment) {
+    Job job = plan_job(plan, assignment.planned, assignment.task);
+    FOR_EACH_WIDTH (width, job.widths) {
+        job.standings[width] = tally_standing(&assignment.planned->cases[width]->tally);
+    }
+    return job;
+}
+
 static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assignment assignment) {
     if (!worker->child.pid) {
         worker->child.runner_count = worker->used_runners;
@@ -66,10 +74,7 @@ static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assi
         child_start(&worker->child, supervisor->plan->shared);
     }
     worker->jobs_sent++;
-    Order order = {ORDER_RUN, plan_job(supervisor->plan, assignment.planned, assignment.task)};
-    FOR_EACH_WIDTH (width, order.job.widths) {
-        order.job.standings[width] = tally_standing(&assignment.planned->cases[width]->tally);
-    }
+    const Order order = {ORDER_RUN, job_for(supervisor->plan, assignment)};
     queue_assignment(&worker->runners[runner].sent, assignment);
     worker->runners[runner].last = assignment.planned;
     child_send(&worker->child, runner, &order, "");
@@ -207,8 +212,7 @@ static void list_jobs_under_way(void *context, size_t runner, GArray *jobs) {
     Worker *worker = context;
     GQueue *sent = &worker->runners[runner].sent;
     for (guint i = 0; i < MIN(sent->length, JOBS_UNDER_WAY); i++) {
-        const Assignment *assignment = g_queue_peek_nth(sent, i);
-        const Job job = plan_job(worker->plan, assignment->planned, assignment->task);
+        const Job job = job_for(worker->plan, *(const Assignment *)g_queue_peek_nth(sent, i));
         g_array_append_val(jobs, job);
     }
 }
