@@ -89,12 +89,12 @@ LANE void find_distances(Format format, const void *restrict packed, uint64_t po
         const double distance =
             magnitude(in_ulps(format, got, aim.ulp_exponent) - aim.high - aim.low) - slack;
         const double finite =
-            (distance < LARGEST_ERROR / 2) & (magnitude_bits(format, got) < infinity_bits(format))
+            ((distance < LARGEST_ERROR / 2) & (magnitude_bits(format, got) < infinity_bits(format)))
                 ? distance
                 : DOUBLE_NAN;
         const double of_nan = magnitude(aim.high + aim.low) + DOUBLE_INFINITY;
         const double wrong = magnitude_bits(format, got) > infinity_bits(format) ? of_nan : finite;
-        distances[i] = (got == aim.nearest) | (got == poison) ? DOUBLE_NAN : wrong;
+        distances[i] = ((got == aim.nearest) | (got == poison)) ? DOUBLE_NAN : wrong;
     }
 }
 

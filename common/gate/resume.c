@@ -203,8 +203,8 @@ static void check_heading(const Resume *resume, const json_t *heading) {
 // A last line with no end was being written at the kill.
 static void restore(Resume *resume) {
     g_autofree char *text = read_text_file(resume->path, 2 * (size_t)MAX_REPORT_BYTES);
-    const char *end = strchr(text, '\n');
-    g_autoptr(json_t) heading = end ? json_loadb(text, (size_t)(end - text), 0, NULL) : NULL;
+    const char *end = strchrnul(text, '\n');
+    g_autoptr(json_t) heading = *end ? json_loadb(text, (size_t)(end - text), 0, NULL) : NULL;
     check_heading(resume, heading);
     size_t number = 2;
     for (const char *at = end + 1; (end = strchr(at, '\n')); at = end + 1, number++) {

@@ -122,10 +122,11 @@ char *pattern_advice(const char *pattern) {
     g_autoptr(GString) suggestion = g_string_new(NULL);
     char glob[LONGEST_PART];
     const char *rest = pattern;
-    for (size_t part = 0; rest && part < PART_COUNT; part++) {
+    size_t part = 0;
+    do {
         rest = next_glob(rest, glob);
         g_string_append_printf(suggestion, "%s%s", part ? "." : "", nearest_name(glob, part == 0));
-    }
+    } while (rest && ++part < PART_COUNT);
     return g_str_has_prefix(pattern, suggestion->str) && (rest || strlen(pattern) == suggestion->len)
                ? g_strdup_printf("no case matches '%.200s'; --list '%.*s' shows the cases there are", pattern,
                                  (int)strcspn(pattern, "."), pattern)

@@ -31,7 +31,7 @@ static bool read_chunk_witness(const char *text, ChunkWitness *witness) {
     g_auto(GStrv) parts = g_strsplit(text, " ", 2 * G_N_ELEMENTS(words));
     const size_t count = g_strv_length(parts);
     bool read = count >= 4 && count % 2 == 0;
-    for (size_t i = 0; read && i < count / 2; i++) {
+    for (size_t i = 0; read && i < MIN(count / 2, G_N_ELEMENTS(words)); i++) {
         read = g_str_equal(parts[2 * i], words[i]) &&
                g_ascii_string_to_unsigned(parts[2 * i + 1], 10, 0, INT64_MAX, &numbers[i], NULL);
     }

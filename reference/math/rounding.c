@@ -136,7 +136,7 @@ static bool is_zero_and_nan(Format format, Arguments in) {
 }
 
 LANE uint64_t ilogb_macros_lane(Format format, Arguments in) {
-    return (real_argument(format, in, 0) == 0) & is_nan(real_argument(format, in, 1)) ? 0 : 1;
+    return ((real_argument(format, in, 0) == 0) & is_nan(real_argument(format, in, 1))) ? 0 : 1;
 }
 
 EXACT_DEFINITION(frexp, ONE_REAL, .prescription = at_zero_or_infinity);

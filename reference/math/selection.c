@@ -86,7 +86,7 @@ LANE double by_magnitude(double x, double y, double first, double second, double
 LANE double next_after(Format format, uint64_t bits, double x, double y) {
     const double outward = (x < y) == (x > 0) ? decode_real(format, bits + 1) : decode_real(format, bits - 1);
     const double moved = x == 0 ? with_sign_of(decode_real(format, 1), y) : outward;
-    return (x < y) | (x > y) ? moved : is_nan(x) ? x : y;
+    return ((x < y) | (x > y)) ? moved : is_nan(x) ? x : y;
 }
 
 // Defines name_lane, with an exact result, from an expression in the arguments x, y and z.

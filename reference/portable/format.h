@@ -42,7 +42,7 @@ LANE uint64_t all_bits(Format format) {
 }
 
 LANE uint64_t smallest_normal_bits(Format format) {
-    return UINT64_C(1) << (format.precision - 1);
+    return UINT64_C(1) << ((format.precision - 1) & 63);
 }
 
 LANE uint64_t one_bits(Format format) {
