@@ -85,8 +85,8 @@ LANE Arguments zero_and_nan(Format format, Draw draw) {
 }
 
 REAL_FAMILY(near_halves);
-REAL_FAMILY(integer_range);
-REAL_FAMILY(neighbours);
+GENERAL_FAMILY(integer_range);
+GENERAL_FAMILY(neighbours);
 REAL_FAMILY(close_bounds);
 REAL_FAMILY(wide_bounds);
 REAL_FAMILY(moderate_blends);

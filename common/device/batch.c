@@ -2,10 +2,15 @@
 
 #include "common/run/link.h"
 
+enum { PAGE_BYTES = 4096 };
+
+// A CPU works in the host's memory, which is mapped while the host has it. Other devices get copies, through
+// pinned memory that stays mapped.
 typedef struct {
-    cl_mem on_device, pinned;
+    cl_mem on_device, host_side; // One and the same for a CPU.
     uint8_t *on_host;
     size_t capacity;
+    bool mapped;
 } Buffer;
 
 struct Batch {
@@ -32,11 +37,49 @@ static cl_command_queue queue_of(Batch *batch) {
     return batch->queue;
 }
 
-static cl_mem new_buffer(cl_mem_flags flags, size_t bytes) {
+static bool works_in_place(void) {
+    return g_str_equal(link_shared()->settings.device.kind, "cpu");
+}
+
+static cl_mem new_buffer(cl_mem_flags flags, size_t bytes, void *memory) {
     cl_int status = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(device_context(), flags, bytes, NULL, &status);
+    cl_mem buffer = clCreateBuffer(device_context(), CL_MEM_READ_WRITE | flags, bytes, memory, &status);
     require_success(status, "clCreateBuffer");
     return buffer;
+}
+
+static void map(Batch *batch, Buffer *buffer, cl_bool blocking, cl_event *event) {
+    cl_int status = CL_SUCCESS;
+    buffer->on_host =
+        clEnqueueMapBuffer(queue_of(batch), buffer->host_side, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           buffer->capacity, 0, NULL, event, &status);
+    require_success(status, "clEnqueueMapBuffer");
+    buffer->mapped = true;
+}
+
+static void unmap(Batch *batch, Buffer *buffer) {
+    if (buffer->mapped) {
+        CL_CALL(clEnqueueUnmapMemObject, queue_of(batch), buffer->host_side, buffer->on_host, 0, NULL, NULL);
+        buffer->mapped = false;
+    }
+}
+
+static void hand_to_device(Batch *batch) {
+    if (works_in_place()) {
+        unmap(batch, &batch->in);
+        unmap(batch, &batch->out);
+    }
+}
+
+static void release(Batch *batch, Buffer *buffer) {
+    unmap(batch, buffer);
+    CL_CALL(clFinish, queue_of(batch));
+    CL_CALL(clReleaseMemObject, buffer->host_side);
+    if (works_in_place()) {
+        g_aligned_free(buffer->on_host);
+    } else {
+        CL_CALL(clReleaseMemObject, buffer->on_device);
+    }
 }
 
 static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
@@ -44,18 +87,14 @@ static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
         return;
     }
     if (buffer->on_host) {
-        CL_CALL(clEnqueueUnmapMemObject, queue_of(batch), buffer->pinned, buffer->on_host, 0, NULL, NULL);
-        CL_CALL(clFinish, queue_of(batch));
-        CL_CALL(clReleaseMemObject, buffer->pinned);
-        CL_CALL(clReleaseMemObject, buffer->on_device);
+        release(batch, buffer);
     }
-    cl_int status = CL_SUCCESS;
-    buffer->capacity = MAX(bytes, 1024);
-    buffer->on_device = new_buffer(CL_MEM_READ_WRITE, buffer->capacity);
-    buffer->pinned = new_buffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, buffer->capacity);
-    buffer->on_host = clEnqueueMapBuffer(queue_of(batch), buffer->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                         0, buffer->capacity, 0, NULL, NULL, &status);
-    require_success(status, "clEnqueueMapBuffer");
+    buffer->capacity = (MAX(bytes, 1) + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    buffer->host_side = works_in_place() ? new_buffer(CL_MEM_USE_HOST_PTR, buffer->capacity,
+                                                      g_aligned_alloc(1, buffer->capacity, PAGE_BYTES))
+                                         : new_buffer(CL_MEM_ALLOC_HOST_PTR, buffer->capacity, NULL);
+    buffer->on_device = works_in_place() ? buffer->host_side : new_buffer(0, buffer->capacity, NULL);
+    map(batch, buffer, CL_TRUE, NULL);
 }
 
 void batch_use_program(Batch *batch, const Program *program) {
@@ -89,8 +128,9 @@ void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t 
     link_enter(PHASE_LAUNCHING);
     reserve(batch, &batch->in, input_bytes);
     reserve(batch, &batch->out, output_bytes);
-    if (input_bytes > 0) {
-        atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
+    atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
+    hand_to_device(batch);
+    if (input_bytes > 0 && !works_in_place()) {
         CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->in.on_device, CL_FALSE, 0, input_bytes,
                 batch->in.on_host, 0, NULL, NULL);
     }
@@ -113,7 +153,7 @@ cl_mem batch_workspace(Batch *batch, size_t bytes) {
         if (batch->workspace) {
             CL_CALL(clReleaseMemObject, batch->workspace);
         }
-        batch->workspace = new_buffer(CL_MEM_READ_WRITE, bytes);
+        batch->workspace = new_buffer(0, bytes, NULL);
         batch->workspace_bytes = bytes;
     }
     return batch->workspace;
@@ -130,6 +170,7 @@ cl_mem batch_device_output(Batch *batch) {
 
 void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
     link_enter(PHASE_LAUNCHING);
+    hand_to_device(batch);
     size_t most = 0;
     CL_CALL(clGetKernelWorkGroupInfo, kernel, device_id(), CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
             NULL);
@@ -150,10 +191,18 @@ void batch_launch(Batch *batch, Width width, Launch launch) {
 }
 
 void batch_fetch(Batch *batch, size_t bytes) {
-    // A read that silently does nothing must not leave the last chunk's results looking like this one's.
-    memset(batch->out.on_host, batch->poison, MIN(bytes, 64));
-    CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, 0, bytes,
-            batch->out.on_host, 0, NULL, &batch->fetched);
+    if (works_in_place()) {
+        hand_to_device(batch);
+        if (batch->in.on_host) {
+            map(batch, &batch->in, CL_FALSE, NULL);
+        }
+        map(batch, &batch->out, CL_FALSE, &batch->fetched);
+    } else {
+        // A read that silently does nothing must not leave the last chunk's results looking like this one's.
+        memset(batch->out.on_host, batch->poison, MIN(bytes, 64));
+        CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, 0, bytes,
+                batch->out.on_host, 0, NULL, &batch->fetched);
+    }
     CL_CALL(clFlush, queue_of(batch));
     link_enter(PHASE_IDLE);
 }

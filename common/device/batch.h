@@ -1,5 +1,5 @@
-// One round trip to the device: input up, output poisoned, kernels run, output down. Transfers go through
-// pinned memory. Every kernel has the form
+// One round trip to the device: input up, output poisoned, kernels run, output down.
+// Every kernel has the form
 //     kernel void run_v4(global const uchar *in, global uchar *out, uint8 at)
 // where `at` holds offsets or counts of the engine's choice.
 #pragma once

@@ -105,7 +105,8 @@ static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out)
         draws[row] = row_draws(stream->key, block * DRAW_BLOCK_ROWS + row, transposed, has_scalars);
     }
     for (size_t row = 0; row < BLOCK_FAMILIES; row++) {
-        stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, draws, out, row);
+        stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, stream->arity, draws, out,
+                                                                    row);
     }
     for (size_t k = 0; transposed && k < stream->arity; k++) {
         transpose(out->bits[k]);

@@ -52,21 +52,43 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                        event);
 }
 
+static Effect strike_read(void) {
+    const Effect effect = strike((Site){"read", last.program, NULL, last.kernel});
+    last.program = NULL;
+    return effect;
+}
+
+static void spoil(Effect effect, uint8_t *host, size_t bytes) {
+    for (size_t i = 0; host && effect.flip && i < bytes && i < sizeof(cl_ulong); i++) {
+        host[i] ^= 0x55;
+    }
+}
+
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                           size_t bytes, void *host, cl_uint wait_count, const cl_event *waits,
                           cl_event *event) {
-    const Effect effect = strike((Site){"read", last.program, NULL, last.kernel});
-    last.program = NULL;
+    const Effect effect = strike_read();
     if (effect.error || effect.nothing) {
         return effect.error ? effect.error
                             : real.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
     }
     const cl_int status = real.clEnqueueReadBuffer(queue, buffer, blocking || effect.flip, offset, bytes,
                                                    host, wait_count, waits, event);
-    for (size_t i = 0; effect.flip && i < bytes && i < sizeof(cl_ulong); i++) {
-        ((uint8_t *)host)[i] ^= 0x55;
-    }
+    spoil(effect, host, bytes);
     return status;
+}
+
+// A map that is waited for by its event fetches results.
+static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                        size_t offset, size_t bytes, cl_uint wait_count, const cl_event *waits,
+                        cl_event *event, cl_int *status) {
+    const Effect effect = event ? strike_read() : (Effect){0};
+    *status = effect.error;
+    void *host = effect.error ? NULL
+                              : real.clEnqueueMapBuffer(queue, buffer, blocking || effect.flip, flags, offset,
+                                                        bytes, wait_count, waits, event, status);
+    spoil(effect, host, bytes);
+    return host;
 }
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events) {
@@ -77,5 +99,6 @@ void wrap_queues(cl_icd_dispatch *table) {
     table->clCreateBuffer = create_buffer;
     table->clEnqueueNDRangeKernel = launch;
     table->clEnqueueReadBuffer = read_buffer;
+    table->clEnqueueMapBuffer = map_buffer;
     table->clWaitForEvents = wait_for_events;
 }

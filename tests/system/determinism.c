@@ -1,5 +1,5 @@
 // Neither the screen nor the number of threads changes a verdict, a count or a worst input.
-#include "tests/support/icd.h"
+#include "tests/support/gate.h"
 
 // Leaves out the figures that are only as exact as the screen's values.
 static json_t *exact_part(const Ran *ran) {
@@ -52,12 +52,22 @@ TEST(for_a_driver_that_is_wrong_nearly_everywhere) {
     check_same_results("--inputs=20000 pown.float.noopt.buffer.v1", 1);
 }
 
+TEST(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place) {
+    const char *words = "--inputs=2^19 ldexp.float.strict.buffer.v4 xoshiro256p.strict.buffer.v1";
+    USE_TEST_ICD("TYPE=2");
+    g_auto(Ran) in_place = run_ulpgate("%s", words);
+    USE_TEST_ICD("TYPE=4");
+    g_auto(Ran) copied = run_ulpgate("%s", words);
+    check_same_cases(&in_place, &copied);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(for_a_correctly_rounded_function_that_fails),
         cmocka_unit_test(for_largest_errors_with_flushing_and_under_relaxed_math),
         cmocka_unit_test(for_errors_near_the_budget_in_double),
         cmocka_unit_test(for_a_driver_that_is_wrong_nearly_everywhere),
+        cmocka_unit_test(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,7 +167,7 @@ TEST(a_write_past_the_output_fails) {
 }
 
 TEST(a_read_that_does_nothing_fails_even_where_stale_results_would_be_right) {
-    USE_TEST_ICD("FAULTS=nothing at=read after=1");
+    USE_TEST_ICD("TYPE=4", "FAULTS=nothing at=read after=1"); // A CPU's results are not copied.
     g_auto(Ran) ran = run_ulpgate("--jobs=1 --inputs=1000 " GUILTY);
     check_exit(&ran, 1);
     check_status(&ran, GUILTY, "fail");
