@@ -10,10 +10,12 @@ static bool has_one_plain_rule(const Checker *checker) {
     const Rules *rules = &subject->rules;
     const Definition *definition = subject->outputs[0];
     const bool decisive = !is_rounded_only(checker->tightest) || definition->screen->rounds_correctly;
-    return checker->screened && !checker->places && decisive && subject->output_count == 1 &&
+    const bool stores_an_integer = subject->output_count == 2 && !is_real(subject->output_formats[1]) &&
+                                   !is_rounded_only(checker->tightest) && rules->edge_cases_bind;
+    const bool bounded = subject->output_count == 1 && checker->tightest.force == BINDING;
+    return checker->screened && !checker->places && decisive && (bounded || stores_an_integer) &&
            !definition->tolerates && !rules->bound_at && !rules->finite_only && !rules->zeros_unsigned &&
-           !rules->may_give_plus_zero && !rules->toward_zero && checker->tightest.force == BINDING &&
-           checker->tightest.absolute == 0;
+           !rules->may_give_plus_zero && !rules->toward_zero && checker->tightest.absolute == 0;
 }
 
 // Whether flushing, a signaling NaN or a prescription could bear on the lane.
@@ -35,18 +37,36 @@ static bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
                            definition->prescription(subject->format, in) != BY_BUDGET);
 }
 
+// Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
+static bool stored_wrongly(const Checker *checker, Results stored, size_t lane) {
+    const Subject *subject = checker->subject;
+    const Mismatch mismatch = {subject->format, arguments_at(&checker->in, lane),
+                               packed_at(stored.format.bits, stored.got, lane),
+                               checker->truths[1].integer[lane] & all_bits(stored.format), &subject->rules};
+    return checker->errors[0][lane] < surely_under(subject, checker->tightest.ulps) &&
+           mismatch.got != mismatch.want && mismatch.got != stored.poison &&
+           !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
+}
+
 // Sets the error of each lane that plainly fails, and a NaN for the others. Returns how many do.
-static size_t find_plain_failures(Checker *checker, Results results, size_t lanes, double *errors) {
+static size_t find_plain_failures(Checker *checker, const uint8_t *output, Width width, size_t lanes,
+                                  double *errors) {
+    const bool has_two = checker->subject->output_count == 2;
+    const Results results = results_of(checker, output, width, 0);
+    const Results stored = results_of(checker, output, width, has_two);
     const bool real = is_real(results.format);
-    if (real) {
+    if (has_two) {
+        memcpy(errors, checker->errors[0], sizeof checker->errors[0]);
+    } else if (real) {
         scan_distances(results, &checker->truths[0], checker->subject->slack[0], errors);
     }
     size_t count = 0;
     for (size_t lane = 0; lane < lanes; lane++) {
         const uint64_t got = packed_at(results.format.bits, results.got, lane);
-        const bool wrong = real ? errors[lane] * (1 - 0x1p-48) > checker->tightest.ulps
-                                : got != results.poison &&
-                                      got != (checker->truths[0].integer[lane] & all_bits(results.format));
+        const bool wrong = got != results.poison &&
+                           (has_two ? stored_wrongly(checker, stored, lane)
+                            : real  ? errors[lane] * (1 - 0x1p-48) > checker->tightest.ulps
+                                    : got != (checker->truths[0].integer[lane] & all_bits(results.format)));
         const bool plain = wrong && !checker->undefined[lane] && !is_exceptional(checker, lane, got);
         errors[lane] = !plain ? DOUBLE_NAN : real ? errors[lane] : 0;
         count += plain;
@@ -60,17 +80,15 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
         suspects += checker->suspects[lane] & SUSPECT;
     }
     const Format format = checker->subject->output_formats[0];
-    const Results results = {format, results_at(checker, output, (Width)__builtin_ctz(widths), 0),
-                             poison_of(format, FIRST_POISON)};
     double errors[BLOCK_LANES];
     if (suspects < MANY_FAILURES || !has_one_plain_rule(checker) ||
-        find_plain_failures(checker, results, lanes, errors) < MANY_FAILURES) {
+        find_plain_failures(checker, output, (Width)__builtin_ctz(widths), lanes, errors) < MANY_FAILURES) {
         return;
     }
     const uint64_t order = job_order(checker->job, checker->first_lane);
-    const Rule rules[] = {!is_real(format)                     ? RULE_EXACT
-                          : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
-                                                               : RULE_ULP_BUDGET,
+    const Rule rules[] = {!is_real(format) || checker->subject->output_count == 2 ? RULE_EXACT
+                          : is_rounded_only(checker->tightest)                    ? RULE_CORRECT_ROUNDING
+                                                                                  : RULE_ULP_BUDGET,
                           RULE_NAN};
     bool has_first[] = {true, true};
     FOR_EACH_WIDTH (width, widths) {

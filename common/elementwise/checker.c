@@ -104,8 +104,7 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
     memset(checker->suspects, checker->screened ? 0 : SUSPECT, sizeof checker->suspects);
     for (size_t k = 0; checker->screened && k < subject->output_count; k++) {
         const Format format = subject->output_formats[k];
-        const Results results = {format, results_at(checker, output, (Width)__builtin_ctz(widths), k),
-                                 poison_of(format, FIRST_POISON)};
+        const Results results = results_of(checker, output, (Width)__builtin_ctz(widths), k);
         if (!is_real(format)) {
             scan_bits(results, checker->truths[k].integer, checker->suspects);
         } else if (!rounded_only) {

@@ -57,6 +57,11 @@ static inline const uint8_t *results_at(const Checker *checker, const uint8_t *o
            checker->first_lane * format_bytes(checker->subject->output_formats[k]);
 }
 
+static inline Results results_of(const Checker *checker, const uint8_t *output, Width width, size_t k) {
+    const Format format = checker->subject->output_formats[k];
+    return (Results){format, results_at(checker, output, width, k), poison_of(format, FIRST_POISON)};
+}
+
 static inline size_t lanes_in_block(const Checker *checker, Width width) {
     const size_t judged = checker->layout->judged[width];
     return judged > checker->first_lane ? MIN(judged - checker->first_lane, (size_t)BLOCK_LANES) : 0;

@@ -50,7 +50,8 @@ static bool could_be_shown(const Checker *checker, uint32_t widths, Verdict verd
 // Beside a power of two the screen knows an error only to a factor of 2, too vague for a rule's largest.
 static bool could_raise_ceiling(const Checker *checker, uint32_t widths, Verdict verdict) {
     bool raises = false;
-    FOR_EACH_WIDTH (width, verdict.outcome == JUDGED_FAIL && verdict.most_error > 1.01 * verdict.least_error
+    FOR_EACH_WIDTH (width, verdict.outcome == JUDGED_FAIL &&
+                                   verdict.most_error > 1.01 * verdict.least_error + NEGLIGIBLE_ERROR
                                ? widths
                                : 0) {
         raises = raises || verdict.most_error > 1.001 * checker->tallies[width].most_error[verdict.rule];

@@ -4,7 +4,6 @@
 
 enum { DROPPED_BITS = 52 - 16 };
 #define HALF_STEP (UINT64_C(1) << (DROPPED_BITS - 1))
-#define NEGLIGIBLE_ERROR 0x1p-7
 
 int64_t error_rank(double error, bool failed) {
     const uint64_t step = error < NEGLIGIBLE_ERROR ? 0 : (bits_of(error) + HALF_STEP) >> DROPPED_BITS;

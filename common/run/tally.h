@@ -57,6 +57,8 @@ Standing tally_standing(const Tally *tally);
 // Counts a failure, and keeps it if it is the earliest of its rule.
 void tally_add_failure(Tally *tally, const Finding *finding);
 
+#define NEGLIGIBLE_ERROR 0x1p-7
+
 // Errors that agree to 16 bits rank equal, and so do all under 2^-7 ulp; a failure wins a tie, and then the
 // earlier input. The screen can then dismiss nearly every tie without MPFR.
 int64_t error_rank(double error, bool failed);

@@ -52,6 +52,12 @@ TEST(for_a_driver_that_is_wrong_nearly_everywhere) {
     check_same_results("--inputs=20000 pown.float.noopt.buffer.v1", 1);
 }
 
+TEST(for_a_second_output_that_is_wrong_nearly_everywhere) {
+    USE_TEST_ICD("REPLACE=(lgamma_r(a, p))",
+                 "WITH=(lgamma_r(a, p), *(p) = 0, lgamma(a) * (a < 9 ? 1.000001f : 2))");
+    check_same_results("--inputs=5000 lgamma_r.float.strict.buffer.v1", 1);
+}
+
 TEST(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place) {
     const char *words = "--inputs=2^19 ldexp.float.strict.buffer.v4 xoshiro256p.strict.buffer.v1";
     USE_TEST_ICD("TYPE=2");
@@ -67,6 +73,7 @@ int main(void) {
         cmocka_unit_test(for_largest_errors_with_flushing_and_under_relaxed_math),
         cmocka_unit_test(for_errors_near_the_budget_in_double),
         cmocka_unit_test(for_a_driver_that_is_wrong_nearly_everywhere),
+        cmocka_unit_test(for_a_second_output_that_is_wrong_nearly_everywhere),
         cmocka_unit_test(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
