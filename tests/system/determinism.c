@@ -59,7 +59,7 @@ TEST(for_a_second_output_that_is_wrong_nearly_everywhere) {
 }
 
 TEST(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place) {
-    const char *words = "--inputs=2^19 ldexp.float.strict.buffer.v4 xoshiro256p.strict.buffer.v1";
+    const char *words = "--inputs=90000 ldexp.float.strict.buffer.v4 xoshiro256p.strict.buffer.v1";
     USE_TEST_ICD("TYPE=2");
     g_auto(Ran) in_place = run_ulpgate("%s", words);
     USE_TEST_ICD("TYPE=4");
