@@ -66,9 +66,7 @@ endforeach()
 add_executable(ulpgate main.c)
 target_link_libraries(ulpgate math_suite integer_suite prng_suite)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
-endif()
+add_subdirectory(bench)
 
 include(cmake/install.cmake)
 

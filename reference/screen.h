@@ -71,6 +71,8 @@ typedef struct {
         body(HALF_FORMAT, __VA_ARGS__);         \
     }
 
+#define WITH_ANY_FORMAT(format, body, ...) body(format, __VA_ARGS__);
+
 LANE Arguments arguments_at(const ArgumentBlock *block, size_t lane) {
     return (Arguments){{block->bits[0][lane], block->bits[1][lane], block->bits[2][lane]}};
 }
@@ -92,6 +94,12 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
                              : plain_truth(block->high[lane]);
 }
 
+#define BLOCK_FUNCTION(name, with_format)                                                \
+    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in, \
+                                        TruthBlock *restrict out) {                      \
+        with_format(format, name##_loop, in, out)                                        \
+    }
+
 // Defines `static const Screen name` for a real result. The arguments after `lane` set Screen's bounds.
 #define REAL_SCREEN(name, lane, ...)                                                                   \
     LANE void name##_store(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out,  \
@@ -106,25 +114,22 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
             }                                                                                          \
         }                                                                                              \
     }                                                                                                  \
-    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in,               \
-                                        TruthBlock *restrict out) {                                    \
-        WITH_CONSTANT_FORMAT(format, name##_loop, in, out)                                             \
-    }                                                                                                  \
+    BLOCK_FUNCTION(name, WITH_CONSTANT_FORMAT)                                                         \
     VECTORISED static Truth name##_one(Format format, Arguments in) {                                  \
         return truth_for(format, lane(format, in));                                                    \
     }                                                                                                  \
     static const Screen name = {name##_block, name##_one, __VA_ARGS__}
 
 // The same for an integer result, from `uint64_t lane(Format tested, Arguments in)`. Bits above the result's
-// size are ignored.
-#define INTEGER_SCREEN(name, lane)                                                       \
-    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in, \
-                                        TruthBlock *restrict out) {                      \
-        for (size_t i = 0; i < BLOCK_LANES; i++) {                                       \
-            out->integer[i] = lane(format, arguments_at(in, i));                         \
-        }                                                                                \
-    }                                                                                    \
-    static Truth name##_one(Format format, Arguments in) {                               \
-        return integer_truth(lane(format, in));                                          \
-    }                                                                                    \
+// size are ignored. `with_format` is one of the two macros of that name.
+#define INTEGER_SCREEN(name, lane, with_format)                                                        \
+    LANE void name##_loop(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out) { \
+        for (size_t i = 0; i < BLOCK_LANES; i++) {                                                     \
+            out->integer[i] = lane(format, arguments_at(in, i));                                       \
+        }                                                                                              \
+    }                                                                                                  \
+    static Truth name##_one(Format format, Arguments in) {                                             \
+        return integer_truth(lane(format, in));                                                        \
+    }                                                                                                  \
+    BLOCK_FUNCTION(name, with_format)                                                                  \
     static const Screen name = {name##_block, name##_one, 0, 0, true}

@@ -4,10 +4,6 @@
 #include <emmintrin.h>
 #endif
 
-static size_t round_up(size_t size, size_t step) {
-    return (size + step - 1) / step * step;
-}
-
 static size_t lanes_a_call(const Variant *variant, Width width) {
     return variant->padded ? width_lanes(V4) : width_lanes(width);
 }

@@ -49,7 +49,6 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
     }                                                                                                        \
     const Family name##_family = {#name, name##_rows}
 
-#define WITH_ANY_FORMAT(format, body, ...) body(format, __VA_ARGS__);
 #define WITH_MOST_ARITY(body, format, arity, ...) ((void)(arity), body(format, MAX_ARGUMENTS, __VA_ARGS__))
 #define WITH_CONSTANT_ARITY(body, format, arity, ...) \
     ((arity) == 1   ? body(format, 1, __VA_ARGS__)    \

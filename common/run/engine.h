@@ -81,6 +81,10 @@ struct Engine {
     const char *(*lacking)(Group group, const Capabilities *capabilities);
 };
 
+static inline uint64_t round_up(uint64_t count, uint64_t multiple) {
+    return (count + multiple - 1) / multiple * multiple;
+}
+
 static inline uint64_t segment_chunks(const Segment *segment) {
     return (segment->inputs + segment->chunk_inputs - 1) / segment->chunk_inputs;
 }

@@ -36,22 +36,22 @@ LANE uint64_t accumulated(Format format, Arguments in, int64_t sum) {
     return (uint64_t)clamp_integer(sum + decode_integer(format, in.bits[2]), least, least + UINT32_MAX);
 }
 
-#define DOT_PRODUCTS(signs, first, second)                                                   \
-    static void dot_##signs##_reference(mpz_ptr result, const IntegerOperands *in) {         \
-        saturated_dot(result, in, first, second);                                            \
-    }                                                                                        \
-    LANE uint64_t dot_##signs##_lane(Format format, Arguments in) {                          \
-        (void)format;                                                                        \
-        return (uint64_t)dot_of(in, first, second);                                          \
-    }                                                                                        \
-    LANE uint64_t dot_acc_sat_##signs##_lane(Format format, Arguments in) {                  \
-        return accumulated(format, in, dot_of(in, first, second));                           \
-    }                                                                                        \
-    INTEGER_DEFINITION(dot_##signs, ROLE_SAME, {ROLE_UINT, ROLE_UINT});                      \
-    INTEGER_SCREEN(dot_acc_sat_##signs##_screen, dot_acc_sat_##signs##_lane);                \
-    const Definition dot_acc_sat_##signs##_definition = {ROLE_SAME,                          \
-                                                         {ROLE_UINT, ROLE_UINT, ROLE_SAME},  \
-                                                         .integer = dot_##signs##_reference, \
+#define DOT_PRODUCTS(signs, first, second)                                                     \
+    static void dot_##signs##_reference(mpz_ptr result, const IntegerOperands *in) {           \
+        saturated_dot(result, in, first, second);                                              \
+    }                                                                                          \
+    LANE uint64_t dot_##signs##_lane(Format format, Arguments in) {                            \
+        (void)format;                                                                          \
+        return (uint64_t)dot_of(in, first, second);                                            \
+    }                                                                                          \
+    LANE uint64_t dot_acc_sat_##signs##_lane(Format format, Arguments in) {                    \
+        return accumulated(format, in, dot_of(in, first, second));                             \
+    }                                                                                          \
+    INTEGER_DEFINITION(dot_##signs, ROLE_SAME, {ROLE_UINT, ROLE_UINT});                        \
+    INTEGER_SCREEN(dot_acc_sat_##signs##_screen, dot_acc_sat_##signs##_lane, WITH_ANY_FORMAT); \
+    const Definition dot_acc_sat_##signs##_definition = {ROLE_SAME,                            \
+                                                         {ROLE_UINT, ROLE_UINT, ROLE_SAME},    \
+                                                         .integer = dot_##signs##_reference,   \
                                                          .screen = &dot_acc_sat_##signs##_screen}
 
 DOT_PRODUCTS(uu, UNSIGNED_BYTES, UNSIGNED_BYTES);

@@ -24,8 +24,8 @@ extern const Definition dot_uu_definition, dot_ss_definition, dot_us_definition,
     dot_acc_sat_su_definition;
 
 // Defines name_definition from name_reference and name_lane. The other arguments start the Definition.
-#define INTEGER_DEFINITION(name, ...)           \
-    INTEGER_SCREEN(name##_screen, name##_lane); \
+#define INTEGER_DEFINITION(name, ...)                            \
+    INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT); \
     const Definition name##_definition = {__VA_ARGS__, .integer = name##_reference, .screen = &name##_screen}
 
 // Limits a value to the format's range.

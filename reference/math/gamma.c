@@ -144,7 +144,7 @@ LANE uint64_t gamma_sign_lane(Format format, Arguments in) {
     return is_pole(x) || is_nan(x) ? 0 : negative ? UINT64_MAX : 1;
 }
 
-INTEGER_SCREEN(gamma_sign_screen, gamma_sign_lane);
+INTEGER_SCREEN(gamma_sign_screen, gamma_sign_lane, WITH_ANY_FORMAT);
 
 // Nothing gives gamma a sign at -inf or NaN.
 static bool gamma_sign_tolerates(const Mismatch *mismatch) {

@@ -15,20 +15,8 @@
 #define ROUNDED_DEFINITION(name, ...) DEFINITION_WITHIN(name, 0x1p-52, 0x1p-100, true, __VA_ARGS__)
 
 // The same for an integer result of real arguments. The other arguments start the Definition.
-#define WHOLE_DEFINITION(name, ...)                                                                    \
-    LANE void name##_loop(Format format, const ArgumentBlock *restrict in, TruthBlock *restrict out) { \
-        for (size_t i = 0; i < BLOCK_LANES; i++) {                                                     \
-            out->integer[i] = name##_lane(format, arguments_at(in, i));                                \
-        }                                                                                              \
-    }                                                                                                  \
-    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in,               \
-                                        TruthBlock *restrict out) {                                    \
-        WITH_CONSTANT_FORMAT(format, name##_loop, in, out)                                             \
-    }                                                                                                  \
-    static Truth name##_one(Format format, Arguments in) {                                             \
-        return integer_truth(name##_lane(format, in));                                                 \
-    }                                                                                                  \
-    static const Screen name##_screen = {name##_block, name##_one, 0, 0, true};                        \
+#define WHOLE_DEFINITION(name, ...)                                   \
+    INTEGER_SCREEN(name##_screen, name##_lane, WITH_CONSTANT_FORMAT); \
     const Definition name##_definition = {__VA_ARGS__, .real = name##_reference, .screen = &name##_screen}
 
 #define ONE_REAL \
