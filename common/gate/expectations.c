@@ -122,10 +122,10 @@ static char *tidy(char *field) {
 static void read_heading(json_t *file, const char *source, char *line) {
     static const char *const keys[] = {"format",       "device", "platform", "language",
                                        "capabilities", "plan",   NULL};
-    const size_t length = strcspn(line, ",");
+    const size_t length = strcspn(line, ",;");
     char *value = line + length + (line[length] != '\0');
     line[length] = '\0';
-    for (size_t end = strlen(value); end > 0 && strchr(", \t", value[end - 1]); end--) {
+    for (size_t end = strlen(value); end > 0 && strchr(",; \t", value[end - 1]); end--) {
         value[end - 1] = '\0';
     }
     const char *key = tidy(line) + 1;
@@ -146,10 +146,10 @@ static void read_line(Expectations *expectations, json_t *file, const char *sour
         return;
     }
     line[strcspn(line, "#")] = '\0';
-    if (!line[strspn(line, " \t\",")]) {
+    if (!line[strspn(line, " \t\",;")]) {
         return;
     }
-    g_auto(GStrv) fields = g_strsplit(line, ",", -1);
+    g_auto(GStrv) fields = g_strsplit_set(line, ",;", -1);
     g_autoptr(json_t) entry = json_pack(
         "{s:s, s:o, s:{}, s:[], s:O*}", "status", read_status(source, tidy(fields[fields[1] != NULL])),
         "source", any_string(source), "rules", "witnesses", "plan", json_object_get(file, "plan"));

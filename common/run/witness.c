@@ -106,21 +106,21 @@ static uint32_t add_chunk_witness(const Plan *plan, PlannedGroup *planned, uint3
     // Only a stream of aimed inputs has no end.
     const uint64_t most = segment.kind == INPUTS_AIMED ? segment.chunk_inputs : segment.inputs - before;
     witness.inputs = witness.inputs ? MIN(witness.inputs, most) : segment.inputs - before;
+    const uint32_t possible = segment.widths &= widths;
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *other = &g_array_index(planned->segments, Segment, i);
-        if (holds_chunk(other, witness) && !(widths & segment.widths & ~other->widths)) {
-            return other->widths;
-        }
+        segment.widths &= holds_chunk(other, witness) ? ~other->widths : ALL_WIDTHS;
     }
     segment.seed = witness.seed;
     segment.inputs = before + witness.inputs;
     segment.witness = planned->segments->len + 1;
-    g_array_append_val(planned->segments, segment);
-    return segment.widths;
+    g_array_append_vals(planned->segments, &segment, segment.widths != 0);
+    return possible;
 }
 
 // It fills a launch, as it did when it was found to fail alone.
-static uint32_t add_input_witness(const Plan *plan, PlannedGroup *planned, const char *text) {
+static uint32_t add_input_witness(const Plan *plan, PlannedGroup *planned, uint32_t widths,
+                                  const char *text) {
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
     g_autofree char *problem = read_input_witness(text, planned->group, "a witness", inputs);
     const uint32_t before = planned->segments->len;
@@ -136,31 +136,36 @@ static uint32_t add_input_witness(const Plan *plan, PlannedGroup *planned, const
     added->number = WITNESS_SEGMENT;
     added->witness = planned->segments->len;
     added->listed_offset = shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), 1);
-    return added->widths;
+    return added->widths &= widths;
 }
 
+// A witness runs only in the cases that list it: in another, it could show a fault that the level does not.
 void add_witnesses(const Plan *plan, PlannedGroup *planned) {
     const Selection *selection = plan->selection;
-    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
     g_autoptr(GHashTable) widths_by_text = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH_WIDTH (width, planned->widths & ~planned->left_out) {
-        const uint32_t first = texts->len;
+        g_autoptr(GPtrArray) texts = g_ptr_array_new();
         selection->add_witnesses(selection->expectations, case_name(planned->group, width).text, texts);
-        Case *listed = planned->cases[width];
-        for (uint32_t i = first; i < texts->len; i++) {
-            char *text = texts->pdata[i];
-            uint32_t widths = GPOINTER_TO_UINT(g_hash_table_lookup(widths_by_text, text));
-            ChunkWitness witness;
-            if (!(widths & ONLY(width))) {
-                widths |= read_chunk_witness(text, &witness)
-                              ? add_chunk_witness(plan, planned, ONLY(width), witness)
-                              : add_input_witness(plan, planned, text);
-                g_hash_table_insert(widths_by_text, text, GUINT_TO_POINTER(widths));
+        for (uint32_t i = 0; i < texts->len; i++) {
+            const uint32_t widths = GPOINTER_TO_UINT(g_hash_table_lookup(widths_by_text, texts->pdata[i]));
+            if (g_hash_table_insert(widths_by_text, texts->pdata[i],
+                                    GUINT_TO_POINTER(widths | ONLY(width)))) {
+                g_ptr_array_add(distinct, texts->pdata[i]);
             }
-            if (widths & ONLY(width)) {
-                listed->witnesses = listed->witnesses ? listed->witnesses : g_ptr_array_new();
-                g_ptr_array_add(listed->witnesses, text);
-            }
+        }
+    }
+    for (uint32_t i = 0; i < distinct->len; i++) {
+        char *text = distinct->pdata[i];
+        const uint32_t listing = GPOINTER_TO_UINT(g_hash_table_lookup(widths_by_text, text));
+        ChunkWitness witness;
+        const uint32_t running = read_chunk_witness(text, &witness)
+                                     ? add_chunk_witness(plan, planned, listing, witness)
+                                     : add_input_witness(plan, planned, listing, text);
+        FOR_EACH_WIDTH (width, running) {
+            Case *listed = planned->cases[width];
+            listed->witnesses = listed->witnesses ? listed->witnesses : g_ptr_array_new();
+            g_ptr_array_add(listed->witnesses, text);
         }
     }
 }

@@ -179,6 +179,14 @@ TEST(a_file_of_format_1_still_opens) {
                RUN " --impl=off-20.cl --expect=\"$SOURCE_DIR/tests/fixtures/v1/expectations.txt\"");
 }
 
+TEST(a_witness_runs_only_in_the_cases_that_list_it) {
+    plant_pow("one.cl", "if (x == 2.21875f && y == 3.125f) r = 0");
+    write_scratch_file("one.txt", "pow.v1;Fail;at 2.21875 3.125\n");
+    g_auto(Ran) ran = run_ulpgate("--impl=one.cl --expect=one.txt --inputs=99 " POW_V1 " " POW_V4);
+    check_status(&ran, POW_V1, "xfail");
+    check_status(&ran, POW_V4, "pass");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_listed_failure_is_green_with_any_seed_and_count),
@@ -189,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_merge_decides_what_its_parts_cannot),
         cmocka_unit_test(rewriting_keeps_other_lines_and_drops_fixes),
         cmocka_unit_test(the_last_match_wins_however_the_file_was_saved),
+        cmocka_unit_test(a_witness_runs_only_in_the_cases_that_list_it),
         cmocka_unit_test(a_flake_may_pass_or_fail),
         cmocka_unit_test(skipped_cases_are_not_run),
         cmocka_unit_test(a_crash_must_be_listed_as_one),
