@@ -134,6 +134,7 @@ static uint32_t add_input_witness(const Plan *plan, PlannedGroup *planned, uint3
     }
     Segment *added = last_segment(planned);
     added->number = WITNESS_SEGMENT;
+    added->seed = plan->selection->seed;
     added->witness = planned->segments->len;
     added->listed_offset = shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), 1);
     return added->widths &= widths;
