@@ -37,6 +37,13 @@ static bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
                            definition->prescription(subject->format, in) != BY_BUDGET);
 }
 
+static bool lacks_its_nan(const Checker *checker, size_t lane, uint64_t got) {
+    const Format format = checker->subject->format;
+    const uint64_t least_nan =
+        checker->subject->outputs[0]->nan_must_be_quiet ? quiet_nan_bits(format) : infinity_bits(format) + 1;
+    return isnan(checker->truths[0].high[lane]) && magnitude_bits(format, got) < least_nan;
+}
+
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
 static bool stored_wrongly(const Checker *checker, Results stored, size_t lane) {
     const Subject *subject = checker->subject;
@@ -63,6 +70,9 @@ static size_t find_plain_failures(Checker *checker, const uint8_t *output, Width
     size_t count = 0;
     for (size_t lane = 0; lane < lanes; lane++) {
         const uint64_t got = packed_at(results.format.bits, results.got, lane);
+        if (real && !has_two && lacks_its_nan(checker, lane, got)) {
+            errors[lane] = DOUBLE_INFINITY;
+        }
         const bool wrong = got != results.poison &&
                            (has_two ? stored_wrongly(checker, stored, lane)
                             : real  ? errors[lane] * (1 - 0x1p-48) > checker->tightest.ulps

@@ -50,6 +50,8 @@ TEST(for_errors_near_the_budget_in_double) {
 TEST(for_a_driver_that_is_wrong_nearly_everywhere) {
     USE_TEST_ICD("REPLACE=(pown(a, b))", "WITH=(b % 5 ? pown(a, b) * 1.00001f : NAN)");
     check_same_results("--inputs=20000 pown.float.noopt.buffer.v1", 1);
+    USE_TEST_ICD("REPLACE=(sqrt(a))", "WITH=sqrt(fabs(a))");
+    check_same_results("--inputs=20000 --range=x=:1 sqrt.float.ftz.buffer.v1 nan.float.strict.buffer.v1", 1);
 }
 
 TEST(for_a_second_output_that_is_wrong_nearly_everywhere) {
