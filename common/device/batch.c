@@ -38,7 +38,7 @@ static cl_command_queue queue_of(Batch *batch) {
 }
 
 static bool works_in_place(void) {
-    return g_str_equal(link_shared()->settings.device.kind, "cpu");
+    return is_cpu(&link_shared()->settings.device);
 }
 
 static cl_mem new_buffer(cl_mem_flags flags, size_t bytes, void *memory) {
@@ -117,11 +117,12 @@ uint8_t *batch_input(Batch *batch, size_t bytes) {
 
 void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {
     // Drivers fill faster with a long pattern.
-    uint8_t pattern[16];
+    uint8_t pattern[64];
+    const size_t size = works_in_place() ? sizeof pattern : 16;
     batch->poison = poison;
     memset(pattern, poison, sizeof pattern);
-    CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern,
-            (offset | bytes) % sizeof pattern ? 1 : sizeof pattern, offset, bytes, 0, NULL, NULL);
+    CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern, (offset | bytes) % size ? 1 : size, offset,
+            bytes, 0, NULL, NULL);
 }
 
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {

@@ -1,6 +1,8 @@
 // What a device says of itself. Plain data, so that it passes between processes.
 #pragma once
 
+#include <string.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -29,3 +31,8 @@ typedef struct {
     char library[INFO_PATH_SIZE]; // The file that holds the driver's entry points.
     Capabilities capabilities;
 } DeviceInfo;
+
+// Its kernels work in the host's memory and caches.
+static inline bool is_cpu(const DeviceInfo *device) {
+    return strcmp(device->kind, "cpu") == 0;
+}

@@ -121,6 +121,10 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
     if (checker->screened && !rounded_only && (subject->rules.bound_at || checker->tightest.absolute > 0)) {
         clear_by_own_bounds(checker, output, widths, order);
     }
+    if (checker->screened && subject->rules.may_flush && subject->output_count == 1 &&
+        is_real(subject->output_formats[0]) && has_worst(checker, widths, order)) {
+        clear_flushed_results(checker, output, widths);
+    }
 }
 
 static void mark_samples(Checker *checker, size_t lanes) {

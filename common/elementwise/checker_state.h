@@ -87,6 +87,9 @@ void find_gaps(Checker *checker, size_t lanes);
 // own.
 void clear_by_own_bounds(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order);
 
+// Where flushing is permitted: clears zeros that stand for subnormals, which have no error.
+void clear_flushed_results(Checker *checker, const uint8_t *output, uint32_t widths);
+
 // These act on the suspects among the block's first lanes, for widths whose results are alike.
 void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);
 void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);

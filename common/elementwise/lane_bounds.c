@@ -1,7 +1,8 @@
-// For functions and modes whose bound, or whether there is one, depends on the input.
+// For functions and modes whose bound, or whether there is one, depends on the input or the result.
 #include "common/elementwise/checker_state.h"
 
 #include "reference/judge.h"
+#include "reference/output.h"
 
 static bool has_defined_results(Checker *checker, size_t lane, Bound bound) {
     const Format format = checker->subject->output_formats[0];
@@ -64,6 +65,21 @@ void clear_by_own_bounds(Checker *checker, const uint8_t *output, uint32_t width
             checker->suspects[lane] =
                 is_suspect(checker->errors[0][lane], MIN(to_outrank, surely_under(subject, own)),
                            packed_at(format.bits, results, lane), poison_of(format, FIRST_POISON));
+        }
+    }
+}
+
+void clear_flushed_results(Checker *checker, const uint8_t *output, uint32_t widths) {
+    const Subject *subject = checker->subject;
+    const Format format = subject->format;
+    const size_t lanes = lanes_in_block(checker, (Width)__builtin_ctz(widths));
+    const uint8_t *results = results_at(checker, output, (Width)__builtin_ctz(widths), 0);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        if ((magnitude_bits(format, packed_at(format.bits, results, lane)) == 0) &
+                is_subnormal_bits(format, checker->aims[0].nearest[lane]) &&
+            prescription_of(subject, 0, arguments_at(&checker->in, lane)) != PRESCRIBED) {
+            checker->suspects[lane] = 0;
+            checker->errors[0][lane] = 0;
         }
     }
 }

@@ -81,8 +81,7 @@ static uint64_t aimed_inputs(const Planner *planner) {
 // The outputs of all widths share one buffer, with their guards and scratch space.
 static uint64_t chunk_inputs(const Planner *planner) {
     const uint64_t bytes_a_lane = (uint64_t)(WIDTH_COUNT * MAX_OUTPUTS + 4) * sizeof(uint64_t);
-    // A CPU's kernels share the host's caches.
-    uint64_t inputs = g_str_equal(planner->settings->device.kind, "cpu") ? CHUNK_INPUTS / 2 : CHUNK_INPUTS;
+    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : CHUNK_INPUTS;
     while (inputs > LAUNCH_GRANULE &&
            inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
         inputs /= 2;
