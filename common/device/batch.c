@@ -117,12 +117,11 @@ uint8_t *batch_input(Batch *batch, size_t bytes) {
 
 void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {
     // Drivers fill faster with a long pattern.
-    uint8_t pattern[64];
-    const size_t size = works_in_place() ? sizeof pattern : 16;
+    uint8_t pattern[16];
     batch->poison = poison;
     memset(pattern, poison, sizeof pattern);
-    CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern, (offset | bytes) % size ? 1 : size, offset,
-            bytes, 0, NULL, NULL);
+    CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern,
+            (offset | bytes) % sizeof pattern ? 1 : sizeof pattern, offset, bytes, 0, NULL, NULL);
 }
 
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {
@@ -130,8 +129,11 @@ void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t 
     reserve(batch, &batch->in, input_bytes);
     reserve(batch, &batch->out, output_bytes);
     atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
-    hand_to_device(batch);
-    if (input_bytes > 0 && !works_in_place()) {
+    if (works_in_place()) {
+        memset(batch->out.on_host, poison, output_bytes);
+        return;
+    }
+    if (input_bytes > 0) {
         CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->in.on_device, CL_FALSE, 0, input_bytes,
                 batch->in.on_host, 0, NULL, NULL);
     }
