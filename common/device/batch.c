@@ -89,7 +89,7 @@ static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
     if (buffer->on_host) {
         release(batch, buffer);
     }
-    buffer->capacity = (MAX(bytes, 1) + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    buffer->capacity = round_up(MAX(bytes, 1), PAGE_BYTES);
     buffer->host_side = works_in_place() ? new_buffer(CL_MEM_USE_HOST_PTR, buffer->capacity,
                                                       g_aligned_alloc(1, buffer->capacity, PAGE_BYTES))
                                          : new_buffer(CL_MEM_ALLOC_HOST_PTR, buffer->capacity, NULL);
