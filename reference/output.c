@@ -16,10 +16,6 @@ typedef struct {
     uint64_t got;
 } Result;
 
-static bool is_nan_bits(Format format, uint64_t bits) {
-    return magnitude_bits(format, bits) > infinity_bits(format);
-}
-
 bool has_argument_in(const Subject *subject, Arguments in, uint64_t least_size, uint64_t end_size) {
     for (size_t k = 0; k < subject->arity; k++) {
         const uint64_t size = magnitude_bits(subject->format, in.bits[k]);
@@ -56,9 +52,8 @@ uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t outpu
 
 // Any NaN stands for any other (OpenCL C, INF, NaN and Denormalized Numbers).
 static Verdict judge_nan(const Result *result) {
-    const bool signaling = magnitude_bits(result->format, result->got) < quiet_nan_bits(result->format);
     const bool right = isnan(result->truth.high) && is_nan_bits(result->format, result->got) &&
-                       !(signaling && result->definition->nan_must_be_quiet);
+                       !(is_signaling(result->format, result->got) && result->definition->nan_must_be_quiet);
     return right ? passed : failed(RULE_NAN, DOUBLE_INFINITY, DOUBLE_INFINITY);
 }
 
@@ -68,7 +63,7 @@ static Verdict judge_zero_sign(const Result *result, Verdict measured) {
     if (rules->zeros_unsigned || (rules->may_give_plus_zero && result->got == 0)) {
         return observed(measured, OBSERVED_NOTHING);
     }
-    const bool rounded_only = result->bound.ulps == 0 && result->bound.absolute == 0;
+    const bool rounded_only = is_rounded_only(result->bound);
     if (result->prescription == PRESCRIBED || (result->prescription == BY_BUDGET && rounded_only)) {
         return failed(result->prescription == PRESCRIBED ? RULE_PRESCRIBED : RULE_CORRECT_ROUNDING,
                       measured.least_error, measured.most_error);
@@ -78,8 +73,7 @@ static Verdict judge_zero_sign(const Result *result, Verdict measured) {
 
 static Verdict judge_number(const Result *result) {
     const Bound bound = result->bound;
-    const bool rounded_only = bound.ulps == 0 && bound.absolute == 0;
-    const bool one_value = rounded_only || result->prescription != BY_BUDGET;
+    const bool one_value = is_rounded_only(bound) || result->prescription != BY_BUDGET;
     // Rounding toward zero overflows to the largest number, whatever the budget.
     const bool saturated = result->subject->rules.toward_zero &&
                            magnitude_bits(result->format, result->got) == infinity_bits(result->format) - 1 &&

@@ -17,6 +17,10 @@ typedef struct {
     Force force;
 } Bound;
 
+static inline bool is_rounded_only(Bound bound) {
+    return bound.ulps == 0 && bound.absolute == 0;
+}
+
 // The user's budget applies where it is the tighter.
 static inline Bound bound_under_ceiling(Bound bound, double ceiling) {
     const bool tighter = ceiling < bound.ulps || (isfinite(ceiling) && bound.force != BINDING);

@@ -7,8 +7,6 @@
 #define BASIC_OPERATOR (FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | EMBEDDED_PLUS_ZERO)
 #define DIVISION (FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | HAS_ROUNDED_MODE)
 #define DIVISION_BUDGET ULPS(2.5, 3, 0, 1, 1)
-#define HALF_PRECISION .budget = EVERYWHERE(8192), .traits = ALWAYS_MAY_FLUSH
-#define NATIVE .budget = EVERYWHERE(NO_BOUND), .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES
 
 // A compiler may multiply by the reciprocal only where that is exact, which it is not for the extreme powers
 // of two.
@@ -40,12 +38,12 @@ const Function arithmetic_functions[] = {
     {"mad", REAL_TYPES, &mad_definition, .budget = ULPS(0, NO_BOUND, NO_BOUND, NO_BOUND, NO_BOUND),
      .inputs = fma_inputs, .traits = NO_EDGE_CASES,
      .compositions = (const Composition[]){{"a * b + c", &mad_definition, fma_inputs, 0}, {0}}},
-    {"half_divide", ONLY(TYPE_FLOAT), &divide_definition, HALF_PRECISION, .inputs = division_inputs,
+    {"half_divide", ONLY(TYPE_FLOAT), &divide_definition, HALF_PRECISION(0), .inputs = division_inputs,
      .literals = {NULL, divisors}},
-    {"half_recip", ONLY(TYPE_FLOAT), &reciprocal_definition, HALF_PRECISION, .inputs = reciprocal_inputs},
-    {"half_sqrt", ONLY(TYPE_FLOAT), &sqrt_definition, HALF_PRECISION, .inputs = sqrt_inputs},
-    {"native_divide", ONLY(TYPE_FLOAT), &divide_definition, NATIVE, .inputs = division_inputs,
+    {"half_recip", ONLY(TYPE_FLOAT), &reciprocal_definition, HALF_PRECISION(0), .inputs = reciprocal_inputs},
+    {"half_sqrt", ONLY(TYPE_FLOAT), &sqrt_definition, HALF_PRECISION(0), .inputs = sqrt_inputs},
+    {"native_divide", ONLY(TYPE_FLOAT), &divide_definition, NATIVE(0), .inputs = division_inputs,
      .literals = {NULL, "3 2 10 -1 0.1 7 1 0.5 255"}},
-    {"native_recip", ONLY(TYPE_FLOAT), &reciprocal_definition, NATIVE, .inputs = reciprocal_inputs},
-    {"native_sqrt", ONLY(TYPE_FLOAT), &sqrt_definition, NATIVE, .inputs = sqrt_inputs},
+    {"native_recip", ONLY(TYPE_FLOAT), &reciprocal_definition, NATIVE(0), .inputs = reciprocal_inputs},
+    {"native_sqrt", ONLY(TYPE_FLOAT), &sqrt_definition, NATIVE(0), .inputs = sqrt_inputs},
     {0}};

@@ -3,6 +3,10 @@
 
 #include "common/catalog/function.h"
 
+// The terms of every half_ and native_ function. The argument is any further traits.
+#define HALF_PRECISION(more) .budget = EVERYWHERE(8192), .traits = ALWAYS_MAY_FLUSH | (more)
+#define NATIVE(more) .budget = EVERYWHERE(NO_BOUND), .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES | (more)
+
 extern Suite math_suite;
 
 extern const Function power_functions[], exponential_functions[], trigonometric_functions[],

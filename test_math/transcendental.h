@@ -20,9 +20,7 @@ extern const Share erf_inputs[], erfc_inputs[], tgamma_inputs[], lgamma_inputs[]
 
 // The rows of half_name and native_name.
 // clang-format off
-#define FAST_ROWS(name, half_definition, mix)                                                                \
-    {"half_" #name, ONLY(TYPE_FLOAT), &(half_definition), .budget = EVERYWHERE(8192), .inputs = (mix),       \
-     .traits = ALWAYS_MAY_FLUSH},                                                                            \
-    {"native_" #name, ONLY(TYPE_FLOAT), &name##_definition, .budget = EVERYWHERE(NO_BOUND), .inputs = (mix), \
-     .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES}
+#define FAST_ROWS(name, half_definition, mix)                                                 \
+    {"half_" #name, ONLY(TYPE_FLOAT), &(half_definition), HALF_PRECISION(0), .inputs = (mix)}, \
+    {"native_" #name, ONLY(TYPE_FLOAT), &name##_definition, NATIVE(0), .inputs = (mix)}
 // clang-format on

@@ -5,6 +5,7 @@
 #include "common/report/document.h"
 #include "common/report/progress.h"
 #include "common/report/verdict.h"
+#include "common/support/clock.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -86,7 +87,7 @@ void run_sitting(const Options *options, const Expectations *expectations, Plan 
     (void)fflush(stdout);
     supervise(plan, child, &supervision);
     progress_end(&watch->progress);
-    double seconds = (double)(g_get_monotonic_time() - watch->progress.started) / G_USEC_PER_SEC;
+    double seconds = seconds_since(watch->progress.started);
     if (resume) {
         seconds += resume_earlier_seconds(resume);
         resume_close(resume);

@@ -1,8 +1,9 @@
 // Counts a block's plainest failures without the judge, so that a driver that is wrong everywhere takes
 // little longer than one that is right. It clears nothing, and leaves every failure that could be shown.
 #include "common/elementwise/checker_state.h"
+#include "common/elementwise/findings.h"
 
-// Fewer suspects than this are not worth another pass, and are all charted.
+// A block with this many plain failures leaves them off the chart.
 enum { MANY_FAILURES = BLOCK_LANES / 8 };
 
 static bool has_one_plain_rule(const Checker *checker) {
@@ -30,7 +31,7 @@ static bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
     for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
         const Format format = subject->argument_formats[k];
         exceptional |=
-            is_real(format) && (magnitude_bits(format, in.bits[k]) > infinity_bits(format) ||
+            is_real(format) && (is_nan_bits(format, in.bits[k]) ||
                                 (subject->rules.may_flush && is_subnormal_bits(format, in.bits[k])));
     }
     return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
@@ -39,9 +40,9 @@ static bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
 
 static bool lacks_its_nan(const Checker *checker, size_t lane, uint64_t got) {
     const Format format = checker->subject->format;
-    const uint64_t least_nan =
-        checker->subject->outputs[0]->nan_must_be_quiet ? quiet_nan_bits(format) : infinity_bits(format) + 1;
-    return isnan(checker->truths[0].high[lane]) && magnitude_bits(format, got) < least_nan;
+    return isnan(checker->truths[0].high[lane]) &&
+           (!is_nan_bits(format, got) ||
+            (checker->subject->outputs[0]->nan_must_be_quiet && is_signaling(format, got)));
 }
 
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
@@ -55,50 +56,54 @@ static bool stored_wrongly(const Checker *checker, Results stored, size_t lane) 
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
 }
 
-// Sets the error of each lane that plainly fails, and a NaN for the others. Returns how many do.
-static size_t find_plain_failures(Checker *checker, const uint8_t *output, Width width, size_t lanes,
-                                  double *errors) {
+// Marks the listed lanes that plainly fail, and sets their errors. Returns how many do.
+static size_t mark_plain_failures(Checker *checker, const uint8_t *output, Width width) {
     const bool has_two = checker->subject->output_count == 2;
     const Results results = results_of(checker, output, width, 0);
     const Results stored = results_of(checker, output, width, has_two);
     const bool real = is_real(results.format);
-    if (has_two) {
-        memcpy(errors, checker->errors[0], sizeof checker->errors[0]);
-    } else if (real) {
-        scan_distances(results, &checker->truths[0], checker->subject->slack[0], errors);
-    }
+    double distances[BLOCK_LANES];
+    size_t measured = 0;
     size_t count = 0;
-    for (size_t lane = 0; lane < lanes; lane++) {
+    for (size_t i = 0; i < checker->listed_count; i++) {
+        const size_t lane = checker->listed[i];
         const uint64_t got = packed_at(results.format.bits, results.got, lane);
+        double error = has_two ? checker->errors[0][lane] : 0;
         if (real && !has_two && lacks_its_nan(checker, lane, got)) {
-            errors[lane] = DOUBLE_INFINITY;
+            error = DOUBLE_INFINITY;
+        } else if (real && !has_two) {
+            if (lane >= measured) {
+                measured = round_up(lane + 1, DISTANCE_LANES);
+                scan_distances(results, checker->truths, measured - DISTANCE_LANES,
+                               checker->subject->slack[0], distances);
+            }
+            error = distances[lane];
         }
-        const bool wrong = got != results.poison &&
-                           (has_two ? stored_wrongly(checker, stored, lane)
-                            : real  ? errors[lane] * (1 - 0x1p-48) > checker->tightest.ulps
-                                    : got != (checker->truths[0].integer[lane] & all_bits(results.format)));
-        const bool plain = wrong && !checker->undefined[lane] && !is_exceptional(checker, lane, got);
-        errors[lane] = !plain ? DOUBLE_NAN : real ? errors[lane] : 0;
-        count += plain;
+        const bool wrong = has_two ? stored_wrongly(checker, stored, lane)
+                           : real  ? error * (1 - 0x1p-48) > checker->tightest.ulps
+                                   : got != (checker->truths[0].integer[lane] & all_bits(results.format));
+        if (wrong && got != results.poison && !is_exceptional(checker, lane, got)) {
+            checker->suspects[lane] |= IN_BULK;
+            checker->errors[0][lane] = error;
+            count++;
+        }
     }
     return count;
 }
 
-void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes) {
-    uint16_t suspects = 0;
-    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
-        suspects += checker->suspects[lane] & SUSPECT;
-    }
-    const Format format = checker->subject->output_formats[0];
-    double errors[BLOCK_LANES];
-    if (suspects < MANY_FAILURES || !has_one_plain_rule(checker) ||
-        find_plain_failures(checker, output, (Width)__builtin_ctz(widths), lanes, errors) < MANY_FAILURES) {
+void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths) {
+    const size_t failures = checker->listed_count > 0 && has_one_plain_rule(checker)
+                                ? mark_plain_failures(checker, output, (Width)__builtin_ctz(widths))
+                                : 0;
+    if (failures == 0) {
         return;
     }
+    const Subject *subject = checker->subject;
+    const bool real = is_real(subject->output_formats[0]);
     const uint64_t order = job_order(checker->job, checker->first_lane);
-    const Rule rules[] = {!is_real(format) || checker->subject->output_count == 2 ? RULE_EXACT
-                          : is_rounded_only(checker->tightest)                    ? RULE_CORRECT_ROUNDING
-                                                                                  : RULE_ULP_BUDGET,
+    const Rule rules[] = {!real || subject->output_count == 2  ? RULE_EXACT
+                          : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
+                                                               : RULE_ULP_BUDGET,
                           RULE_NAN};
     bool has_first[] = {true, true};
     FOR_EACH_WIDTH (width, widths) {
@@ -107,28 +112,35 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
         }
     }
     // A failure wins a tie for the worst, so the limit is that of an input that comes first.
-    const double limit =
-        clearing_limit(checker->subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
-        checker->subject->slack[0];
+    const double limit = clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
+                         subject->slack[0];
     uint64_t counts[] = {0, 0};
     double most[] = {0, DOUBLE_INFINITY};
-    for (size_t lane = 0; lane < lanes; lane++) {
-        const bool of_nan = errors[lane] == DOUBLE_INFINITY;
-        if (isnan(errors[lane])) {
-            continue;
+    size_t kept = 0;
+    for (size_t i = 0; i < checker->listed_count; i++) {
+        const uint16_t lane = checker->listed[i];
+        bool counted = false;
+        if (checker->suspects[lane] & IN_BULK) {
+            const double error = checker->errors[0][lane];
+            const bool of_nan = error == DOUBLE_INFINITY;
+            counted = checker->suspects[lane] == (SUSPECT | IN_BULK) && has_first[of_nan] &&
+                      (of_nan || !real || error < limit);
+            counts[of_nan] += counted;
+            most[of_nan] = MAX(most[of_nan], error);
+            if (real && failures < MANY_FAILURES) {
+                chart_error(checker->tallies, widths, subject, arguments_at(&checker->in, lane), error,
+                            false);
+            }
         }
-        const bool counted = checker->suspects[lane] == SUSPECT && has_first[of_nan] &&
-                             (of_nan || !is_real(format) || errors[lane] < limit);
-        checker->suspects[lane] = counted ? 0 : checker->suspects[lane] | IN_BULK;
-        checker->errors[0][lane] = errors[lane];
-        counts[of_nan] += counted;
-        most[of_nan] = MAX(most[of_nan], errors[lane]);
+        checker->listed[kept] = lane;
+        kept += !counted;
     }
+    checker->listed_count = kept;
     FOR_EACH_WIDTH (width, widths) {
         for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
             Tally *tally = &checker->tallies[width];
             tally->broken[rules[i]] += counts[i];
-            tally->most_error[rules[i]] = fmax(tally->most_error[rules[i]], counts[i] ? most[i] : 0);
+            tally->most_error[rules[i]] = MAX(tally->most_error[rules[i]], counts[i] ? most[i] : 0);
         }
     }
 }

@@ -97,9 +97,8 @@ static bool has_worst(const Checker *checker, uint32_t widths, uint64_t order) {
     return all;
 }
 
-static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widths) {
+static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order) {
     const Subject *subject = checker->subject;
-    const uint64_t order = job_order(checker->job, checker->places ? 0 : checker->first_lane);
     const bool rounded_only = is_rounded_only(checker->tightest);
     memset(checker->suspects, checker->screened ? 0 : SUSPECT, sizeof checker->suspects);
     for (size_t k = 0; checker->screened && k < subject->output_count; k++) {
@@ -117,13 +116,6 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
         } else {
             memset(checker->suspects, SUSPECT, sizeof checker->suspects);
         }
-    }
-    if (checker->screened && !rounded_only && (subject->rules.bound_at || checker->tightest.absolute > 0)) {
-        clear_by_own_bounds(checker, output, widths, order);
-    }
-    if (checker->screened && subject->rules.may_flush && subject->output_count == 1 &&
-        is_real(subject->output_formats[0]) && has_worst(checker, widths, order)) {
-        clear_flushed_results(checker, output, widths);
     }
 }
 
@@ -191,6 +183,7 @@ static uint32_t widths_alike(const Checker *checker, const uint8_t *output, uint
 void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output, size_t first_lane,
                    Peak *peak) {
     checker->first_lane = first_lane;
+    const uint64_t order = job_order(checker->job, checker->places ? 0 : first_lane);
     size_t most_lanes = 0;
     uint32_t left = 0;
     FOR_EACH_WIDTH (width, checker->job->widths) {
@@ -206,10 +199,12 @@ void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output
         if (peak) {
             memset(checker->errors, 0, sizeof checker->errors);
         }
-        find_suspects(checker, output, widths);
+        find_suspects(checker, output, widths, order);
         mark_samples(checker, lanes);
-        count_plain_failures(checker, output, widths, lanes);
-        examine_suspects(checker, output, widths, lanes);
+        list_suspects(checker, lanes);
+        clear_by_second_look(checker, output, widths, order);
+        count_plain_failures(checker, output, widths);
+        examine_suspects(checker, output, widths);
         if (!checker->places) {
             count_inputs(checker, widths, lanes);
         }

@@ -1,5 +1,5 @@
 // The inside of a checker, shared by its stages: blocks (checker.c), bounds that differ from lane to lane
-// (lane_bounds.c), wholesale failures (bulk.c) and single lanes (examine.c).
+// (lane_bounds.c), what the scans leave (suspects.c), plain failures (bulk.c) and single lanes (examine.c).
 #pragma once
 
 #include "common/elementwise/checker.h"
@@ -10,7 +10,7 @@ enum {
     SUSPECT = 1,
     SAMPLED = 2,
     AUDITED = 4,
-    IN_BULK = 8 /* One of many failures, which are not all charted. */
+    IN_BULK = 8 /* A plain failure, whose error and chart bulk.c has settled. */
 };
 
 struct Checker {
@@ -21,6 +21,7 @@ struct Checker {
     Truths exact[BLOCK_LANES];
     bool have_exact[BLOCK_LANES];
     uint8_t suspects[BLOCK_LANES];
+    uint16_t listed[BLOCK_LANES];
     bool undefined[BLOCK_LANES];
     Bound bounds[BLOCK_LANES]; // Where the rules have a bound_at.
     const Job *job;
@@ -33,7 +34,7 @@ struct Checker {
     const uint32_t *places;
     bool screened, has_gaps;
     // Of the current block.
-    size_t first_lane, nontrivial;
+    size_t first_lane, nontrivial, listed_count;
     Bound tightest;
 };
 
@@ -73,23 +74,16 @@ static inline double surely_under(const Subject *subject, double limit) {
     return limit * (1 - 0x1p-48) - MAX(subject->slack[0], subject->slack[1]);
 }
 
-static inline bool is_rounded_only(Bound bound) {
-    return bound.ulps == 0 && bound.absolute == 0;
-}
-
 // Evaluated once for a lane, and held against the screen's.
 const Truths *exact_truths(Checker *checker, size_t lane);
 
 // Marks the lanes that are not judged, and finds the tightest bound on the others.
 void find_gaps(Checker *checker, size_t lanes);
 
-// The scan holds every lane to the tightest bound, in ulps. This clears the suspects that are within their
-// own.
-void clear_by_own_bounds(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order);
+// Lists the marked lanes that are judged, among the block's first.
+void list_suspects(Checker *checker, size_t lanes);
 
-// Where flushing is permitted: clears zeros that stand for subnormals, which have no error.
-void clear_flushed_results(Checker *checker, const uint8_t *output, uint32_t widths);
-
-// These act on the suspects among the block's first lanes, for widths whose results are alike.
-void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);
-void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes);
+// These act on the listed lanes, for widths whose results are alike.
+void clear_by_second_look(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order);
+void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths);
+void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths);

@@ -163,22 +163,17 @@ static void examine_poisoned(Checker *checker, size_t lane, Width width, uint64_
     examine(checker, lane, ONLY(width), got);
 }
 
-void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths, size_t lanes) {
-    for (size_t lane = 0; lane < lanes; lane++) {
-        uint64_t eight = 0;
-        memcpy(&eight, &checker->suspects[lane & ~(size_t)7], sizeof eight);
-        if (eight == 0) {
-            lane |= 7;
-        } else if (checker->suspects[lane] && !checker->undefined[lane]) {
-            uint64_t got[MAX_OUTPUTS] = {0};
-            const bool poisoned =
-                read_results(checker, output, (Width)__builtin_ctz(widths), lane, FIRST_POISON, got);
-            FOR_EACH_WIDTH (width, poisoned ? widths : 0) {
-                examine_poisoned(checker, lane, width, got);
-            }
-            if (!poisoned) {
-                examine(checker, lane, widths, got);
-            }
+void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths) {
+    for (size_t i = 0; i < checker->listed_count; i++) {
+        const size_t lane = checker->listed[i];
+        uint64_t got[MAX_OUTPUTS] = {0};
+        const bool poisoned =
+            read_results(checker, output, (Width)__builtin_ctz(widths), lane, FIRST_POISON, got);
+        FOR_EACH_WIDTH (width, poisoned ? widths : 0) {
+            examine_poisoned(checker, lane, width, got);
+        }
+        if (!poisoned) {
+            examine(checker, lane, widths, got);
         }
     }
 }

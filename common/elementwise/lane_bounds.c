@@ -2,7 +2,7 @@
 #include "common/elementwise/checker_state.h"
 
 #include "reference/judge.h"
-#include "reference/output.h"
+#include "reference/measure.h"
 
 static bool has_defined_results(Checker *checker, size_t lane, Bound bound) {
     const Format format = checker->subject->output_formats[0];
@@ -48,38 +48,5 @@ void find_gaps(Checker *checker, size_t lanes) {
     (rules->bound_at || rules->finite_only ? find_gaps_in_rules : find_gaps_in_domain)(checker, lanes);
     for (size_t lane = 3; checker->layout->variant.padded && lane < lanes; lane += 4) {
         checker->undefined[lane] = true;
-    }
-}
-
-void clear_by_own_bounds(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order) {
-    const Subject *subject = checker->subject;
-    const Format format = subject->format;
-    const double to_outrank =
-        clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, order);
-    const size_t lanes = lanes_in_block(checker, (Width)__builtin_ctz(widths));
-    const uint8_t *results = results_at(checker, output, (Width)__builtin_ctz(widths), 0);
-    for (size_t lane = 0; subject->output_count == 1 && lane < lanes; lane++) {
-        if (checker->suspects[lane]) {
-            const Bound bound = subject->rules.bound_at ? checker->bounds[lane] : checker->tightest;
-            const double own = MAX(bound.ulps, scaled(bound.absolute, -checker->aims[0].ulp_exponent[lane]));
-            checker->suspects[lane] =
-                is_suspect(checker->errors[0][lane], MIN(to_outrank, surely_under(subject, own)),
-                           packed_at(format.bits, results, lane), poison_of(format, FIRST_POISON));
-        }
-    }
-}
-
-void clear_flushed_results(Checker *checker, const uint8_t *output, uint32_t widths) {
-    const Subject *subject = checker->subject;
-    const Format format = subject->format;
-    const size_t lanes = lanes_in_block(checker, (Width)__builtin_ctz(widths));
-    const uint8_t *results = results_at(checker, output, (Width)__builtin_ctz(widths), 0);
-    for (size_t lane = 0; lane < lanes; lane++) {
-        if ((magnitude_bits(format, packed_at(format.bits, results, lane)) == 0) &
-                is_subnormal_bits(format, checker->aims[0].nearest[lane]) &&
-            prescription_of(subject, 0, arguments_at(&checker->in, lane)) != PRESCRIBED) {
-            checker->suspects[lane] = 0;
-            checker->errors[0][lane] = 0;
-        }
     }
 }

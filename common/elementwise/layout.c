@@ -13,7 +13,8 @@ Layout layout_of(const Job *job) {
 }
 
 Layout layout_for(const Job *job, size_t inputs) {
-    Layout layout = {.variant = variant_of(job->group, job->segment.program, job->settings)};
+    Layout layout = {.variant = variant_of(job->group, job->segment.program, job->settings),
+                     .shares_caches = is_cpu(&job->settings->device)};
     const Variant *variant = &layout.variant;
     const Subject *subject = &variant->subject;
     const size_t granule = (size_t)ROW_LANES * variant->local_size * variant->per_item;
@@ -74,7 +75,7 @@ LANE void unpack(int32_t bits, uint64_t *restrict lanes, const void *restrict pa
     }
 }
 
-// The device reads these bytes next, so fetching their old contents into the cache would only stall the host.
+// A GPU reads these bytes next, so fetching their old contents into the cache would only stall the host.
 LANE void write_past_cache(uint8_t *to, const uint8_t *from, size_t bytes) {
 #ifdef __x86_64__
     for (size_t i = 0; i < bytes; i += sizeof(__m128i)) {
@@ -89,10 +90,12 @@ VECTORISED void layout_store_block(const Layout *layout, const ArgumentBlock *bl
                                    uint8_t *input) {
     for (size_t k = 0; k < layout->variant.subject.arity; k++) {
         const Format format = layout->variant.subject.argument_formats[k];
+        uint8_t *to = input + layout->argument_offsets[k] + first_lane * format_bytes(format);
         _Alignas(64) uint8_t packed[sizeof block->bits[k]];
-        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k], packed);
-        write_past_cache(input + layout->argument_offsets[k] + first_lane * format_bytes(format), packed,
-                         BLOCK_LANES * format_bytes(format));
+        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k], layout->shares_caches ? to : packed);
+        if (!layout->shares_caches) {
+            write_past_cache(to, packed, BLOCK_LANES * format_bytes(format));
+        }
     }
 }
 

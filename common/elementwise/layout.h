@@ -18,6 +18,7 @@ typedef struct {
     size_t argument_offsets[MAX_ARGUMENTS], input_bytes;
     size_t output_offsets[WIDTH_COUNT][MAX_OUTPUTS], output_strides[MAX_OUTPUTS], output_bytes;
     size_t scratch_bytes; // After the outputs, for what a __global pointer points to.
+    bool shares_caches;   // The device with the host.
 } Layout;
 
 Layout layout_of(const Job *job);
@@ -31,8 +32,10 @@ void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t po
 void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane, uint8_t *input);
 void layout_load_block(const Layout *layout, ArgumentBlock *block, size_t first_lane, const uint8_t *input);
 
+#define EVERY_BYTE UINT64_C(0x0101010101010101)
+
 static inline uint64_t poison_of(Format format, uint8_t byte) {
-    return UINT64_C(0x0101010101010101) * byte & all_bits(format);
+    return EVERY_BYTE * byte & all_bits(format);
 }
 
 static inline size_t format_bytes(Format format) {

@@ -37,29 +37,28 @@ VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock
     return nontrivial;
 }
 
-LANE void compare_reals(Format format, const void *restrict packed, uint64_t poison,
-                        const uint64_t *restrict want, uint8_t *restrict suspects) {
-    for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const uint64_t got = packed_at(format.bits, packed, i);
-        suspects[i] |= (uint8_t)(!same_value(format, want[i], got) | (got == poison));
+// same_value in the results' own width, which is several times as fast as in 64 bits. An integer is never
+// NaN.
+#define COMPARE_AS(type)                                                                                   \
+    LANE void compare_##type(Results results, const uint64_t *restrict want, uint8_t *restrict suspects) { \
+        const type size = is_real(results.format) ? (type)(sign_bit(results.format) - 1) : 0;              \
+        const type quiet_nan = is_real(results.format) ? (type)quiet_nan_bits(results.format) : 1;         \
+        for (size_t i = 0; i < BLOCK_LANES; i++) {                                                         \
+            const type got = ((const type *)results.got)[i];                                               \
+            const type value = (type)(got & size) >= quiet_nan ? quiet_nan : got;                          \
+            suspects[i] |= (uint8_t)((value != (type)want[i]) | (got == (type)results.poison));            \
+        }                                                                                                  \
     }
-}
 
-LANE void compare_integers(int32_t bits, const void *restrict packed, uint64_t poison,
-                           const uint64_t *restrict want, uint8_t *restrict suspects) {
-    for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const uint64_t got = packed_at(bits, packed, i);
-        suspects[i] |= (uint8_t)((got != (want[i] & (UINT64_MAX >> (64 - bits)))) | (got == poison));
-    }
-}
+COMPARE_AS(uint8_t)
+COMPARE_AS(uint16_t)
+COMPARE_AS(uint32_t)
+COMPARE_AS(uint64_t)
 
-VECTORISED void scan_bits(Results results, const uint64_t *want, uint8_t *suspects) {
-    if (is_real(results.format)) {
-        WITH_CONSTANT_FORMAT(results.format, compare_reals, results.got, results.poison, want, suspects)
-    } else {
-        WITH_CONSTANT_SIZE(results.format.bits, compare_integers, results.got, results.poison, want,
-                           suspects);
-    }
+#define COMPARE(bits, ...) compare_uint##bits##_t(__VA_ARGS__)
+
+VECTORISED void scan_bits(Results results, const uint64_t *restrict want, uint8_t *restrict suspects) {
+    WITH_CONSTANT_SIZE(results.format.bits, COMPARE, results, want, suspects);
 }
 
 // In two loops, since bytes beside doubles would need more registers than there are.
@@ -80,9 +79,9 @@ VECTORISED void scan_errors(Results results, const AimBlock *aims, double limit,
     WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, aims, limit, suspects, errors)
 }
 
-LANE void find_distances(Format format, const void *restrict packed, uint64_t poison,
-                         const TruthBlock *restrict truths, double slack, double *restrict distances) {
-    for (size_t i = 0; i < BLOCK_LANES; i++) {
+LANE void find_distances(Format format, const void *restrict packed, const TruthBlock *restrict truths,
+                         size_t first_lane, double slack, double *restrict distances) {
+    for (size_t i = first_lane; i < first_lane + DISTANCE_LANES; i++) {
         const Aim aim =
             aim_of(format, real_truth_at(format, truths, i), slack, smallest_normal_bits(format) - 1);
         const uint64_t got = packed_at(format.bits, packed, i);
@@ -93,12 +92,12 @@ LANE void find_distances(Format format, const void *restrict packed, uint64_t po
                 ? distance
                 : DOUBLE_NAN;
         const double of_nan = magnitude(aim.high + aim.low) + DOUBLE_INFINITY;
-        const double wrong = magnitude_bits(format, got) > infinity_bits(format) ? of_nan : finite;
-        distances[i] = ((got == aim.nearest) | (got == poison)) ? DOUBLE_NAN : wrong;
+        const double wrong = is_nan_bits(format, got) ? of_nan : finite;
+        distances[i] = got == aim.nearest ? DOUBLE_NAN : wrong;
     }
 }
 
-VECTORISED void scan_distances(Results results, const TruthBlock *truths, double slack, double *distances) {
-    WITH_CONSTANT_FORMAT(results.format, find_distances, results.got, results.poison, truths, slack,
-                         distances)
+VECTORISED void scan_distances(Results results, const TruthBlock *truths, size_t first_lane, double slack,
+                               double *distances) {
+    WITH_CONSTANT_FORMAT(results.format, find_distances, results.got, truths, first_lane, slack, distances)
 }

@@ -24,6 +24,8 @@ typedef struct {
 void scan_bits(Results results, const uint64_t *want, uint8_t *suspects);
 void scan_errors(Results results, const AimBlock *aims, double limit, uint8_t *suspects, double *errors);
 
-// Sets distances[i] to the error of a wrong result less the slack, where the true value is finite and away
-// from the powers of two; to infinity for a NaN there; and to NaN for any other result.
-void scan_distances(Results results, const TruthBlock *truths, double slack, double *distances);
+// For this many lanes, sets distances[i] to the error of a wrong result less the slack, where the true value
+// is finite and away from the powers of two; to infinity for a NaN there; and to NaN for any other result.
+enum { DISTANCE_LANES = 16 };
+void scan_distances(Results results, const TruthBlock *truths, size_t first_lane, double slack,
+                    double *distances);

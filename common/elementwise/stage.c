@@ -43,7 +43,7 @@ static void check_results(Scene *scene, const Layout *layout, Width width, const
         uint64_t got = (negated ? 0 - finding->got[k].bits : finding->got[k].bits) & all_bits(format);
         if (finding->rule == RULE_UNWRITTEN && got == want[k] && (uint8_t)got == scene->poison) {
             scene->poison = SECOND_POISON;
-            got = UINT64_C(0x0101010101010101) * SECOND_POISON & all_bits(format);
+            got = poison_of(format, SECOND_POISON);
         }
         uint64_t results[MAX_OUTPUTS] = {want[0], want[1]};
         results[k] = got;

@@ -26,7 +26,9 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
                             .per_item = 1};
     }
     variant.subject.rules = group_rules(group, settings);
-    variant.local_size = USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);
+    variant.local_size = variant.per_item == 1 && is_cpu(&settings->device)
+                             ? LOCAL_SIZE_ON_A_CPU
+                             : USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);
     while (group.form == FORM_LOCAL && variant.local_size > 1 &&
            (uint64_t)variant.local_size * WIDEST_VECTOR_BYTES * 2 >
                settings->device.capabilities.local_memory) {

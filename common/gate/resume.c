@@ -10,6 +10,7 @@
 #include "common/report/console.h"
 #include "common/report/document.h"
 #include "common/report/tally_read.h"
+#include "common/support/clock.h"
 #include "common/support/output.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
@@ -76,7 +77,7 @@ static json_t *settled_incidents(const GPtrArray *incidents) {
 
 // The run's line goes first, so that no work is kept without an incident that it caused.
 static void append_state(const Resume *resume, GString *lines, bool whole) {
-    const double seconds = (double)(g_get_monotonic_time() - resume->opened) / G_USEC_PER_SEC;
+    const double seconds = seconds_since(resume->opened);
     append_line(lines, json_pack("{s:f, s:o, s:o}", "seconds", resume->earlier_seconds + seconds, "incidents",
                                  settled_incidents(resume->supervision->incidents), "notices",
                                  strings_json(resume->supervision->notices)));

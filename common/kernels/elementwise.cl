@@ -3,7 +3,9 @@
 #undef LOAD
 #undef STORE
 #if W == 3 && !PADDED
-#define LOAD(type, base, i) vload3(i, (global const type *)(base))
+// PoCL's vload3 shuffles, which slows a short function by a fifth.
+#define LOAD(type, base, i) \
+    (VECTOR(type))(vload2(0, (global const type *)(base) + 3 * (i)), ((global const type *)(base))[3 * (i) + 2])
 #define STORE(type, base, i, value) vstore3(value, i, (global type *)(base))
 #else
 #define LOAD(type, base, i) ((global const VECTOR(type) *)(base))[i]

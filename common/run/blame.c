@@ -1,6 +1,7 @@
 #include "common/run/blame.h"
 
 #include "common/run/source.h"
+#include "common/support/clock.h"
 #include "common/support/text.h"
 
 // Each hang costs the timeout. A function is dropped after so many, and the device after so many with no
@@ -226,7 +227,7 @@ static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
     const Supervision *supervision = inquiry->supervision;
     const bool is_hang = doubt->hung_seconds > 0;
     // Work that takes a good part of the timeout alone may have passed it by waiting its turn.
-    const double seconds = (double)(g_get_monotonic_time() - inquiry->began) / G_USEC_PER_SEC;
+    const double seconds = seconds_since(inquiry->began);
     if (is_hang && inquiry->began && seconds > doubt->hung_seconds / 2) {
         add_once(supervision->notices,
                  g_strdup_printf("%s, but is only slow: a longer --timeout would save time", doubt->text));

@@ -1,5 +1,7 @@
 #include "common/run/rehearsal.h"
 
+#include "common/support/clock.h"
+
 // The runs of each job. Its first launch may compile.
 enum { WARMING_RUN, TIMED_RUN, REAL_RUN, RUNS };
 
@@ -10,10 +12,6 @@ enum { LEAST_ALLOWED_SECONDS = 2, HARD_INPUT_FACTOR = 200 };
 enum { FIRST_TRY_SECONDS = 10 };
 
 #define LEAST_PATIENCE_SECONDS 0.5
-
-static double seconds_since(int64_t time) {
-    return (double)(g_get_monotonic_time() - time) / G_USEC_PER_SEC;
-}
 
 // The runner that has waited longest for a launch, or -1. Sets when the worker last did anything. A build may
 // hold a lock of the driver's, and so excuses the launches.

@@ -4,6 +4,7 @@
 
 #include "common/run/blame.h"
 #include "common/run/rehearsal.h"
+#include "common/support/clock.h"
 
 // One job is being checked, one is on the device, and one waits in the socket.
 enum { PIPELINE_DEPTH = 3, POLL_MILLISECONDS = 100, MOST_WORKERS = 8, CHUNKS_TO_OUTWEIGH_A_BUILD = 64 };
@@ -297,7 +298,7 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
             stop(supervisor, "interrupted");
         }
         if (supervision->time_limit_seconds > 0 &&
-            (double)(g_get_monotonic_time() - started) >= supervision->time_limit_seconds * G_USEC_PER_SEC) {
+            seconds_since(started) >= supervision->time_limit_seconds) {
             stop(supervisor, "reached the time limit");
         }
         inquiry_review(&supervisor->inquiry);

@@ -1,95 +1,98 @@
-// erf and erfc, by the midpoint rule with step h on erfc's integral over the real line, and a term for its
-// pole (Hunter and Regan, "A note on the evaluation of the complementary error function", 1972). For x >= 0,
-//     erfc(x) = body(x) + 2 / (1 + e^(2 pi x / h))        erf(x) = tanh(pi x / h) - body(x)
-//     body(x) = x e^(-x^2) (2h / pi) sum of e^(-t^2) / (t^2 + x^2) over t = h / 2, 3h / 2, ...
+// erf and erfc. For x >= 0, erfc(x) = e^(-x^2) P(t) / (x + 4) with t = 9/8 - 8 / (x + 4), where P is smooth
+// and lies between 0.64 and 4. Under 1/2, where 1 - erfc would cancel, erf takes its own series.
 #include "reference/math/define.h"
 #include "reference/math/kernels.h"
 
-// The rule, cut to 13 or 16 terms, is within 2^-49, 2^-70. The body and the pole's term are within 2^-47,
-// 2^-67.5, and erf magnifies that by 12 at most, near 0, where growth() does 4 bits better. The exponent of a
-// float's e^(-x^2) adds 2^-45.3.
+// P is within 2^-48, 2^-66.7, and e^(-x^2) within 2^-49, 2^-68; the exponent of a float's adds 2^-45.3. erf's
+// series is within 2^-50, 2^-67.5.
 #define ERRORS 0x1p-42, 0x1p-65
 
-#define STEP 0.4375
+// erfc(28) is under 2^-1136.
+#define FAR 28
 
-// e^-900 is under 2^-1298.
-#define FAR 30
+#define TWO_OVER_ROOT_PI pair_of(0x1.20dd750429b6dp+0, 0x1.1ae3a914fed80p-56)
 
-// (2h / pi) e^(-t^2). From the ninth on, the terms are under 2^-20 of the sum.
-enum { PAIRED_WEIGHTS = 8 };
-static const Pair weights[] = {{0x1.0fe1271c89e0dp-2, 0x1.c104220428491p-56},
-                               {0x1.72cfb98dccbf5p-3, -0x1.2b88d84a71869p-58},
-                               {0x1.58e2fbcc3ca44p-4, 0x1.82a0d79ea23b0p-58},
-                               {0x1.b57f8cc4f7984p-6, -0x1.0628a180d2ab8p-62},
-                               {0x1.7a7667c59d232p-8, 0x1.4d4442a25bfdap-65},
-                               {0x1.be867ae1795b7p-11, 0x1.bc48c9bd166d8p-67},
-                               {0x1.67440e7486944p-14, -0x1.6345623fd8d0fp-69},
-                               {0x1.8a3dd7cc78d5ep-18, -0x1.6ff8b5d485babp-72},
-                               {0x1.2705d4f3821d8p-22},
-                               {0x1.2d1c2f839cb97p-27},
-                               {0x1.a326f58a6e2bdp-33},
-                               {0x1.8de440e9e6300p-39},
-                               {0x1.019351659f8afp-45},
-                               {0x1.c6d4f0a223841p-53},
-                               {0x1.11d9c5232426ap-60},
-                               {0x1.c1c33ee2efdc6p-69}};
+// Of the polynomial that meets P at the 28 Chebyshev nodes of [-7/8, 7/8], which is within 2^-70 of it. From
+// the thirteenth on, the terms add up to under 2^-16.
+enum { TERMS = 28, PAIRED_TERMS = 12 };
+static const Pair coefficients[TERMS] = {{0x1.3b35b725c71c9p+0, 0x1.55851bd75c105p-57},
+                                         {-0x1.32b1220caf334p+0, -0x1.289cb74e8b300p-56},
+                                         {0x1.02bfff5f3fe78p+0, -0x1.7fb1a3258975fp-54},
+                                         {-0x1.792f364cf2bb8p-1, -0x1.2cc5ba0a6d113p-55},
+                                         {0x1.d671b460d55aap-2, 0x1.2d1492c58bdd7p-56},
+                                         {-0x1.eccbcbc66a155p-3, 0x1.8166a67e0205ep-58},
+                                         {0x1.a267a162030ffp-4, -0x1.5ea9851d82694p-58},
+                                         {-0x1.0a65e66cf4c0fp-5, -0x1.ee3a14403c55cp-60},
+                                         {0x1.8c9813f769b52p-8, 0x1.73b7ddc8740ffp-64},
+                                         {0x1.cb1666b3b6bd3p-12, 0x1.76cd53cdc5236p-68},
+                                         {-0x1.69f6ccee8f003p-11, -0x1.59de780149f94p-65},
+                                         {0x1.4840e7f09dd81p-13, 0x1.4fe8663cbf159p-67},
+                                         {0x1.0d063a0c0af66p-15},
+                                         {-0x1.90cef4eaa5172p-16},
+                                         {0x1.5098670917949p-21},
+                                         {0x1.737482d45bc31p-19},
+                                         {-0x1.b4906e52e1664p-22},
+                                         {-0x1.598b5d4cf7ff5p-22},
+                                         {0x1.43050a44f3f07p-24},
+                                         {0x1.65cb174c9106ap-25},
+                                         {-0x1.86ce62b8d31f1p-27},
+                                         {-0x1.a7cd80f098498p-28},
+                                         {0x1.a527b94a7afa7p-30},
+                                         {0x1.0f6dea085ecbcp-30},
+                                         {-0x1.786b4d965b7cfp-33},
+                                         {-0x1.3e58b34625eddp-33},
+                                         {0x1.a125ea6a5dd5bp-37},
+                                         {0x1.d4aa8c8d55cf5p-37}};
 
-LANE double node_squared(int32_t k) {
-    return (k + 0.5) * (k + 0.5) * STEP * STEP;
-}
-
-// Sums its terms as one fraction, so as to divide once.
-LANE Pair midpoint_sum(Format format, Pair square) {
-    Pair top = exactly(0);
-    Pair bottom = exactly(1);
-    UNROLLED for (int32_t k = 15; k >= 0; k--) {
-        const Format working = k < PAIRED_WEIGHTS ? format : FLOAT_FORMAT;
-        const Pair divisor = plus(working, square, exactly(node_squared(k)));
-        if (k < 13 || is_wide(format)) {
-            top = plus(working, times(working, top, divisor), times(working, weights[k], bottom));
-            bottom = times(working, bottom, divisor);
-        }
+LANE Pair smooth_part(Format format, Pair t) {
+    Pair sum = coefficients[TERMS - 1];
+    UNROLLED for (int32_t k = TERMS - 2; k >= 0; k--) {
+        const Pair product = pair_product(sum, t);
+        const Pair lead = exact_sum(coefficients[k].high, product.high);
+        sum = is_wide(format) && k < PAIRED_TERMS
+                  ? pair_of(lead.high, lead.low + (coefficients[k].low + product.low))
+                  : exactly(fma(sum.high, t.high, coefficients[k].high));
     }
-    return over(format, top, bottom);
+    return sum;
 }
 
+// erfc(size) = value * 2^exponent.
 typedef struct {
-    Pair body; // In units of 2^exponent.
+    Pair value;
     int64_t exponent;
-    Growth pole; // e^(2 pi x / h)
-    Pair pole_divisor;
-} Parts;
+} Tail;
 
-LANE Parts parts_at(Format format, double size) {
+LANE Tail tail_at(Format format, double size) {
     const Pair x = exactly(clamp_real(size, 0, FAR));
-    const Pair square = times(format, x, x);
-    const Growth gaussian = growth(format, times(format, square, rescaled(LOG2_E, -1)));
-    const Growth pole =
-        growth(format, times(format, x, pair_quotient(pair_product(PI, LOG2_E), exactly(STEP / 2))));
-    return (Parts){times(format, times(format, x, gaussian.whole), midpoint_sum(format, square)),
-                   gaussian.exponent, pole, plus(format, pole.whole, exactly(pole.unit))};
+    const Growth gaussian = growth(format, times(format, times(format, x, x), rescaled(LOG2_E, -1)));
+    const Pair inverse = over(format, exactly(1), exact_sum(x.high, 4));
+    const Pair t = plus(format, exactly(1.125), rescaled(inverse, -8));
+    return (Tail){times(format, times(format, gaussian.whole, inverse), smooth_part(format, t)),
+                  gaussian.exponent};
 }
 
-// a - b 2^exponent, for an exponent up to 0.
-LANE Pair less_scaled(Format format, Pair a, Pair b, int64_t exponent) {
-    return plus(format, a, rescaled(b, -power_of_two(clamp_integer(exponent, -200, 0))));
+LANE Pair less_tail(Format format, double whole, Tail tail) {
+    return plus(format, exactly(whole),
+                rescaled(tail.value, -power_of_two(clamp_integer(tail.exponent, -200, 0))));
 }
 
 LANE Truth erf_at(Format format, double x) {
+    // k! (2k + 1)
+    static const double divisors[] = {
+        1,      3,       10,       42,          216,           1320,           9360,           75600,
+        685440, 6894720, 76204800, 918086400.0, 11975040000.0, 168129561600.0, 2528170444800.0};
     const Lifted a = lifted(format, x);
-    const Parts parts = parts_at(format, a.size);
-    const Pair tanh = over(format, parts.pole.less_one, parts.pole_divisor);
-    return finished_odd(format, less_scaled(format, tanh, parts.body, parts.exponent), a);
+    const Pair size = exactly(a.size);
+    const Pair ratio = series(format, rescaled(times(format, size, size), -1), divisors, (Terms){11, 15, 4});
+    const Pair near_zero = times(format, times(format, size, TWO_OVER_ROOT_PI), ratio);
+    return finished_odd(format,
+                        choose(a.size < 0.5, near_zero, less_tail(format, 1, tail_at(format, a.size))), a);
 }
 
-// The pole counts only while it lies inside the rule's strip, up to about pi / h.
 LANE Truth erfc_at(Format format, double x) {
-    const Parts parts = parts_at(format, lifted(format, x).size);
-    const double scale = magnitude(x) < 7 ? power_of_two(clamp_integer(-parts.exponent, 0, 200)) : 0;
-    const Pair tail =
-        plus(format, parts.body, over(format, exactly(2 * parts.pole.unit * scale), parts.pole_divisor));
-    const Pair value = choose(x < 0, less_scaled(format, exactly(2), tail, parts.exponent), tail);
-    return finished(format, choose(x == DOUBLE_INFINITY, exactly(0), value), x < 0 ? 0 : parts.exponent);
+    const Tail tail = tail_at(format, lifted(format, x).size);
+    const Pair value = choose(x < 0, less_tail(format, 2, tail), tail.value);
+    return finished(format, choose(x == DOUBLE_INFINITY, exactly(0), value), x < 0 ? 0 : tail.exponent);
 }
 
 UNARY_DEFINITION(erf, mpfr_erf, at_zero_or_infinity, ERRORS);

@@ -59,8 +59,3 @@ LANE Split split(Format format, double value) {
 LANE Split split_argument(Format format, Arguments in, int32_t position) {
     return split(format, real_argument(format, in, position));
 }
-
-LANE bool is_signaling(Format format, uint64_t bits) {
-    return magnitude_bits(format, bits) > infinity_bits(format) &&
-           magnitude_bits(format, bits) < quiet_nan_bits(format);
-}

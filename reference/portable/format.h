@@ -61,6 +61,14 @@ LANE uint64_t magnitude_bits(Format format, uint64_t bits) {
     return bits & (sign_bit(format) - 1);
 }
 
+LANE bool is_nan_bits(Format format, uint64_t bits) {
+    return magnitude_bits(format, bits) > infinity_bits(format);
+}
+
+LANE bool is_signaling(Format format, uint64_t bits) {
+    return is_nan_bits(format, bits) & (magnitude_bits(format, bits) < quiet_nan_bits(format));
+}
+
 LANE bool is_subnormal_bits(Format format, uint64_t bits) {
     return magnitude_bits(format, bits) - 1 < smallest_normal_bits(format) - 1;
 }

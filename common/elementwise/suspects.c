@@ -1,0 +1,78 @@
+// The list of a block's suspects, and a second look at each before the judge's.
+#include "common/elementwise/checker_state.h"
+
+#include "reference/second_look.h"
+
+enum { RUN_LANES = 64 };
+
+static uint64_t eight_at(const uint8_t *bytes) {
+    uint64_t eight = 0;
+    memcpy(&eight, bytes, sizeof eight);
+    return eight;
+}
+
+void list_suspects(Checker *checker, size_t lanes) {
+    size_t count = 0;
+    memset(checker->suspects + lanes, 0, BLOCK_LANES - lanes);
+    for (size_t run = 0; run < BLOCK_LANES; run += RUN_LANES) {
+        // Each lane's mark is gathered into one bit, so that finding it takes no branch.
+        uint64_t marked = 0;
+        for (size_t i = 0; i < RUN_LANES; i += 8) {
+            const uint64_t nonzero = (eight_at(&checker->suspects[run + i]) + EVERY_BYTE * 0x7f) >> 7;
+            marked |= ((nonzero & EVERY_BYTE) * UINT64_C(0x0102040810204080)) >> 56 << i;
+        }
+        for (; marked; marked &= marked - 1) {
+            const size_t lane = run + (size_t)__builtin_ctzll(marked);
+            checker->listed[count] = (uint16_t)lane;
+            count += !checker->undefined[lane];
+        }
+    }
+    checker->listed_count = count;
+}
+
+// The scan holds every lane to the block's tightest bound, in ulps.
+static double own_ulps(const Checker *checker, size_t lane) {
+    const Bound bound = checker->subject->rules.bound_at ? checker->bounds[lane] : checker->tightest;
+    return bound.force == UNBOUNDED ? DOUBLE_INFINITY
+           : bound.absolute > 0
+               ? MAX(bound.ulps, scaled(bound.absolute, -checker->aims[0].ulp_exponent[lane]))
+               : bound.ulps;
+}
+
+static bool passes_unremarkably(Checker *checker, size_t lane, uint64_t got, double to_outrank) {
+    const Subject *subject = checker->subject;
+    const Arguments in = arguments_at(&checker->in, lane);
+    const Truth truth = real_truth_at(subject->format, checker->truths, lane);
+    double *error = &checker->errors[0][lane];
+    if (is_excused(subject, in, truth, checker->aims[0].nearest[lane], got)) {
+        *error = 0;
+        return true;
+    }
+    if (is_rounded_only(checker->tightest)) {
+        return false;
+    }
+    *error = isnan(*error) ? error_beside_a_number(subject, in, truth, got) : *error;
+    return *error < MIN(to_outrank, surely_under(subject, own_ulps(checker, lane)));
+}
+
+void clear_by_second_look(Checker *checker, const uint8_t *output, uint32_t widths, uint64_t order) {
+    const Subject *subject = checker->subject;
+    if (checker->listed_count == 0 || !checker->screened || subject->output_count > 1 ||
+        !is_real(subject->output_formats[0])) {
+        return;
+    }
+    const Results results = results_of(checker, output, (Width)__builtin_ctz(widths), 0);
+    const double to_outrank =
+        clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, order);
+    size_t kept = 0;
+    for (size_t i = 0; i < checker->listed_count; i++) {
+        const uint16_t lane = checker->listed[i];
+        const uint64_t got = packed_at(results.format.bits, results.got, lane);
+        if (to_outrank > 0 && got != results.poison && passes_unremarkably(checker, lane, got, to_outrank)) {
+            checker->suspects[lane] &= (uint8_t)~SUSPECT;
+        }
+        checker->listed[kept] = lane;
+        kept += checker->suspects[lane] != 0;
+    }
+    checker->listed_count = kept;
+}

@@ -1,0 +1,38 @@
+#include "reference/second_look.h"
+
+#include "reference/measure.h"
+#include "reference/output.h"
+
+bool is_excused(const Subject *subject, Arguments in, Truth truth, uint64_t nearest, uint64_t got) {
+    const Format format = subject->format;
+    const Rules *rules = &subject->rules;
+    const Definition *definition = subject->outputs[0];
+    if (is_nan_bits(format, got) && is_nan_bits(format, nearest)) {
+        return !definition->nan_must_be_quiet || !is_signaling(format, got);
+    }
+    if (rules->toward_zero) {
+        return false;
+    }
+    if (magnitude_bits(format, got) == 0) {
+        return rules->may_flush && is_subnormal_bits(format, nearest) &&
+               prescription_of(subject, 0, in) != PRESCRIBED;
+    }
+    return definition->tolerates && definition->screen->rounds_correctly && is_rounded_only(rules->bound) &&
+           !rules->bound_at && !is_unknown(truth) &&
+           definition->tolerates(&(Mismatch){format, in, got, nearest, rules});
+}
+
+LANE void measure_freely(Format format, Truth truth, double slack, uint64_t got, double *error) {
+    const Aim aim = aim_of(format, truth, slack, all_bits(format));
+    const bool has_finer_ulp = (aim.nearest & (smallest_normal_bits(format) - 1)) == 0;
+    const double plain = plain_error(format, aim, got);
+    *error = has_finer_ulp ? 2 * plain + slack : plain;
+}
+
+double error_beside_a_number(const Subject *subject, Arguments in, Truth truth, uint64_t got) {
+    double error = DOUBLE_INFINITY;
+    if (prescription_of(subject, 0, in) == BY_BUDGET) {
+        WITH_CONSTANT_FORMAT(subject->format, measure_freely, truth, subject->slack[0], got, &error)
+    }
+    return error;
+}
