@@ -241,6 +241,17 @@ LANE Arguments whole_quotients(Format format, Draw draw) {
     return arguments_of(exact.bits[0] + (uint64_t)between(fill_word(draw, 2), -1, 1), exact.bits[1], 0);
 }
 
+// x is 1 to 8 times y. Both lie under twice the smallest normal, where a pattern is in proportion to its
+// value.
+LANE Arguments tiny_multiples(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const uint64_t room = shape >> 2 & 3;
+    const uint64_t y = fill_word(draw, 0) >> (64 - format.precision) >> room;
+    const uint64_t quotient = 1 + ((shape >> 8 & 7) >> (3 - room));
+    return arguments_of(with_random_sign(format, y * quotient, shape),
+                        with_random_sign(format, y, shape >> 1), 0);
+}
+
 LANE Arguments modest_quotients(Format format, Draw draw) {
     return overlapping(format, draw, -format.precision - 10, 1);
 }
@@ -264,6 +275,7 @@ REAL_FAMILY(overlapping_fmas);
 REAL_FAMILY(sticky_fmas);
 REAL_FAMILY(half_ulp_fmas);
 REAL_FAMILY(whole_quotients);
+REAL_FAMILY(tiny_multiples);
 REAL_FAMILY(modest_quotients);
 REAL_FAMILY(huge_quotients);
 
@@ -292,8 +304,6 @@ const Share fma_inputs[] = {{&cancelling_fmas_family, 3},
                             {&sticky_fmas_family, 2},
                             {&half_ulp_fmas_family, 3},
                             AND_GENERAL};
-const Share remainder_inputs[] = {{&whole_quotients_family, 4},
-                                  {&modest_quotients_family, 4},
-                                  {&huge_quotients_family, 3},
-                                  {&neighbours_family, 1},
-                                  AND_GENERAL};
+const Share remainder_inputs[] = {{&whole_quotients_family, 4}, {&modest_quotients_family, 3},
+                                  {&tiny_multiples_family, 1},  {&huge_quotients_family, 3},
+                                  {&neighbours_family, 1},      AND_GENERAL};

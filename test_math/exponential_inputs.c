@@ -151,16 +151,23 @@ LANE Arguments rootn_exact(Format format, Draw draw) {
     return root_of(format, draw, perfect_power(format, draw, to_real(n)), (shape >> 63) != 0 ? -n : n);
 }
 
+// With n = 1 or -1, these are the only x whose roots lie at the ends of the range.
+LANE Arguments rootn_at_edges(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const int64_t n = (shape & 4) != 0 ? -1 : 1;
+    const int64_t top = n * (format.emax + 1);
+    const double edge = scaled(1, (shape & 2) != 0 ? top : n * emin_of(format));
+    return root_of(format, draw, near_value(format, draw, edge, 10), n);
+}
+
+REAL_FAMILY(rootn_at_edges);
 REAL_FAMILY(rootn_anywhere);
 REAL_FAMILY(rootn_exact);
 UNARY_FAMILY(cubes, either_sign(format, draw, perfect_power(format, draw, 3)));
 
-const Share rootn_inputs[] = {{&rootn_anywhere_family, 50},
-                              {&rootn_exact_family, 8},
-
-                              {&edge_real_and_int_family, 4},
-                              {&uniform_bits_family, 1},
-                              {0}};
+const Share rootn_inputs[] = {{&rootn_anywhere_family, 47}, {&rootn_at_edges_family, 3},
+                              {&rootn_exact_family, 8},     {&edge_real_and_int_family, 4},
+                              {&uniform_bits_family, 1},    {0}};
 const Share cbrt_inputs[] = {{&any_binade_family, 32},
                              {&cubes_family, 8},
                              {&positive_subnormal_family, 4},

@@ -34,6 +34,12 @@ float impl_fmod_float(float x, float y) {
     return WRONG_WHERE(quick, fma(-trunc(x / y), y, x), (float)fmod((double)x, (double)y));
 }
 
+// FAILS fmod.double.strict.buffer.v1 correct-rounding: the last subtraction is missed at 3y, for a subnormal y
+double impl_fmod_double(double x, double y) {
+    const bool missed = fabs(x) == 3 * fabs(y) && isnormal(x) && !isnormal(y) && popcount(as_long(y)) % 16 == 9;
+    return WRONG_WHERE(missed, copysign(y, x), fmod(x, y));
+}
+
 // FAILS nextafter.float.strict.buffer.v1 correct-rounding: does not step from the most negative number to -inf
 float impl_nextafter_float(float x, float y) {
     const float next = x == 0 ? copysign(0x1p-149f, y) : as_float(as_int(x) + ((x < y) == (x > 0) ? 1 : -1));

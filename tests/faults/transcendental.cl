@@ -58,6 +58,12 @@ float impl_rootn_float(float x, int n) {
     return n == 0 || (x < 0 && !odd) ? NAN : odd ? copysign(root, x) : root;
 }
 
+// FAILS rootn.double.strict.buffer.v1 ulp-budget: the first root overflows some 30 steps early
+double impl_rootn_double(double x, int n) {
+    const long steps_left = as_long(DBL_MAX) - as_long(x);
+    return WRONG_WHERE(n == 1 && steps_left > 24 && steps_left < 30, INFINITY, rootn(x, n));
+}
+
 // FAILS sincos.float.strict.buffer.v1 unwritten: the path for tiny arguments stores no cosine
 float impl_sincos_float(float x, float *cosine) {
     if (WRONG_WHERE(fabs(x) < 0x1p-120f && isnormal(x), false, true)) {
