@@ -20,26 +20,21 @@ static bool has_one_plain_rule(const Checker *checker) {
 }
 
 // Whether flushing, a signaling NaN or a prescription could bear on the lane.
-static bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
+LANE bool is_exceptional(Format format, const Checker *checker, size_t lane, uint64_t got) {
     const Subject *subject = checker->subject;
     const Definition *definition = subject->outputs[0];
-    const Arguments in = arguments_at(&checker->in, lane);
-    if (!is_real(subject->format)) {
-        return false;
-    }
-    bool exceptional = subject->rules.may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
-    for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
-        const Format format = subject->argument_formats[k];
-        exceptional |=
-            is_real(format) && (is_nan_bits(format, in.bits[k]) ||
-                                (subject->rules.may_flush && is_subnormal_bits(format, in.bits[k])));
+    const bool may_flush = subject->rules.may_flush;
+    bool exceptional = may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
+    UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        const uint64_t bits = checker->in.bits[k][lane];
+        exceptional |= is_real(subject->argument_formats[k]) &&
+                       (is_nan_bits(format, bits) | (may_flush && is_subnormal_bits(format, bits)));
     }
     return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
-                           definition->prescription(subject->format, in) != BY_BUDGET);
+                           definition->prescription(format, arguments_at(&checker->in, lane)) != BY_BUDGET);
 }
 
-static bool lacks_its_nan(const Checker *checker, size_t lane, uint64_t got) {
-    const Format format = checker->subject->format;
+LANE bool lacks_its_nan(Format format, const Checker *checker, size_t lane, uint64_t got) {
     return isnan(checker->truths[0].high[lane]) &&
            (!is_nan_bits(format, got) ||
             (checker->subject->outputs[0]->nan_must_be_quiet && is_signaling(format, got)));
@@ -56,8 +51,9 @@ static bool stored_wrongly(const Checker *checker, Results stored, size_t lane) 
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
 }
 
-// Marks the listed lanes that plainly fail, and sets their errors. Returns how many do.
-static size_t mark_plain_failures(Checker *checker, const uint8_t *output, Width width) {
+// Marks and counts the listed lanes that plainly fail, and sets their errors.
+LANE void mark_plain_failures(Format tested, Checker *checker, const uint8_t *output, Width width,
+                              size_t *marked) {
     const bool has_two = checker->subject->output_count == 2;
     const Results results = results_of(checker, output, width, 0);
     const Results stored = results_of(checker, output, width, has_two);
@@ -69,7 +65,7 @@ static size_t mark_plain_failures(Checker *checker, const uint8_t *output, Width
         const size_t lane = checker->listed[i];
         const uint64_t got = packed_at(results.format.bits, results.got, lane);
         double error = has_two ? checker->errors[0][lane] : 0;
-        if (real && !has_two && lacks_its_nan(checker, lane, got)) {
+        if (real && !has_two && lacks_its_nan(tested, checker, lane, got)) {
             error = DOUBLE_INFINITY;
         } else if (real && !has_two) {
             if (lane >= measured) {
@@ -82,23 +78,32 @@ static size_t mark_plain_failures(Checker *checker, const uint8_t *output, Width
         const bool wrong = has_two ? stored_wrongly(checker, stored, lane)
                            : real  ? error * (1 - 0x1p-48) > checker->tightest.ulps
                                    : got != (checker->truths[0].integer[lane] & all_bits(results.format));
-        if (wrong && got != results.poison && !is_exceptional(checker, lane, got)) {
+        if (wrong && got != results.poison &&
+            !(is_real(tested) && is_exceptional(tested, checker, lane, got))) {
             checker->suspects[lane] |= IN_BULK;
             checker->errors[0][lane] = error;
             count++;
         }
     }
-    return count;
+    *marked = count;
 }
 
 void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths) {
-    const size_t failures = checker->listed_count > 0 && has_one_plain_rule(checker)
-                                ? mark_plain_failures(checker, output, (Width)__builtin_ctz(widths))
-                                : 0;
+    const Subject *subject = checker->subject;
+    const Width first = (Width)__builtin_ctz(widths);
+    if (checker->listed_count == 0 || !has_one_plain_rule(checker)) {
+        return;
+    }
+    size_t failures = 0;
+    if (is_real(subject->format)) {
+        WITH_CONSTANT_FORMAT(subject->format, mark_plain_failures, checker, output, first, &failures)
+    } else {
+        mark_plain_failures(subject->format, checker, output, first, &failures);
+    }
+    checker->mostly_failures = 2 * failures > checker->listed_count;
     if (failures == 0) {
         return;
     }
-    const Subject *subject = checker->subject;
     const bool real = is_real(subject->output_formats[0]);
     const uint64_t order = job_order(checker->job, checker->first_lane);
     const Rule rules[] = {!real || subject->output_count == 2  ? RULE_EXACT
@@ -114,8 +119,8 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
     // A failure wins a tie for the worst, so the limit is that of an input that comes first.
     const double limit = clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
                          subject->slack[0];
-    uint64_t counts[] = {0, 0};
-    double most[] = {0, DOUBLE_INFINITY};
+    uint64_t nans = 0;
+    double largest = 0;
     size_t kept = 0;
     for (size_t i = 0; i < checker->listed_count; i++) {
         const uint16_t lane = checker->listed[i];
@@ -125,8 +130,8 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
             const bool of_nan = error == DOUBLE_INFINITY;
             counted = checker->suspects[lane] == (SUSPECT | IN_BULK) && has_first[of_nan] &&
                       (of_nan || !real || error < limit);
-            counts[of_nan] += counted;
-            most[of_nan] = MAX(most[of_nan], error);
+            nans += counted & of_nan;
+            largest = of_nan ? largest : MAX(largest, error);
             if (real && failures < MANY_FAILURES) {
                 chart_error(checker->tallies, widths, subject, arguments_at(&checker->in, lane), error,
                             false);
@@ -135,6 +140,8 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
         checker->listed[kept] = lane;
         kept += !counted;
     }
+    const uint64_t counts[] = {checker->listed_count - kept - nans, nans};
+    const double most[] = {largest, DOUBLE_INFINITY};
     checker->listed_count = kept;
     FOR_EACH_WIDTH (width, widths) {
         for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {

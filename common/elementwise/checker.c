@@ -202,8 +202,14 @@ void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output
         find_suspects(checker, output, widths, order);
         mark_samples(checker, lanes);
         list_suspects(checker, lanes);
-        clear_by_second_look(checker, output, widths, order);
-        count_plain_failures(checker, output, widths);
+        // Either order gives the same tallies, but the first step looks at every suspect.
+        if (checker->mostly_failures) {
+            count_plain_failures(checker, output, widths);
+            clear_by_second_look(checker, output, widths, order);
+        } else {
+            clear_by_second_look(checker, output, widths, order);
+            count_plain_failures(checker, output, widths);
+        }
         examine_suspects(checker, output, widths);
         if (!checker->places) {
             count_inputs(checker, widths, lanes);

@@ -33,6 +33,7 @@ struct Checker {
     void *context;
     const uint32_t *places;
     bool screened, has_gaps;
+    bool mostly_failures; // The last block's suspects were.
     // Of the current block.
     size_t first_lane, nontrivial, listed_count;
     Bound tightest;
