@@ -10,12 +10,14 @@ bool is_excused(const Subject *subject, Arguments in, Truth truth, uint64_t near
     if (is_nan_bits(format, got) && is_nan_bits(format, nearest)) {
         return !definition->nan_must_be_quiet || !is_signaling(format, got);
     }
-    if (rules->toward_zero) {
+    // A zero of the wrong sign, or in place of a prescribed result, is an observation.
+    const bool is_zero = magnitude_bits(format, got) == 0;
+    if (rules->toward_zero || (is_zero && (magnitude_bits(format, nearest) == 0 ||
+                                           prescription_of(subject, 0, in) == PRESCRIBED))) {
         return false;
     }
-    if (magnitude_bits(format, got) == 0) {
-        return rules->may_flush && is_subnormal_bits(format, nearest) &&
-               prescription_of(subject, 0, in) != PRESCRIBED;
+    if (is_zero && rules->may_flush && is_subnormal_bits(format, nearest)) {
+        return true;
     }
     return definition->tolerates && definition->screen->rounds_correctly && is_rounded_only(rules->bound) &&
            !rules->bound_at && !is_unknown(truth) &&
