@@ -6,7 +6,7 @@
 // A block with this many plain failures leaves them off the chart.
 enum { MANY_FAILURES = BLOCK_LANES / 8 };
 
-static bool has_one_plain_rule(const Checker *checker) {
+bool has_one_plain_rule(const Checker *checker) {
     const Subject *subject = checker->subject;
     const Rules *rules = &subject->rules;
     const Definition *definition = subject->outputs[0];

@@ -81,6 +81,9 @@ const Truths *exact_truths(Checker *checker, size_t lane);
 // Marks the lanes that are not judged, and finds the tightest bound on the others.
 void find_gaps(Checker *checker, size_t lanes);
 
+// Whether one bound holds for every lane, with no latitude but flushing.
+bool has_one_plain_rule(const Checker *checker);
+
 // Lists the marked lanes that are judged, among the block's first.
 void list_suspects(Checker *checker, size_t lanes);
 

@@ -2,6 +2,7 @@
 #include "common/elementwise/checker_state.h"
 #include "common/elementwise/findings.h"
 #include "common/run/link.h"
+#include "reference/output.h"
 
 static _Noreturn void disagree(const Checker *checker, size_t lane) {
     link_abandon(REPLY_HARNESS_ERROR,
@@ -59,14 +60,14 @@ static bool could_raise_ceiling(const Checker *checker, uint32_t widths, Verdict
     return raises;
 }
 
-static void count_verdict(Tally *tallies, uint32_t widths, Verdict verdict, double error) {
+static void count_verdict(Tally *tallies, uint32_t widths, Verdict verdict, double error, uint64_t times) {
     FOR_EACH_WIDTH (width, verdict.outcome == JUDGED_FAIL ? widths : 0) {
-        tallies[width].broken[verdict.rule]++;
+        tallies[width].broken[verdict.rule] += times;
         tallies[width].most_error[verdict.rule] = MAX(tallies[width].most_error[verdict.rule], error);
     }
     FOR_EACH_WIDTH (width,
                     verdict.outcome != JUDGED_FAIL && verdict.observation != OBSERVED_NOTHING ? widths : 0) {
-        tallies[width].observed[verdict.observation]++;
+        tallies[width].observed[verdict.observation] += times;
     }
 }
 
@@ -97,7 +98,7 @@ static void keep_findings(Checker *checker, size_t lane, uint32_t widths, const 
     }
 }
 
-static void examine(Checker *checker, size_t lane, uint32_t widths, const uint64_t *got) {
+static Verdict examine(Checker *checker, size_t lane, uint32_t widths, const uint64_t *got) {
     const Subject *subject = checker->subject;
     const Arguments in = arguments_at(&checker->in, lane);
     const uint8_t why = checker->suspects[lane];
@@ -122,7 +123,8 @@ static void examine(Checker *checker, size_t lane, uint32_t widths, const uint64
     count_verdict(checker->tallies, widths, verdict,
                   why & IN_BULK ? checker->errors[0][lane]
                   : vague       ? verdict.least_error
-                                : error);
+                                : error,
+                  1);
     if (shown) {
         keep_findings(checker, lane, widths, got, verdict);
     }
@@ -132,6 +134,7 @@ static void examine(Checker *checker, size_t lane, uint32_t widths, const uint64
     }
     checker->errors[0][lane] = verdict.least_error;
     checker->errors[1][lane] = 0;
+    return verdict;
 }
 
 // Returns whether any of them is this poison.
@@ -155,7 +158,7 @@ static void examine_poisoned(Checker *checker, size_t lane, Width width, uint64_
         if (got[k] == poison_of(format, FIRST_POISON) && again[k] != got[k]) {
             const Verdict unwritten = {JUDGED_FAIL, RULE_UNWRITTEN, OBSERVED_NOTHING, DOUBLE_INFINITY,
                                        DOUBLE_INFINITY};
-            count_verdict(checker->tallies, ONLY(width), unwritten, DOUBLE_INFINITY);
+            count_verdict(checker->tallies, ONLY(width), unwritten, DOUBLE_INFINITY, 1);
             keep_findings(checker, lane, ONLY(width), got, unwritten);
             return;
         }
@@ -163,17 +166,41 @@ static void examine_poisoned(Checker *checker, size_t lane, Width width, uint64_
     examine(checker, lane, ONLY(width), got);
 }
 
+// A driver may give whole binades of zeros the wrong sign. Where the true value is as good as zero and
+// nothing may be flushed, the verdict on those depends only on the prescription.
+static bool is_plain_wrong_zero(const Checker *checker, size_t lane, uint64_t got) {
+    const Subject *subject = checker->subject;
+    return is_real(subject->output_formats[0]) && magnitude_bits(subject->format, got) == 0 &&
+           checker->suspects[lane] == SUSPECT && subject->output_count == 1 && !subject->rules.may_flush &&
+           has_one_plain_rule(checker) && !is_rounded_only(checker->tightest) &&
+           checker->aims[0].nearest[lane] == (got ^ sign_bit(subject->format)) &&
+           checker->aims[0].nearest_error[lane] < 0x1p-60;
+}
+
 void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths) {
+    struct {
+        Verdict first;
+        uint64_t count;
+    } zeros[UNLISTED + 1] = {0};
     for (size_t i = 0; i < checker->listed_count; i++) {
         const size_t lane = checker->listed[i];
         uint64_t got[MAX_OUTPUTS] = {0};
-        const bool poisoned =
-            read_results(checker, output, (Width)__builtin_ctz(widths), lane, FIRST_POISON, got);
-        FOR_EACH_WIDTH (width, poisoned ? widths : 0) {
-            examine_poisoned(checker, lane, width, got);
-        }
-        if (!poisoned) {
+        if (read_results(checker, output, (Width)__builtin_ctz(widths), lane, FIRST_POISON, got)) {
+            FOR_EACH_WIDTH (width, widths) {
+                examine_poisoned(checker, lane, width, got);
+            }
+        } else if (!is_plain_wrong_zero(checker, lane, got[0])) {
             examine(checker, lane, widths, got);
+        } else {
+            const Prescription kind = prescription_of(checker->subject, 0, arguments_at(&checker->in, lane));
+            if (zeros[kind].count++ == 0) {
+                zeros[kind].first = examine(checker, lane, widths, got);
+            }
+        }
+    }
+    for (size_t kind = 0; kind < G_N_ELEMENTS(zeros); kind++) {
+        if (zeros[kind].count > 1) {
+            count_verdict(checker->tallies, widths, zeros[kind].first, 0, zeros[kind].count - 1);
         }
     }
 }

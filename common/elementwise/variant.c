@@ -26,7 +26,11 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
                             .per_item = 1};
     }
     variant.subject.rules = group_rules(group, settings);
-    variant.local_size = variant.per_item == 1 && is_cpu(&settings->device)
+    // PoCL keeps a whole group's private variables on its stack, which unoptimised or unknown code may
+    // overflow.
+    const bool is_lean = variant.per_item == 1 && !settings->impl.given &&
+                         !group_has_option(group, settings, "-cl-opt-disable");
+    variant.local_size = is_lean && is_cpu(&settings->device)
                              ? LOCAL_SIZE_ON_A_CPU
                              : USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);
     while (group.form == FORM_LOCAL && variant.local_size > 1 &&

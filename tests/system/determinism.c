@@ -61,6 +61,14 @@ TEST(for_results_that_get_a_second_look) {
     check_same_results("--inputs=20000 mad.float.ftz.buffer.v1 negation.float.strict.buffer.v1", 0);
 }
 
+// The sign is prescribed at -inf, and only observed where the result underflows.
+TEST(for_zeros_of_the_wrong_sign_nearly_everywhere) {
+    USE_TEST_ICD("REPLACE=(exp(a))", "WITH=(a < -104 ? -0.0f : exp(a))");
+    check_same_results("--inputs=20000 exp.float.strict.buffer.v1", 1);
+    USE_TEST_ICD("REPLACE=(tanpi(a))", "WITH=(fabs(a) >= 0x1p24f ? 0 : tanpi(a))");
+    check_same_results("--inputs=20000 tanpi.float.strict.buffer.v1", 1);
+}
+
 TEST(for_a_second_output_that_is_wrong_nearly_everywhere) {
     USE_TEST_ICD("REPLACE=(lgamma_r(a, p))",
                  "WITH=(lgamma_r(a, p), *(p) = 0, lgamma(a) * (a < 9 ? 1.000001f : 2))");
@@ -83,6 +91,7 @@ int main(void) {
         cmocka_unit_test(for_errors_near_the_budget_in_double),
         cmocka_unit_test(for_a_driver_that_is_wrong_nearly_everywhere),
         cmocka_unit_test(for_results_that_get_a_second_look),
+        cmocka_unit_test(for_zeros_of_the_wrong_sign_nearly_everywhere),
         cmocka_unit_test(for_a_second_output_that_is_wrong_nearly_everywhere),
         cmocka_unit_test(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place),
     };
