@@ -185,8 +185,7 @@ void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, 
     CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
-    CL_CALL(clEnqueueNDRangeKernel, queue_of(batch), kernel, 1, NULL, &launch.work_items,
-            local ? &local : NULL, 0, NULL, NULL);
+    enqueue_in_turn(batch->program->turns, queue_of(batch), kernel, launch.work_items, local);
 }
 
 void batch_launch(Batch *batch, Width width, Launch launch) {

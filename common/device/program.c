@@ -52,6 +52,7 @@ Program *program_acquire(const char *source, const char *options) {
     const bool is_new = !program;
     if (is_new) {
         program = g_new0(Program, 1);
+        program->turns = turns_new();
         program->key = g_steal_pointer(&key);
         g_hash_table_insert(programs, program->key, program);
     }
@@ -83,6 +84,7 @@ void program_release(Program *program) {
             CL_CALL(clReleaseProgram, program->built);
             link_enter(PHASE_IDLE);
         }
+        turns_free(program->turns);
         g_free(program->key);
         g_free(program->log);
         g_free(program);

@@ -1,7 +1,7 @@
 // A worker's context, and the programs that its runners share.
 #pragma once
 
-#include "common/device/opencl.h"
+#include "common/device/turns.h"
 #include "common/run/settings.h"
 
 // Called once, before any runner starts.
@@ -12,6 +12,7 @@ cl_device_id device_id(void);
 typedef struct {
     cl_program built; // NULL if the build failed.
     char *log;
+    Turns *turns;
     // Private.
     char *key;
     uint32_t users;

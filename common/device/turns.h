@@ -1,0 +1,16 @@
+// Keeps a kernel's launch apart from its smaller ones, the first time that it has so many work-items.
+// PoCL 5.0 loads the kernel again for a larger launch, and miscounts its users if the two overlap: it
+// then aborts, or unloads running code. That is no built-in's fault, and would end a run at random.
+#pragma once
+
+#include "common/device/opencl.h"
+
+// One for each program.
+typedef struct Turns Turns;
+
+Turns *turns_new(void);
+void turns_free(Turns *turns);
+
+// A local size of 0 leaves it to the driver.
+void enqueue_in_turn(Turns *turns, cl_command_queue queue, cl_kernel kernel, size_t work_items,
+                     size_t local_size);
