@@ -34,7 +34,7 @@ kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
     const uint items = first < at.s0 ? ITEMS_A_ROW * DRAW_BLOCK_ROWS : 0;
     for (uint item = (uint)get_local_id(0); item < items; item += size) {
         const uint row = item / ITEMS_A_FAMILY + item % ITEMS_A_FAMILY / ITEMS_A_ROW * BLOCK_FAMILIES;
-        const RowDraws draws = row_draws(key, block * DRAW_BLOCK_ROWS + row, transposed, false);
+        const RowDraws draws = row_draws(key, block * DRAW_BLOCK_ROWS + row, is_mixed(key, block), false);
         switch ((uint)row_slot(key, block, row)) { FAMILIES }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

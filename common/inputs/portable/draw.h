@@ -44,9 +44,16 @@ typedef struct {
     uint64_t key, shape_step, fill_step;
 } RowDraws;
 
-// Half the blocks are transposed, which puts unlike families in neighbouring lanes.
-LANE bool is_transposed(uint64_t key, uint64_t block) {
+// Half the blocks have no row of like values.
+LANE bool is_mixed(uint64_t key, uint64_t block) {
     return (random_word(~key, block) & 1) != 0;
+}
+
+// Transposing those puts unlike families in neighbouring lanes. A slow lane then slows its whole vector, so
+// after the first 2^24 inputs only one in 8 is transposed.
+LANE bool is_transposed(uint64_t key, uint64_t block) {
+    return is_mixed(key, block) &&
+           (block <= (1 << 24) / (DRAW_ROW_LANES * DRAW_BLOCK_ROWS) || block % 8 == 0);
 }
 
 // The place in the mix of a row's family. The rows of a block take turns among a few.
@@ -54,10 +61,10 @@ LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
     return (random_word(~key, block) >> (8 + 8 * (row % BLOCK_FAMILIES))) % MIX_SLOTS;
 }
 
-// Of the rows that stay whole, one in 2 holds like values and one in 64 a single value.
-LANE RowDraws row_draws(uint64_t key, uint64_t row, bool transposed, bool always_alike) {
+// Of the rows of a block that is not mixed, one in 2 holds like values and one in 64 a single value.
+LANE RowDraws row_draws(uint64_t key, uint64_t row, bool mixed, bool always_alike) {
     const uint64_t choice = random_word(key, row);
-    const bool alike = always_alike || (!transposed && (choice >> 8) % 2 == 0);
+    const bool alike = always_alike || (!mixed && (choice >> 8) % 2 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
     RowDraws draws = {choice, alike ? 0 : UINT64_C(0xd1342543de82ef95), single ? 0 : GOLDEN_STEP};
     return draws;
