@@ -1,6 +1,7 @@
 #include "common/run/worker.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ typedef struct {
 
 typedef struct {
     int socket, shared_file;
+    bool has_company; // Its process has other runners.
     Shared *shared;
     Activity *activity;
     Slot slots[2];
@@ -107,7 +109,8 @@ static void finish_job(Runner *runner, Slot *slot) {
     link_reply(REPLY_DONE, runner->tallies, sizeof runner->tallies);
 }
 
-// The next job starts on the device before the last one is checked.
+// The next job starts on the device before the last one is checked. On a CPU, other runners keep the cores
+// busy, and a second job would only crowd the cache.
 static void *run(void *context) {
     Runner *runner = context;
     link_open(runner->socket, runner->shared, runner->activity);
@@ -124,6 +127,9 @@ static void *run(void *context) {
             finish_job(runner, pending);
         }
         pending = next;
+        if (pending && runner->has_company && is_cpu(&runner->shared->settings.device)) {
+            finish_job(runner, g_steal_pointer(&pending));
+        }
     }
     mpfr_free_cache();
     return NULL;
@@ -143,6 +149,16 @@ static int number(const char *text) {
     return (int)g_ascii_strtoll(text, NULL, 10);
 }
 
+// Each command wakes a CPU driver's threads, which would otherwise take the core from the runner that is
+// about to queue the next. Later threads inherit this.
+static void stop_threads_preempting(void) {
+    g_autoptr(GDir) threads =
+        sched_getscheduler(0) == SCHED_OTHER ? g_dir_open("/proc/self/task", 0, NULL) : NULL;
+    for (const char *name = NULL; threads && (name = g_dir_read_name(threads));) {
+        sched_setscheduler(number(name), SCHED_BATCH, &(struct sched_param){0});
+    }
+}
+
 int worker_main(int count, char **arguments) {
     enum { FIXED_ARGUMENTS = 2 };
     Shared *shared = count > FIXED_ARGUMENTS ? mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED,
@@ -158,6 +174,7 @@ int worker_main(int count, char **arguments) {
         Runner *runner = &runners[i];
         runner->socket = number(arguments[FIXED_ARGUMENTS + i]);
         runner->shared_file = number(arguments[0]);
+        runner->has_company = runner_count > 1;
         runner->shared = shared;
         runner->activity = &shared->activities[(size_t)number(arguments[1]) + i];
         runner->slots[0].batch = batch_new();
@@ -172,6 +189,9 @@ int worker_main(int count, char **arguments) {
     link_enter(PHASE_STARTING);
     device_open(&shared->settings.device);
     link_enter(PHASE_IDLE);
+    if (is_cpu(&shared->settings.device)) {
+        stop_threads_preempting();
+    }
     for (size_t i = 1; i < runner_count; i++) {
         g_thread_unref(g_thread_new("runner", run, &runners[i]));
     }
