@@ -3,28 +3,37 @@
 
 #include "reference/second_look.h"
 
-enum { RUN_LANES = 64 };
+enum { WORDS = BLOCK_LANES / 8, WORDS_A_RUN = 48 };
 
-static uint64_t eight_at(const uint8_t *bytes) {
-    uint64_t eight = 0;
-    memcpy(&eight, bytes, sizeof eight);
-    return eight;
+// Bit i is set if byte i, which is under 128, is not 0.
+LANE uint64_t marks_in(const uint8_t *eight) {
+    uint64_t word = 0;
+    memcpy(&word, eight, sizeof word);
+    return (((word + EVERY_BYTE * 0x7f) >> 7 & EVERY_BYTE) * UINT64_C(0x0102040810204080)) >> 56;
 }
 
-void list_suspects(Checker *checker, size_t lanes) {
-    size_t count = 0;
+// By way of a bit for each eight lanes, so that few branches depend on where the suspects are.
+VECTORISED void list_suspects(Checker *checker, size_t lanes) {
     memset(checker->suspects + lanes, 0, BLOCK_LANES - lanes);
-    for (size_t run = 0; run < BLOCK_LANES; run += RUN_LANES) {
-        // Each lane's mark is gathered into one bit, so that finding it takes no branch.
-        uint64_t marked = 0;
-        for (size_t i = 0; i < RUN_LANES; i += 8) {
-            const uint64_t nonzero = (eight_at(&checker->suspects[run + i]) + EVERY_BYTE * 0x7f) >> 7;
-            marked |= ((nonzero & EVERY_BYTE) * UINT64_C(0x0102040810204080)) >> 56 << i;
+    uint8_t any[WORDS];
+    for (size_t i = 0; i < WORDS; i++) {
+        uint64_t word = 0;
+        memcpy(&word, &checker->suspects[8 * i], sizeof word);
+        any[i] = word != 0;
+    }
+    size_t count = 0;
+    for (size_t run = 0; run < WORDS; run += WORDS_A_RUN) {
+        uint64_t words = 0;
+        for (size_t i = 0; i < WORDS_A_RUN; i += 8) {
+            words |= marks_in(&any[run + i]) << i;
         }
-        for (; marked; marked &= marked - 1) {
-            const size_t lane = run + (size_t)__builtin_ctzll(marked);
-            checker->listed[count] = (uint16_t)lane;
-            count += !checker->undefined[lane];
+        for (; words; words &= words - 1) {
+            const size_t first = 8 * (run + (size_t)__builtin_ctzll(words));
+            for (uint64_t marks = marks_in(&checker->suspects[first]); marks; marks &= marks - 1) {
+                const size_t lane = first + (size_t)__builtin_ctzll(marks);
+                checker->listed[count] = (uint16_t)lane;
+                count += !checker->undefined[lane];
+            }
         }
     }
     checker->listed_count = count;
