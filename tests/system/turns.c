@@ -61,7 +61,8 @@ TEST(only_a_launch_that_is_larger_than_any_before_runs_apart) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_a_launch_that_is_larger_than_any_before_runs_apart)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_launch_that_is_larger_than_any_before_runs_apart)};
     const int failures = cmocka_run_group_tests(tests, open_driver, NULL);
     (void)fflush(NULL);
     _exit(failures); // As a worker does: what the driver leaks is not ours.
