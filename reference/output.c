@@ -50,10 +50,9 @@ uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t outpu
                            : truth.integer & all_bits(format);
 }
 
-// Any NaN stands for any other (OpenCL C, INF, NaN and Denormalized Numbers).
 static Verdict judge_nan(const Result *result) {
-    const bool right = isnan(result->truth.high) && is_nan_bits(result->format, result->got) &&
-                       !(is_signaling(result->format, result->got) && result->definition->nan_must_be_quiet);
+    const bool right =
+        isnan(result->truth.high) && serves_as_nan(result->definition, result->format, result->got);
     return right ? passed : failed(RULE_NAN, DOUBLE_INFINITY, DOUBLE_INFINITY);
 }
 

@@ -2,6 +2,7 @@
 // little longer than one that is right. It clears nothing, and leaves every failure that could be shown.
 #include "common/elementwise/checker_state.h"
 #include "common/elementwise/findings.h"
+#include "reference/output.h"
 
 // A block with this many plain failures leaves them off the chart.
 enum { MANY_FAILURES = BLOCK_LANES / 8 };
@@ -35,9 +36,7 @@ LANE bool is_exceptional(Format format, const Checker *checker, size_t lane, uin
 }
 
 LANE bool lacks_its_nan(Format format, const Checker *checker, size_t lane, uint64_t got) {
-    return isnan(checker->truths[0].high[lane]) &&
-           (!is_nan_bits(format, got) ||
-            (checker->subject->outputs[0]->nan_must_be_quiet && is_signaling(format, got)));
+    return isnan(checker->truths[0].high[lane]) && !serves_as_nan(checker->subject->outputs[0], format, got);
 }
 
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.

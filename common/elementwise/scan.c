@@ -37,7 +37,7 @@ VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock
     return nontrivial;
 }
 
-// same_value in the results' own width, which is several times as fast as in 64 bits. An integer is never
+// same_value in the results' own width, which is for float twice as fast as in 64 bits. An integer is never
 // NaN.
 #define COMPARE_AS(type)                                                                                   \
     LANE void compare_##type(Results results, const uint64_t *restrict want, uint8_t *restrict suspects) { \

@@ -21,7 +21,7 @@ enum { SHORT_PAGE_CALLS = 4, SHORT_PAGE_WIDTHS = ONLY(V8) | ONLY(V16) };
 // kernel anew for each work-group size does so once.
 enum { USUAL_LOCAL_SIZE = 64, LAUNCH_GRANULE = ROW_LANES * USUAL_LOCAL_SIZE };
 
-// There, starting a work-group costs as much as 64 calls of a short function.
+// There, starting each work-group is a large part of what a short function costs.
 enum { LOCAL_SIZE_ON_A_CPU = 256 };
 
 typedef struct {

@@ -133,6 +133,9 @@ LANE Truth fma_lane(Format format, Arguments in) {
 // bound.
 static bool mad_tolerates(const Mismatch *mismatch) {
     const Format format = FLOAT_FORMAT;
+    if (mismatch->format.bits != format.bits) {
+        return false;
+    }
     const Rules *rules = mismatch->rules;
     const double least = power_of_two(emin_of(format));
     const double got = decode_real(format, mismatch->got);
@@ -140,7 +143,7 @@ static bool mad_tolerates(const Mismatch *mismatch) {
     const bool may_vanish = rules->may_flush && exact != 0 && magnitude(exact) < least;
     const double products[] = {decode_real(format, encode_real(format, exact)), 0.0, -0.0};
     bool found = false;
-    for (size_t i = 0; mismatch->format.bits == 32 && i < (may_vanish ? 3 : 1); i++) {
+    for (size_t i = 0; i < (may_vanish ? 3 : 1); i++) {
         const double sum = products[i] + real_argument(format, mismatch->in, 2);
         const bool any_zero = sum == 0 ? rules->zeros_unsigned : rules->may_flush && magnitude(sum) < least;
         found =
