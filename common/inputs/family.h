@@ -31,10 +31,8 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
 #define FAMILY_OF(name, with_format, with_arity)                                                             \
     LANE void name##_row(Format format, size_t arity, RowDraws draws, ArgumentBlock *restrict block,         \
                          size_t first_lane) {                                                                \
-        uint64_t shape = 0;                                                                                  \
-        uint64_t fill = 0;                                                                                   \
-        for (uint32_t i = 0; i < DRAW_ROW_LANES; i++, shape += draws.shape_step, fill += draws.fill_step) {  \
-            store_arguments(block, first_lane + i, arity, name(format, lane_draw(draws, shape, fill)));      \
+        for (size_t i = 0; i < DRAW_ROW_LANES; i++) {                                                        \
+            store_arguments(block, first_lane + i, arity, name(format, lane_draw(draws, i)));                \
         }                                                                                                    \
     }                                                                                                        \
     LANE void name##_loop(Format format, size_t arity, const RowDraws *draws, ArgumentBlock *restrict block, \

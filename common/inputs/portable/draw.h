@@ -13,6 +13,7 @@ enum { DRAW_ROW_LANES = 96, DRAW_BLOCK_ROWS = 8, MIX_SLOTS = 64, BLOCK_FAMILIES 
 // lanes of a row differ by a fixed pattern, so that only rows pay for hashing.
 typedef struct {
     uint64_t row, lane;
+    uint64_t spread; // The bits of each word in which the lanes of a row may differ.
 } Chance;
 
 typedef struct {
@@ -22,12 +23,13 @@ typedef struct {
 // For numbers under 16.
 LANE uint64_t chance_word(Chance chance, uint64_t number) {
     const uint64_t turn = (number * 21 + 1) % 64;
-    return random_word(chance.row, number) ^ (chance.lane << turn | chance.lane >> (64 - turn) % 64);
+    return random_word(chance.row, number) ^
+           ((chance.lane << turn | chance.lane >> (64 - turn) % 64) & chance.spread);
 }
 
 // A further set of words, which is constant over a row if this one is.
 LANE Chance other_chance(Chance chance) {
-    Chance other = {~chance.row, chance.lane << 11 | chance.lane >> 53};
+    Chance other = {~chance.row, chance.lane << 11 | chance.lane >> 53, chance.spread};
     return other;
 }
 
@@ -39,9 +41,8 @@ LANE uint64_t fill_word(Draw draw, uint64_t number) {
     return chance_word(draw.fill, number);
 }
 
-// A step of 0 gives every lane of the row the same words.
 typedef struct {
-    uint64_t key, shape_step, fill_step;
+    uint64_t key, shape_spread, fill_spread;
 } RowDraws;
 
 // Half the blocks have no row of like values.
@@ -49,8 +50,8 @@ LANE bool is_mixed(uint64_t key, uint64_t block) {
     return (random_word(~key, block) & 1) != 0;
 }
 
-// Transposing those puts unlike families in neighbouring lanes. A slow lane then slows its whole vector, so
-// after the first 2^24 inputs only one in 8 is transposed.
+// Transposing those puts unlike families in neighbouring lanes. But a slow lane slows its whole vector, and
+// unlike lanes defeat branch prediction, so after the first 2^24 inputs only one in 8 is transposed.
 LANE bool is_transposed(uint64_t key, uint64_t block) {
     return is_mixed(key, block) &&
            (block <= (1 << 24) / (DRAW_ROW_LANES * DRAW_BLOCK_ROWS) || block % 8 == 0);
@@ -61,18 +62,31 @@ LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
     return (random_word(~key, block) >> (8 + 8 * (row % BLOCK_FAMILIES))) % MIX_SLOTS;
 }
 
+// In the other mixed blocks a row is a stratum. Its lanes share their choices, which are few, and a
+// sixteenth of each range. Within that they are as far apart as any, so a narrow fault is hit as often.
+#define SHAPE_STRATUM UINT64_C(0x0ffffffe00000000)
+#define FILL_STRATUM UINT64_C(0x0fffffffffffffff)
+
 // Of the rows of a block that is not mixed, one in 2 holds like values and one in 64 a single value.
-LANE RowDraws row_draws(uint64_t key, uint64_t row, bool mixed, bool always_alike) {
-    const uint64_t choice = random_word(key, row);
+LANE RowDraws row_draws(uint64_t key, uint64_t block, uint64_t row, bool always_alike) {
+    const uint64_t choice = random_word(key, block * DRAW_BLOCK_ROWS + row);
+    const bool mixed = is_mixed(key, block);
+    const bool stratum = mixed && !is_transposed(key, block);
     const bool alike = always_alike || (!mixed && (choice >> 8) % 2 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
-    RowDraws draws = {choice, alike ? 0 : UINT64_C(0xd1342543de82ef95), single ? 0 : GOLDEN_STEP};
+    RowDraws draws = {choice,
+                      alike     ? 0
+                      : stratum ? SHAPE_STRATUM
+                                : ~UINT64_C(0),
+                      single    ? 0
+                      : stratum ? FILL_STRATUM
+                                : ~UINT64_C(0)};
     return draws;
 }
 
-// The offsets are the lane's number times each step.
-LANE Draw lane_draw(RowDraws row, uint64_t shape_offset, uint64_t fill_offset) {
-    Draw draw = {{row.key + 1, shape_offset}, {row.key + 2, fill_offset}};
+LANE Draw lane_draw(RowDraws row, uint64_t lane) {
+    Draw draw = {{row.key + 1, lane * UINT64_C(0xd1342543de82ef95), row.shape_spread},
+                 {row.key + 2, lane * GOLDEN_STEP, row.fill_spread}};
     return draw;
 }
 
