@@ -44,14 +44,13 @@ static const Pair coefficients[TERMS] = {{0x1.3b35b725c71c9p+0, 0x1.55851bd75c10
                                          {0x1.a125ea6a5dd5bp-37},
                                          {0x1.d4aa8c8d55cf5p-37}};
 
+// No partial sum reaches 5, so a coefficient raised by 16 outweighs the product, and lowering is exact.
 LANE Pair smooth_part(Format format, Pair t) {
     Pair sum = coefficients[TERMS - 1];
     UNROLLED for (int32_t k = TERMS - 2; k >= 0; k--) {
-        const Pair product = pair_product(sum, t);
-        const Pair lead = exact_sum(coefficients[k].high, product.high);
-        sum = is_wide(format) && k < PAIRED_TERMS
-                  ? pair_of(lead.high, lead.low + (coefficients[k].low + product.low))
-                  : exactly(fma(sum.high, t.high, coefficients[k].high));
+        const Pair raised = plus_product(plus(format, exactly(16), coefficients[k]), t, sum);
+        sum = is_wide(format) && k < PAIRED_TERMS ? pair_of(raised.high - 16, raised.low)
+                                                  : exactly(fma(sum.high, t.high, coefficients[k].high));
     }
     return sum;
 }

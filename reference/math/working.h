@@ -68,7 +68,7 @@ LANE Pair series(Format format, Pair z, const double *divisors, Terms terms) {
     }
     Pair sum = exactly(plain_series(z.high, divisors + terms.paired, terms.wide - terms.paired));
     UNROLLED for (int32_t k = terms.paired - 1; k >= 0; k--) {
-        sum = pair_ordered_sum(pair_reciprocal(divisors[k]), pair_product(z, sum));
+        sum = plus_product(pair_reciprocal(divisors[k]), z, sum);
     }
     return sum;
 }

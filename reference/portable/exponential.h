@@ -47,12 +47,12 @@ LANE double short_log2(Reduced x) {
 LANE Pair long_log2(Reduced x) {
     const Pair s = pair_quotient(pair_of(x.fraction - 1, 0), exact_sum(x.fraction, 1));
     const Pair square = pair_product(s, s);
-    Pair sum = pair_ordered_sum(pair_reciprocal(7), pair_times(square, atanh_terms(square.high, 4, 14)));
+    Pair sum = plus_product(pair_reciprocal(7), square, pair_of(atanh_terms(square.high, 4, 14), 0));
     UNROLLED for (int32_t k = 2; k >= 0; k--) {
-        sum = pair_ordered_sum(pair_reciprocal(2 * k + 1), pair_product(square, sum));
+        sum = plus_product(pair_reciprocal(2 * k + 1), square, sum);
     }
-    const Pair fraction = pair_product(pair_product(s, pair_of(2 * LOG2_E.high, 2 * LOG2_E.low)), sum);
-    return pair_normalised(pair_ordered_sum(pair_of(x.exponent, 0), fraction));
+    const Pair lead = pair_product(s, pair_of(2 * LOG2_E.high, 2 * LOG2_E.low));
+    return pair_normalised(plus_product(pair_of(x.exponent, 0), lead, sum));
 }
 
 // Exact up to 22!.
@@ -84,17 +84,17 @@ LANE Truth short_exp2(double t) {
 // (e^r - 1) / r for |r| < 0.347. The terms summed in plain double are under 2^-17 and good to 2^-52, and the
 // first one left out is under 2^-72.5: within 2^-68.5.
 LANE Pair long_expm1_ratio(Pair r) {
-    Pair sum = pair_ordered_sum(pair_reciprocal(120), pair_times(r, exp_terms(r.high, 6, 16)));
-    sum = pair_ordered_sum(pair_reciprocal(24), pair_product(r, sum));
-    sum = pair_ordered_sum(pair_reciprocal(6), pair_product(r, sum));
-    sum = pair_ordered_sum(pair_reciprocal(2), pair_product(r, sum));
-    return pair_ordered_sum(pair_reciprocal(1), pair_product(r, sum));
+    Pair sum = pair_of(exp_terms(r.high, 6, 16), 0);
+    UNROLLED for (int32_t k = 5; k >= 1; k--) {
+        sum = plus_product(pair_reciprocal(factorial(k)), r, sum);
+    }
+    return sum;
 }
 
 // For |t| < 2^12. Within 2^-69.
 LANE Truth long_exp2(Pair t) {
     const double whole = (t.high + 0x1.8p52) - 0x1.8p52;
     const Pair r = pair_product(exact_sum(t.high - whole, t.low), LN2);
-    const Pair sum = pair_normalised(pair_ordered_sum(pair_of(1, 0), pair_product(r, long_expm1_ratio(r))));
+    const Pair sum = pair_normalised(plus_product(pair_of(1, 0), r, long_expm1_ratio(r)));
     return truth_of(sum.high, sum.low, to_integer(t.high));
 }

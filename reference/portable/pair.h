@@ -44,10 +44,11 @@ LANE Pair pair_times(Pair a, double b) {
     return pair_of(product.high, fma(a.low, b, product.low));
 }
 
-// For |large| >= 2 |small|, or large = 0.
-LANE Pair pair_ordered_sum(Pair large, Pair small) {
-    const Pair sum = ordered_sum(large.high, small.high);
-    return pair_of(sum.high, sum.low + (large.low + small.low));
+// large + a b, within 2^-101. For |large| >= 2 |a b| or large = 0, where large - sum is exact (Sterbenz).
+LANE Pair plus_product(Pair large, Pair a, Pair b) {
+    const double sum = fma(a.high, b.high, large.high);
+    const double lost = fma(a.high, b.high, large.high - sum);
+    return pair_of(sum, fma(a.high, b.low, fma(a.low, b.high, lost + large.low)));
 }
 
 // Within 2^-100.
