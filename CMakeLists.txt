@@ -21,7 +21,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prot
 # Error bounds and inputs depend on each operation rounding once. The others only let selects vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_compile_options(-mprefer-vector-width=512)
+  add_compile_options(-mprefer-vector-width=512 -mprfchw)
 endif()
 if(ULPGATE_WERROR)
   add_compile_options(-Werror)

@@ -1,10 +1,9 @@
 // What a device says of itself. Plain data, so that it passes between processes.
 #pragma once
 
-#include <string.h>
-
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { INFO_TEXT_SIZE = 256, INFO_PATH_SIZE = 1024, INFO_LIST_SIZE = 16384 };
 

@@ -87,6 +87,74 @@ LANE void mark_plain_failures(Format tested, Checker *checker, const uint8_t *ou
     *marked = count;
 }
 
+static void chart_plain_failures(Checker *checker, uint32_t widths) {
+    for (size_t i = 0; i < checker->listed_count; i++) {
+        const size_t lane = checker->listed[i];
+        if (checker->suspects[lane] & IN_BULK) {
+            const Arguments in = arguments_at(&checker->in, lane);
+            chart_error(checker->tallies, widths, checker->subject, &in, checker->errors[0][lane], false);
+        }
+    }
+}
+
+// A block's plain failures of one rule.
+typedef struct {
+    Rule rule;
+    bool has_first; // Every width has an earlier one to show.
+    uint64_t count;
+    double most_error;
+} Pile;
+
+static Pile pile_for(const Checker *checker, uint32_t widths, Rule rule) {
+    const uint64_t order = job_order(checker->job, checker->first_lane);
+    Pile pile = {rule, true, 0, 0};
+    FOR_EACH_WIDTH (width, widths) {
+        pile.has_first = pile.has_first && checker->standings[width].first_order[rule] < order;
+    }
+    return pile;
+}
+
+static void count_pile(Tally *tallies, uint32_t widths, Pile pile) {
+    FOR_EACH_WIDTH (width, pile.count ? widths : 0) {
+        tallies[width].broken[pile.rule] += pile.count;
+        tallies[width].most_error[pile.rule] = MAX(tallies[width].most_error[pile.rule], pile.most_error);
+    }
+}
+
+// Takes off the list, and counts, those that could be neither the first of their rule nor the worst.
+static void settle_plain_failures(Checker *checker, uint32_t widths) {
+    const Subject *subject = checker->subject;
+    const bool real = is_real(subject->output_formats[0]);
+    Pile values = pile_for(checker, widths,
+                           !real || subject->output_count == 2  ? RULE_EXACT
+                           : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
+                                                                : RULE_ULP_BUDGET);
+    Pile nans = pile_for(checker, widths, RULE_NAN);
+    // A failure wins a tie for the worst, so the limit is that of an input that comes first.
+    const double limit = clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
+                         subject->slack[0];
+    size_t kept = 0;
+    for (size_t i = 0; i < checker->listed_count; i++) {
+        const uint16_t lane = checker->listed[i];
+        bool counted = false;
+        if (checker->suspects[lane] & IN_BULK) {
+            const double error = checker->errors[0][lane];
+            const bool of_nan = error == DOUBLE_INFINITY;
+            counted = checker->suspects[lane] == (SUSPECT | IN_BULK) &&
+                      (of_nan ? nans.has_first : values.has_first && (!real || error < limit));
+            nans.count += counted & of_nan;
+            values.most_error = of_nan ? values.most_error : MAX(values.most_error, error);
+        }
+        checker->listed[kept] = lane;
+        kept += !counted;
+    }
+    values.count = checker->listed_count - kept - nans.count;
+    nans.most_error = DOUBLE_INFINITY;
+    checker->listed_count = kept;
+    count_pile(checker->tallies, widths, values);
+    count_pile(checker->tallies, widths, nans);
+}
+
 void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths) {
     const Subject *subject = checker->subject;
     const Width first = (Width)__builtin_ctz(widths);
@@ -100,53 +168,10 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
         mark_plain_failures(subject->format, checker, output, first, &failures);
     }
     checker->mostly_failures = 2 * failures > checker->listed_count;
-    if (failures == 0) {
-        return;
+    if (failures > 0 && failures < MANY_FAILURES && is_real(subject->output_formats[0])) {
+        chart_plain_failures(checker, widths);
     }
-    const bool real = is_real(subject->output_formats[0]);
-    const uint64_t order = job_order(checker->job, checker->first_lane);
-    const Rule rules[] = {!real || subject->output_count == 2  ? RULE_EXACT
-                          : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
-                                                               : RULE_ULP_BUDGET,
-                          RULE_NAN};
-    bool has_first[] = {true, true};
-    FOR_EACH_WIDTH (width, widths) {
-        for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
-            has_first[i] = has_first[i] && checker->standings[width].first_order[rules[i]] < order;
-        }
-    }
-    // A failure wins a tie for the worst, so the limit is that of an input that comes first.
-    const double limit = clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
-                         subject->slack[0];
-    uint64_t nans = 0;
-    double largest = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < checker->listed_count; i++) {
-        const uint16_t lane = checker->listed[i];
-        bool counted = false;
-        if (checker->suspects[lane] & IN_BULK) {
-            const double error = checker->errors[0][lane];
-            const bool of_nan = error == DOUBLE_INFINITY;
-            counted = checker->suspects[lane] == (SUSPECT | IN_BULK) && has_first[of_nan] &&
-                      (of_nan || !real || error < limit);
-            nans += counted & of_nan;
-            largest = of_nan ? largest : MAX(largest, error);
-            if (real && failures < MANY_FAILURES) {
-                chart_error(checker->tallies, widths, subject, arguments_at(&checker->in, lane), error,
-                            false);
-            }
-        }
-        checker->listed[kept] = lane;
-        kept += !counted;
-    }
-    const uint64_t counts[] = {checker->listed_count - kept - nans, nans};
-    const double most[] = {largest, DOUBLE_INFINITY};
-    checker->listed_count = kept;
-    FOR_EACH_WIDTH (width, widths) {
-        for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
-            Tally *tally = &checker->tallies[width];
-            tally->broken[rules[i]] += counts[i];
-            tally->most_error[rules[i]] = MAX(tally->most_error[rules[i]], counts[i] ? most[i] : 0);
-        }
+    if (failures > 0) {
+        settle_plain_failures(checker, widths);
     }
 }

@@ -14,6 +14,7 @@ void chunk_fill(const Layout *layout, const Job *job, uint8_t *input) {
     // A listed chunk may start anywhere in a block.
     const uint64_t first_block = stream.kind == STREAM_LISTED ? 0 : job_first_input(job) / BLOCK_LANES;
     for (size_t lane = 0; lane < layout->lanes; lane += BLOCK_LANES) {
+        layout_claim_block(layout, lane, input);
         stream_fill(&stream, first_block + lane / BLOCK_LANES, &block);
         layout_store_block(layout, &block, lane, input);
     }

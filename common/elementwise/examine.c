@@ -130,7 +130,7 @@ static Verdict examine(Checker *checker, size_t lane, uint32_t widths, const uin
     }
     if (is_real(subject->output_formats[0]) &&
         ((why & SAMPLED) || (verdict.outcome == JUDGED_FAIL && !(why & IN_BULK)))) {
-        chart_error(checker->tallies, widths, subject, in, error, why & SAMPLED);
+        chart_error(checker->tallies, widths, subject, &in, error, why & SAMPLED);
     }
     checker->errors[0][lane] = verdict.least_error;
     checker->errors[1][lane] = 0;

@@ -15,7 +15,7 @@ typedef struct {
 Finding describe_call(const Job *job, const Variant *variant, Width width, uint64_t lane, Call call);
 
 // Marks the error on the input plane and, for a sampled input, counts it in the histogram.
-void chart_error(Tally *tallies, uint32_t widths, const Subject *subject, Arguments in, double error,
+void chart_error(Tally *tallies, uint32_t widths, const Subject *subject, const Arguments *in, double error,
                  bool sampled);
 
 // As --at takes them. Free it.

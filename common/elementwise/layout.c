@@ -86,6 +86,16 @@ LANE void write_past_cache(uint8_t *to, const uint8_t *from, size_t bytes) {
 #endif
 }
 
+// Not VECTORISED, whose instruction sets lack the prefetch for writing.
+void layout_claim_block(const Layout *layout, size_t first_lane, uint8_t *input) {
+    for (size_t k = 0; layout->shares_caches && k < layout->variant.subject.arity; k++) {
+        const size_t bytes = format_bytes(layout->variant.subject.argument_formats[k]);
+        for (size_t i = 0; i < BLOCK_LANES * bytes; i += 64) {
+            __builtin_prefetch(input + layout->argument_offsets[k] + first_lane * bytes + i, 1);
+        }
+    }
+}
+
 VECTORISED void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane,
                                    uint8_t *input) {
     for (size_t k = 0; k < layout->variant.subject.arity; k++) {

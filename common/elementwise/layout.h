@@ -28,6 +28,9 @@ Launch layout_launch(const Layout *layout, const Job *job, Width width);
 // Sends the batch's input, runs every width and fetches the results, without waiting.
 void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison);
 
+// Starts to take a block's arguments back from the other cores' caches, ahead of a store.
+void layout_claim_block(const Layout *layout, size_t first_lane, uint8_t *input);
+
 // Between a block and the packed arguments at `input`.
 void layout_store_block(const Layout *layout, const ArgumentBlock *block, size_t first_lane, uint8_t *input);
 void layout_load_block(const Layout *layout, ArgumentBlock *block, size_t first_lane, const uint8_t *input);

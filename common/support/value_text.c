@@ -105,8 +105,8 @@ ValueText value_exact_text(Value value) {
     if (size == quiet_nan_bits(format)) {
         return formatted("%snan", size == value.bits ? "" : "-");
     }
-    return size > infinity_bits(format) ? value_bits_text(value)
-                                        : formatted("%a", decode_real(format, value.bits));
+    return is_nan_bits(format, value.bits) ? value_bits_text(value)
+                                           : formatted("%a", decode_real(format, value.bits));
 }
 
 ValueText value_literal_text(Value value) {
