@@ -85,7 +85,7 @@ LANE void store_real_truth(Format format, TruthBlock *block, size_t lane, Truth 
         block->low[lane] = truth.low;
         block->exponent[lane] = (int16_t)clamp_integer(truth.exponent, INT16_MIN, INT16_MAX);
     } else if (format.bits == 32) {
-        block->exponent[lane] = (int16_t)bits_of(truth.high); // Never read.
+        block->exponent[lane] = 1; // Never read.
     }
 }
 

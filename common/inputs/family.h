@@ -9,9 +9,9 @@ _Static_assert(DRAW_ROW_LANES *DRAW_BLOCK_ROWS == BLOCK_LANES && DRAW_ROW_LANES 
 
 typedef struct {
     const char *name; // Of its LANE function, by which the device screen calls it.
-    // Fills every BLOCK_FAMILIES-th row of the block from `first_row`, by that row's draws. Bits above an
+    // Fills every BLOCK_FAMILIES-th row of the block from `first_row`, from that row's first draw. Bits above an
     // argument's size may hold anything.
-    void (*fill_rows)(Format tested, size_t arity, const RowDraws *draws, ArgumentBlock *block,
+    void (*fill_rows)(Format tested, size_t arity, const Draw *draws, ArgumentBlock *block,
                       size_t first_row);
 } Family;
 
@@ -25,23 +25,23 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
     UNROLLED for (size_t k = 0; k < arity; k++) {
         block->bits[k][lane] = made.bits[k];
     }
-    block->pace[lane] = (uint16_t)made.bits[0];
+    block->pace[lane] = 1;
 }
 
 #define FAMILY_OF(name, with_format, with_arity)                                                             \
-    LANE void name##_row(Format format, size_t arity, RowDraws draws, ArgumentBlock *restrict block,         \
+    LANE void name##_row(Format format, size_t arity, Draw draw, ArgumentBlock *restrict block,         \
                          size_t first_lane) {                                                                \
-        for (size_t i = 0; i < DRAW_ROW_LANES; i++) {                                                        \
-            store_arguments(block, first_lane + i, arity, name(format, lane_draw(draws, i)));                \
+        for (size_t i = 0; i < DRAW_ROW_LANES; i++, draw = draw_after(draw, 1)) {                                                        \
+            store_arguments(block, first_lane + i, arity, name(format, draw));                \
         }                                                                                                    \
     }                                                                                                        \
-    LANE void name##_loop(Format format, size_t arity, const RowDraws *draws, ArgumentBlock *restrict block, \
+    LANE void name##_loop(Format format, size_t arity, const Draw *draws, ArgumentBlock *restrict block, \
                           size_t first_row) {                                                                \
         for (size_t row = first_row; row < DRAW_BLOCK_ROWS; row += BLOCK_FAMILIES) {                         \
             with_arity(name##_row, format, arity, draws[row], block, (row * DRAW_ROW_LANES));                \
         }                                                                                                    \
     }                                                                                                        \
-    VECTORISED static void name##_rows(Format format, size_t arity, const RowDraws *draws,                   \
+    VECTORISED static void name##_rows(Format format, size_t arity, const Draw *draws,                   \
                                        ArgumentBlock *restrict block, size_t first_row) {                    \
         with_format(format, name##_loop, arity, draws, block, first_row)                                     \
     }                                                                                                        \

@@ -100,9 +100,9 @@ VECTORISED static void transpose(uint64_t *restrict lanes) {
 static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out) {
     const bool has_scalars = stream->scalar_positions != 0;
     const bool transposed = !has_scalars && is_transposed(stream->key, block);
-    RowDraws draws[DRAW_BLOCK_ROWS];
+    Draw draws[DRAW_BLOCK_ROWS];
     for (size_t row = 0; row < DRAW_BLOCK_ROWS; row++) {
-        draws[row] = row_draws(stream->key, block, row, has_scalars);
+        draws[row] = row_draw(stream->key, block, row, has_scalars);
     }
     for (size_t row = 0; row < BLOCK_FAMILIES; row++) {
         stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, stream->arity, draws, out,

@@ -15,7 +15,7 @@
 #define ITEMS_A_FAMILY (ITEMS_A_ROW * DRAW_BLOCK_ROWS / BLOCK_FAMILIES)
 #define MAKE_BY(family) \
     _Pragma("unroll 1") for (uint i = item % ITEMS_A_ROW; i < DRAW_ROW_LANES; i += ITEMS_A_ROW) { \
-        const Arguments made = family(FORMAT, lane_draw(draws, i)); \
+        const Arguments made = family(FORMAT, draw_after(draw, i)); \
         firsts[row * (DRAW_ROW_LANES + 1) + i] = (RESULT)made.bits[0]; \
         seconds[row * (DRAW_ROW_LANES + 1) + i] = (SECOND)made.bits[1]; \
     }
@@ -34,7 +34,7 @@ kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
     const uint items = first < at.s0 ? ITEMS_A_ROW * DRAW_BLOCK_ROWS : 0;
     for (uint item = (uint)get_local_id(0); item < items; item += size) {
         const uint row = item / ITEMS_A_FAMILY + item % ITEMS_A_FAMILY / ITEMS_A_ROW * BLOCK_FAMILIES;
-        const RowDraws draws = row_draws(key, block, row, false);
+        const Draw draw = row_draw(key, block, row, false);
         switch ((uint)row_slot(key, block, row)) { FAMILIES }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

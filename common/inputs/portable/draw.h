@@ -41,10 +41,6 @@ LANE uint64_t fill_word(Draw draw, uint64_t number) {
     return chance_word(draw.fill, number);
 }
 
-typedef struct {
-    uint64_t key, shape_spread, fill_spread;
-} RowDraws;
-
 // Half the blocks have no row of like values.
 LANE bool is_mixed(uint64_t key, uint64_t block) {
     return (random_word(~key, block) & 1) != 0;
@@ -67,26 +63,24 @@ LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
 #define SHAPE_STRATUM UINT64_C(0x0ffffffe00000000)
 #define FILL_STRATUM UINT64_C(0x0fffffffffffffff)
 
-// Of the rows of a block that is not mixed, one in 2 holds like values and one in 64 a single value.
-LANE RowDraws row_draws(uint64_t key, uint64_t block, uint64_t row, bool always_alike) {
+// The draw of a row's first lane. Of the rows of a block that is not mixed, one in 2 holds like values and
+// one in 64 a single value.
+LANE Draw row_draw(uint64_t key, uint64_t block, uint64_t row, bool always_alike) {
     const uint64_t choice = random_word(key, block * DRAW_BLOCK_ROWS + row);
     const bool mixed = is_mixed(key, block);
     const bool stratum = mixed && !is_transposed(key, block);
     const bool alike = always_alike || (!mixed && (choice >> 8) % 2 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
-    RowDraws draws = {choice,
-                      alike     ? 0
-                      : stratum ? SHAPE_STRATUM
-                                : ~UINT64_C(0),
-                      single    ? 0
-                      : stratum ? FILL_STRATUM
-                                : ~UINT64_C(0)};
-    return draws;
+    const uint64_t shape_spread = stratum ? SHAPE_STRATUM : ~UINT64_C(0);
+    const uint64_t fill_spread = stratum ? FILL_STRATUM : ~UINT64_C(0);
+    Draw draw = {{choice + 1, 0, alike ? 0 : shape_spread}, {choice + 2, 0, single ? 0 : fill_spread}};
+    return draw;
 }
 
-LANE Draw lane_draw(RowDraws row, uint64_t lane) {
-    Draw draw = {{row.key + 1, lane * UINT64_C(0xd1342543de82ef95), row.shape_spread},
-                 {row.key + 2, lane * GOLDEN_STEP, row.fill_spread}};
+// The draw so many lanes further along the row.
+LANE Draw draw_after(Draw draw, uint64_t lanes) {
+    draw.shape.lane += lanes * UINT64_C(0xd1342543de82ef95);
+    draw.fill.lane += lanes * GOLDEN_STEP;
     return draw;
 }
 
@@ -117,7 +111,8 @@ LANE double signed_by(uint64_t word, double value) {
 LANE uint64_t with_exponent(Format format, int64_t exponent, uint64_t word) {
     const uint64_t whole = ((word >> 1) | DOUBLE_SIGN) >> (64 - format.precision);
     const int64_t above = exponent - emin_of(format);
-    return above < 0 ? whole >> (-above & 63) : whole + ((uint64_t)above << (format.precision - 1));
+    const int64_t below = above < 0 ? -above & 63 : 0;
+    return (whole >> below) + ((uint64_t)(above + below) << (format.precision - 1));
 }
 
 // The low bit of the word chooses.
