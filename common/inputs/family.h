@@ -9,10 +9,9 @@ _Static_assert(DRAW_ROW_LANES *DRAW_BLOCK_ROWS == BLOCK_LANES && DRAW_ROW_LANES 
 
 typedef struct {
     const char *name; // Of its LANE function, by which the device screen calls it.
-    // Fills every BLOCK_FAMILIES-th row of the block from `first_row`, from that row's first draw. Bits above an
-    // argument's size may hold anything.
-    void (*fill_rows)(Format tested, size_t arity, const Draw *draws, ArgumentBlock *block,
-                      size_t first_row);
+    // Fills every BLOCK_FAMILIES-th row of the block from `first_row`, from that row's first draw. Bits above
+    // an argument's size may hold anything.
+    void (*fill_rows)(Format tested, size_t arity, const Draw *draws, ArgumentBlock *block, size_t first_row);
 } Family;
 
 // A mix is an array of shares that ends with {0}. Weights are relative, and resolve to 1 in MIX_SLOTS.
@@ -28,23 +27,23 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
     block->pace[lane] = 1;
 }
 
-#define FAMILY_OF(name, with_format, with_arity)                                                             \
-    LANE void name##_row(Format format, size_t arity, Draw draw, ArgumentBlock *restrict block,         \
-                         size_t first_lane) {                                                                \
-        for (size_t i = 0; i < DRAW_ROW_LANES; i++, draw = draw_after(draw, 1)) {                                                        \
-            store_arguments(block, first_lane + i, arity, name(format, draw));                \
-        }                                                                                                    \
-    }                                                                                                        \
+#define FAMILY_OF(name, with_format, with_arity)                                                         \
+    LANE void name##_row(Format format, size_t arity, Draw draw, ArgumentBlock *restrict block,          \
+                         size_t first_lane) {                                                            \
+        for (size_t i = 0; i < DRAW_ROW_LANES; i++, draw = draw_after(draw, 1)) {                        \
+            store_arguments(block, first_lane + i, arity, name(format, draw));                           \
+        }                                                                                                \
+    }                                                                                                    \
     LANE void name##_loop(Format format, size_t arity, const Draw *draws, ArgumentBlock *restrict block, \
-                          size_t first_row) {                                                                \
-        for (size_t row = first_row; row < DRAW_BLOCK_ROWS; row += BLOCK_FAMILIES) {                         \
-            with_arity(name##_row, format, arity, draws[row], block, (row * DRAW_ROW_LANES));                \
-        }                                                                                                    \
-    }                                                                                                        \
+                          size_t first_row) {                                                            \
+        for (size_t row = first_row; row < DRAW_BLOCK_ROWS; row += BLOCK_FAMILIES) {                     \
+            with_arity(name##_row, format, arity, draws[row], block, (row * DRAW_ROW_LANES));            \
+        }                                                                                                \
+    }                                                                                                    \
     VECTORISED static void name##_rows(Format format, size_t arity, const Draw *draws,                   \
-                                       ArgumentBlock *restrict block, size_t first_row) {                    \
-        with_format(format, name##_loop, arity, draws, block, first_row)                                     \
-    }                                                                                                        \
+                                       ArgumentBlock *restrict block, size_t first_row) {                \
+        with_format(format, name##_loop, arity, draws, block, first_row)                                 \
+    }                                                                                                    \
     const Family name##_family = {#name, name##_rows}
 
 #define WITH_MOST_ARITY(body, format, arity, ...) ((void)(arity), body(format, MAX_ARGUMENTS, __VA_ARGS__))

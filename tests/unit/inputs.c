@@ -6,24 +6,48 @@
 #include "tests/support/testing.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { BLOCKS = 64 };
+// Past 2^24 inputs, many rows are strata.
+enum { BLOCKS = 64, LANES = BLOCKS * BLOCK_LANES, LATE_BLOCK = (1 << 25) / BLOCK_LANES };
 
 static uint64_t digest;
 
-static void check_stream(const Stream *stream, uint64_t block) {
+// Gives a hash of each lane's arguments.
+static void check_block(const Stream *stream, uint64_t block, uint64_t *hashes) {
     static ArgumentBlock made[2];
     for (int i = 0; i < 2; i++) {
         memset(&made[i], i, sizeof made[i]);
         stream_fill(stream, block, &made[i]);
     }
+    memset(hashes, 0, BLOCK_LANES * sizeof *hashes);
     for (size_t k = 0; k < stream->arity; k++) {
         assert_memory_equal(made[0].bits[k], made[1].bits[k], sizeof made[0].bits[k]);
         for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
-            digest = random_word(digest, made[0].bits[k][lane] & all_bits(stream->argument_formats[k]));
+            const uint64_t bits = made[0].bits[k][lane] & all_bits(stream->argument_formats[k]);
+            digest = random_word(digest, bits);
+            hashes[lane] = random_word(hashes[lane], bits);
         }
     }
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+// Gives the number of distinct inputs.
+static size_t check_blocks(const Stream *stream, uint64_t first) {
+    static uint64_t hashes[LANES];
+    for (uint64_t block = 0; block < BLOCKS; block++) {
+        check_block(stream, first + block, &hashes[block * BLOCK_LANES]);
+    }
+    qsort(hashes, LANES, sizeof *hashes, by_value);
+    size_t distinct = 1;
+    for (size_t i = 1; i < LANES; i++) {
+        distinct += hashes[i] != hashes[i - 1];
+    }
+    return distinct;
 }
 
 static void check_row(const Function *row, Type type) {
@@ -34,12 +58,15 @@ static void check_row(const Function *row, Type type) {
         stream.argument_formats[k] = subject.argument_formats[k];
         stream.lists[k] = special_values(&subject, k, row->count_positions & ONLY(k));
     }
-    check_stream(&stream, 0);
+    check_block(&stream, 0, (uint64_t[BLOCK_LANES]){0});
     stream.kind = STREAM_AIMED;
     stream.key = stream_key(1, row->name, type, "buffer", 1);
     stream_deal_slots(stream.slots, MIX_SLOTS, row->inputs);
-    for (uint64_t block = 0; block < BLOCKS; block++) {
-        check_stream(&stream, block);
+    const size_t early = check_blocks(&stream, 0);
+    const size_t late = check_blocks(&stream, LATE_BLOCK);
+    // Strata must cost little variety. Narrow types have few values, and are exhaustive at `full`.
+    if (subject.format.bits >= 32 && late < early / 5 * 4) {
+        fail_msg("%s.%s: %zu distinct late inputs, %zu early", row->name, type_name(type), late, early);
     }
 }
 
@@ -56,12 +83,12 @@ static void check_suite(const Function *const *tables) {
     }
 }
 
-TEST(every_lane_is_made_afresh) {
+TEST(inputs_are_made_afresh_and_stay_varied) {
     check_suite(math_suite);
     check_suite(integer_suite);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_lane_is_made_afresh)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(inputs_are_made_afresh_and_stay_varied)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
