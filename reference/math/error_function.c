@@ -62,7 +62,7 @@ typedef struct {
 } Tail;
 
 LANE Tail tail_at(Format format, double size) {
-    const Pair x = exactly(clamp_real(size, 0, FAR));
+    const Pair x = exactly(at_most(size, FAR));
     const Growth gaussian = growth(format, times(format, times(format, x, x), rescaled(LOG2_E, -1)));
     const Pair inverse = over(format, exactly(1), exact_sum(x.high, 4));
     const Pair t = plus(format, exactly(1.125), rescaled(inverse, -8));

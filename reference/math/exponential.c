@@ -10,8 +10,8 @@
 
 // base^x, held between 2^-1300 and 2^1300, far outside every format.
 LANE Growth growth_in_base(Format format, double x, Pair log2_base) {
-    const double limit = 1300 / log2_base.high;
-    return growth(format, times(format, exactly(clamp_real(x, -limit, limit)), log2_base));
+    const double held = with_sign_of(at_most(magnitude(x), 1300 / log2_base.high), x);
+    return growth(format, times(format, exactly(held), log2_base));
 }
 
 // For a function that is +inf at +inf.

@@ -46,7 +46,7 @@ LANE bool is_pole(double x) {
 // gamma(-a) = -pi / (sinpi(a) gamma(a + 1)). Beyond 200 either way, the value is far outside every format.
 LANE Truth tgamma_at(Format format, double x) {
     const Lifted a = lifted(format, x);
-    const double size = clamp_real(a.size, 0, 200);
+    const double size = at_most(a.size, 200);
     const Growth power =
         growth(format, times(format, log_gamma_ten_on(format, size), rescaled(LOG2_E, a.sign)));
     const Pair product = rising_product(format, size);

@@ -18,6 +18,11 @@ LANE double blend(bool first, double a, double b) {
     return double_of(bits_of(b) ^ ((bits_of(a) ^ bits_of(b)) & -(uint64_t)first));
 }
 
+// A NaN passes through. After clamp_real, GCC would work out each later step for the limits too, and select.
+LANE double at_most(double value, double most) {
+    return blend(value > most, most, value);
+}
+
 LANE Pair choose(bool first, Pair a, Pair b) {
     return pair_of(blend(first, a.high, b.high), blend(first, a.low, b.low));
 }
@@ -85,8 +90,8 @@ LANE Lifted lifted(Format format, double x) {
     const double size = magnitude(x);
     const bool tiny = is_wide(format) & (size < 0x1p-100) & (size != 0);
     const Reduced parts = reduced_any(size);
-    return (Lifted){tiny ? parts.fraction * 0x1p-100 : size, with_sign_of(1, x),
-                    tiny ? to_integer(parts.exponent) + 100 : 0};
+    return (Lifted){blend(tiny, parts.fraction * 0x1p-100, size), with_sign_of(1, x),
+                    (to_integer(parts.exponent) + 100) & -(int64_t)tiny};
 }
 
 // value * 2^exponent. A zero, an infinity or a NaN is taken from `high` alone.

@@ -46,11 +46,15 @@ LANE bool is_mixed(uint64_t key, uint64_t block) {
     return (random_word(~key, block) & 1) != 0;
 }
 
-// Transposing those puts unlike families in neighbouring lanes. But a slow lane slows its whole vector, and
-// unlike lanes defeat branch prediction, so after the first 2^24 inputs only one in 8 is transposed.
+// Past the first 2^24 inputs. A slow lane slows its whole vector, and unlike lanes defeat branch prediction,
+// so there only one block in 16 has unlike neighbours.
+LANE bool is_late(uint64_t block) {
+    return block > (1 << 24) / (DRAW_ROW_LANES * DRAW_BLOCK_ROWS);
+}
+
+// Transposing puts unlike families in neighbouring lanes.
 LANE bool is_transposed(uint64_t key, uint64_t block) {
-    return is_mixed(key, block) &&
-           (block <= (1 << 24) / (DRAW_ROW_LANES * DRAW_BLOCK_ROWS) || block % 8 == 0);
+    return is_mixed(key, block) && (!is_late(block) || block % 8 == 0);
 }
 
 // The place in the mix of a row's family. The rows of a block take turns among a few.
@@ -58,7 +62,7 @@ LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
     return (random_word(~key, block) >> (8 + 8 * (row % BLOCK_FAMILIES))) % MIX_SLOTS;
 }
 
-// In the other mixed blocks a row is a stratum. Its lanes share their choices, which are few, and a
+// In the other late blocks a row is a stratum. Its lanes share their choices, which are few, and a
 // sixteenth of each range. Within that they are as far apart as any, so a narrow fault is hit as often.
 #define SHAPE_STRATUM UINT64_C(0x0ffffffe00000000)
 #define FILL_STRATUM UINT64_C(0x0fffffffffffffff)
@@ -67,9 +71,8 @@ LANE uint64_t row_slot(uint64_t key, uint64_t block, uint64_t row) {
 // one in 64 a single value.
 LANE Draw row_draw(uint64_t key, uint64_t block, uint64_t row, bool always_alike) {
     const uint64_t choice = random_word(key, block * DRAW_BLOCK_ROWS + row);
-    const bool mixed = is_mixed(key, block);
-    const bool stratum = mixed && !is_transposed(key, block);
-    const bool alike = always_alike || (!mixed && (choice >> 8) % 2 == 0);
+    const bool stratum = is_late(block) && !is_transposed(key, block);
+    const bool alike = always_alike || (!is_mixed(key, block) && (choice >> 8) % 2 == 0);
     const bool single = alike && (choice >> 10) % 32 == 0;
     const uint64_t shape_spread = stratum ? SHAPE_STRATUM : ~UINT64_C(0);
     const uint64_t fill_spread = stratum ? FILL_STRATUM : ~UINT64_C(0);
