@@ -44,13 +44,24 @@ static const Pair coefficients[TERMS] = {{0x1.3b35b725c71c9p+0, 0x1.55851bd75c10
                                          {0x1.a125ea6a5dd5bp-37},
                                          {0x1.d4aa8c8d55cf5p-37}};
 
+// Even and odd terms apart, which halves the chain.
+LANE double plain_terms(double t, int32_t first) {
+    double even = coefficients[TERMS - 2].high;
+    double odd = coefficients[TERMS - 1].high;
+    UNROLLED for (int32_t k = TERMS - 4; k >= first; k -= 2) {
+        even = fma(even, t * t, coefficients[k].high);
+        odd = fma(odd, t * t, coefficients[k + 1].high);
+    }
+    return fma(odd, t, even);
+}
+
 // No partial sum reaches 5, so a coefficient raised by 16 outweighs the product, and lowering is exact.
-LANE Pair smooth_part(Format format, Pair t) {
-    Pair sum = coefficients[TERMS - 1];
-    UNROLLED for (int32_t k = TERMS - 2; k >= 0; k--) {
-        const Pair raised = plus_product(plus(format, exactly(16), coefficients[k]), t, sum);
-        sum = is_wide(format) && k < PAIRED_TERMS ? pair_of(raised.high - 16, raised.low)
-                                                  : exactly(fma(sum.high, t.high, coefficients[k].high));
+LANE Pair smooth_part(Format format, double t) {
+    Pair sum = exactly(plain_terms(t, PAIRED_TERMS));
+    UNROLLED for (int32_t k = PAIRED_TERMS - 1; k >= 0; k--) {
+        const Pair raised = plus_times(plus(format, exactly(16), coefficients[k]), sum, t);
+        sum = is_wide(format) ? pair_of(raised.high - 16, raised.low)
+                              : exactly(fma(sum.high, t, coefficients[k].high));
     }
     return sum;
 }
@@ -61,13 +72,18 @@ typedef struct {
     int64_t exponent;
 } Tail;
 
+// F(x) = P(t) / (x + 4) is taken at a t that is a double, and so at an x that is off by under 2^-46. The
+// slope F' = 2 x F - 2 / sqrt(pi) makes up for that, to 2^-88.
 LANE Tail tail_at(Format format, double size) {
     const Pair x = exactly(at_most(size, FAR));
     const Growth gaussian = growth(format, times(format, times(format, x, x), rescaled(LOG2_E, -1)));
-    const Pair inverse = over(format, exactly(1), exact_sum(x.high, 4));
-    const Pair t = plus(format, exactly(1.125), rescaled(inverse, -8));
-    return (Tail){times(format, times(format, gaussian.whole, inverse), smooth_part(format, t)),
-                  gaussian.exponent};
+    const Pair divisor = exact_sum(x.high, 4);
+    const double t = 1.125 - 8 / divisor.high;
+    const double inverse = (1.125 - t) / 8; // Exact.
+    const double off = fma(divisor.low, inverse, fma(divisor.high, inverse, -1)) * divisor.high;
+    Pair ratio = pair_times(smooth_part(format, t), inverse);
+    ratio.low = fma(off, fma(2 * x.high, ratio.high, -TWO_OVER_ROOT_PI.high), ratio.low);
+    return (Tail){times(format, gaussian.whole, ratio), gaussian.exponent};
 }
 
 LANE Pair less_tail(Format format, double whole, Tail tail) {
@@ -89,7 +105,8 @@ LANE Truth erf_at(Format format, double x) {
 }
 
 LANE Truth erfc_at(Format format, double x) {
-    const Tail tail = tail_at(format, lifted(format, x).size);
+    // Under 2^-100, erfc is 1 to within that, and pairs would underflow.
+    const Tail tail = tail_at(format, blend(magnitude(x) < 0x1p-100, 0x1p-100, magnitude(x)));
     const Pair value = choose(x < 0, less_tail(format, 2, tail), tail.value);
     return finished(format, choose(x == DOUBLE_INFINITY, exactly(0), value), x < 0 ? 0 : tail.exponent);
 }

@@ -33,7 +33,7 @@ LANE Pair exact_product(double a, double b) {
     return pair_of(product, fma(a, b, -product));
 }
 
-// Within 2^-102. Like the next three, it leaves low up to a few ulps of high.
+// Within 2^-102. Like the next four, it leaves low up to a few ulps of high.
 LANE Pair pair_product(Pair a, Pair b) {
     const Pair product = exact_product(a.high, b.high);
     return pair_of(product.high, fma(a.high, b.low, fma(a.low, b.high, product.low)));
@@ -45,10 +45,15 @@ LANE Pair pair_times(Pair a, double b) {
 }
 
 // large + a b, within 2^-101. For |large| >= 2 |a b| or large = 0, where large - sum is exact (Sterbenz).
+LANE Pair plus_times(Pair large, Pair a, double b) {
+    const double sum = fma(a.high, b, large.high);
+    const double lost = fma(a.high, b, large.high - sum);
+    return pair_of(sum, fma(a.low, b, lost + large.low));
+}
+
 LANE Pair plus_product(Pair large, Pair a, Pair b) {
-    const double sum = fma(a.high, b.high, large.high);
-    const double lost = fma(a.high, b.high, large.high - sum);
-    return pair_of(sum, fma(a.high, b.low, fma(a.low, b.high, lost + large.low)));
+    const Pair sum = plus_times(large, a, b.high);
+    return pair_of(sum.high, fma(a.high, b.low, sum.low));
 }
 
 // Within 2^-100.
