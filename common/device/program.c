@@ -31,7 +31,9 @@ static void build(Program *program, const char *source, const char *options) {
     cl_int status = CL_SUCCESS;
     program->built = clCreateProgramWithSource(context, 1, &source, NULL, &status);
     require_success(status, "clCreateProgramWithSource");
-    status = clBuildProgram(program->built, 1, &device, options, NULL, NULL);
+    // PoCL prints a line for each program with warnings, and without AVX-512 every wide vector has one.
+    g_autofree char *quiet = g_strconcat(strstr(options, "-Werror") ? "" : "-w ", options, NULL);
+    status = clBuildProgram(program->built, 1, &device, quiet, NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS) {
         size_t size = 0;
         CL_CALL(clGetProgramBuildInfo, program->built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);

@@ -98,12 +98,21 @@ TEST(a_bad_impl_file_is_bad_usage_with_its_own_line) {
     check_says(3, "nothing was tested for 'ldexp'", "ulpgate --impl=right.cl ldexp");
 }
 
+TEST(compiler_warnings_are_silent_unless_they_are_errors) {
+    write_scratch_file("warns.cl", "float impl_pow_float(float x, float y) { x == y; return pow(x, y); }");
+    g_auto(Ran) ran = run_shell("POCL_KERNEL_CACHE=0 ulpgate --impl=warns.cl --at=2,3 " POW_V1);
+    check_exit(&ran, 0);
+    assert_null(strstr(ran.err, "warning"));
+    check_says(2, "warns.cl:1:", "ulpgate --impl=warns.cl --build-options=-Werror --at=2,3 " POW_V1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(at_shows_the_call_as_rounded),
                                        cmocka_unit_test(a_file_reads_alike_however_it_was_saved),
                                        cmocka_unit_test(the_last_of_many_lines_is_judged),
                                        cmocka_unit_test(a_bad_line_is_named),
                                        cmocka_unit_test(a_range_holds_every_input),
-                                       cmocka_unit_test(a_bad_impl_file_is_bad_usage_with_its_own_line)};
+                                       cmocka_unit_test(a_bad_impl_file_is_bad_usage_with_its_own_line),
+                                       cmocka_unit_test(compiler_warnings_are_silent_unless_they_are_errors)};
     return cmocka_run_group_tests(tests, plant_usual_faults, NULL);
 }
