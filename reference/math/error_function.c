@@ -7,14 +7,15 @@
 // series is within 2^-50, 2^-67.5.
 #define ERRORS 0x1p-42, 0x1p-65
 
-// erfc(28) is under 2^-1136.
-#define FAR 28
+// erfc(10) is under 2^-148, and erfc(28) under 2^-1136.
+#define ERF_FAR 10
+#define ERFC_FAR 28
 
 #define TWO_OVER_ROOT_PI pair_of(0x1.20dd750429b6dp+0, 0x1.1ae3a914fed80p-56)
 
 // Of the polynomial that meets P at the 28 Chebyshev nodes of [-7/8, 7/8], which is within 2^-70 of it. From
-// the thirteenth on, the terms add up to under 2^-16.
-enum { TERMS = 28, PAIRED_TERMS = 12 };
+// the thirteenth on, the terms add up to under 2^-16; for x from 1/2 to 10, so do those from the eleventh.
+enum { TERMS = 28, ERFC_PAIRED_TERMS = 12, ERF_PAIRED_TERMS = 10 };
 static const Pair coefficients[TERMS] = {{0x1.3b35b725c71c9p+0, 0x1.55851bd75c105p-57},
                                          {-0x1.32b1220caf334p+0, -0x1.289cb74e8b300p-56},
                                          {0x1.02bfff5f3fe78p+0, -0x1.7fb1a3258975fp-54},
@@ -56,9 +57,9 @@ LANE double plain_terms(double t, int32_t first) {
 }
 
 // No partial sum reaches 5, so a coefficient raised by 16 outweighs the product, and lowering is exact.
-LANE Pair smooth_part(Format format, double t) {
-    Pair sum = exactly(plain_terms(t, PAIRED_TERMS));
-    UNROLLED for (int32_t k = PAIRED_TERMS - 1; k >= 0; k--) {
+LANE Pair smooth_part(Format format, double t, int32_t paired) {
+    Pair sum = exactly(plain_terms(t, paired));
+    UNROLLED for (int32_t k = paired - 1; k >= 0; k--) {
         const Pair raised = plus_times(plus(format, exactly(16), coefficients[k]), sum, t);
         sum = is_wide(format) ? pair_of(raised.high - 16, raised.low)
                               : exactly(fma(sum.high, t, coefficients[k].high));
@@ -74,16 +75,20 @@ typedef struct {
 
 // F(x) = P(t) / (x + 4) is taken at a t that is a double, and so at an x that is off by under 2^-46. The
 // slope F' = 2 x F - 2 / sqrt(pi) makes up for that, to 2^-88.
-LANE Tail tail_at(Format format, double size) {
-    const Pair x = exactly(at_most(size, FAR));
+LANE Tail tail_at(Format format, double size, int32_t paired) {
+    const Pair x = exactly(size);
     const Growth gaussian = growth(format, times(format, times(format, x, x), rescaled(LOG2_E, -1)));
     const Pair divisor = exact_sum(x.high, 4);
     const double t = 1.125 - 8 / divisor.high;
     const double inverse = (1.125 - t) / 8; // Exact.
     const double off = fma(divisor.low, inverse, fma(divisor.high, inverse, -1)) * divisor.high;
-    Pair ratio = pair_times(smooth_part(format, t), inverse);
+    Pair ratio = pair_times(smooth_part(format, t, paired), inverse);
     ratio.low = fma(off, fma(2 * x.high, ratio.high, -TWO_OVER_ROOT_PI.high), ratio.low);
     return (Tail){times(format, gaussian.whole, ratio), gaussian.exponent};
+}
+
+LANE double held(double size, double least, double most) {
+    return at_most(blend(size < least, least, size), most);
 }
 
 LANE Pair less_tail(Format format, double whole, Tail tail) {
@@ -96,17 +101,18 @@ LANE Truth erf_at(Format format, double x) {
     static const double divisors[] = {
         1,      3,       10,       42,          216,           1320,           9360,           75600,
         685440, 6894720, 76204800, 918086400.0, 11975040000.0, 168129561600.0, 2528170444800.0};
+    const Pair far_out =
+        less_tail(format, 1, tail_at(format, held(magnitude(x), 0.5, ERF_FAR), ERF_PAIRED_TERMS));
     const Lifted a = lifted(format, x);
     const Pair size = exactly(a.size);
     const Pair ratio = series(format, rescaled(times(format, size, size), -1), divisors, (Terms){11, 15, 4});
     const Pair near_zero = times(format, times(format, size, TWO_OVER_ROOT_PI), ratio);
-    return finished_odd(format,
-                        choose(a.size < 0.5, near_zero, less_tail(format, 1, tail_at(format, a.size))), a);
+    return finished_odd(format, choose(a.size < 0.5, near_zero, far_out), a);
 }
 
 LANE Truth erfc_at(Format format, double x) {
     // Under 2^-100, erfc is 1 to within that, and pairs would underflow.
-    const Tail tail = tail_at(format, blend(magnitude(x) < 0x1p-100, 0x1p-100, magnitude(x)));
+    const Tail tail = tail_at(format, held(magnitude(x), 0x1p-100, ERFC_FAR), ERFC_PAIRED_TERMS);
     const Pair value = choose(x < 0, less_tail(format, 2, tail), tail.value);
     return finished(format, choose(x == DOUBLE_INFINITY, exactly(0), value), x < 0 ? 0 : tail.exponent);
 }
