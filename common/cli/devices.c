@@ -19,9 +19,16 @@ GArray *devices_receive(Child *child, const Shared *shared, double timeout_secon
     return devices;
 }
 
+// It may be of any kind, since its driver failed before it said.
+static bool is_unknown(const DeviceInfo *device) {
+    return g_str_equal(device->kind, "unknown");
+}
+
 static char *device_line(const DeviceInfo *device) {
-    return g_strdup_printf("%u:%u  %s  %s (%s, driver %s)", device->platform_index, device->device_index,
-                           device->kind, device->name, device->platform, device->driver_version);
+    return g_strdup_printf("%u:%u  %s  %s (%s, driver %s)%s%s", device->platform_index, device->device_index,
+                           device->kind, device->name[0] ? device->name : "?", device->platform,
+                           device->driver_version[0] ? device->driver_version : "?",
+                           device->problem[0] ? "  cannot be tested: " : "", device->problem);
 }
 
 void devices_print(const GArray *devices) {
@@ -106,7 +113,8 @@ static GPtrArray *devices_from_environment(const GPtrArray *all) {
     for (uint32_t i = 0, place = 0; i < all->len; i++) {
         const DeviceInfo *device = all->pdata[i];
         const bool of_type = g_str_equal(type, "all") || g_str_equal(type, device->kind) ||
-                             (g_str_equal(type, "default") && device->is_default);
+                             (g_str_equal(type, "default") && device->is_default) ||
+                             (is_unknown(device) && !g_str_equal(type, "cpu"));
         if (of_type && (!has_platform || device->platform_index == platform)) {
             platform = device->platform_index;
             has_platform = has_platform || has_index;
@@ -123,10 +131,12 @@ static GPtrArray *devices_from_environment(const GPtrArray *all) {
     return matches;
 }
 
+// A GPU whose driver is broken must not pass for none, or the CPU would be tested in its place.
 static const DeviceInfo *first_gpu_or_first(const GPtrArray *devices) {
     for (uint32_t i = 0; i < devices->len; i++) {
-        if (g_str_equal(((const DeviceInfo *)devices->pdata[i])->kind, "gpu")) {
-            return devices->pdata[i];
+        const DeviceInfo *device = devices->pdata[i];
+        if (g_str_equal(device->kind, "gpu") || is_unknown(device)) {
+            return device;
         }
     }
     return devices->pdata[0];
@@ -141,9 +151,16 @@ const DeviceInfo *devices_choose(const GArray *devices, const char *selector, in
         selector ? selected_devices(all, selector, local_rank >= 0) : devices_from_environment(all);
     g_autoptr(GPtrArray) twins = twins_of(first_gpu_or_first(matches), matches);
     const DeviceInfo *device = twins->pdata[MAX(local_rank, 0) % twins->len];
-    if (!device->capabilities.compiler || !device->capabilities.little_endian) {
-        quit(EXIT_NO_VERDICT, "cannot test %s: it %s", device->name,
-             device->capabilities.compiler ? "is big-endian" : "has no compiler");
+    if (device->problem[0]) {
+        quit(EXIT_NO_VERDICT, "cannot test %s: %s%s%s", device->name[0] ? device->name : device->platform,
+             device->problem, all->len > 1 ? ". --device chooses among:" : "",
+             all->len > 1 ? device_lines(all) : "");
+    }
+    for (uint32_t i = 0; i < all->len; i++) {
+        if (is_unknown(all->pdata[i])) {
+            g_autofree char *line = device_line(all->pdata[i]);
+            say(stderr, DOUBTFUL, "ulpgate: %s\n", line);
+        }
     }
     return device;
 }

@@ -18,6 +18,15 @@ bool environment_number(const char *name, uint32_t *number) {
     return text != NULL;
 }
 
+// Slurm gives a batch script the variables of task 0, though it starts no other. Only srun makes a step; the
+// shells of sbatch and salloc have none, or one with a reserved number.
+static bool is_in_slurm_step(void) {
+    const char *step = environment_text("SLURM_STEP_ID");
+    step = step ? step : environment_text("SLURM_STEPID");
+    return step ? g_ascii_string_to_unsigned(step, 10, 0, INT32_MAX, NULL, NULL)
+                : environment_text("SLURM_STEP_NUM_TASKS") != NULL;
+}
+
 // MPI comes first: under Slurm, its processes also inherit the ranks of their daemons.
 static bool read_launcher(Launch *launch) {
     static const struct {
@@ -30,6 +39,12 @@ static bool read_launcher(Launch *launch) {
     for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++) {
         if (environment_text(launchers[i].rank) && environment_number(launchers[i].size, &launch->size)) {
             environment_number(launchers[i].rank, &launch->rank);
+            if (g_str_has_prefix(launchers[i].rank, "SLURM") && launch->rank == 0 && launch->size > 1 &&
+                !is_in_slurm_step()) {
+                quit(EXIT_BAD_USAGE,
+                     "--shard auto would run only part 1 of %u here: start ulpgate with srun, or give I/N",
+                     launch->size);
+            }
             if (!environment_number(launchers[i].local_rank, &launch->local_rank)) {
                 environment_number("SLURM_LOCALID", &launch->local_rank); // srun sets the PMI ranks too.
             }

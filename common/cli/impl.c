@@ -1,188 +1,236 @@
 #include "common/cli/impl.h"
 
-#include "common/catalog/terms.h"
+#include "common/impl/directives.h"
+#include "common/impl/names.h"
+#include "common/impl/preprocessor_options.h"
+#include "common/report/console.h"
 #include "common/run/source.h"
 #include "common/support/quit.h"
-#include "common/support/text.h"
 
+// What an impl_* name stands for. The group's mode and form are the first.
 typedef struct {
-    char *name;
     Group group;
     Width width;
-    size_t line;
-} Candidate;
+} Callee;
 
-// Comments and strings are passed over. Group 1 is a name, and group 2 what follows: a call or a paste.
-#define IMPL_NAME_PATTERN \
-    "//[^\\n]*|/\\*.*?(?:\\*/|\\z)|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|\\b(impl_\\w*)\\s*(\\(|##)?"
-
-static void clear_candidate(void *candidate) {
-    g_free(((Candidate *)candidate)->name);
-}
-
-// Scalars first, so that a search dismisses the vectors together.
-static GArray *every_name(void) {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    g_array_set_clear_func(all, clear_candidate);
-    g_autoptr(GString) unused = g_string_new(NULL);
-    FOR_EACH_WIDTH (width, ALL_WIDTHS) {
-        for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-            if (group.mode == MODE_STRICT && group.form == 0 && (group_widths(group) & ONLY(width)) &&
-                function_engine(catalog_function(group.function))
-                    ->write_prototype(g_string_truncate(unused, 0), group, width, "")) {
-                const Candidate candidate = {impl_name(group, width), group, width, 0};
-                g_array_append_val(all, candidate);
-            }
-        }
-    }
-    return all;
-}
-
-static size_t line_at(const char *source, size_t offset) {
-    size_t line = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += source[i] == '\n';
-    }
-    return line;
-}
-
-// The names that the text holds, and all that a pasted prefix could become.
-static GArray *find_candidates(const Impl *impl) {
-    GArray *names = every_name();
-    g_autoptr(GRegex) regex = g_regex_new(IMPL_NAME_PATTERN, G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, impl->source, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_autofree char *follower = g_match_info_fetch(match, 2);
-        int start = 0;
-        if (!name || !g_match_info_fetch_pos(match, 1, &start, NULL) || start < 0) {
-            continue;
-        }
-        const bool pasted = follower && *follower == '#';
-        bool known = false;
-        for (uint32_t i = 0; i < names->len; i++) {
-            Candidate *candidate = &g_array_index(names, Candidate, i);
-            if (pasted ? g_str_has_prefix(candidate->name, name) : g_str_equal(candidate->name, name)) {
-                candidate->line = candidate->line ? candidate->line : line_at(impl->source, (size_t)start);
-                known = true;
-            }
-        }
-        if (!known && follower && *follower) {
-            quit(EXIT_BAD_USAGE,
-                 "%s:%zu: %s is not impl_<function>_<type> for any function and type that --list shows",
-                 impl->path, line_at(impl->source, (size_t)start), name);
-        }
-    }
-    for (uint32_t i = names->len; i-- > 0;) {
-        if (g_array_index(names, Candidate, i).line == 0) {
-            g_array_remove_index(names, i);
-        }
-    }
-    return names;
-}
-
-static void note_defined(Impl *impl, const GArray *candidates) {
-    if (candidates->len == 0) {
-        quit(EXIT_BAD_USAGE, "%s defines no function named impl_<function>_<type>, such as impl_pow_float",
-             impl->path);
-    }
-    memset(impl->widths, 0, sizeof impl->widths);
-    for (uint32_t i = 0; i < candidates->len; i++) {
-        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        impl->widths[candidate->group.function][candidate->group.type] |= (uint8_t)ONLY(candidate->width);
-    }
-}
-
-void impl_read(const char *path, Impl *impl) {
-    g_autofree char *source = read_text_file(path, MAX_IMPL_BYTES);
-    impl->given = true;
-    g_strlcpy(impl->path, path, sizeof impl->path);
-    g_strlcpy(impl->source, source, sizeof impl->source);
-    g_autoptr(GArray) candidates = find_candidates(impl);
-    note_defined(impl, candidates);
-}
+// One file under study.
+typedef struct {
+    Settings *settings;
+    GHashTable *callees; // By name.
+    const char *macros;
+    uint32_t number;
+    const char *path;
+    char *source;
+} Study;
 
 typedef struct {
     Child *child;
-    const Shared *shared;
+    SharedFile shared;
     double timeout_seconds;
     Reply reply;
-} Trial;
+} Compiler;
 
-static bool builds_with(Trial *trial, const char *text) {
-    child_send(trial->child, 0, &(Order){.kind = ORDER_BUILD}, text);
-    child_await(trial->child, trial->shared, trial->timeout_seconds, &trial->reply);
-    return trial->reply.kind == REPLY_DONE;
+static bool write_prototype(GString *source, Callee callee, const char *name) {
+    return function_engine(catalog_function(callee.group.function))
+        ->write_prototype(source, callee.group, callee.width, name);
 }
 
-// Only the compiler knows what the preprocessor made. A name can be declared as a type unless it is a
-// function, so one build clears a whole span of names. NOLINTNEXTLINE(misc-no-recursion): halves the span.
-static void drop_undefined(Trial *trial, GArray *candidates, uint32_t first, uint32_t count) {
-    g_autoptr(GString) declarations = g_string_new(NULL);
-    for (uint32_t i = first; i < first + count; i++) {
-        g_string_append_printf(declarations, "typedef int %s;\n",
-                               g_array_index(candidates, Candidate, i).name);
-    }
-    if (declarations->len < MAX_MESSAGE_TEXT - 1 && builds_with(trial, declarations->str)) {
-        g_array_remove_range(candidates, first, count);
-    } else if (count > 1) {
-        drop_undefined(trial, candidates, first + count / 2, count - count / 2);
-        drop_undefined(trial, candidates, first, count / 2);
-    }
-}
-
-static void require_build(Trial *trial, const char *text, const char *problem) {
-    if (!builds_with(trial, text)) {
-        const Settings *settings = &trial->shared->settings;
-        quit(EXIT_BAD_USAGE, "%s %s:\n%s", settings->impl.given ? settings->impl.path : "--build-options",
-             problem, g_strchomp(trial->reply.text));
-    }
-}
-
-void impl_confirm(Child *child, Shared *shared, double timeout_seconds) {
-    Settings *settings = &shared->settings;
-    g_autofree Trial *trial = g_new(Trial, 1);
-    trial->child = child;
-    trial->shared = shared;
-    trial->timeout_seconds = timeout_seconds;
-    if (settings->impl.given || settings->build_options[0]) {
-        require_build(trial, "", settings->impl.given ? "does not compile" : "is refused by the driver");
-    }
-    if (!settings->impl.given) {
-        return;
-    }
-    g_autoptr(GArray) candidates = find_candidates(&settings->impl);
-    if (g_regex_match_simple("##|#\\s*if", settings->impl.source, G_REGEX_RAW, 0)) {
-        drop_undefined(trial, candidates, 0, candidates->len);
-    }
-    if (candidates->len == 0) {
-        quit(EXIT_NO_VERDICT, "on this device, the preprocessor leaves %s with no impl_* function",
-             settings->impl.path);
-    }
-    note_defined(&settings->impl, candidates);
-    g_autoptr(GString) prototypes = g_string_new(NULL);
-    for (uint32_t i = 0; i < candidates->len; i++) {
-        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (prototypes->len > MAX_MESSAGE_TEXT / 2) {
-            require_build(trial, prototypes->str, "has a function whose signature is not the built-in's");
-            g_string_truncate(prototypes, 0);
-        }
-        append_impl_line(prototypes, settings, candidate->line);
-        function_engine(catalog_function(candidate->group.function))
-            ->write_prototype(prototypes, candidate->group, candidate->width, candidate->name);
-    }
-    require_build(trial, prototypes->str, "has a function whose signature is not the built-in's");
-}
-
-char *impl_names(const Settings *settings) {
-    g_autoptr(GArray) all = every_name();
-    GString *names = g_string_new(NULL);
-    for (uint32_t i = 0; i < all->len; i++) {
-        const Candidate *candidate = &g_array_index(all, Candidate, i);
-        if (impl_defines(settings, candidate->group, candidate->width)) {
-            g_string_append_printf(names, "%s%s", names->len ? " " : "", candidate->name);
+static GHashTable *every_callee(void) {
+    GHashTable *callees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GString) unused = g_string_new(NULL);
+    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+        FOR_EACH_WIDTH (width, group.mode == MODE_STRICT && group.form == 0 ? group_widths(group) : 0) {
+            const Callee callee = {group, width};
+            if (write_prototype(g_string_truncate(unused, 0), callee, "")) {
+                g_hash_table_insert(callees, impl_name(group, width), g_memdup2(&callee, sizeof callee));
+            }
         }
     }
-    return g_string_free(names, FALSE);
+    return callees;
+}
+
+static void note_defined(const Study *study, const Mention *mention, Callee callee, Mode mode) {
+    Impl *impl = &study->settings->impl;
+    const Group group = callee.group;
+    uint8_t *owner = &impl->file_of[group.function][group.type];
+    if (*owner != study->number && impl_widths_in_any_mode(impl, group)) {
+        quit(EXIT_BAD_USAGE, "%s:%zu: %s is for %s.%s, as is a function of %s; test them in separate runs",
+             mention->file, mention->line, mention->name, catalog_function(group.function)->name,
+             type_name(group.type), impl->files[*owner].path);
+    }
+    *owner = (uint8_t)study->number;
+    impl->widths[mode][group.function][group.type] |= (uint8_t)ONLY(callee.width);
+}
+
+// Notes the known names as defined in these modes, and returns their prototypes. Free them.
+static char *note_mentions(const Study *study, const GArray *mentions, uint32_t modes, bool are_certain) {
+    GString *prototypes = g_string_new(NULL);
+    for (uint32_t i = 0; i < mentions->len; i++) {
+        const Mention *mention = &g_array_index(mentions, Mention, i);
+        const Callee *callee = g_hash_table_lookup(study->callees, mention->name);
+        if (!callee && mention->is_function && are_certain) {
+            quit(EXIT_BAD_USAGE,
+                 "%s:%zu: %s is not impl_<function>_<type> for any function and type that --list shows",
+                 mention->file, mention->line, mention->name);
+        }
+        for (Mode mode = 0; callee && mode < MODE_COUNT; mode++) {
+            if (modes & ONLY(mode)) {
+                note_defined(study, mention, *callee, mode);
+            }
+        }
+        if (callee) {
+            append_line_directive(prototypes, mention->line, mention->file);
+            write_prototype(prototypes, *callee, mention->name);
+        }
+    }
+    return g_string_free(prototypes, FALSE);
+}
+
+static void guess_file(const Study *study, void *unused) {
+    (void)unused;
+    g_autoptr(GArray) mentions = impl_mentions(study->path, study->source, study->macros, NULL);
+    g_autofree char *prototypes = note_mentions(study, mentions, UINT32_MAX, !has_conditionals(study->source));
+    if (!*prototypes) {
+        quit(EXIT_BAD_USAGE, "%s defines no function named impl_<function>_<type>, such as impl_pow_float",
+             study->path);
+    }
+}
+
+static void study_each_file(Settings *settings, void (*study_file)(const Study *, void *), void *context) {
+    const Impl *impl = &settings->impl;
+    g_autoptr(GHashTable) callees = impl->given ? every_callee() : NULL;
+    g_auto(PreprocessorOptions) options = preprocessor_options_in(settings->build_options);
+    for (uint32_t i = 0; i < impl->file_count; i++) {
+        const ImplFile *file = &impl->files[i];
+        g_autofree char *source = g_strndup(impl->source + file->start, file->length);
+        study_file(&(Study){settings, callees, options.macros->str, i, file->path, source}, context);
+    }
+}
+
+void impl_guess(Settings *settings) {
+    study_each_file(settings, guess_file, NULL);
+}
+
+// Afterwards the reply has the names of the kernels, or the log.
+static bool builds(Compiler *compiler, Mode mode, const char *path, const char *text) {
+    g_autoptr(GString) source = source_start(&compiler->shared.shared->settings);
+    append_line_directive(source, 1, path);
+    g_string_append_printf(source, "%s\n\nkernel void ulpgate_trial(void) {}\n", text);
+    const Order order = {ORDER_BUILD, {.group.mode = mode},
+                         shared_file_add_bytes(compiler->shared, source->str, source->len), source->len};
+    child_send(compiler->child, 0, &order);
+    child_await(compiler->child, compiler->shared.shared, compiler->timeout_seconds, &compiler->reply);
+    return compiler->reply.kind == REPLY_DONE;
+}
+
+static void require_build(Compiler *compiler, Mode mode, const char *path, const char *text,
+                          const char *problem) {
+    if (!builds(compiler, mode, path, text)) {
+        quit(EXIT_BAD_USAGE, "%s %s:\n%s", path, problem, g_strchomp(compiler->reply.text));
+    }
+}
+
+typedef struct {
+    Compiler compiler;
+    uint32_t modes; // Those that the run may use.
+} Confirmation;
+
+// The kernels that stand for the branches that are taken, or NULL if the file does not build. Free them.
+static char *branches_taken(Compiler *compiler, const Study *study, Mode mode) {
+    g_autofree char *marked = source_with_branch_kernels(study->source);
+    if (!builds(compiler, mode, study->path, marked)) {
+        return NULL;
+    }
+    if (strlen(compiler->reply.text) >= MAX_MESSAGE_TEXT - 1) {
+        quit(EXIT_BAD_USAGE, "%s has too many conditionals", study->path);
+    }
+    return g_strdup(compiler->reply.text);
+}
+
+// Returns whether these branches define any function.
+static bool confirm_branches(Compiler *compiler, const Study *study, const char *branches, uint32_t modes) {
+    g_autoptr(GArray) mentions = impl_mentions(study->path, study->source, study->macros, branches);
+    g_autofree char *prototypes = note_mentions(study, mentions, modes, true);
+    g_autofree char *text = g_strconcat(study->source, "\n", prototypes, NULL);
+    require_build(compiler, (Mode)__builtin_ctz(modes), study->path, text,
+                  "has a function whose signature is not the built-in's");
+    return *prototypes != '\0';
+}
+
+// A mode in which the file does not build gets the functions of strict, and so their build errors.
+static void confirm_file(const Study *study, void *context) {
+    Confirmation *confirmation = context;
+    Compiler *compiler = &confirmation->compiler;
+    require_build(compiler, MODE_STRICT, study->path, study->source, "does not compile");
+    const bool may_differ = has_conditionals(study->source);
+    g_autofree char *strict = may_differ ? branches_taken(compiler, study, MODE_STRICT) : g_strdup("");
+    if (!strict) {
+        quit(EXIT_NO_VERDICT, "cannot tell which branches of %s the driver takes:\n%s", study->path,
+             compiler->reply.text);
+    }
+    uint32_t like_strict = UINT32_MAX;
+    bool defines_any = false;
+    for (Mode mode = MODE_STRICT + 1; may_differ && mode < MODE_COUNT; mode++) {
+        g_autofree char *own = confirmation->modes & ONLY(mode) ? branches_taken(compiler, study, mode) : NULL;
+        if (own && !g_str_equal(own, strict)) {
+            like_strict &= ~ONLY(mode);
+            defines_any |= confirm_branches(compiler, study, own, ONLY(mode));
+        }
+    }
+    if (!confirm_branches(compiler, study, strict, like_strict) && !defines_any) {
+        guess_file(study, NULL);
+        quit(EXIT_NO_VERDICT, "on this device, the preprocessor leaves %s with no impl_* function", study->path);
+    }
+}
+
+static uint32_t modes_in_use(const Selection *selection, Settings *settings) {
+    Impl *impl = &settings->impl;
+    uint32_t modes = 0;
+    memset(impl->widths, ALL_WIDTHS, sizeof impl->widths);
+    for (Group group = BEFORE_FIRST_GROUP; impl->given && group_next(&group);) {
+        if (!(modes & ONLY(group.mode)) && selection_choose(selection, impl, group).widths) {
+            modes |= ONLY(group.mode);
+        }
+    }
+    memset(impl->widths, 0, sizeof impl->widths);
+    return settings->device.capabilities.rounded_divide_sqrt ? modes : modes & ~ONLY(MODE_CR);
+}
+
+// A function may be defined only under the macros of a mode in which it has no case.
+static void require_cases(const Impl *impl) {
+    for (Group first = BEFORE_FIRST_GROUP; impl->given && group_next(&first);) {
+        uint32_t untested = first.mode == MODE_STRICT && first.form == 0 ? impl_widths_in_any_mode(impl, first) : 0;
+        for (Group group = first; untested && group.mode < MODE_COUNT; group.mode++) {
+            untested &= group_widths(group) ? ~impl_widths(impl, group) : ALL_WIDTHS;
+        }
+        FOR_EACH_WIDTH (width, untested) {
+            quit(EXIT_BAD_USAGE, "%s is defined only in modes in which it has no case", impl_name(first, width));
+        }
+    }
+}
+
+void impl_confirm(Child *child, SharedFile shared, const Selection *selection, double timeout_seconds) {
+    Settings *settings = &shared.shared->settings;
+    g_autofree Confirmation *confirmation = g_new(Confirmation, 1);
+    *confirmation = (Confirmation){{child, shared, timeout_seconds}, modes_in_use(selection, settings)};
+    if (!settings->impl.given && settings->build_options[0]) {
+        require_build(&confirmation->compiler, MODE_STRICT, "--build-options", "", "is refused by the driver");
+    }
+    study_each_file(settings, confirm_file, confirmation);
+    require_cases(&settings->impl);
+}
+
+void impl_print(const Impl *impl) {
+    for (uint32_t i = 0; i < impl->file_count; i++) {
+        say(stdout, PLAIN, "Testing from %s:", impl->files[i].path);
+        for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+            const bool is_first = group.mode == MODE_STRICT && group.form == 0;
+            const bool is_here = is_first && impl->file_of[group.function][group.type] == i;
+            FOR_EACH_WIDTH (width, is_here ? impl_widths_in_any_mode(impl, group) : 0) {
+                g_autofree char *name = impl_name(group, width);
+                say(stdout, PLAIN, " %s", name);
+            }
+        }
+        say(stdout, PLAIN, "\n");
+    }
 }

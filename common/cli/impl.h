@@ -1,13 +1,16 @@
-// The user's --impl file.
+// Which functions the user's --impl files define.
 #pragma once
 
 #include "common/run/child.h"
+#include "common/run/selection.h"
 
-// Reads it, and notes the functions that it seems to define. Quits on an unknown impl_* name.
-void impl_read(const char *path, Impl *impl);
+// For --list, which has no driver: notes the functions in every branch of every conditional. Quits if a file
+// has none.
+void impl_guess(Settings *settings);
 
-// Has the driver confirm them, their signatures and the user's build options. Quits if it does not.
-void impl_confirm(Child *child, Shared *shared, double timeout_seconds);
+// Notes those that the driver sees, in each mode that the selection may use. Quits if the driver refuses a
+// file, a signature or the user's build options, or if a name is unknown.
+void impl_confirm(Child *child, SharedFile shared, const Selection *selection, double timeout_seconds);
 
-// The scalar and vector functions that it defines, separated by blanks. Free it.
-char *impl_names(const Settings *settings);
+// A line for each file, with the scalar and vector functions that it defines.
+void impl_print(const Impl *impl);

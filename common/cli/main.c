@@ -78,18 +78,13 @@ static ExitCode merge(const Command *command) {
 
 static ExitCode test_device(const Command *command, SharedFile shared, Child *child) {
     const Options *options = &command->options;
-    shared.shared->device_chosen = true;
-    child_send(child, 0, &(Order){0}, "");
-    impl_confirm(child, shared.shared, options->timeout_seconds);
+    impl_confirm(child, shared, &options->selection, options->timeout_seconds);
     Plan *plan = plan_new(&options->selection, shared);
     g_autoptr(json_t) report = document_begin(plan, command->words);
     identity_set(report, plan, options->resume || options->selection.shard_count > 1);
     expectations_check_device(command->expectations, report);
     print_heading(report);
-    if (options->impl) {
-        g_autofree char *names = impl_names(&shared.shared->settings);
-        say(stdout, PLAIN, "Testing from %s: %s\n", options->impl, names);
-    }
+    impl_print(&shared.shared->settings.impl);
     run_sitting(options, command->expectations, plan, child, report);
     const ExitCode code = conclude(command, report, plan);
     plan_free(plan);
@@ -107,7 +102,7 @@ static ExitCode use_driver(const Command *command, SharedFile shared) {
         g_free(child_stop(&child));
         return EXIT_AS_EXPECTED;
     }
-    shared.shared->settings.device = *devices_choose(devices, options->device, options->local_rank);
+    child_use_device(&child, shared.shared, devices_choose(devices, options->device, options->local_rank));
     return test_device(command, shared, &child);
 }
 
@@ -131,9 +126,9 @@ static ExitCode run_or_list(const Command *command) {
     Settings *settings = &shared.shared->settings;
     settings->screen = options->screen;
     settings->max_ulp = options->max_ulp;
-    g_strlcpy(settings->build_options, options->build_options, sizeof settings->build_options);
-    if (options->impl) {
-        impl_read(options->impl, &settings->impl);
+    sources_apply(&options->sources, settings);
+    if (options->list) {
+        impl_guess(settings);
     }
     return options->list ? list_cases(&options->selection, &settings->impl) : use_driver(command, shared);
 }

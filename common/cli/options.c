@@ -6,6 +6,8 @@
 #include <sched.h>
 
 #include "common/cli/environment.h"
+#include "common/cli/paths.h"
+#include "common/report/console.h"
 #include "common/run/protocol.h"
 #include "common/support/quit.h"
 
@@ -30,16 +32,18 @@ static void read_flag(const Option *option, const char *text, void *field) {
     *(bool *)field = true;
 }
 
-static void read_text(const Option *option, const char *text, void *field) {
-    (void)option;
-    *(const char **)field = text;
-}
-
 static void read_word(const Option *option, const char *text, void *field) {
     if (!*text) {
         quit(EXIT_BAD_USAGE, "--%s needs a value", option->name);
     }
-    read_text(option, text, field);
+    *(const char **)field = text;
+}
+
+static void read_build_options(const Option *option, const char *text, void *field) {
+    (void)option;
+    Options *options = field;
+    g_autofree char *all = g_strjoin(*options->build_options ? " " : "", options->build_options, text, NULL);
+    options->build_options = g_string_chunk_insert(options->made, all);
 }
 
 static void read_another(const Option *option, const char *text, void *field) {
@@ -53,12 +57,6 @@ static void read_merge(const Option *option, const char *text, void *field) {
     if (text) {
         read_another(option, text, parts);
     }
-}
-
-static void read_wimpy(const Option *option, const char *text, void *field) {
-    (void)option;
-    (void)text;
-    *(Level *)field = LEVEL_STANDARD;
 }
 
 static uint64_t whole_number(const Option *option, const char *text, uint64_t least, uint64_t most) {
@@ -161,7 +159,7 @@ static const Option all_options[] = {
     {"list-devices", NULL, read_flag, FIELD(list_devices), "print the devices and their selectors"},
     {"device", "SEL", read_word, FIELD(device), "P:D, cpu, gpu, or part of a name (default: the first GPU)"},
     {"level", "quick|standard|full", read_choice, FIELD(selection.level), "how many inputs (default: quick)"},
-    {"wimpy", NULL, read_wimpy, FIELD(selection.level), "or -w: level standard, as in the Khronos CTS"},
+    {"wimpy", NULL, NULL, 0, "or -w: level standard, as in the Khronos CTS"},
     {"inputs", "N", read_inputs, FIELD(selection.inputs),
      "inputs a case after the special values, such as 2^24"},
     {"seed", "N", read_seed, FIELD(selection.seed), "the seed of the inputs (default: 1)"},
@@ -170,8 +168,8 @@ static const Option all_options[] = {
     {"inputs-from", "FILE", read_word, FIELD(selection.inputs_from), "your inputs, one a line"},
     {"range", "x=LEAST:MOST", read_another, FIELD(selection.ranges), "an interval for argument x, y, z or n"},
     {"exclude", "PATTERN", read_another, FIELD(selection.excludes), "leave out these cases"},
-    {"impl", "FILE", read_word, FIELD(impl), "test the OpenCL C functions in FILE in place of the built-ins"},
-    {"build-options", "TEXT", read_text, FIELD(build_options), "more compiler flags"},
+    {"impl", "FILE", read_another, FIELD(impl), "test the OpenCL C functions in FILE; may be repeated"},
+    {"build-options", "TEXT", read_build_options, 0, "more compiler flags"},
     {"max-ulp", "N", read_amount, FIELD(max_ulp), "a tighter budget than the spec's"},
     {"screen", "host|device|off", read_choice, FIELD(screen), "where results are screened (default: host)"},
     {"hunt", "SECONDS", read_duration, FIELD(selection.hunt_seconds),
@@ -245,12 +243,9 @@ static void check_together(const Options *options) {
         quit(EXIT_BAD_USAGE,
              "--range limits the inputs that ulpgate makes, not those of --at or --inputs-from");
     }
-    if ((selection->at || selection->inputs_from) && selection->patterns->len == 0 && !options->impl) {
+    if ((selection->at || selection->inputs_from) && selection->patterns->len == 0 && options->impl->len == 0) {
         quit(EXIT_BAD_USAGE, "%s needs a function to call, such as pow.float",
              selection->at ? "--at" : "--inputs-from");
-    }
-    if (selection->at && strpbrk(selection->at, "\n#")) {
-        quit(EXIT_BAD_USAGE, "--at takes one input; --inputs-from takes a file of them");
     }
     if (options->write_expect && selection->shard_count > 1) {
         quit(EXIT_BAD_USAGE, "--write-expect needs a whole run: give it to --merge, not to a part");
@@ -267,6 +262,10 @@ static void check_together(const Options *options) {
     }
     if (options->parts && options->parts->len == 0) {
         quit(EXIT_BAD_USAGE, "--merge needs the JSON reports of the parts");
+    }
+    const char *language = g_strrstr(options->build_options, "-cl-std=CL");
+    if (language && (g_str_has_prefix(language, "-cl-std=CL1.0") || g_str_has_prefix(language, "-cl-std=CL1.1"))) {
+        quit(EXIT_BAD_USAGE, "--build-options: ulpgate's kernels need -cl-std=CL1.2 or later");
     }
     if (strlen(options->build_options) >= MAX_BUILD_OPTIONS) {
         quit(EXIT_BAD_USAGE, "--build-options is longer than the limit of %d bytes", MAX_BUILD_OPTIONS - 1);
@@ -286,6 +285,29 @@ static _Noreturn void refuse_option(int code, const char *word) {
     quit(EXIT_BAD_USAGE, "unknown or ambiguous option %s; --help lists the options", word);
 }
 
+// A setting may be overridden, as a wrapper's often is. A second file, input, chunk or device would leave
+// the first one unread, unwritten or untested.
+static void check_repeat(const Option *option, const char *earlier, const char *text) {
+    Reader *const read = option->read;
+    if (!earlier || !text || g_str_equal(earlier, text) || read == read_another || read == read_merge ||
+        read == read_build_options) {
+        return;
+    }
+    if (read == read_word || read == read_chunk) {
+        quit(EXIT_BAD_USAGE, "--%s is given twice, as '%s' and '%s', but a run takes one", option->name, earlier,
+             text);
+    }
+    say(stderr, PLAIN, "ulpgate: --%s=%s replaces --%s=%s\n", option->name, text, option->name, earlier);
+}
+
+static const Option *option_named(const char *name) {
+    const Option *option = all_options;
+    while (!g_str_equal(option->name, name)) {
+        option++;
+    }
+    return option;
+}
+
 // Returns the name of one that has no use in a merge, or NULL.
 static const char *read_words(int argc, char **argv, Options *options) {
     struct option table[G_N_ELEMENTS(all_options) + 1] = {0};
@@ -296,18 +318,21 @@ static const char *read_words(int argc, char **argv, Options *options) {
                                    NULL, FIRST_OPTION_CODE + (int)i};
     }
     const char *not_for_merge = NULL;
+    const char *given[G_N_ELEMENTS(all_options)] = {0};
     for (int code = 0; (code = getopt_long(argc, argv, "-:hw", table, NULL)) != -1;) {
-        if (code >= FIRST_OPTION_CODE) {
-            const Option *option = &all_options[code - FIRST_OPTION_CODE];
-            option->read(option, optarg, (char *)options + option->offset);
+        if (code >= FIRST_OPTION_CODE || code == 'w') {
+            const Option *option = code == 'w' ? option_named("wimpy") : &all_options[code - FIRST_OPTION_CODE];
             not_for_merge = option->suits_merge ? not_for_merge : option->name;
+            const bool is_wimpy = option == option_named("wimpy");
+            const char *text = is_wimpy ? "standard" : optarg;
+            option = is_wimpy ? option_named("level") : option;
+            option->read(option, text, (char *)options + option->offset);
+            check_repeat(option, given[option - all_options], text);
+            given[option - all_options] = text;
         } else if (code == 1) {
             g_ptr_array_add(options->selection.patterns, optarg);
         } else if (code == 'h') {
             show_help(NULL, NULL, NULL);
-        } else if (code == 'w') {
-            read_wimpy(NULL, NULL, &options->selection.level);
-            not_for_merge = "wimpy";
         } else {
             refuse_option(code, argv[optind - 1]);
         }
@@ -318,8 +343,7 @@ static const char *read_words(int argc, char **argv, Options *options) {
     return not_for_merge;
 }
 
-// Two reports in one file would leave only the last.
-static void settle_paths(Options *options) {
+static void put_in_shard_number(Options *options) {
     const char **const paths[] = {&options->outputs.json,  &options->outputs.junit, &options->outputs.html,
                                   &options->outputs.repro, &options->write_expect,  &options->cts_results,
                                   &options->resume};
@@ -328,11 +352,6 @@ static void settle_paths(Options *options) {
         g_autoptr(GString) path = g_string_new(*paths[i]);
         g_string_replace(path, "{shard}", number, 0);
         *paths[i] = *paths[i] ? g_string_chunk_insert(options->made, path->str) : NULL;
-        for (size_t k = 0; *paths[i] && !g_str_has_prefix(path->str, "/dev/") && k < i; k++) {
-            if (g_strcmp0(*paths[k], path->str) == 0) {
-                quit(EXIT_BAD_USAGE, "%s is named for two different outputs", path->str);
-            }
-        }
     }
 }
 
@@ -345,6 +364,7 @@ Options options_parse(int argc, char **argv) {
                        .max_ulp = DOUBLE_INFINITY,
                        .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
                        .expect = g_ptr_array_new(),
+.impl = g_ptr_array_new(),
                        .cts_results = environment_text("CL_CONFORMANCE_RESULTS_FILENAME"),
                        .local_rank = -1,
                        .made = g_string_chunk_new(1)};
@@ -357,7 +377,13 @@ Options options_parse(int argc, char **argv) {
         g_ptr_array_set_size(options.selection.patterns, 0);
     }
     check_together(&options);
-    settle_paths(&options);
+    if (!mpfr_buildopt_tls_p() && !options.parts && !options.list && !options.list_devices) {
+        quit(EXIT_NO_VERDICT, "this MPFR was built without thread-local storage, so threads would spoil each "
+                              "other's results; use one that was configured with --enable-thread-safe");
+    }
+    put_in_shard_number(&options);
+    options.sources = sources_read(options.impl, options.build_options);
+    paths_settle(&options);
     return options;
 }
 
@@ -366,6 +392,8 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->selection.excludes);
     g_ptr_array_unref(options->selection.ranges);
     g_ptr_array_unref(options->expect);
+    sources_free(&options->sources);
+    g_ptr_array_unref(options->impl);
     g_clear_pointer(&options->parts, g_ptr_array_unref);
     g_string_chunk_free(options->made);
 }

@@ -1,13 +1,16 @@
 // The command line.
 #pragma once
 
+#include "common/impl/sources.h"
 #include "common/report/outputs.h"
 #include "common/run/selection.h"
 
 typedef struct {
     Selection selection;
     bool list, list_devices, fail_fast, has_timeout;
-    const char *device, *impl, *build_options;
+    const char *device, *build_options;
+    GPtrArray *impl; // Of paths.
+    Sources sources;
     ScreenPlace screen;
     double max_ulp, timeout_seconds, time_limit_seconds;
     Outputs outputs;
@@ -15,10 +18,11 @@ typedef struct {
     GPtrArray *parts;  // The files of --merge; NULL without it.
     const char *write_expect, *baseline, *resume, *cts_results;
     int64_t local_rank; // Negative without --shard auto.
-    GStringChunk *made; // Holds the paths that have had a shard's number put in.
+    GStringChunk *made; // Holds the texts that are not in argv.
 } Options;
 
-// Quits on bad usage, and after --help and --version. The result points into argv.
+// Also reads the --impl files and settles the paths: see paths.h. Quits on bad usage, and after --help and
+// --version. The result points into argv.
 Options options_parse(int argc, char **argv);
 void options_free(Options *options);
 

@@ -6,12 +6,7 @@
 #include "common/report/progress.h"
 #include "common/report/verdict.h"
 #include "common/support/clock.h"
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int signal_number) {
-    interrupted = signal_number;
-}
+#include "common/support/interrupts.h"
 
 typedef struct {
     const Options *options;
@@ -68,7 +63,7 @@ void run_sitting(const Options *options, const Expectations *expectations, Plan 
     g_autofree Watch *watch = g_new(Watch, 1);
     Supervision supervision = {options->timeout_seconds,
                                options->time_limit_seconds,
-                               &interrupted,
+                               NULL,
                                watch_progress,
                                watch,
                                !options->has_timeout,
@@ -79,11 +74,7 @@ void run_sitting(const Options *options, const Expectations *expectations, Plan 
     }
     Resume *resume = options->resume ? resume_open(options->resume, plan, run, &supervision) : NULL;
     *watch = (Watch){options, expectations, run, resume, progress_begin(plan)};
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
-        sigaction(signals[i], &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
-                  NULL);
-    }
+    supervision.interrupted = catch_interrupts();
     (void)fflush(stdout);
     supervise(plan, child, &supervision);
     progress_end(&watch->progress);

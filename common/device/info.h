@@ -22,13 +22,17 @@ typedef struct {
 // Every text is valid UTF-8 without control characters.
 typedef struct {
     uint32_t platform_index, device_index;
-    char kind[16];   // gpu, cpu, accelerator or custom.
+    char kind[16];   // gpu, cpu, accelerator, custom or unknown.
     bool is_default; // Its platform's default device.
     char name[INFO_TEXT_SIZE], vendor[INFO_TEXT_SIZE], version[INFO_TEXT_SIZE],
         driver_version[INFO_TEXT_SIZE];
     char platform[INFO_TEXT_SIZE], platform_version[INFO_TEXT_SIZE];
     char library[INFO_PATH_SIZE]; // The file that holds the driver's entry points.
     Capabilities capabilities;
+    bool takes_one_thread; // Its driver is known to fail when threads of one process launch at once.
+    // Why it cannot be tested, or empty. The other members may then be incomplete. A platform that cannot list
+    // its devices has one such entry.
+    char problem[INFO_TEXT_SIZE];
 } DeviceInfo;
 
 // Its kernels work in the host's memory and caches.

@@ -73,6 +73,16 @@ Program *program_acquire(const char *source, const char *options) {
     return program;
 }
 
+char *program_kernel_names(const Program *program) {
+    link_enter(PHASE_BUILDING);
+    size_t size = 0;
+    CL_CALL(clGetProgramInfo, program->built, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    char *names = g_malloc0(size + 1);
+    CL_CALL(clGetProgramInfo, program->built, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    link_enter(PHASE_IDLE);
+    return names;
+}
+
 void program_release(Program *program) {
     g_mutex_lock(&lock);
     const bool unused = --program->users == 0;

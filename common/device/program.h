@@ -22,3 +22,6 @@ typedef struct {
 // Builds the source, unless another runner has the same build or is making it.
 Program *program_acquire(const char *source, const char *options);
 void program_release(Program *program);
+
+// Of one that was built, between semicolons. Free them.
+char *program_kernel_names(const Program *program);

@@ -207,7 +207,7 @@ static void add_literal_pages(const Planner *planner) {
     const Group group = planner->group;
     const Level level = planner->effort.level;
     const Impl *impl = &planner->settings->impl;
-    const uint32_t own = ONLY(V1) | impl->widths[group.function][group.type];
+    const uint32_t own = ONLY(V1) | impl_widths(impl, group);
     const bool every_page =
         level > LEVEL_QUICK ||
         (planner->effort.thorough && (group.mode == MODE_STRICT || group.mode == MODE_RELAXED));

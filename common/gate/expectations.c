@@ -209,7 +209,14 @@ static bool is_listed_to_skip(void *expectations, const char *case_name) {
     return text_is(expectations_entry(expectations, case_name), "status", "Skip");
 }
 
+static bool is_listed_to_hang(void *expectations, const char *case_name) {
+    const json_t *entry = expectations_entry(expectations, case_name);
+    return text_is(entry, "status", "Timeout") ||
+           (text_is(entry, "status", "Flake") && json_object_size(json_object_get(entry, "rules")) == 0);
+}
+
 void expectations_guide(Expectations *expectations, Selection *selection) {
+    selection->expects_hang = is_listed_to_hang;
     selection->add_witnesses = add_listed_witnesses;
     selection->is_left_out = is_listed_to_skip;
     selection->expectations = expectations;

@@ -56,11 +56,12 @@ static json_t *replay_options(const Settings *settings) {
     json_t *options = json_array();
     append_formatted(options, "--device=%u:%u", settings->device.platform_index,
                      settings->device.device_index);
-    if (settings->impl.given) {
-        append_formatted(options, "--impl=%s", settings->impl.path);
+    for (uint32_t i = 0; i < settings->impl.file_count; i++) {
+        append_formatted(options, "--impl=%s", settings->impl.files[i].path);
     }
-    if (settings->build_options[0]) {
-        append_formatted(options, "--build-options=%s", settings->build_options);
+    if (settings->build_options[0] || settings->impl.include_options[0]) {
+        append_formatted(options, "--build-options=%s%s", settings->impl.include_options,
+                         settings->build_options);
     }
     if (isfinite(settings->max_ulp)) {
         append_formatted(options, "--max-ulp=%.15g", settings->max_ulp);

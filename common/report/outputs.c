@@ -4,19 +4,11 @@
 #include "common/report/page.h"
 #include "common/repro/repro.h"
 #include "common/support/output.h"
-#include "common/support/quit.h"
 
 void outputs_require_writable(const Outputs *outputs) {
     const char *const files[] = {outputs->json, outputs->junit, outputs->html};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         require_writable(files[i]);
-        for (size_t k = 0; k < i && files[i]; k++) {
-            g_autofree char *one = g_canonicalize_filename(files[i], NULL);
-            g_autofree char *other = files[k] ? g_canonicalize_filename(files[k], NULL) : NULL;
-            if (g_strcmp0(one, other) == 0 && !g_str_has_prefix(one, "/dev/")) {
-                quit(EXIT_BAD_USAGE, "two reports cannot both be written to %s", files[i]);
-            }
-        }
     }
     if (outputs->repro) {
         repro_require_folder(outputs->repro);

@@ -1,26 +1,7 @@
 #include "common/repro/plain_source.h"
 
-#include <glib/gstdio.h>
-
 #include "common/run/source.h"
-
-// NULL on a host without a C preprocessor. Free it.
-static char *preprocessed(const char *text) {
-    g_autofree char *path = NULL;
-    const int file = g_file_open_tmp("ulpgate-XXXXXX.c", &path, NULL);
-    if (file < 0) {
-        return NULL;
-    }
-    const char *words[] = {"cpp", "-P", "-undef", "-nostdinc", "-w", path, NULL};
-    g_autofree char *expanded = NULL;
-    int status = 0;
-    const bool done =
-        g_close(file, NULL) && g_file_set_contents_full(path, text, -1, 0, 0600, NULL) &&
-        g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
-                     &expanded, NULL, &status, NULL);
-    g_unlink(path);
-    return done && status == 0 ? g_steal_pointer(&expanded) : NULL;
-}
+#include "common/support/preprocessor.h"
 
 // Macros leave parentheses twice round an expression. With a comma in it, the inner pair has a meaning.
 static char *without_doubled_parentheses(const char *text) {
@@ -55,9 +36,10 @@ static void append_laid_out(GString *source, const char *text) {
 
 char *job_plain_source(const Job *job) {
     g_autofree char *whole = job_source(job);
-    GString *source = source_preamble(job->settings);
-    g_autofree char *expanded = preprocessed(whole + source->len);
-    if (expanded) {
+    GString *source = source_preamble(job);
+    g_autofree char *problem = NULL;
+    g_autofree char *expanded = preprocess(whole + source->len, "-P", &problem);
+    if (!problem) {
         g_autofree char *plain = without_doubled_parentheses(expanded);
         append_laid_out(source, plain);
     } else {

@@ -20,6 +20,7 @@ typedef struct {
     bool among_others;   // Any suspect may be the cause; `about` is the likeliest, or no task.
     double hung_seconds; // 0 unless it is a hang.
     char *text;
+    char *company_reason; // What happened, if other runners were at work; else NULL.
 } Doubt;
 
 static bool has_one_width(Assignment assignment) {
@@ -73,15 +74,22 @@ static void drop_function(const Plan *plan, uint32_t function) {
     }
 }
 
+static bool hang_is_expected(const Selection *selection, Assignment guilty) {
+    const CaseName name = case_name(guilty.planned->group, (Width)__builtin_ctz(guilty.task.widths));
+    return selection->expects_hang && selection->expects_hang(selection->expectations, name.text);
+}
+
+// A run that gave up over hangs that the expectations list could never pass.
 static void blame(Inquiry *inquiry, Assignment guilty, Loss loss) {
     const Plan *plan = inquiry->schedule->plan;
     const uint32_t function = guilty.planned->group.function;
     const bool hung = loss.kind == LOST_TO_HANG;
     halt_case(plan, guilty, hung ? HALT_TIMEOUT : HALT_CRASH, loss.reason, loss.last_words);
-    if (hung && ++inquiry->hangs[function] >= HANGS_TO_DROP_A_FUNCTION) {
+    const bool counts = hung && !hang_is_expected(plan->selection, guilty);
+    if (counts && ++inquiry->hangs[function] >= HANGS_TO_DROP_A_FUNCTION) {
         drop_function(plan, function);
     }
-    if (hung && ++inquiry->hangs_in_a_row >= HANGS_TO_GIVE_UP) {
+    if (counts && ++inquiry->hangs_in_a_row >= HANGS_TO_GIVE_UP) {
         give_up(inquiry, "hangs", loss.reason);
     }
 }
@@ -100,6 +108,7 @@ static void add_doubt(Inquiry *inquiry, Assignment about, bool among_others, dou
 static void drop_doubt(Inquiry *inquiry, Doubt *doubt) {
     g_queue_remove(&inquiry->doubts, doubt);
     g_free(doubt->text);
+    g_free(doubt->company_reason);
     g_free(doubt);
 }
 
@@ -119,6 +128,8 @@ static void open_inquiry(Inquiry *inquiry, Loss loss, GQueue *lost) {
     const Assignment *first = g_queue_peek_head(lost);
     if (loss.kind != LOST_TO_KILL) {
         add_doubt(inquiry, first ? *first : (Assignment){0}, true, loss.hung_seconds, loss.reason);
+        ((Doubt *)g_queue_peek_tail(&inquiry->doubts))->company_reason =
+            loss.had_company ? g_strdup(loss.reason) : NULL;
     }
     for (size_t place = 0; !g_queue_is_empty(lost); place++) {
         g_autofree Assignment *suspect = g_queue_pop_head(lost);
@@ -139,7 +150,7 @@ const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost)
     inquiry->began = 0;
     if (killed) {
         add_once(inquiry->supervision->notices,
-                 g_strdup("a worker was killed from outside, or for lack of memory; its work was run again"));
+                 g_strdup("a worker was stopped or killed from outside, or for lack of memory; its work was run again"));
     }
     if (!inquiry->suspect_is_out || g_queue_is_empty(lost)) {
         open_inquiry(inquiry, loss, lost);
@@ -223,6 +234,27 @@ Assignment inquiry_next(Inquiry *inquiry) {
     return next;
 }
 
+// One failure in company may be chance. After a second, the cases in flight are taken to be innocent.
+static void report_intermittent(Inquiry *inquiry, const Doubt *doubt) {
+    GPtrArray *incidents = inquiry->supervision->incidents;
+    g_autofree char *first = doubt->company_reason ? g_steal_pointer(&inquiry->company_incident) : NULL;
+    if (!first) {
+        char *text = g_strdup_printf("intermittent: %s; no case did so again alone", doubt->text);
+        inquiry->company_incident = doubt->company_reason ? g_strdup(text) : inquiry->company_incident;
+        add_once(incidents, text);
+        return;
+    }
+    guint place = 0;
+    if (g_ptr_array_find_with_equal_func(incidents, first, g_str_equal, &place)) {
+        g_ptr_array_remove_index(incidents, place);
+    }
+    inquiry->sharing = MIN(inquiry->sharing + 1, ONE_THREAD);
+    add_once(incidents, g_strdup_printf("intermittent: the driver fails when several threads use it at once: %s; "
+                                        "no case did so alone, and the run went on with one thread%s",
+                                        doubt->company_reason,
+                                        inquiry->sharing == ONE_THREAD ? "" : " in each process"));
+}
+
 static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
     const Supervision *supervision = inquiry->supervision;
     const bool is_hang = doubt->hung_seconds > 0;
@@ -232,8 +264,7 @@ static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
         add_once(supervision->notices,
                  g_strdup_printf("%s, but is only slow: a longer --timeout would save time", doubt->text));
     } else {
-        add_once(supervision->incidents,
-                 g_strdup_printf("intermittent: %s; no case did so again alone", doubt->text));
+        report_intermittent(inquiry, doubt);
         if (is_hang && ++inquiry->stray_hangs >= HANGS_TO_GIVE_UP) {
             give_up(inquiry, "hangs", doubt->text);
         }
@@ -267,5 +298,6 @@ void inquiry_end(Inquiry *inquiry) {
     }
     g_queue_clear_full(&inquiry->suspects, g_free);
     g_free(inquiry->failed_start);
+    g_free(inquiry->company_incident);
     g_free(inquiry->given_up);
 }

@@ -19,14 +19,20 @@ typedef struct {
     const char *reason, *last_words;
     bool was_first_job; // Nothing that the process did earlier can be the cause.
     double hung_seconds;
+    bool had_company; // Other runners were at work.
 } Loss;
+
+// How much may use the driver at once. It narrows when the driver keeps failing only in company.
+typedef enum { SHARE_FREELY, ONE_THREAD_A_PROCESS, ONE_THREAD } Sharing;
 
 typedef struct {
     Schedule *schedule;
     Supervision *supervision;
     bool open;      // While it is, suspects alone are run.
     char *given_up; // Why the device is of no more use, or NULL.
+    Sharing sharing;
     // Private.
+    char *company_incident; // The last one that had company, if it has not yet narrowed the sharing.
     GQueue suspects, doubts;
     bool suspect_is_out, has_answered;
     int64_t began;

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/support/clock.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
 
@@ -29,11 +30,14 @@ SharedFile shared_file_new(void) {
     return (SharedFile){file, shared};
 }
 
-uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t count) {
+uint64_t shared_file_add_bytes(SharedFile shared, const void *bytes, size_t size) {
     const off_t offset = lseek(shared.file, 0, SEEK_END);
-    const size_t bytes = count * sizeof *inputs;
-    require(offset >= 0 && write(shared.file, inputs, bytes) == (ssize_t)bytes, "share the listed inputs");
+    require(offset >= 0 && write(shared.file, bytes, size) == (ssize_t)size, "write to shared memory");
     return (uint64_t)offset;
+}
+
+uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t count) {
+    return shared_file_add_bytes(shared, inputs, count * sizeof *inputs);
 }
 
 Arguments shared_file_input(SharedFile shared, uint64_t offset) {
@@ -157,12 +161,16 @@ char *child_stop(Child *child) {
 }
 
 // A worker that has died shows at the next receive.
-void child_send(const Child *child, size_t runner, const Order *order, const char *text) {
-    struct iovec parts[] = {{(void *)order, sizeof *order}, {(void *)text, strlen(text)}};
-    while (sendmsg(child->sockets[runner], &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2},
-                   MSG_NOSIGNAL) < 0 &&
-           errno == EINTR) {
+void child_send(Child *child, size_t runner, const Order *order) {
+    child->last_moved = g_get_monotonic_time();
+    while (send(child->sockets[runner], order, sizeof *order, MSG_NOSIGNAL) < 0 && errno == EINTR) {
     }
+}
+
+void child_use_device(Child *child, Shared *shared, const DeviceInfo *device) {
+    shared->settings.device = *device;
+    shared->device_chosen = true;
+    child_send(child, 0, &(Order){0});
 }
 
 bool child_receive(const Child *child, size_t runner, Reply *reply) {
@@ -193,6 +201,33 @@ ssize_t child_overdue_runner(Child *child, const Shared *shared, double timeout_
     return -1;
 }
 
+// -1 if it cannot be told.
+static int64_t cpu_nanoseconds_of(pid_t process) {
+    clockid_t clock = 0;
+    struct timespec used;
+    return clock_getcpuclockid(process, &clock) == 0 && clock_gettime(clock, &used) == 0
+               ? used.tv_sec * INT64_C(1000000000) + used.tv_nsec
+               : -1;
+}
+
+bool child_is_still(Child *child, const Shared *shared, double timeout_seconds) {
+    const int64_t used = cpu_nanoseconds_of(child->pid);
+    if (used < 0 || used != child->cpu_nanoseconds) {
+        child->cpu_nanoseconds = used;
+        child->last_moved = g_get_monotonic_time();
+    }
+    int64_t since = MAX(child->last_moved, child->watched_since);
+    for (size_t i = 0; i < child->runner_count; i++) { // The processor's clock may be too coarse for a call.
+        since = MAX(since, shared->activities[child->first_runner + i].since);
+    }
+    return timeout_seconds > 0 && seconds_since(since) > timeout_seconds;
+}
+
+bool child_is_stopped(const Child *child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->pid, &info, WSTOPPED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0;
+}
+
 const char *phase_text(Phase phase) {
     static const char *const texts[] = {[PHASE_IDLE] = "between calls",
                                         [PHASE_STARTING] = "while starting",
@@ -205,10 +240,14 @@ void child_await(Child *child, const Shared *shared, double timeout_seconds, Rep
     bool overdue = false;
     while (!overdue && !child_has_ended(child) &&
            poll(&(struct pollfd){child->sockets[0], POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
-        overdue = child_overdue_runner(child, shared, timeout_seconds, 1) >= 0;
+        overdue = child_overdue_runner(child, shared, timeout_seconds, 1) >= 0 ||
+ child_is_still(child, shared, timeout_seconds);
     }
     const bool replied = !overdue && child_receive(child, 0, reply);
     if (!replied || reply->kind >= REPLY_DRIVER_ERROR) {
+        if (child_is_stopped(child)) {
+            quit(EXIT_NO_VERDICT, "the worker was stopped from outside, and did not answer within the timeout");
+        }
         const Phase phase = shared->activities[child->first_runner].phase;
         g_autofree char *ending = child_stop(child);
         quit(phase == PHASE_STARTING ? EXIT_NO_VERDICT : EXIT_DRIVER_FAILED, "the driver failed %s: %s%s",

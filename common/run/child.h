@@ -13,7 +13,8 @@ typedef struct {
 
 SharedFile shared_file_new(void);
 
-// Appends the inputs, and returns their offset.
+// These append, and return the offset.
+uint64_t shared_file_add_bytes(SharedFile shared, const void *bytes, size_t size);
 uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t count);
 
 // Zeros for offset 0, which no listed input has.
@@ -27,6 +28,7 @@ typedef struct {
     int sockets[MAX_JOBS];
     int lifeline, output;
     int64_t last_look, watched_since;
+    int64_t cpu_nanoseconds, last_moved; // When it last used the processor or got an order.
     char last_words[LAST_WORDS_SIZE]; // The end of what it has printed.
     bool killed_from_outside;         // Set by child_stop.
 } Child;
@@ -36,7 +38,10 @@ void child_start(Child *child, SharedFile shared);
 // Kills it and all that it started, and says how it ended, as in "was killed by SIGSEGV". Free that.
 char *child_stop(Child *child);
 
-void child_send(const Child *child, size_t runner, const Order *order, const char *text);
+// For the first worker, which waits after it has listed the devices.
+void child_use_device(Child *child, Shared *shared, const DeviceInfo *device);
+
+void child_send(Child *child, size_t runner, const Order *order);
 
 // Does not wait. False if the socket has closed or is empty. Text in the reply is terminated.
 bool child_receive(const Child *child, size_t runner, Reply *reply);
@@ -47,6 +52,13 @@ bool child_has_ended(Child *child);
 
 // Which of its first runners has been in the driver for longer than the timeout, or -1. 0 is no timeout.
 ssize_t child_overdue_runner(Child *child, const Shared *shared, double timeout_seconds, size_t runners);
+
+// For one that owes a reply: whether it has done nothing at all for longer than the timeout, in the driver or
+// outside it. Call it after child_overdue_runner.
+bool child_is_still(Child *child, const Shared *shared, double timeout_seconds);
+
+// By SIGSTOP or the like.
+bool child_is_stopped(const Child *child);
 
 const char *phase_text(Phase phase);
 

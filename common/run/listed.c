@@ -1,66 +1,169 @@
 #include "common/run/listed.h"
 
-#include "common/support/value_text.h"
+#include <stdio.h>
+
+#include "common/run/listed_row.h"
+#include "common/support/text.h"
+#include "common/support/user_value.h"
 
 enum { LONGEST_VALUE = 1200 }; // Any double, written out in full.
 
-// Spreadsheets quote their cells, and pad rows with empty ones.
-#define BLANKS " \t\""
-#define EMPTY_CELLS BLANKS ",;"
+typedef struct {
+    const Listing *listing;
+    const Subject *subject;
+    Row row;
+    size_t line, input_count;
+    char *heading;      // The cells of the last one.
+    bool has_cts_lines; // Those of half go on over two more lines.
+} Reading;
 
-static char *read_value(const char *text, size_t length, const Subject *subject, size_t position,
-                        uint64_t *bits) {
-    char word[LONGEST_VALUE];
-    memcpy(word, text, MIN(length, sizeof word - 1));
-    word[MIN(length, sizeof word - 1)] = '\0';
-    const Type type = subject->argument_types[position];
-    const char *problem = length >= sizeof word ? "is too long" : value_parse(word, type, bits);
+// NULL if there is no problem. Free it.
+static char *value_problem(const char *word, const char *problem, const Subject *subject, size_t position) {
     return problem ? g_strdup_printf("'%.60s' %s (argument %zu is %s)", word, problem, position + 1,
-                                     type_name(type))
+                                     type_name(subject->argument_types[position]))
                    : NULL;
 }
 
-// Where semicolons separate, a comma is a decimal one, and must not split a value in two.
-static char *read_line(const char *at, const char *end, const Subject *subject, GArray *inputs) {
-    const char separator = memchr(at, ';', (size_t)(end - at)) ? ';' : ',';
-    const char *value_ends = separator == ';' ? BLANKS ";#\n" : BLANKS ",#\n";
-    Arguments in = {{0}};
-    size_t count = 0;
-    for (at += strspn(at, BLANKS); at + strspn(at, EMPTY_CELLS) < end; count++) {
-        const size_t length = strcspn(at, value_ends);
-        if (length == 0) {
-            return g_strdup_printf("a value is missing before a '%c'", separator);
-        }
-        char *problem =
-            count < subject->arity ? read_value(at, length, subject, count, &in.bits[count]) : NULL;
-        if (problem) {
-            return problem;
-        }
-        at += length + strspn(at + length, BLANKS);
-        at += *at == separator ? 1 + strspn(at + 1, BLANKS) : 0;
+static const char *cell_at(const Reading *reading, size_t position) {
+    return reading->row.cells->pdata[position];
+}
+
+static const char *parse_cell(const Reading *reading, const char *cell, Type type, uint64_t *bits) {
+    if (strlen(cell) >= LONGEST_VALUE) {
+        return "is too long";
     }
-    if (count > 0 && count != subject->arity) {
+    if (reading->listing->is_stored) {
+        return value_parse(cell, type, bits);
+    }
+    if (*cell == '#') {
+        return "is a spreadsheet's error: mend or remove the row";
+    }
+    char word[LONGEST_VALUE + sizeof "p0"];
+    g_strlcpy(word, cell, sizeof word);
+    char *comma = strchr(word, ',');
+    if (comma && (reading->row.separator == ',' ||
+                  g_regex_match_simple("^[-+]?[1-9]\\d{0,2},\\d{3}$", word, G_REGEX_RAW, 0))) {
+        return "is ambiguous: write it with a decimal point, and no comma between thousands";
+    }
+    if (comma) {
+        *comma = '.';
+    }
+    // CORE-MATH has no raw bits, and writes 1 so.
+    if (g_str_equal(word + (*word == '-'), "0x1") && is_real(type_format(type)) &&
+        g_str_has_suffix(reading->listing->origin, ".wc")) {
+        g_strlcat(word, "p0", sizeof word);
+    }
+    return user_value_parse(word, type, bits);
+}
+
+static char *read_values(Reading *reading, GArray *inputs) {
+    const Subject *subject = reading->subject;
+    size_t count = reading->row.cells->len;
+    // CORE-MATH notes the errno that a call should set.
+    count -= count > 1 && (g_str_equal(cell_at(reading, count - 1), "ERANGE") ||
+                           g_str_equal(cell_at(reading, count - 1), "EDOM"));
+    Arguments in = {{0}};
+    for (size_t k = 0; k < count; k++) {
+        const char *cell = cell_at(reading, k);
+        if (!*cell) {
+            return g_strdup_printf("a value is missing before a '%c'", reading->row.separator);
+        }
+        const char *problem =
+            k < subject->arity ? parse_cell(reading, cell, subject->argument_types[k], &in.bits[k]) : NULL;
+        if (problem) {
+            return value_problem(cell, problem, subject, k);
+        }
+    }
+    if (count != subject->arity) {
         return g_strdup_printf("%zu value%s where the function takes %zu", count, count == 1 ? "" : "s",
                                subject->arity);
     }
-    g_array_append_vals(inputs, &in, count > 0);
+    if (++reading->input_count > 1 && !reading->listing->is_file && !reading->listing->is_stored) {
+        return g_strdup("it takes one input; --inputs-from takes a file of them");
+    }
+    g_array_append_val(inputs, in);
     return NULL;
 }
 
-char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs) {
-    const uint32_t before = inputs->len;
-    size_t line = 1;
-    for (const char *at = listing->text; *at; line++) {
-        const size_t length = strcspn(at, "#\n");
-        g_autofree char *problem = read_line(at, at + length, subject, inputs);
-        if (problem) {
-            return listing->is_file ? g_strdup_printf("%s:%zu: %s", listing->origin, line, problem)
-                                    : g_strdup_printf("%s: %s", listing->origin, problem);
-        }
-        at += strcspn(at, "\n");
-        at += *at != '\0';
+// A title or a header has words. With values too, and no more cells than an input, it is a mistyped input.
+static bool has_heading_cells(const Reading *reading) {
+    size_t words = 0;
+    size_t values = 0;
+    for (size_t k = 0; k < reading->row.cells->len; k++) {
+        const char *cell = cell_at(reading, k);
+        const bool is_value = *cell == '#' || looks_like_value(cell);
+        values += is_value;
+        words += *cell && !is_value;
     }
-    return inputs->len > before ? NULL : g_strdup_printf("%s holds no inputs", listing->origin);
+    const bool starts_with_value = *cell_at(reading, 0) == '#' || looks_like_value(cell_at(reading, 0));
+    return words > 0 && (values == 0 || (values + words > reading->subject->arity && !starts_with_value));
+}
+
+// Once for a line, though it is read for each type.
+static void tell_of_heading(const Reading *reading) {
+    g_autofree char *message = g_strdup_printf("ulpgate: %s:%zu: taken as a heading, not an input: %.60s\n",
+                                               reading->listing->origin, reading->line, reading->heading);
+    if (!g_quark_try_string(message)) {
+        g_quark_from_string(message);
+        g_autofree char *shown = printable_text(message, true);
+        (void)fputs(shown, stderr);
+    }
+}
+
+// Headings come first. Files that were joined repeat their header.
+static bool takes_heading(Reading *reading) {
+    const bool may_be_one = reading->input_count == 0 || (reading->heading && g_str_has_prefix(reading->heading, cell_at(reading, 0)));
+    if (!reading->listing->is_file || !may_be_one || !has_heading_cells(reading)) {
+        return false;
+    }
+    g_autoptr(GString) cells = g_string_new(NULL);
+    for (size_t k = 0; k < reading->row.cells->len; k++) {
+        g_string_append_printf(cells, "%s%s", k ? " " : "", cell_at(reading, k));
+    }
+    if (reading->input_count > 0) {
+        return g_str_equal(cells->str, reading->heading);
+    }
+    g_free(reading->heading);
+    reading->heading = g_strdup(cells->str);
+    tell_of_heading(reading);
+    return true;
+}
+
+static bool holds_input(Reading *reading) {
+    reading->has_cts_lines |= reading->row.is_from_cts;
+    if (reading->row.cells->len == 0) {
+        return reading->row.is_from_cts;
+    }
+    const bool is_cts_result = reading->has_cts_lines && (g_str_equal(cell_at(reading, 0), "Expected:") ||
+                                                          g_str_equal(cell_at(reading, 0), "Actual:"));
+    return !is_cts_result && !takes_heading(reading);
+}
+
+char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs) {
+    Reading reading = {listing, subject, row_new()};
+    g_autofree char *problem = NULL;
+    for (const char *at = listing->text; *at && !problem;) {
+        const size_t length = strcspn(at, "\n");
+        reading.line++;
+        row_split(&reading.row, at, length);
+        problem = holds_input(&reading) ? read_values(&reading, inputs) : NULL;
+        at += length + (at[length] != '\0');
+    }
+    row_clear(&reading.row);
+    g_free(reading.heading);
+    if (problem) {
+        return listing->is_file ? g_strdup_printf("%s:%zu: %s", listing->origin, reading.line, problem)
+                                : g_strdup_printf("%s: %s", listing->origin, problem);
+    }
+    return reading.input_count > 0 ? NULL : g_strdup_printf("%s holds no inputs", listing->origin);
+}
+
+// Leaves the end as it is if the text is empty.
+static char *read_end(const char *text, size_t length, const Subject *subject, size_t position, bool is_least,
+                      uint64_t *bits) {
+    g_autofree char *word = g_strstrip(g_strndup(text, length));
+    const char *problem = *word ? user_end_parse(word, subject->argument_types[position], is_least, bits) : NULL;
+    return value_problem(word, problem, subject, position);
 }
 
 char *range_read(const char *text, const Subject *subject, Range ranges[MAX_ARGUMENTS]) {
@@ -76,14 +179,15 @@ char *range_read(const char *text, const Subject *subject, Range ranges[MAX_ARGU
     if (position >= subject->arity) {
         return g_strdup_printf("--range %s: the function has no argument %zu", text, position + 1);
     }
+    if (ranges[position].limited) {
+        return g_strdup_printf("--range %s: argument %zu has a range already, and a run takes one", text,
+                               position + 1);
+    }
     const Format format = subject->argument_formats[position];
     uint64_t ends[2] = {is_real(format) ? sign_bit(format) | infinity_bits(format) : bits_at_rank(format, 0),
                         is_real(format) ? infinity_bits(format) : bits_at_rank(format, all_bits(format))};
-    g_autofree char *problem =
-        colon > least ? read_value(least, (size_t)(colon - least), subject, position, &ends[0]) : NULL;
-    if (!problem && colon[1]) {
-        problem = read_value(colon + 1, strlen(colon + 1), subject, position, &ends[1]);
-    }
+    g_autofree char *problem = read_end(least, (size_t)(colon - least), subject, position, true, &ends[0]);
+    problem = problem ? problem : read_end(colon + 1, strlen(colon + 1), subject, position, false, &ends[1]);
     ranges[position] = (Range){true, rank_of(format, ends[0]), rank_of(format, ends[1])};
     const bool has_nan =
         is_real(format) && isunordered(decode_real(format, ends[0]), decode_real(format, ends[1]));

@@ -9,9 +9,10 @@ typedef struct {
     char *text;
     const char *origin; // A file's name, or an option's.
     bool is_file;
+    bool is_stored; // ulpgate may have written it for a kindred type, so values are read as value_parse does.
 } Listing;
 
-// Appends an Arguments for each line: values separated by commas or blanks, and # comments. Returns NULL, or
+// Appends an Arguments for each line of values. A file may start with a title and a header. Returns NULL, or
 // what is wrong and where. Free that.
 char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs);
 

@@ -20,7 +20,7 @@ typedef struct {
     _Atomic int64_t longest_launch; // In microseconds.
 } Activity;
 
-// The start of the file that the parent shares with its workers. Listed inputs follow it.
+// The start of the file that the parent shares with its workers. Listed inputs and trial sources follow it.
 typedef struct {
     Activity activities[MAX_JOBS + 1];
     _Atomic bool device_chosen;
@@ -30,14 +30,15 @@ typedef struct {
 
 typedef enum { ORDER_RUN, ORDER_BUILD } OrderKind;
 
-// ORDER_BUILD tries the --impl file with the text that follows the order.
+// ORDER_BUILD tries a source that is in the shared file, with the options of the job's mode.
 typedef struct {
     OrderKind kind;
     Job job;
+    uint64_t source_offset, source_bytes;
 } Order;
 
 typedef enum {
-    REPLY_DONE,         // The tallies of all widths follow.
+    REPLY_DONE,         // The tallies of all widths follow, or the names of a trial build's kernels.
     REPLY_DEVICE,       // A DeviceInfo follows. A worker lists them, then REPLY_DONE, until one is chosen.
     REPLY_BUILD_ERROR,  // The log follows.
     REPLY_NOTICE,       // Text for the user follows. It answers no order.

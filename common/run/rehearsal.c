@@ -53,7 +53,7 @@ static void send_next(Rehearsal *rehearsal, Shared *shared) {
         make_ordinary(&order.job);
     }
     shared->activities[REHEARSING_RUNNER].longest_launch = 0;
-    child_send(&rehearsal->child, 0, &order, "");
+    child_send(&rehearsal->child, 0, &order);
 }
 
 static void stop_child(Rehearsal *rehearsal) {

@@ -152,7 +152,7 @@ void selection_check_patterns(const Selection *selection) {
 
 Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
     const Function *function = catalog_function(group.function);
-    const uint32_t defined = impl->widths[group.function][group.type];
+    const uint32_t defined = impl_widths(impl, group);
     const uint32_t possible =
         group_widths(group) & (!impl->given || (defined & ONLY(V1)) ? ALL_WIDTHS : defined);
     const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;

@@ -26,6 +26,7 @@ typedef struct {
     // From the expectations, if there are any.
     AddWitnesses *add_witnesses;
     IsLeftOut *is_left_out;
+    bool (*expects_hang)(void *context, const char *case_name);
     void *expectations;
 } Selection;
 

@@ -6,14 +6,37 @@
 
 typedef enum { SCREEN_HOST, SCREEN_DEVICE, SCREEN_OFF } ScreenPlace;
 
-enum { MAX_BUILD_OPTIONS = 8192, MAX_IMPL_BYTES = 1 << 20 };
+enum { MAX_BUILD_OPTIONS = 8192, MAX_IMPL_FILES = 64, MAX_IMPL_FILE_BYTES = 1 << 20, MAX_IMPL_BYTES = 8 << 20 };
 
 typedef struct {
-    bool given;
     char path[INFO_PATH_SIZE];
-    uint8_t widths[MAX_FUNCTIONS][TYPE_COUNT]; // Those that the file defines.
+    size_t start, length; // Its part of the source.
+} ImplFile;
+
+// Each file is built on its own, so that two may use the same names.
+typedef struct {
+    bool given;
+    uint32_t file_count;
+    ImplFile files[MAX_IMPL_FILES];
+    uint8_t file_of[MAX_FUNCTIONS][TYPE_COUNT];
+    uint8_t widths[MODE_COUNT][MAX_FUNCTIONS][TYPE_COUNT]; // Those that are defined.
+    char include_options[MAX_BUILD_OPTIONS]; // Those that were taken out of the build options.
+    // All the user's text that kernels see: each file with its headers written in. Without --impl, it has the
+    // headers that the build options have the driver include.
     char source[MAX_IMPL_BYTES + 1];
 } Impl;
+
+static inline uint32_t impl_widths(const Impl *impl, Group group) {
+    return impl->widths[group.mode][group.function][group.type];
+}
+
+static inline uint32_t impl_widths_in_any_mode(const Impl *impl, Group group) {
+    uint32_t widths = 0;
+    for (group.mode = 0; group.mode < MODE_COUNT; group.mode++) {
+        widths |= impl_widths(impl, group);
+    }
+    return widths;
+}
 
 typedef struct {
     DeviceInfo device;

@@ -1,14 +1,21 @@
 #include "common/run/source.h"
 
+#include "common/impl/directives.h"
 #include "common/support/embedded.h"
 
-void append_impl_line(GString *source, const Settings *settings, size_t line) {
-    g_autofree char *name =
-        g_strcanon(g_strdup(settings->impl.path), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "./-_ ", '_');
-    g_string_append_printf(source, "\n#line %zu \"%s\"\n", line, name);
+// PoCL has a macro that turns pow into _cl_pow, and so on, which spoils a name that the user's macros paste.
+static void restore_pasted_names(GString *source, const Impl *impl) {
+    for (Group group = {0}; group.function < catalog_size(); group.function++) {
+        for (group.type = 0; group.type < TYPE_COUNT; group.type++) {
+            FOR_EACH_WIDTH (width, impl_widths_in_any_mode(impl, group)) {
+                g_autofree char *name = impl_name(group, width);
+                g_string_append_printf(source, "#define impl__cl_%s %s\n", name + strlen("impl_"), name);
+            }
+        }
+    }
 }
 
-GString *source_preamble(const Settings *settings) {
+GString *source_start(const Settings *settings) {
     const RealSupport *reals = settings->device.capabilities.reals;
     GString *source = g_string_new(NULL);
     if (reals[TYPE_HALF].present) {
@@ -17,9 +24,21 @@ GString *source_preamble(const Settings *settings) {
     if (reals[TYPE_DOUBLE].present) {
         g_string_append(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
     }
-    if (settings->impl.given) {
-        append_impl_line(source, settings, 1);
-        g_string_append_printf(source, "%s\n\n#line 1 \"ulpgate\"\n", settings->impl.source);
+    if (settings->impl.given && strstr(settings->impl.source, "##")) {
+        restore_pasted_names(source, &settings->impl);
+    }
+    return source;
+}
+
+GString *source_preamble(const Job *job) {
+    const Impl *impl = &job->settings->impl;
+    GString *source = source_start(job->settings);
+    if (impl->given) {
+        const ImplFile *file = &impl->files[impl->file_of[job->group.function][job->group.type]];
+        append_line_directive(source, 1, file->path);
+        g_string_append_len(source, impl->source + file->start, (gssize)file->length);
+        g_string_append_c(source, '\n');
+        append_line_directive(source, 1, "ulpgate");
     }
     return source;
 }
@@ -30,14 +49,14 @@ char *impl_name(Group group, Width width) {
 }
 
 bool impl_defines(const Settings *settings, Group group, Width width) {
-    return (settings->impl.widths[group.function][group.type] & ONLY(width)) != 0;
+    return (impl_widths(&settings->impl, group) & ONLY(width)) != 0;
 }
 
 char *job_source(const Job *job) {
     const Engine *engine = function_engine(catalog_function(job->group.function));
-    GString *source = source_preamble(job->settings);
+    GString *source = source_preamble(job);
     // A prototype gives a plain `inline` function the definition that an unoptimised build needs.
-    FOR_EACH_WIDTH (width, job->settings->impl.widths[job->group.function][job->group.type]) {
+    FOR_EACH_WIDTH (width, impl_widths(&job->settings->impl, job->group)) {
         g_autofree char *name = impl_name(job->group, width);
         engine->write_prototype(source, job->group, width, name);
     }

@@ -3,8 +3,11 @@
 
 #include "common/run/engine.h"
 
-// The pragmas for the device's types, then the --impl file under its own name and line numbers.
-GString *source_preamble(const Settings *settings);
+// What goes before any code: chiefly, the pragmas for the device's types.
+GString *source_start(const Settings *settings);
+
+// The start, then the --impl file that has the job's function, under its own name and line numbers.
+GString *source_preamble(const Job *job);
 
 // Free it.
 char *job_source(const Job *job);
@@ -19,6 +22,3 @@ void append_define(GString *source, const char *name, const char *format, ...) G
 
 // Appends kernels/width.cl and the template, set for this width and the group's type.
 void append_for_width(GString *source, Group group, Width width, const char *template_path);
-
-// Appends a #line for that line of the --impl file.
-void append_impl_line(GString *source, const Settings *settings, size_t line);

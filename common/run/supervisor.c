@@ -27,8 +27,9 @@ typedef struct {
     Plan *plan;
     Supervision *supervision;
     Schedule schedule;
-    Worker *workers;
+    Worker workers[MOST_WORKERS];
     size_t worker_count;
+    Sharing sharing; // What the workers are laid out for.
     Inquiry inquiry;
     Rehearsal rehearsal;
     Reply reply;
@@ -78,22 +79,55 @@ static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assi
     const Order order = {ORDER_RUN, job_for(supervisor->plan, assignment)};
     queue_assignment(&worker->runners[runner].sent, assignment);
     worker->runners[runner].last = assignment.planned;
-    child_send(&worker->child, runner, &order, "");
+    child_send(&worker->child, runner, &order);
+}
+
+static size_t busy_runners(const Worker *first, size_t count) {
+    size_t busy = 0;
+    for (const Worker *worker = first; worker < first + count; worker++) {
+        for (size_t i = 0; i < worker->used_runners; i++) {
+            busy += worker->runners[i].sent.length > 0;
+        }
+    }
+    return busy;
 }
 
 static bool any_job_is_out(const Supervisor *supervisor) {
-    for (size_t i = 0; i < supervisor->worker_count; i++) {
-        for (size_t k = 0; k < supervisor->workers[i].used_runners; k++) {
-            if (supervisor->workers[i].runners[k].sent.length > 0) {
-                return true;
-            }
+    return busy_runners(supervisor->workers, supervisor->worker_count) > 0;
+}
+
+static char *stop_worker(Supervisor *supervisor, Worker *worker) {
+    rehearsal_forget(&supervisor->rehearsal, &worker->child);
+    return child_stop(&worker->child);
+}
+
+static void stop_workers(Supervisor *supervisor) {
+    for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count; worker++) {
+        if (worker->child.pid) {
+            g_free(stop_worker(supervisor, worker));
         }
     }
-    return false;
+}
+
+// Shares the runners out among the workers. No job may be out.
+static void lay_out_workers(Supervisor *supervisor) {
+    const Sharing sharing = supervisor->sharing = supervisor->inquiry.sharing;
+    const size_t jobs = supervisor->plan->selection->jobs;
+    const size_t count = sharing == SHARE_FREELY ? worker_count(supervisor->plan)
+                         : sharing == ONE_THREAD ? 1
+                                                 : MIN(jobs, MOST_WORKERS);
+    const size_t runners = sharing == SHARE_FREELY ? jobs : count;
+    supervisor->worker_count = count;
+    for (size_t i = 0; i < count; i++) {
+        Worker *worker = &supervisor->workers[i];
+        worker->plan = supervisor->plan;
+        worker->child.first_runner = i * runners / count;
+        worker->used_runners = (i + 1) * runners / count - i * runners / count;
+    }
 }
 
 // The first worker but `except` that is not retired, or NULL.
-static Worker *worker_in_service(const Supervisor *supervisor, const Worker *except) {
+static Worker *worker_in_service(Supervisor *supervisor, const Worker *except) {
     for (size_t i = 0; i < supervisor->worker_count; i++) {
         if (!supervisor->workers[i].retired && &supervisor->workers[i] != except) {
             return &supervisor->workers[i];
@@ -116,6 +150,11 @@ static void feed(Supervisor *supervisor) {
     if (supervisor->inquiry.open) {
         feed_suspect(supervisor);
     }
+    if (supervisor->sharing != supervisor->inquiry.sharing && !any_job_is_out(supervisor)) {
+        stop_workers(supervisor);
+        memset(supervisor->workers, 0, sizeof supervisor->workers);
+        lay_out_workers(supervisor);
+    }
     const bool timed_jobs = supervisor->plan->selection->hunt_seconds > 0;
     for (guint depth = 0; !supervisor->inquiry.open && depth < (timed_jobs ? 1 : PIPELINE_DEPTH); depth++) {
         for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count;
@@ -133,16 +172,12 @@ static void feed(Supervisor *supervisor) {
     }
 }
 
-static char *stop_worker(Supervisor *supervisor, Worker *worker) {
-    rehearsal_forget(&supervisor->rehearsal, &worker->child);
-    return child_stop(&worker->child);
-}
-
 // `hung_seconds` is 0 unless it hung. `error` is what a call returned, if that ended the worker.
 static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, double hung_seconds,
                         const char *error) {
     const Activity *activities = &supervisor->plan->shared.shared->activities[worker->child.first_runner];
     const Phase phase = activities[0].phase == PHASE_STARTING ? PHASE_STARTING : activities[runner].phase;
+    const bool had_company = busy_runners(supervisor->workers, supervisor->worker_count) > 1;
     g_autofree char *ending = stop_worker(supervisor, worker);
     g_autofree char *reason =
         hung_seconds > 0 ? g_strdup_printf("the driver hung %s for %g s", phase_text(phase), hung_seconds)
@@ -160,7 +195,7 @@ static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, d
                        : error                             ? LOST_TO_ERROR
                        : worker->child.killed_from_outside ? LOST_TO_KILL
                                                            : LOST_TO_CRASH,
-                       reason, worker->child.last_words, worker->jobs_sent == 1, hung_seconds};
+                       reason, worker->child.last_words, worker->jobs_sent == 1, hung_seconds, had_company};
     if (phase == PHASE_STARTING) {
         // Some devices serve one process at a time.
         worker->retired = loss.kind != LOST_TO_KILL && worker_in_service(supervisor, worker);
@@ -222,13 +257,17 @@ static void look_for_hang(Supervisor *supervisor, Worker *worker) {
     const SharedFile shared = supervisor->plan->shared;
     double seconds = supervisor->supervision->timeout_seconds;
     ssize_t hung = child_overdue_runner(&worker->child, shared.shared, seconds, worker->used_runners);
+    if (hung < 0 && busy_runners(worker, 1) > 0 && child_is_still(&worker->child, shared.shared, seconds)) {
+        hung = 0;
+    }
     if (hung < 0 && supervisor->supervision->rehearses) {
         hung = rehearsal_hung_runner(&supervisor->rehearsal, &worker->child, shared, list_jobs_under_way,
                                      worker);
         seconds = supervisor->rehearsal.allowed_seconds;
     }
     if (hung >= 0) {
-        lose_worker(supervisor, worker, (size_t)hung, seconds, NULL);
+        // The driver is not to blame for a process that was stopped: that counts as killed from outside.
+        lose_worker(supervisor, worker, (size_t)hung, child_is_stopped(&worker->child) ? 0 : seconds, NULL);
     }
 }
 
@@ -277,21 +316,14 @@ static bool wait_for_replies(Supervisor *supervisor) {
 
 void supervise(Plan *plan, Child *first, Supervision *supervision) {
     g_autofree Supervisor *supervisor = g_new0(Supervisor, 1);
-    const size_t jobs = plan->selection->jobs;
-    const size_t count = worker_count(plan);
-    g_autofree Worker *workers = g_new0(Worker, count);
     supervisor->plan = plan;
     supervisor->supervision = supervision;
     supervisor->schedule = schedule_new(plan, supervision->time_limit_seconds > 0);
     supervisor->inquiry = (Inquiry){&supervisor->schedule, supervision};
-    supervisor->workers = workers;
-    supervisor->worker_count = count;
-    workers[0].child = *first;
-    for (size_t i = 0; i < count; i++) {
-        workers[i].plan = plan;
-        workers[i].child.first_runner = i * jobs / count;
-        workers[i].used_runners = (i + 1) * jobs / count - i * jobs / count;
-    }
+    supervisor->inquiry.sharing =
+        plan->shared.shared->settings.device.takes_one_thread ? ONE_THREAD_A_PROCESS : SHARE_FREELY;
+    supervisor->workers[0].child = *first;
+    lay_out_workers(supervisor);
     const int64_t started = g_get_monotonic_time();
     do {
         if (*supervision->interrupted) {
@@ -310,10 +342,8 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
             feed(supervisor);
         }
     } while (!supervision->stop_reason && wait_for_replies(supervisor));
-    for (Worker *worker = workers; worker < workers + count; worker++) {
-        if (worker->child.pid) {
-            g_free(stop_worker(supervisor, worker));
-        }
+    stop_workers(supervisor);
+    for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count; worker++) {
         for (size_t i = 0; i < worker->used_runners; i++) {
             g_queue_clear_full(&worker->runners[i].sent, g_free);
         }

@@ -49,7 +49,7 @@ static char *read_input_witness(const char *text, Group group, const char *sourc
         return g_strdup_printf("%s: %s takes no arguments for a witness to give", source, function->name);
     }
     const Subject subject = subject_of(function->result, function->stored, group.type);
-    return listing_read(&(Listing){(char *)text + strlen("at"), source, false}, &subject, inputs);
+    return listing_read(&(Listing){(char *)text + strlen("at"), source, false, true}, &subject, inputs);
 }
 
 char *witness_problem(const char *text, Group group, const char *source) {

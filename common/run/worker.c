@@ -28,10 +28,7 @@ typedef struct {
     Activity *activity;
     Slot slots[2];
     Batch *spare;
-    struct {
-        Order order;
-        char text[MAX_MESSAGE_TEXT];
-    } received;
+    Order order;
     Tally tallies[WIDTH_COUNT];
 } Runner;
 
@@ -40,21 +37,25 @@ typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
 static Receipt receive(Runner *runner, bool wait) {
     ssize_t size = 0;
     do {
-        size = recv(runner->socket, &runner->received, sizeof runner->received - 1, wait ? 0 : MSG_DONTWAIT);
+        size = recv(runner->socket, &runner->order, sizeof runner->order, wait ? 0 : MSG_DONTWAIT);
     } while (size < 0 && errno == EINTR);
-    if (size > 0) {
-        ((char *)&runner->received)[size] = '\0';
-    }
     return size > 0 ? RECEIVED : size < 0 && errno == EAGAIN ? NOTHING_YET : CLOSED;
 }
 
-static void try_build(Runner *runner) {
-    const Settings *settings = &runner->shared->settings;
-    g_autoptr(GString) source = source_preamble(settings);
-    g_string_append_printf(source, "%s\nkernel void ulpgate_trial(void) {}\n", runner->received.text);
-    g_autofree char *options = group_build_options((Group){0}, settings);
-    Program *program = program_acquire(source->str, options);
-    link_reply_text(program->built ? REPLY_DONE : REPLY_BUILD_ERROR, program->built ? "" : program->log);
+static void read_shared(const Runner *runner, void *into, size_t bytes, uint64_t offset) {
+    if (pread(runner->shared_file, into, bytes, (off_t)offset) != (ssize_t)bytes) {
+        link_abandon(REPLY_HARNESS_ERROR, "cannot read the shared file: %s", g_strerror(errno));
+    }
+}
+
+static void try_build(const Runner *runner) {
+    const Order *order = &runner->order;
+    g_autofree char *source = g_malloc0(order->source_bytes + 1);
+    read_shared(runner, source, order->source_bytes, order->source_offset);
+    g_autofree char *options = group_build_options(order->job.group, &runner->shared->settings);
+    Program *program = program_acquire(source, options);
+    g_autofree char *kernels = program->built ? program_kernel_names(program) : NULL;
+    link_reply_text(kernels ? REPLY_DONE : REPLY_BUILD_ERROR, kernels ? kernels : program->log);
     program_release(program);
 }
 
@@ -67,14 +68,12 @@ static void read_listed(Runner *runner, Slot *slot) {
     const size_t bytes = job_inputs(&slot->job) * sizeof(Arguments);
     const uint64_t offset = slot->job.segment.listed_offset + job_first_input(&slot->job) * sizeof(Arguments);
     slot->job.listed = slot->listed = g_realloc(slot->listed, bytes);
-    if (pread(runner->shared_file, slot->listed, bytes, (off_t)offset) != (ssize_t)bytes) {
-        link_abandon(REPLY_HARNESS_ERROR, "cannot read the listed inputs: %s", g_strerror(errno));
-    }
+    read_shared(runner, slot->listed, bytes, offset);
 }
 
 static void start_job(Runner *runner, Slot *slot) {
     Job *job = &slot->job;
-    *job = runner->received.order.job;
+    *job = runner->order.job;
     job->settings = &runner->shared->settings;
     if (job->segment.kind == INPUTS_LISTED) {
         read_listed(runner, slot);
@@ -117,7 +116,7 @@ static void *run(void *context) {
     Slot *pending = NULL;
     for (Receipt receipt = receive(runner, true); receipt != CLOSED; receipt = receive(runner, !pending)) {
         Slot *next = NULL;
-        if (receipt == RECEIVED && runner->received.order.kind == ORDER_BUILD) {
+        if (receipt == RECEIVED && runner->order.kind == ORDER_BUILD) {
             try_build(runner);
         } else if (receipt == RECEIVED) {
             next = &runner->slots[pending == &runner->slots[0]];

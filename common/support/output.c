@@ -1,6 +1,7 @@
 #include "common/support/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,10 +9,27 @@
 #include "common/support/quit.h"
 #include "common/support/text.h"
 
-// A device or a pipe, such as /dev/stdout, is written in place.
-static bool is_stream(const char *path) {
+static struct {
+    char path[PATH_MAX];
+    int file;
+} reserved = {.file = -1};
+
+void reserve_standard_output(const char *path) {
+    g_strlcpy(reserved.path, path, sizeof reserved.path);
+    reserved.file = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (reserved.file < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        quit(EXIT_NO_VERDICT, "cannot keep standard output for %s: %s", path, g_strerror(errno));
+    }
+    (void)setvbuf(stdout, NULL, _IOLBF, 0); // It keeps its order with what goes to standard error.
+}
+
+static bool is_reserved(const char *path) {
+    return reserved.file >= 0 && g_str_equal(path, reserved.path);
+}
+
+bool is_stream(const char *path) {
     struct stat status;
-    return g_str_has_prefix(path, "/dev/std") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    return is_reserved(path) || g_str_has_prefix(path, "/dev/std") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 // Renaming must replace a link's target, not the link.
@@ -21,7 +39,7 @@ static char *resolved(const char *path) {
 }
 
 void require_writable(const char *path) {
-    if (!path) {
+    if (!path || is_reserved(path)) {
         return;
     }
     if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR)) {
@@ -50,7 +68,7 @@ char *replace_file(const char *path, const char *contents, size_t size) {
 
 static char *send_to_stream(const char *path, const char *contents, size_t size) {
     (void)fflush(NULL);
-    FILE *stream = fopen(path, "a");
+    FILE *stream = is_reserved(path) ? fdopen(dup(reserved.file), "w") : fopen(path, "a");
     const bool sent = stream && fwrite(contents, 1, size, stream) == size;
     return stream && fclose(stream) == 0 && sent ? NULL : g_strdup(g_strerror(errno));
 }

@@ -4,6 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// The path is a name of standard output, which from now on carries that file alone. What is printed to stdout
+// goes to standard error.
+void reserve_standard_output(const char *path);
+
+// A device, a pipe or standard output: it is written in place, and must not be removed.
+bool is_stream(const char *path);
+
 // Quits if the path could not be written, so that a long run is not lost at its end. NULL is fine.
 void require_writable(const char *path);
 

@@ -1,6 +1,6 @@
 // What every file of the corpus is built on: implementations that are right, and ways to spoil them.
 // tests/system/planted_faults.c puts this before each file, and says what the lines in capitals mean.
-// No file may paste tokens or use conditional compilation: --impl would spend builds on finding its functions.
+// No file may use conditional compilation: --impl would spend a build in each mode on finding its functions.
 
 #define WRONG_WHERE(condition, wrong, right) ((condition) ? (wrong) : (right))
 

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,13 +97,23 @@ static void die_by(int signal_number) {
     (void)raise(signal_number);
 }
 
+static void allow_one_thread(void) {
+    static _Atomic pid_t first;
+    pid_t found = 0;
+    if (!atomic_compare_exchange_strong(&first, &found, gettid()) && found != gettid()) {
+        die_by(SIGABRT);
+    }
+}
+
 static void act(const char *action, Effect *effect) {
     trace("fault", getpid(), action);
     effect->nothing |= strcmp(action, "nothing") == 0;
     effect->stall |= strcmp(action, "stall") == 0;
     effect->lose |= strcmp(action, "lose") == 0;
     effect->flip |= strcmp(action, "flip") == 0;
-    if (value_of(action, "error")) {
+    if (strcmp(action, "stop") == 0) {
+        (void)raise(SIGSTOP);
+    } else if (value_of(action, "error")) {
         effect->error = (cl_int)number_in(action);
     } else if (value_of(action, "exit")) {
         _exit((int)number_in(action));
@@ -114,6 +125,8 @@ static void act(const char *action, Effect *effect) {
         die_by(*action == 's' ? SIGSEGV : *action == 'a' ? SIGABRT : SIGKILL);
     } else if (strcmp(action, "fork") == 0 || strcmp(action, "daemon") == 0) {
         fork_helper(*action == 'd');
+    } else if (strcmp(action, "one-thread") == 0) {
+        allow_one_thread();
     } else if (strcmp(action, "round") == 0) {
         spoil_rounding();
     }

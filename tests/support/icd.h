@@ -15,7 +15,8 @@
 // LAST_WORDS    Printed before a fatal signal.
 // TRACE    A file that gets a line "PLACE PROCESS DETAIL" for each call, fault and helper process.
 // FAULTS   Faults separated by semicolons, each an action and then conditions, separated by blanks:
-//   segv abort kill exit=N hang sleep=MILLISECONDS error=STATUS signal-parent=N
+//   segv abort kill exit=N stop hang sleep=MILLISECONDS error=STATUS signal-parent=N
+//   one-thread       Aborts if another thread of the process has been here.
 //   round            Sets the thread's rounding and flushing modes.
 //   fork daemon      Starts a helper process; the daemon has its own session.
 //   nothing          The launch or read reports success and does nothing.

@@ -30,7 +30,12 @@ TEST(bad_usage_gets_one_line_that_names_the_cause) {
                                             {"--write-expect=e --shard=1/2", "give it to --merge"},
                                             {"pow --write-expect=e --at=1,2", "a level's own inputs"},
                                             {"--json=a --write-expect=a", "two different outputs"},
-                                            {"--json=no/folder.json", "cannot write no/folder.json"},
+                                            {"--json=a --json=b", "--json is given twice"},
+{"pow --at=1,2 --at=3,4", "--at is given twice"},
+{"pow --inputs-from=a --inputs-from=b", "--inputs-from is given twice"},
+{"--device=cpu --device=gpu", "--device is given twice"},
+{"--build-options=-cl-std=CL1.1", "need -cl-std=CL1.2"},
+{"--json=no/folder.json", "cannot write no/folder.json"},
                                             {"--write-expect=.", "it is a folder"},
                                             {"poww.flaot", "did you mean 'pow.float'?"},
                                             {"POW", "did you mean 'pow'?"},
@@ -99,6 +104,7 @@ TEST(the_command_line_and_then_the_cts_variables_choose_the_device) {
 TEST(wimpy_is_standard) {
     check_says(0, "level standard", TINY " -w");
     check_says(0, "level standard", "CL_WIMPY_MODE=1 " TINY);
+    check_says(0, "--level=standard replaces --level=full", TINY " --level=full -w");
     check_says(0, "level quick", "CL_WIMPY_MODE=1 " TINY " --level=quick");
 }
 
@@ -136,6 +142,51 @@ TEST(a_terminal_gets_colour_and_progress_and_a_pipe_gets_neither) {
     assert_null(strstr(plain.out, "\033[3"));
 }
 
+// The loader asks a driver about its platform, so the one that fails needs a file of its own.
+TEST(a_platform_that_cannot_list_its_devices_is_not_taken_for_empty) {
+    write_scratch_file("broken.c",
+                       "#include <stdlib.h>\n#include <string.h>\n"
+                       "static int info(void *p, unsigned name, size_t room, char *text, size_t *size) {\n"
+                       "    if (text) strcpy(text, \"cl_khr_icd\");\n"
+                       "    if (size) *size = 11;\n"
+                       "    return 0;\n}\n"
+                       "static int devices(void) { return atoi(getenv(\"STATUS\")); }\n"
+                       "static void *table[200] = {0, info, devices}, *platform = table;\n"
+                       "static int list(unsigned room, void **platforms, unsigned *count) {\n"
+                       "    if (platforms) *platforms = &platform;\n"
+                       "    if (count) *count = 1;\n"
+                       "    return 0;\n}\n"
+                       "void *clGetExtensionFunctionAddress(const char *name) {\n"
+                       "    return strstr(name, \"Icd\") ? (void *)list : (void *)info;\n}\n");
+    check_says(0, "",
+               "mkdir vendors && cp /etc/OpenCL/vendors/pocl.icd vendors && echo $PWD/broken.so >vendors/broken.icd "
+               "&& cc -shared -fPIC broken.c -o broken.so");
+    const char *run = "OCL_ICD_VENDORS=$PWD/vendors " TINY;
+    check_says(3, "clGetDeviceIDs returned CL_OUT_OF_RESOURCES (-5). --device chooses", "STATUS=-5 %s", run);
+    check_says(0, "cannot be tested: clGetDeviceIDs", "STATUS=-5 %s --device=cpu", run);
+    check_says(0, "1 passed", "STATUS=-1 %s", run);
+}
+
+TEST(a_device_that_cannot_be_tested_is_refused_and_blocks_no_other) {
+    static const char *const defects[][2] = {{"FAULTS=error=-5 at=describe times=1", "CL_DEVICE_VENDOR returned"},
+                                             {"AVAILABLE_0=0", "it is not available"},
+                                             {"VERSION_0=OpenCL 1.1 old", "it has OpenCL 1.1"},
+                                             {"COMPILER_AVAILABLE_0=0", "it has no compiler"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(defects); i++) {
+        USE_TEST_ICD("DEVICES=2", "TYPE_0=4", defects[i][0]);
+        check_says(3, defects[i][1], TINY);
+        check_says(0, defects[i][1], "rm -f test-icd-count-*; ulpgate --list-devices");
+        check_says(0, "Device 0:1", "rm -f test-icd-count-*; " TINY " --device=cpu");
+    }
+    use_real_driver();
+}
+
+TEST(an_mpfr_that_threads_cannot_share_is_refused) {
+    check_says(3, "without thread-local storage",
+               "echo 'int mpfr_buildopt_tls_p(void) { return 0; }' | cc -shared -fPIC -x c - -o no-tls.so && "
+               "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$PWD/no-tls.so " TINY);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_gets_one_line_that_names_the_cause),
@@ -145,6 +196,9 @@ int main(void) {
         cmocka_unit_test(wimpy_is_standard),
         cmocka_unit_test(the_cts_results_file_has_a_word_for_each_function),
         cmocka_unit_test(a_closed_output_loses_no_report),
-        cmocka_unit_test(a_terminal_gets_colour_and_progress_and_a_pipe_gets_neither)};
+        cmocka_unit_test(a_platform_that_cannot_list_its_devices_is_not_taken_for_empty),
+cmocka_unit_test(a_device_that_cannot_be_tested_is_refused_and_blocks_no_other),
+cmocka_unit_test(an_mpfr_that_threads_cannot_share_is_refused),
+cmocka_unit_test(a_terminal_gets_colour_and_progress_and_a_pipe_gets_neither)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,6 +41,13 @@ TEST(each_launchers_variables_are_read) {
     check_says(2, "is ambiguous", "PMI_RANK=0 PMI_SIZE=2 ulpgate " TINY " --shard=auto --device=gpu");
     use_real_driver();
     check_says(2, "needs srun", "env -u SLURM_PROCID ulpgate --list --shard=auto");
+    static const char *const scripts[] = {"", "SLURM_STEP_ID=4294967290 SLURM_STEP_NUM_TASKS=4",
+                                          "SLURM_ARRAY_TASK_ID=1 SLURM_ARRAY_TASK_COUNT=2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
+        check_says(2, "only part 1 of 4 here: start ulpgate with srun",
+                   "SLURM_PROCID=0 SLURM_NTASKS=4 %s ulpgate --list --shard=auto", scripts[i]);
+    }
+    check_says(0, POW_V1, "SLURM_PROCID=0 SLURM_NTASKS=1 ulpgate --list --shard=auto " POW_V1);
     check_says(2, "make no sense", "PMI_RANK=2 PMI_SIZE=2 ulpgate --list --shard=auto");
     check_says(
         2, "without gaps",
@@ -49,7 +56,7 @@ TEST(each_launchers_variables_are_read) {
 
 TEST(the_batch_script_merges_what_srun_starts) {
     write_scratch_file("srun", "#!/bin/sh\nwhile case $1 in --*) ;; *) false ;; esac; do shift; done\n"
-                               "for i in $RANKS; do SLURM_PROCID=$i SLURM_NTASKS=2 \"$@\"; done\n");
+                               "for i in $RANKS; do SLURM_STEP_ID=0 SLURM_PROCID=$i SLURM_NTASKS=2 \"$@\"; done\n");
     const char *job = "PATH=$PWD:$PATH \"$SOURCE_DIR/scripts/certify.sbatch\" out " CASES;
     check_says(1, "Merged from 2 parts", "chmod +x srun; RANKS='0 1' %s", job);
     check_says(3, "missing: 2", "RANKS=0 %s", job);

@@ -48,10 +48,11 @@ TEST(a_heavy_case_is_spread_and_a_small_one_is_kept_together) {
 TEST(missing_repeated_and_mismatched_parts_are_refused) {
     check_says(3, "1 of 2 parts is missing: 1", "ulpgate --merge two-2.json");
     check_says(2, "part 1 of 2 is repeated", "ulpgate --merge two-1.json two-2.json two-1.json");
+    write_scratch_file("clz.cl", "uint impl_clz_uint(uint x) { return clz(x); }");
     const char *run = "ulpgate --impl=right.cl --inputs=99 " POW_V1;
     static const char *const others[][2] = {{"--seed=2", "another seed ('2', not '1')"},
                                             {"--shard=2/3", "another number of parts"},
-                                            {"--impl=off-5.cl", "another --impl file"},
+                                            {"--impl=clz.cl", "another --impl file"},
                                             {"--max-ulp=3", "another --max-ulp"},
                                             {"pow.float.ftz.buffer.v1", "another selection"}};
     check_says(0, "", "%s --shard=1/2 --json=one.json", run);

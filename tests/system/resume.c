@@ -78,7 +78,7 @@ TEST(progress_from_another_run_is_refused) {
     check_says(0, "1 passed", "ulpgate " SMALL " --resume=kept");
     check_says(2, "another seed ('1', not '2')", "ulpgate " SMALL " --resume=kept --seed=2");
     check_says(2, "another selection", "ulpgate " SMALL " --resume=kept " POW_V4);
-    check_says(2, "another --impl file", "ulpgate " SMALL " --resume=kept --impl=off-20.cl");
+    check_says(2, "another --impl file", "ulpgate --impl=off-20.cl --inputs=99 " POW_V1 " --resume=kept");
     check_says(2, "another driver library",
                "cp \"$OCL_ICD_VENDORS\" rebuilt.so; echo >>rebuilt.so;"
                "OCL_ICD_VENDORS=$PWD/rebuilt.so ulpgate " SMALL " --resume=kept");

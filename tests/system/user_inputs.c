@@ -13,6 +13,9 @@ TEST(at_shows_the_call_as_rounded) {
     assert_string_equal(argument_bits(&ran, 1), "0x40000000");
     assert_contains(ran.out, "exact      0.01000000029802322609");
     assert_contains(ran.out, "budget     16 ulp");
+    check_says(0, "exact      2.25",
+               "ulpgate --at='ERROR: pow: 17.0 ulp error at {0x1.8p+0 (0x3fc00000), 0x1p+1 (0x40000000)}: "
+               "*0x1.2p+1 vs. 0x1p+1' " POW_V1);
     check_says(1, "correct-rounding", "ulpgate --at=-0x1.857a02p-7,-129 ldexp.float.v4");
 }
 
@@ -20,6 +23,7 @@ TEST(a_file_reads_alike_however_it_was_saved) {
     static const char *const files[] = {
         "0x1.8p3,2\n-1.5,3\ninf,0\n0.001,-2\n",
         "\xef\xbb\xbf# hard cases\r\n\r\n0X1.8P3 2 # first\r\n-1.5\t3\r\n+INF , 0\r\n1E-3,-2",
+        "Hard cases\nx\ty\n12\t2\n-1,5\t3\n1.#INF\t0\n0,001\t-2\tERANGE\n",
         "\"12\";\"2\";;\r;;;\r\"-1.5\";\"3.0\";;\rInfinity;0;;\r1e-3f;-2;;\r"};
     g_autoptr(json_t) first = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -45,7 +49,7 @@ TEST(the_last_of_many_lines_is_judged) {
 TEST(a_bad_line_is_named) {
     static const char *const lines[][2] = {{"x,n", "'x' is not a number"},
                                            {"1,2,3", "3 values where the function takes 2"},
-                                           {"1,5;2", "'1,5' is not a number"},
+                                           {"1,500;2", "'1,500' is ambiguous"},
                                            {"1,,2", "a value is missing"},
                                            {"0x123,2", "'0x123' is ambiguous"},
                                            {"1,2.5", "'2.5' is not an integer (argument 2 is int)"},
@@ -92,7 +96,7 @@ TEST(a_bad_impl_file_is_bad_usage_with_its_own_line) {
         check_says(2, files[i][1], "ulpgate --impl=bad.cl");
     }
     check_says(2, "cannot read absent.cl", "ulpgate --impl=absent.cl");
-    check_says(2, "defines no function", "yes '/* ' | head -c 1000000 >bad.cl; ulpgate --impl=bad.cl");
+    check_says(2, "defines no function", "yes '/* ' | head -c 1000000 >bad.cl; ulpgate --list --impl=bad.cl");
     check_says(2, "larger than the limit of 1 MiB", "yes | head -c 2000000 >bad.cl; ulpgate --impl=bad.cl");
     check_says(2, "--build-options is refused", "ulpgate " POW_V1 " --build-options=-cl-no-such-thing");
     check_says(3, "nothing was tested for 'ldexp'", "ulpgate --impl=right.cl ldexp");

@@ -196,6 +196,22 @@ TEST(with_a_time_limit_no_group_runs_far_ahead) {
     schedule_free(&schedule);
 }
 
+static bool any_case(void *context, const char *name) {
+    (void)context;
+    (void)name;
+    return true;
+}
+
+TEST(expected_hangs_give_up_nothing) {
+    begin("pow*.strict.buffer", 1e6);
+    Selection expecting = *run.plan->selection;
+    expecting.expects_hang = any_case;
+    run.plan->selection = &expecting;
+    finish(all_hangs, UINT32_MAX);
+    assert_false(run.gave_up);
+    assert_int_equal(cases_that(HALT_TIMEOUT), run.plan->case_count);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_function_that_keeps_hanging_is_dropped),
@@ -206,7 +222,8 @@ int main(void) {
         cmocka_unit_test(a_case_is_blamed_for_a_crash_only_in_a_fresh_process),
         cmocka_unit_test(a_case_that_is_always_killed_is_blamed_in_the_end),
         cmocka_unit_test(a_run_that_stops_during_the_search_has_still_failed),
-        cmocka_unit_test(with_a_time_limit_no_group_runs_far_ahead),
+        cmocka_unit_test(expected_hangs_give_up_nothing),
+cmocka_unit_test(with_a_time_limit_no_group_runs_far_ahead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
