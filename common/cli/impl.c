@@ -89,7 +89,8 @@ static char *note_mentions(const Study *study, const GArray *mentions, uint32_t 
 static void guess_file(const Study *study, void *unused) {
     (void)unused;
     g_autoptr(GArray) mentions = impl_mentions(study->path, study->source, study->macros, NULL);
-    g_autofree char *prototypes = note_mentions(study, mentions, UINT32_MAX, !has_conditionals(study->source));
+    g_autofree char *prototypes =
+        note_mentions(study, mentions, UINT32_MAX, !has_conditionals(study->source));
     if (!*prototypes) {
         quit(EXIT_BAD_USAGE, "%s defines no function named impl_<function>_<type>, such as impl_pow_float",
              study->path);
@@ -116,8 +117,10 @@ static bool builds(Compiler *compiler, Mode mode, const char *path, const char *
     g_autoptr(GString) source = source_start(&compiler->shared.shared->settings);
     append_line_directive(source, 1, path);
     g_string_append_printf(source, "%s\n\nkernel void ulpgate_trial(void) {}\n", text);
-    const Order order = {ORDER_BUILD, {.group.mode = mode},
-                         shared_file_add_bytes(compiler->shared, source->str, source->len), source->len};
+    const Order order = {ORDER_BUILD,
+                         {.group.mode = mode},
+                         shared_file_add_bytes(compiler->shared, source->str, source->len),
+                         source->len};
     child_send(compiler->child, 0, &order);
     child_await(compiler->child, compiler->shared.shared, compiler->timeout_seconds, &compiler->reply);
     return compiler->reply.kind == REPLY_DONE;
@@ -171,7 +174,8 @@ static void confirm_file(const Study *study, void *context) {
     uint32_t like_strict = UINT32_MAX;
     bool defines_any = false;
     for (Mode mode = MODE_STRICT + 1; may_differ && mode < MODE_COUNT; mode++) {
-        g_autofree char *own = confirmation->modes & ONLY(mode) ? branches_taken(compiler, study, mode) : NULL;
+        g_autofree char *own =
+            confirmation->modes & ONLY(mode) ? branches_taken(compiler, study, mode) : NULL;
         if (own && !g_str_equal(own, strict)) {
             like_strict &= ~ONLY(mode);
             defines_any |= confirm_branches(compiler, study, own, ONLY(mode));
@@ -179,7 +183,8 @@ static void confirm_file(const Study *study, void *context) {
     }
     if (!confirm_branches(compiler, study, strict, like_strict) && !defines_any) {
         guess_file(study, NULL);
-        quit(EXIT_NO_VERDICT, "on this device, the preprocessor leaves %s with no impl_* function", study->path);
+        quit(EXIT_NO_VERDICT, "on this device, the preprocessor leaves %s with no impl_* function",
+             study->path);
     }
 }
 
@@ -199,12 +204,14 @@ static uint32_t modes_in_use(const Selection *selection, Settings *settings) {
 // A function may be defined only under the macros of a mode in which it has no case.
 static void require_cases(const Impl *impl) {
     for (Group first = BEFORE_FIRST_GROUP; impl->given && group_next(&first);) {
-        uint32_t untested = first.mode == MODE_STRICT && first.form == 0 ? impl_widths_in_any_mode(impl, first) : 0;
+        uint32_t untested =
+            first.mode == MODE_STRICT && first.form == 0 ? impl_widths_in_any_mode(impl, first) : 0;
         for (Group group = first; untested && group.mode < MODE_COUNT; group.mode++) {
             untested &= group_widths(group) ? ~impl_widths(impl, group) : ALL_WIDTHS;
         }
         FOR_EACH_WIDTH (width, untested) {
-            quit(EXIT_BAD_USAGE, "%s is defined only in modes in which it has no case", impl_name(first, width));
+            quit(EXIT_BAD_USAGE, "%s is defined only in modes in which it has no case",
+                 impl_name(first, width));
         }
     }
 }
@@ -214,7 +221,8 @@ void impl_confirm(Child *child, SharedFile shared, const Selection *selection, d
     g_autofree Confirmation *confirmation = g_new(Confirmation, 1);
     *confirmation = (Confirmation){{child, shared, timeout_seconds}, modes_in_use(selection, settings)};
     if (!settings->impl.given && settings->build_options[0]) {
-        require_build(&confirmation->compiler, MODE_STRICT, "--build-options", "", "is refused by the driver");
+        require_build(&confirmation->compiler, MODE_STRICT, "--build-options", "",
+                      "is refused by the driver");
     }
     study_each_file(settings, confirm_file, confirmation);
     require_cases(&settings->impl);

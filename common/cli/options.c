@@ -243,7 +243,8 @@ static void check_together(const Options *options) {
         quit(EXIT_BAD_USAGE,
              "--range limits the inputs that ulpgate makes, not those of --at or --inputs-from");
     }
-    if ((selection->at || selection->inputs_from) && selection->patterns->len == 0 && options->impl->len == 0) {
+    if ((selection->at || selection->inputs_from) && selection->patterns->len == 0 &&
+        options->impl->len == 0) {
         quit(EXIT_BAD_USAGE, "%s needs a function to call, such as pow.float",
              selection->at ? "--at" : "--inputs-from");
     }
@@ -264,7 +265,8 @@ static void check_together(const Options *options) {
         quit(EXIT_BAD_USAGE, "--merge needs the JSON reports of the parts");
     }
     const char *language = g_strrstr(options->build_options, "-cl-std=CL");
-    if (language && (g_str_has_prefix(language, "-cl-std=CL1.0") || g_str_has_prefix(language, "-cl-std=CL1.1"))) {
+    if (language &&
+        (g_str_has_prefix(language, "-cl-std=CL1.0") || g_str_has_prefix(language, "-cl-std=CL1.1"))) {
         quit(EXIT_BAD_USAGE, "--build-options: ulpgate's kernels need -cl-std=CL1.2 or later");
     }
     if (strlen(options->build_options) >= MAX_BUILD_OPTIONS) {
@@ -294,8 +296,8 @@ static void check_repeat(const Option *option, const char *earlier, const char *
         return;
     }
     if (read == read_word || read == read_chunk) {
-        quit(EXIT_BAD_USAGE, "--%s is given twice, as '%s' and '%s', but a run takes one", option->name, earlier,
-             text);
+        quit(EXIT_BAD_USAGE, "--%s is given twice, as '%s' and '%s', but a run takes one", option->name,
+             earlier, text);
     }
     say(stderr, PLAIN, "ulpgate: --%s=%s replaces --%s=%s\n", option->name, text, option->name, earlier);
 }
@@ -321,7 +323,8 @@ static const char *read_words(int argc, char **argv, Options *options) {
     const char *given[G_N_ELEMENTS(all_options)] = {0};
     for (int code = 0; (code = getopt_long(argc, argv, "-:hw", table, NULL)) != -1;) {
         if (code >= FIRST_OPTION_CODE || code == 'w') {
-            const Option *option = code == 'w' ? option_named("wimpy") : &all_options[code - FIRST_OPTION_CODE];
+            const Option *option =
+                code == 'w' ? option_named("wimpy") : &all_options[code - FIRST_OPTION_CODE];
             not_for_merge = option->suits_merge ? not_for_merge : option->name;
             const bool is_wimpy = option == option_named("wimpy");
             const char *text = is_wimpy ? "standard" : optarg;
@@ -364,7 +367,7 @@ Options options_parse(int argc, char **argv) {
                        .max_ulp = DOUBLE_INFINITY,
                        .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
                        .expect = g_ptr_array_new(),
-.impl = g_ptr_array_new(),
+                       .impl = g_ptr_array_new(),
                        .cts_results = environment_text("CL_CONFORMANCE_RESULTS_FILENAME"),
                        .local_rank = -1,
                        .made = g_string_chunk_new(1)};

@@ -24,7 +24,8 @@ static char *identity_of(const struct stat *status) {
 }
 
 // The same text for every path to one file, whether or not that exists yet. NULL for a terminal, /dev/null
-// and the like, which hold nothing to lose. NOLINTNEXTLINE(misc-no-recursion): up the folders, and along links.
+// and the like, which hold nothing to lose. NOLINTNEXTLINE(misc-no-recursion): up the folders, and along
+// links.
 static char *file_identity(const char *path, uint32_t links) {
     struct stat status;
     if (stat(path, &status) == 0) {
@@ -93,7 +94,8 @@ static GArray *inputs_of(const Options *options) {
     return inputs;
 }
 
-// The files already in the folder, and those of the other outputs that it may come to hold.
+// The files already in the folder, and those of the other outputs that it may come to hold. A file in the
+// folder's place is safe, since making the folder then fails.
 static void add_folder(GArray *outputs, const char *option, const char *folder, const char *names) {
     for (uint32_t i = folder ? outputs->len : 0; i-- > 0;) {
         g_autofree char *name = g_path_get_basename(g_array_index(outputs, Use, i).path);
@@ -103,7 +105,7 @@ static void add_folder(GArray *outputs, const char *option, const char *folder, 
         }
     }
     add_files_in(outputs, option, folder, names);
-    add_use(outputs, option, folder);
+    add_use(outputs, option, folder && !g_file_test(folder, G_FILE_TEST_IS_REGULAR) ? folder : NULL);
 }
 
 static GArray *outputs_of(const Options *options) {
@@ -132,8 +134,8 @@ void paths_settle(const Options *options) {
         Use *output = &g_array_index(outputs, Use, i);
         const Use *other = g_hash_table_lookup(written, output->identity);
         if (other && !g_str_equal(other->option, output->option)) {
-            quit(EXIT_BAD_USAGE, "%s is named for two different outputs, %s and %s", other->path, other->option,
-                 output->option);
+            quit(EXIT_BAD_USAGE, "%s is named for two different outputs, %s and %s", other->path,
+                 other->option, output->option);
         }
         g_hash_table_insert(written, output->identity, output);
     }

@@ -5,7 +5,13 @@
 #include "common/run/link.h"
 #include "common/support/text.h"
 
-enum { MAX_PLATFORMS = 64, MAX_DEVICES = 256, MAX_NAMED_VERSIONS = 256, MAX_DIMENSIONS = 64, OLDEST_VERSION = 120 };
+enum {
+    MAX_PLATFORMS = 64,
+    MAX_DEVICES = 256,
+    MAX_NAMED_VERSIONS = 256,
+    MAX_DIMENSIONS = 64,
+    OLDEST_VERSION = 120
+};
 
 static cl_uint list_platforms(cl_platform_id *platforms) {
     cl_uint count = 0;
@@ -14,8 +20,8 @@ static cl_uint list_platforms(cl_platform_id *platforms) {
     return status == CL_SUCCESS ? MIN(count, MAX_PLATFORMS) : 0;
 }
 
-// Asks the device, or the platform where that is NULL. An error is the device's problem, and leaves the answer
-// as it was, so that one broken device does not keep the others from being tested.
+// Asks the device, or the platform where that is NULL. An error is the device's problem, and leaves the
+// answer as it was, so that one broken device does not keep the others from being tested.
 typedef struct {
     cl_platform_id platform;
     cl_device_id device;
@@ -46,7 +52,8 @@ static size_t ask(Query query, cl_uint name, const char *label, size_t capacity,
     const cl_int status = query.device ? clGetDeviceInfo(query.device, name, capacity, answer, &size)
                                        : clGetPlatformInfo(query.platform, name, capacity, answer, &size);
     if (status != CL_SUCCESS) {
-        note_problem(query.info, "the query of %s returned %s (%d)", label, opencl_error_name(status), status);
+        note_problem(query.info, "the query of %s returned %s (%d)", label, opencl_error_name(status),
+                     status);
     }
     return status != CL_SUCCESS ? 0 : answer ? MIN(size, capacity) : size;
 }
@@ -225,8 +232,8 @@ cl_device_id find_device(const DeviceInfo *info) {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_device_id devices[MAX_DEVICES];
     DeviceInfo now = {0};
-    Query query = {info->platform_index < list_platforms(platforms) ? platforms[info->platform_index] : NULL, NULL,
-                   &now};
+    Query query = {info->platform_index < list_platforms(platforms) ? platforms[info->platform_index] : NULL,
+                   NULL, &now};
     if (query.platform && info->device_index < list_devices(query, CL_DEVICE_TYPE_ALL, devices)) {
         query.device = devices[info->device_index];
         QUERY_TEXT(query, CL_DEVICE_NAME, now.name);

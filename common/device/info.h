@@ -30,8 +30,8 @@ typedef struct {
     char library[INFO_PATH_SIZE]; // The file that holds the driver's entry points.
     Capabilities capabilities;
     bool takes_one_thread; // Its driver is known to fail when threads of one process launch at once.
-    // Why it cannot be tested, or empty. The other members may then be incomplete. A platform that cannot list
-    // its devices has one such entry.
+    // Why it cannot be tested, or empty. The other members may then be incomplete. A platform that cannot
+    // list its devices has one such entry.
     char problem[INFO_TEXT_SIZE];
 } DeviceInfo;
 

@@ -64,7 +64,8 @@ GArray *directives_in(const char *text, bool *is_enclosed) {
         }
     }
     if (is_enclosed) {
-        *is_enclosed = outer_parts == 1 && directives->len > 1 && opens_conditional(directive_at(directives, 0));
+        *is_enclosed =
+            outer_parts == 1 && directives->len > 1 && opens_conditional(directive_at(directives, 0));
     }
     return directives;
 }
@@ -74,7 +75,8 @@ bool opens_conditional(const Directive *directive) {
 }
 
 static bool is_alternative(const Directive *directive) {
-    return g_strv_contains((const char *const[]){"elif", "elifdef", "elifndef", "else", NULL}, directive->name);
+    return g_strv_contains((const char *const[]){"elif", "elifdef", "elifndef", "else", NULL},
+                           directive->name);
 }
 
 bool opens_branch(const Directive *directive) {

@@ -12,8 +12,8 @@ typedef struct {
     const PreprocessorOptions *options;
     GString *source;
     GPtrArray *read;
-    GPtrArray *open;     // The real paths of the files being written in, outermost first.
-    GPtrArray *guards;   // Those that are sure to be defined here. Without them, the text grows exponentially.
+    GPtrArray *open;   // The real paths of the files being written in, outermost first.
+    GPtrArray *guards; // Those that are sure to be defined here. Without them, the text grows exponentially.
     GHashTable *headers; // By macro: the header that it names, or "" if it has several values.
 } Expansion;
 
@@ -131,8 +131,9 @@ static bool append_header(Expansion *expansion, const File *from, const char *op
         times_open += g_strcmp0(expansion->open->pdata[i], real) == 0;
     }
     if (file.guard && g_ptr_array_find_with_equal_func(expansion->guards, file.guard, g_str_equal, NULL)) {
-        g_string_append_printf(expansion->source, "#ifndef %s\n#error the guard of %s is undefined here\n#endif",
-                               file.guard, name);
+        g_string_append_printf(expansion->source,
+                               "#ifndef %s\n#error the guard of %s is undefined here\n#endif", file.guard,
+                               name);
     } else if (times_open > MOST_SELF_INCLUSIONS) {
         g_string_append_printf(expansion->source, "#error %s includes itself too deeply", name);
     } else {
@@ -168,8 +169,8 @@ static void append_text(Expansion *expansion, const File *file) {
         if (!is_guard) {
             follow_branches(expansion, directive, marks);
         }
-        bool replaced = is_pragma_once(directive) ||
-                        (directive_is(directive, "include") && append_header(expansion, file, directive->operand));
+        bool replaced = is_pragma_once(directive) || (directive_is(directive, "include") &&
+                                                      append_header(expansion, file, directive->operand));
         if (opens_branch(directive) && strstr(directive->operand, "__has_include")) {
             append_condition(expansion, file, directive);
             replaced = true;

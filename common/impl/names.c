@@ -6,8 +6,8 @@
 
 #define BRANCH_KERNEL "ug_%u"
 
-// In cpp's output: a line marker (groups 1 and 2), the name of a macro (3), any other directive or quoted text,
-// or a name (4). That may have parentheses and a semicolon after it (5), or just the opening one (7).
+// In cpp's output: a line marker (groups 1 and 2), the name of a macro (3), any other directive or quoted
+// text, or a name (4). That may have parentheses and a semicolon after it (5), or just the opening one (7).
 #define MENTION_PATTERN                                                                         \
     "^# (\\d+) \"(.*)\".*|^#define (impl_\\w*).*|^#.*|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'\\\\?.'|" \
     "\\b(impl_\\w*+)(?=\\s*+((\\((?:[^()]++|(?6))*+\\))\\s*;)|\\s*+(\\()|)"
@@ -34,8 +34,8 @@ char *source_with_branch_kernels(const char *source) {
             g_string_append_len(marked, source + copied, (gssize)(directive->end - copied));
             copied = directive->end;
             g_string_append_printf(marked, "\n#define ULPGATE_TAKEN_%u", i);
-            g_string_append_printf(kernels, "#ifdef ULPGATE_TAKEN_%u\nkernel void " BRANCH_KERNEL "(void) {}\n#endif\n",
-                                   i, i);
+            g_string_append_printf(
+                kernels, "#ifdef ULPGATE_TAKEN_%u\nkernel void " BRANCH_KERNEL "(void) {}\n#endif\n", i, i);
         }
     }
     g_string_append_printf(marked, "%s\n\n%s", source + copied, kernels->str);
@@ -52,8 +52,9 @@ static char *taken_text(const char *source, const char *kernel_names) {
     for (uint32_t i = 0; i < directives->len; i++) {
         const Directive *directive = directive_at(directives, i);
         const bool is_live = taken->str[taken->len - 1] == 'y';
-        const bool is_kept = is_live && (directive_is(directive, "define") || directive_is(directive, "undef") ||
-                                         directive_is(directive, "line") || strstr(directive->operand, "_macro"));
+        const bool is_kept =
+            is_live && (directive_is(directive, "define") || directive_is(directive, "undef") ||
+                        directive_is(directive, "line") || strstr(directive->operand, "_macro"));
         for (size_t k = is_live ? directive->start : done; !is_kept && k < directive->end; k++) {
             text[k] = text[k] == '\n' ? '\n' : ' ';
         }
@@ -61,9 +62,9 @@ static char *taken_text(const char *source, const char *kernel_names) {
         g_string_truncate(taken, taken->len - (closes_branch(directive) && taken->len > 1));
         if (opens_branch(directive)) {
             g_autofree char *kernel = g_strdup_printf(BRANCH_KERNEL, i);
-            const bool is_taken = kernel_names ? g_strv_contains((const char *const *)kernels, kernel)
-                                               : taken->str[taken->len - 1] == 'y' &&
-                                                     !g_str_equal(directive->operand, "0");
+            const bool is_taken =
+                kernel_names ? g_strv_contains((const char *const *)kernels, kernel)
+                             : taken->str[taken->len - 1] == 'y' && !g_str_equal(directive->operand, "0");
             g_string_append_c(taken, is_taken ? 'y' : 'n');
         }
     }

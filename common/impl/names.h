@@ -1,5 +1,5 @@
-// The impl_* names in a user's source, after preprocessing. The driver decides the conditionals, since they may
-// test any macro of its own, and the host's cpp expands the macros.
+// The impl_* names in a user's source, after preprocessing. The driver decides the conditionals, since they
+// may test any macro of its own, and the host's cpp expands the macros.
 #pragma once
 
 #include <glib.h>

@@ -149,8 +149,8 @@ const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost)
     const bool killed = loss.kind == LOST_TO_KILL;
     inquiry->began = 0;
     if (killed) {
-        add_once(inquiry->supervision->notices,
-                 g_strdup("a worker was stopped or killed from outside, or for lack of memory; its work was run again"));
+        add_once(inquiry->supervision->notices, g_strdup("a worker was stopped or killed from outside, or "
+                                                         "for lack of memory; its work was run again"));
     }
     if (!inquiry->suspect_is_out || g_queue_is_empty(lost)) {
         open_inquiry(inquiry, loss, lost);
@@ -249,10 +249,10 @@ static void report_intermittent(Inquiry *inquiry, const Doubt *doubt) {
         g_ptr_array_remove_index(incidents, place);
     }
     inquiry->sharing = MIN(inquiry->sharing + 1, ONE_THREAD);
-    add_once(incidents, g_strdup_printf("intermittent: the driver fails when several threads use it at once: %s; "
-                                        "no case did so alone, and the run went on with one thread%s",
-                                        doubt->company_reason,
-                                        inquiry->sharing == ONE_THREAD ? "" : " in each process"));
+    add_once(incidents, g_strdup_printf(
+                            "intermittent: the driver fails when several threads use it at once: %s; "
+                            "no case did so alone, and the run went on with one thread%s",
+                            doubt->company_reason, inquiry->sharing == ONE_THREAD ? "" : " in each process"));
 }
 
 static void report_stray(Inquiry *inquiry, const Doubt *doubt) {

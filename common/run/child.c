@@ -241,12 +241,13 @@ void child_await(Child *child, const Shared *shared, double timeout_seconds, Rep
     while (!overdue && !child_has_ended(child) &&
            poll(&(struct pollfd){child->sockets[0], POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
         overdue = child_overdue_runner(child, shared, timeout_seconds, 1) >= 0 ||
- child_is_still(child, shared, timeout_seconds);
+                  child_is_still(child, shared, timeout_seconds);
     }
     const bool replied = !overdue && child_receive(child, 0, reply);
     if (!replied || reply->kind >= REPLY_DRIVER_ERROR) {
         if (child_is_stopped(child)) {
-            quit(EXIT_NO_VERDICT, "the worker was stopped from outside, and did not answer within the timeout");
+            quit(EXIT_NO_VERDICT,
+                 "the worker was stopped from outside, and did not answer within the timeout");
         }
         const Phase phase = shared->activities[child->first_runner].phase;
         g_autofree char *ending = child_stop(child);

@@ -29,8 +29,8 @@ typedef struct {
     int lifeline, output;
     int64_t last_look, watched_since;
     int64_t cpu_nanoseconds, last_moved; // When it last used the processor or got an order.
-    char last_words[LAST_WORDS_SIZE]; // The end of what it has printed.
-    bool killed_from_outside;         // Set by child_stop.
+    char last_words[LAST_WORDS_SIZE];    // The end of what it has printed.
+    bool killed_from_outside;            // Set by child_stop.
 } Child;
 
 void child_start(Child *child, SharedFile shared);

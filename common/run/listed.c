@@ -7,13 +7,17 @@
 #include "common/support/user_value.h"
 
 enum { LONGEST_VALUE = 1200 }; // Any double, written out in full.
+enum { MOST_HEADINGS = 20 };   // With more, the file is not a list of inputs.
+
+static const char argument_names[] = "xyz1231n"; // Each at its position, modulo MAX_ARGUMENTS.
 
 typedef struct {
     const Listing *listing;
     const Subject *subject;
     Row row;
-    size_t line, input_count;
+    size_t line, input_count, heading_count;
     char *heading;      // The cells of the last one.
+    size_t columns;     // Of a header that names the arguments first, and then other things; or 0.
     bool has_cts_lines; // Those of half go on over two more lines.
 } Reading;
 
@@ -48,10 +52,13 @@ static const char *parse_cell(const Reading *reading, const char *cell, Type typ
     if (comma) {
         *comma = '.';
     }
-    // CORE-MATH has no raw bits, and writes 1 so.
-    if (g_str_equal(word + (*word == '-'), "0x1") && is_real(type_format(type)) &&
-        g_str_has_suffix(reading->listing->origin, ".wc")) {
-        g_strlcat(word, "p0", sizeof word);
+    // CORE-MATH writes 1 as 0x1, and has hex floats of double in its lists for float, for the reader to
+    // round.
+    const char *digits = word + (*word == '-' || *word == '+');
+    if (g_str_has_suffix(reading->listing->origin, ".wc") && is_real(type_format(type)) &&
+        g_str_has_prefix(digits, "0x") && (strchr(digits, 'p') || g_str_equal(digits, "0x1"))) {
+        g_strlcat(word, strchr(digits, 'p') ? "" : "p0", sizeof word);
+        return value_parse(word, type, bits);
     }
     return user_value_parse(word, type, bits);
 }
@@ -62,6 +69,10 @@ static char *read_values(Reading *reading, GArray *inputs) {
     // CORE-MATH notes the errno that a call should set.
     count -= count > 1 && (g_str_equal(cell_at(reading, count - 1), "ERANGE") ||
                            g_str_equal(cell_at(reading, count - 1), "EDOM"));
+    // Tabs show no empty cell, so a later column could be taken for a missing argument.
+    if (reading->columns && count >= (reading->row.separator == '\t' ? reading->columns : subject->arity)) {
+        count = subject->arity;
+    }
     Arguments in = {{0}};
     for (size_t k = 0; k < count; k++) {
         const char *cell = cell_at(reading, k);
@@ -85,7 +96,7 @@ static char *read_values(Reading *reading, GArray *inputs) {
     return NULL;
 }
 
-// A title or a header has words. With values too, and no more cells than an input, it is a mistyped input.
+// A title or a header has words. A row with values too may be a mistyped input.
 static bool has_heading_cells(const Reading *reading) {
     size_t words = 0;
     size_t values = 0;
@@ -96,7 +107,9 @@ static bool has_heading_cells(const Reading *reading) {
         words += *cell && !is_value;
     }
     const bool starts_with_value = *cell_at(reading, 0) == '#' || looks_like_value(cell_at(reading, 0));
-    return words > 0 && (values == 0 || (values + words > reading->subject->arity && !starts_with_value));
+    const bool is_title = !starts_with_value && words > 1 && words + values > reading->subject->arity &&
+                          !(reading->heading && values >= reading->subject->arity);
+    return words > 0 && (values == 0 || is_title);
 }
 
 // Once for a line, though it is read for each type.
@@ -112,7 +125,8 @@ static void tell_of_heading(const Reading *reading) {
 
 // Headings come first. Files that were joined repeat their header.
 static bool takes_heading(Reading *reading) {
-    const bool may_be_one = reading->input_count == 0 || (reading->heading && g_str_has_prefix(reading->heading, cell_at(reading, 0)));
+    const bool may_be_one = reading->input_count == 0 ||
+                            (reading->heading && g_str_has_prefix(reading->heading, cell_at(reading, 0)));
     if (!reading->listing->is_file || !may_be_one || !has_heading_cells(reading)) {
         return false;
     }
@@ -120,7 +134,7 @@ static bool takes_heading(Reading *reading) {
     for (size_t k = 0; k < reading->row.cells->len; k++) {
         g_string_append_printf(cells, "%s%s", k ? " " : "", cell_at(reading, k));
     }
-    if (reading->input_count > 0) {
+    if (reading->input_count > 0 || ++reading->heading_count > MOST_HEADINGS) {
         return g_str_equal(cells->str, reading->heading);
     }
     g_free(reading->heading);
@@ -129,14 +143,41 @@ static bool takes_heading(Reading *reading) {
     return true;
 }
 
-static bool holds_input(Reading *reading) {
-    reading->has_cts_lines |= reading->row.is_from_cts;
-    if (reading->row.cells->len == 0) {
-        return reading->row.is_from_cts;
+// Which argument a header's cell names, or -1.
+static ssize_t argument_named(const char *cell) {
+    const char *name = cell[0] && !cell[1] ? strchr(argument_names, g_ascii_tolower(cell[0])) : NULL;
+    return name ? (name - argument_names) % MAX_ARGUMENTS : -1;
+}
+
+// Authors differ on which argument is x, as in atan2, so another order is refused and not followed.
+static char *read_column_names(Reading *reading) {
+    size_t named = 0;
+    bool in_order = true;
+    for (size_t k = 0; k < reading->row.cells->len; k++) {
+        const ssize_t position = argument_named(cell_at(reading, k));
+        named += position >= 0;
+        in_order = in_order && (position < 0 || (size_t)position == k);
     }
-    const bool is_cts_result = reading->has_cts_lines && (g_str_equal(cell_at(reading, 0), "Expected:") ||
-                                                          g_str_equal(cell_at(reading, 0), "Actual:"));
-    return !is_cts_result && !takes_heading(reading);
+    const bool names_all = named == reading->subject->arity;
+    reading->columns = names_all && in_order && reading->row.cells->len > named ? reading->row.cells->len : 0;
+    return names_all && !in_order && reading->row.cells->len == named
+               ? g_strdup(
+                     "columns are read in the order of the arguments, but the header has another: swap the "
+                     "columns, or if they are right, put # before the header")
+               : NULL;
+}
+
+static char *read_row(Reading *reading, GArray *inputs) {
+    reading->has_cts_lines |= reading->row.is_from_cts;
+    if (reading->row.is_from_cts) {
+        return read_values(reading, inputs);
+    }
+    if (reading->row.cells->len == 0 ||
+        (reading->has_cts_lines &&
+         (g_str_equal(cell_at(reading, 0), "Expected:") || g_str_equal(cell_at(reading, 0), "Actual:")))) {
+        return NULL;
+    }
+    return takes_heading(reading) ? read_column_names(reading) : read_values(reading, inputs);
 }
 
 char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs) {
@@ -146,7 +187,7 @@ char *listing_read(const Listing *listing, const Subject *subject, GArray *input
         const size_t length = strcspn(at, "\n");
         reading.line++;
         row_split(&reading.row, at, length);
-        problem = holds_input(&reading) ? read_values(&reading, inputs) : NULL;
+        problem = read_row(&reading, inputs);
         at += length + (at[length] != '\0');
     }
     row_clear(&reading.row);
@@ -162,20 +203,20 @@ char *listing_read(const Listing *listing, const Subject *subject, GArray *input
 static char *read_end(const char *text, size_t length, const Subject *subject, size_t position, bool is_least,
                       uint64_t *bits) {
     g_autofree char *word = g_strstrip(g_strndup(text, length));
-    const char *problem = *word ? user_end_parse(word, subject->argument_types[position], is_least, bits) : NULL;
+    const char *problem =
+        *word ? user_end_parse(word, subject->argument_types[position], is_least, bits) : NULL;
     return value_problem(word, problem, subject, position);
 }
 
 char *range_read(const char *text, const Subject *subject, Range ranges[MAX_ARGUMENTS]) {
-    static const char names[] = "xyz1231n";
     const bool is_named = text[0] && text[1] == '=';
-    const char *name = is_named ? strchr(names, text[0]) : names;
+    const ssize_t named = is_named ? argument_named((char[]){text[0], '\0'}) : 0;
     const char *least = is_named ? text + 2 : text;
     const char *colon = strchr(least, ':');
-    if (!name || !colon) {
+    if (named < 0 || !colon) {
         return g_strdup_printf("--range %s: write it as x=LEAST:MOST, for argument x, y, z or n", text);
     }
-    const size_t position = (size_t)(name - names) % MAX_ARGUMENTS;
+    const size_t position = (size_t)named;
     if (position >= subject->arity) {
         return g_strdup_printf("--range %s: the function has no argument %zu", text, position + 1);
     }

@@ -40,11 +40,12 @@ static void keep_cts_arguments(GString *text, const char *arguments) {
 // Such as #NUM!, #DIV/0!, #NAME? and #N/A, in any language.
 static bool is_spreadsheet_error(const char *text) {
     const size_t length = strcspn(text, "\",;\t");
-    if (g_ascii_isspace(text[1]) || (!memchr(text, '!', length) && !memchr(text, '?', length) && text[1] != 'N')) {
+    if (g_ascii_isspace(text[1]) ||
+        (!memchr(text, '!', length) && !memchr(text, '?', length) && text[1] != 'N')) {
         return false;
     }
-    return g_regex_match_simple("^#(?:[A-Z\\x80-\\xff][A-Z0-9/_\\x80-\\xff]*[!?]|N/[AD]|NV) *(?:[\",;\\t]|$)", text,
-                                G_REGEX_RAW, 0);
+    return g_regex_match_simple("^#(?:[A-Z\\x80-\\xff][A-Z0-9/_\\x80-\\xff]*[!?]|N/[AD]|NV) *(?:[\",;\\t]|$)",
+                                text, G_REGEX_RAW, 0);
 }
 
 // A # is also part of Microsoft's 1.#INF, and of a cell that a spreadsheet could not compute.
@@ -58,8 +59,9 @@ static void cut_comment(char *line) {
 
 // Spaces and minus signs as word processors and web pages have them.
 static void make_ascii(GString *text) {
-    static const char *const swaps[][2] = {{"\xc2\xa0", " "}, {"\xe2\x80\xaf", " "}, {"\xe2\x88\x92", "-"},
-                                           {"\xe2\x80\x9c", "\""}, {"\xe2\x80\x9d", "\""}, {"\xef\xbb\xbf", ""}};
+    static const char *const swaps[][2] = {{"\xc2\xa0", " "},      {"\xe2\x80\xaf", " "},
+                                           {"\xe2\x88\x92", "-"},  {"\xe2\x80\x9c", "\""},
+                                           {"\xe2\x80\x9d", "\""}, {"\xef\xbb\xbf", ""}};
     for (size_t i = 0; !g_str_is_ascii(text->str) && i < G_N_ELEMENTS(swaps); i++) {
         g_string_replace(text, swaps[i][0], swaps[i][1], 0);
     }

@@ -6,7 +6,12 @@
 
 typedef enum { SCREEN_HOST, SCREEN_DEVICE, SCREEN_OFF } ScreenPlace;
 
-enum { MAX_BUILD_OPTIONS = 8192, MAX_IMPL_FILES = 64, MAX_IMPL_FILE_BYTES = 1 << 20, MAX_IMPL_BYTES = 8 << 20 };
+enum {
+    MAX_BUILD_OPTIONS = 8192,
+    MAX_IMPL_FILES = 64,
+    MAX_IMPL_FILE_BYTES = 1 << 20,
+    MAX_IMPL_BYTES = 8 << 20
+};
 
 typedef struct {
     char path[INFO_PATH_SIZE];
@@ -20,7 +25,7 @@ typedef struct {
     ImplFile files[MAX_IMPL_FILES];
     uint8_t file_of[MAX_FUNCTIONS][TYPE_COUNT];
     uint8_t widths[MODE_COUNT][MAX_FUNCTIONS][TYPE_COUNT]; // Those that are defined.
-    char include_options[MAX_BUILD_OPTIONS]; // Those that were taken out of the build options.
+    char include_options[MAX_BUILD_OPTIONS];               // Those that were taken out of the build options.
     // All the user's text that kernels see: each file with its headers written in. Without --impl, it has the
     // headers that the build options have the driver include.
     char source[MAX_IMPL_BYTES + 1];

@@ -102,7 +102,8 @@ static char *stop_worker(Supervisor *supervisor, Worker *worker) {
 }
 
 static void stop_workers(Supervisor *supervisor) {
-    for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count; worker++) {
+    for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count;
+         worker++) {
         if (worker->child.pid) {
             g_free(stop_worker(supervisor, worker));
         }
@@ -195,7 +196,11 @@ static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, d
                        : error                             ? LOST_TO_ERROR
                        : worker->child.killed_from_outside ? LOST_TO_KILL
                                                            : LOST_TO_CRASH,
-                       reason, worker->child.last_words, worker->jobs_sent == 1, hung_seconds, had_company};
+                       reason,
+                       worker->child.last_words,
+                       worker->jobs_sent == 1,
+                       hung_seconds,
+                       had_company};
     if (phase == PHASE_STARTING) {
         // Some devices serve one process at a time.
         worker->retired = loss.kind != LOST_TO_KILL && worker_in_service(supervisor, worker);
@@ -343,7 +348,8 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
         }
     } while (!supervision->stop_reason && wait_for_replies(supervisor));
     stop_workers(supervisor);
-    for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count; worker++) {
+    for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count;
+         worker++) {
         for (size_t i = 0; i < worker->used_runners; i++) {
             g_queue_clear_full(&worker->runners[i].sent, g_free);
         }

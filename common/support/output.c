@@ -29,7 +29,8 @@ static bool is_reserved(const char *path) {
 
 bool is_stream(const char *path) {
     struct stat status;
-    return is_reserved(path) || g_str_has_prefix(path, "/dev/std") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    return is_reserved(path) || g_str_has_prefix(path, "/dev/std") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 // Renaming must replace a link's target, not the link.

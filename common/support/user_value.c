@@ -19,13 +19,14 @@ static bool has_hex_prefix(const char *digits) {
 static bool is_bare_bits(const char *text, int bits) {
     const size_t length = strlen(text);
     const bool is_power_of_ten = g_str_has_prefix(text, "1e") && text[2] != '0'; // As 1e30.
-    return (length == 8 || length == 16 || (length == 4 && bits == 16 && !is_power_of_ten)) && strspn(text, HEX_DIGITS) == length &&
+    return (length == 8 || length == 16 || (length == 4 && bits == 16 && !is_power_of_ten)) &&
+           strspn(text, HEX_DIGITS) == length &&
            (strspn(text, G_CSET_DIGITS) < length || (*text == '0' && strspn(text, "0") < length));
 }
 
 // What Microsoft's printf writes, padded to the precision. NULL for any other text.
 static const char *microsoft_name(const char *digits) {
-    static const char *const names[][2] = {{"1.#INF", "inf"},  {"1.#IND", "nan"},   {"1.#QNAN", "nan"},
+    static const char *const names[][2] = {{"1.#INF", "inf"},   {"1.#IND", "nan"},   {"1.#QNAN", "nan"},
                                            {"1.#SNAN", "snan"}, {"nan(ind)", "nan"}, {"nan(snan)", "snan"}};
     for (size_t i = 0; strpbrk(digits, "#(") && i < G_N_ELEMENTS(names); i++) {
         const size_t length = strlen(names[i][0]);
@@ -92,8 +93,9 @@ const char *user_end_parse(const char *text, Type type, bool is_least, uint64_t 
 }
 
 bool looks_like_value(const char *text) {
-    return g_regex_match_simple("^(?:[-+.(]|\xe2\x88\x92)*(?:\\d|\xe2\x88\x9e|(?i:[sq]?nan|inf|infinity|pi|n/?a|null)$|"
-                                "(?:M|FLT|DBL|HALF|U?(?:CHAR|SHRT|INT|LONG))_[A-Z]|MAXFLOAT|HUGE_VAL|"
-                                "[[:xdigit:]]{8,}$|[a-fA-F][[:xdigit:]]{2}\\d$)",
-                                text, G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "^(?:[-+.(]|\xe2\x88\x92)*(?:\\d|\xe2\x88\x9e|(?i:[sq]?nan|inf|infinity|pi|n/?a|null)$|"
+        "(?:M|FLT|DBL|HALF|U?(?:CHAR|SHRT|INT|LONG))_[A-Z]|MAXFLOAT|HUGE_VAL|"
+        "[[:xdigit:]]{8,}$|[a-fA-F][[:xdigit:]]{2}\\d$)",
+        text, G_REGEX_RAW, 0);
 }

@@ -8,8 +8,9 @@ typedef struct {
     char text[EXACT_TEXT_SIZE];
 } ValueText;
 
-// For text that ulpgate or its catalog wrote; user_value.h is stricter. Reads a decimal or hex number, inf, nan, snan, or raw bits. A real is rounded once, to nearest. An integer
-// may be signed or unsigned, whatever its type. Returns NULL, or what is wrong with the text.
+// For text that ulpgate or its catalog wrote; user_value.h is stricter. Reads a decimal or hex number, inf,
+// nan, snan, or raw bits. A real is rounded once, to nearest. An integer may be signed or unsigned, whatever
+// its type. Returns NULL, or what is wrong with the text.
 const char *value_parse(const char *text, Type type, uint64_t *bits);
 
 // A hex float or an integer, which value_parse reads back to the same bits.

@@ -4,46 +4,47 @@
 #define TINY "ulpgate --inputs=99 " POW_V1
 
 TEST(bad_usage_gets_one_line_that_names_the_cause) {
-    static const char *const usages[][2] = {{"--frobnicate", "unknown or ambiguous option --frobnicate"},
-                                            {"-x", "unknown option -x"},
-                                            {"--list=yes", "--list takes no value"},
-                                            {"--seed", "--seed needs a value"},
-                                            {"--json=", "--json needs a value"},
-                                            {"--seed=-1", "whole number"},
-                                            {"--inputs=0", "from 1 to"},
-                                            {"--inputs=2^49", "from 1 to"},
-                                            {"--inputs=1e6", "not '1e6'"},
-                                            {"--jobs=99999", "from 1 to"},
-                                            {"--level=deep", "quick|standard|full"},
-                                            {"--timeout=nan", "takes a number"},
-                                            {"--max-ulp=-1", "takes a number"},
-                                            {"--time-limit=0", "more than 0"},
-                                            {"--shard=0/2", "from 1 to 2"},
-                                            {"--shard=3/2", "from 1 to 2"},
-                                            {"--shard=2", "takes I/N"},
-                                            {"--at=1,2", "needs a function"},
-                                            {"pow --at=1,2 --hunt=1", "give one"},
-                                            {"pow --at=1,2 --range=x=1:2", "--range limits"},
-                                            {"--merge a.json --repro=r", "--repro needs the run itself"},
-                                            {"--merge", "needs the JSON reports"},
-                                            {"--merge a.json --seed=2", "--seed has no use with --merge"},
-                                            {"--write-expect=e --shard=1/2", "give it to --merge"},
-                                            {"pow --write-expect=e --at=1,2", "a level's own inputs"},
-                                            {"--json=a --write-expect=a", "two different outputs"},
-                                            {"--json=a --json=b", "--json is given twice"},
-{"pow --at=1,2 --at=3,4", "--at is given twice"},
-{"pow --inputs-from=a --inputs-from=b", "--inputs-from is given twice"},
-{"--device=cpu --device=gpu", "--device is given twice"},
-{"--build-options=-cl-std=CL1.1", "need -cl-std=CL1.2"},
-{"--json=no/folder.json", "cannot write no/folder.json"},
-                                            {"--write-expect=.", "it is a folder"},
-                                            {"poww.flaot", "did you mean 'pow.float'?"},
-                                            {"POW", "did you mean 'pow'?"},
-                                            {"pow --exclude=ldxp", "did you mean 'ldexp'?"},
-                                            {"pow.int", "--list 'pow' shows"},
-                                            {"''", "no case matches ''"},
-                                            {"pow.$(seq -s '' 999)", "no case matches"},
-                                            {"\"$(printf 'a\\033[2J')\"", "'a\xef\xbf\xbd[2J'"}};
+    static const char *const usages[][2] = {
+        {"--frobnicate", "unknown or ambiguous option --frobnicate"},
+        {"-x", "unknown option -x"},
+        {"--list=yes", "--list takes no value"},
+        {"--seed", "--seed needs a value"},
+        {"--json=", "--json needs a value"},
+        {"--seed=-1", "whole number"},
+        {"--inputs=0", "from 1 to"},
+        {"--inputs=2^49", "from 1 to"},
+        {"--inputs=1e6", "not '1e6'"},
+        {"--jobs=99999", "from 1 to"},
+        {"--level=deep", "quick|standard|full"},
+        {"--timeout=nan", "takes a number"},
+        {"--max-ulp=-1", "takes a number"},
+        {"--time-limit=0", "more than 0"},
+        {"--shard=0/2", "from 1 to 2"},
+        {"--shard=3/2", "from 1 to 2"},
+        {"--shard=2", "takes I/N"},
+        {"--at=1,2", "needs a function"},
+        {"pow --at=1,2 --hunt=1", "give one"},
+        {"pow --at=1,2 --range=x=1:2", "--range limits"},
+        {"--merge a.json --repro=r", "--repro needs the run itself"},
+        {"--merge", "needs the JSON reports"},
+        {"--merge a.json --seed=2", "--seed has no use with --merge"},
+        {"--write-expect=e --shard=1/2", "give it to --merge"},
+        {"pow --write-expect=e --at=1,2", "a level's own inputs"},
+        {"--json=a --write-expect=a", "two different outputs"},
+        {"--json=a --json=b", "--json is given twice"},
+        {"pow --at=1,2 --at=3,4", "--at is given twice"},
+        {"pow --inputs-from=a --inputs-from=b", "--inputs-from is given twice"},
+        {"--device=cpu --device=gpu", "--device is given twice"},
+        {"--build-options=-cl-std=CL1.1", "need -cl-std=CL1.2"},
+        {"--json=no/folder.json", "cannot write no/folder.json"},
+        {"--write-expect=.", "it is a folder"},
+        {"poww.flaot", "did you mean 'pow.float'?"},
+        {"POW", "did you mean 'pow'?"},
+        {"pow --exclude=ldxp", "did you mean 'ldexp'?"},
+        {"pow.int", "--list 'pow' shows"},
+        {"''", "no case matches ''"},
+        {"pow.$(seq -s '' 999)", "no case matches"},
+        {"\"$(printf 'a\\033[2J')\"", "'a\xef\xbf\xbd[2J'"}};
     for (size_t i = 0; i < G_N_ELEMENTS(usages); i++) {
         g_auto(Ran) ran = run_shell("OCL_ICD_VENDORS=/nonexistent ulpgate %s", usages[i][0]);
         check_exit(&ran, 2);
@@ -158,9 +159,10 @@ TEST(a_platform_that_cannot_list_its_devices_is_not_taken_for_empty) {
                        "    return 0;\n}\n"
                        "void *clGetExtensionFunctionAddress(const char *name) {\n"
                        "    return strstr(name, \"Icd\") ? (void *)list : (void *)info;\n}\n");
-    check_says(0, "",
-               "mkdir vendors && cp /etc/OpenCL/vendors/pocl.icd vendors && echo $PWD/broken.so >vendors/broken.icd "
-               "&& cc -shared -fPIC broken.c -o broken.so");
+    check_says(
+        0, "",
+        "mkdir vendors && cp /etc/OpenCL/vendors/pocl.icd vendors && echo $PWD/broken.so >vendors/broken.icd "
+        "&& cc -shared -fPIC broken.c -o broken.so");
     const char *run = "OCL_ICD_VENDORS=$PWD/vendors " TINY;
     check_says(3, "clGetDeviceIDs returned CL_OUT_OF_RESOURCES (-5). --device chooses", "STATUS=-5 %s", run);
     check_says(0, "cannot be tested: clGetDeviceIDs", "STATUS=-5 %s --device=cpu", run);
@@ -168,10 +170,11 @@ TEST(a_platform_that_cannot_list_its_devices_is_not_taken_for_empty) {
 }
 
 TEST(a_device_that_cannot_be_tested_is_refused_and_blocks_no_other) {
-    static const char *const defects[][2] = {{"FAULTS=error=-5 at=describe times=1", "CL_DEVICE_VENDOR returned"},
-                                             {"AVAILABLE_0=0", "it is not available"},
-                                             {"VERSION_0=OpenCL 1.1 old", "it has OpenCL 1.1"},
-                                             {"COMPILER_AVAILABLE_0=0", "it has no compiler"}};
+    static const char *const defects[][2] = {
+        {"FAULTS=error=-5 at=describe times=1", "CL_DEVICE_VENDOR returned"},
+        {"AVAILABLE_0=0", "it is not available"},
+        {"VERSION_0=OpenCL 1.1 old", "it has OpenCL 1.1"},
+        {"COMPILER_AVAILABLE_0=0", "it has no compiler"}};
     for (size_t i = 0; i < G_N_ELEMENTS(defects); i++) {
         USE_TEST_ICD("DEVICES=2", "TYPE_0=4", defects[i][0]);
         check_says(3, defects[i][1], TINY);
@@ -197,8 +200,8 @@ int main(void) {
         cmocka_unit_test(the_cts_results_file_has_a_word_for_each_function),
         cmocka_unit_test(a_closed_output_loses_no_report),
         cmocka_unit_test(a_platform_that_cannot_list_its_devices_is_not_taken_for_empty),
-cmocka_unit_test(a_device_that_cannot_be_tested_is_refused_and_blocks_no_other),
-cmocka_unit_test(an_mpfr_that_threads_cannot_share_is_refused),
-cmocka_unit_test(a_terminal_gets_colour_and_progress_and_a_pipe_gets_neither)};
+        cmocka_unit_test(a_device_that_cannot_be_tested_is_refused_and_blocks_no_other),
+        cmocka_unit_test(an_mpfr_that_threads_cannot_share_is_refused),
+        cmocka_unit_test(a_terminal_gets_colour_and_progress_and_a_pipe_gets_neither)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

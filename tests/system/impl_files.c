@@ -1,5 +1,5 @@
-// --impl with headers, macros, conditionals and several files. Each function here is wrong, so that one that is
-// left untested shows.
+// --impl with headers, macros, conditionals and several files. Each function here is wrong, so that one that
+// is left untested shows.
 #include "tests/support/gate.h"
 
 #define CLZ "clz.uint.strict.buffer.v1"
@@ -13,18 +13,21 @@ static int make_folders(void **state) {
 }
 
 TEST(functions_in_headers_and_macros_are_tested) {
-    write_scratch_file("lib/mine.cl", "#include \"inner/a.h\"\n#include <b.h>\n#define NAME(f) JOIN(impl, f)\n"
-                                      "uint NAME(popcount)(uint x) { return seven(); }\n"
-                                      "uint impl_ctz_uint(uint x);\n#if 0\n" WRONG("impl_old") "#endif\n");
+    write_scratch_file("lib/mine.cl",
+                       "#include \"inner/a.h\"\n#include <b.h>\n#define NAME(f) JOIN(impl, f)\n"
+                       "uint NAME(popcount)(uint x) { return seven(); }\n"
+                       "uint impl_ctz_uint(uint x);\n#if 0\n" WRONG("impl_old") "#endif\n");
     write_scratch_file("lib/inner/a.h", "\xef\xbb\xbf#pragma once\r\n#include \"a.h\"\r\n#include \"b.h\"\r\n"
                                         "static uint seven(void) { return 7; } // No line break");
-    write_scratch_file("other/b.h", "#ifndef B_H\n#define B_H\n#define JOIN(a, f) a##_##f##_uint\n" WRONG("impl_clz_uint") "#endif\n");
+    write_scratch_file("other/b.h", "#ifndef B_H\n#define B_H\n#define JOIN(a, f) a##_##f##_uint\n" WRONG(
+                                        "impl_clz_uint") "#endif\n");
     g_auto(Ran) ran = run_ulpgate("--impl=lib/mine.cl --build-options=-Iother --at=5 '*.v1'");
     check_status(&ran, CLZ, "fail");
     check_status(&ran, POPCOUNT, "fail");
     assert_contains(ran.out, " 2 failed, 0 skipped");
     assert_null(strstr(ran.err, "error"));
-    check_says(0, CLZ "\n" POPCOUNT "\n", "ulpgate --impl=lib/mine.cl --build-options='-I other' --list --at=5 '*.v1'");
+    check_says(0, CLZ "\n" POPCOUNT "\n",
+               "ulpgate --impl=lib/mine.cl --build-options='-I other' --list --at=5 '*.v1'");
 }
 
 TEST(the_driver_decides_the_conditionals_in_each_mode) {
@@ -43,7 +46,8 @@ TEST(the_driver_decides_the_conditionals_in_each_mode) {
 
 TEST(two_files_are_both_tested_and_may_use_the_same_names) {
     write_scratch_file("a.cl", "static uint f(uint x) { return 77; }\n#define impl_clz_uint f\n");
-    write_scratch_file("b.cl", "static uint f(uint x) { return 78; }\nuint impl_popcount_uint(uint x) { return f(x); }");
+    write_scratch_file(
+        "b.cl", "static uint f(uint x) { return 78; }\nuint impl_popcount_uint(uint x) { return f(x); }");
     g_auto(Ran) ran = run_ulpgate("--impl=a.cl --impl=b.cl --at=5 '*.v1'");
     check_status(&ran, CLZ, "fail");
     g_auto(Ran) replayed = run_replay(json_object_get(case_of(&ran, POPCOUNT), "replay"));
@@ -62,12 +66,14 @@ TEST(a_header_of_the_build_options_is_part_of_the_file) {
 
 TEST(a_header_may_be_optional_or_named_by_a_macro) {
     write_scratch_file("lib/clz.h", WRONG("impl_clz_uint"));
-    write_scratch_file("lib/optional.cl", "#define HEADER \"clz.h\"\n#if __has_include(\"clz.h\")\n#include HEADER\n#endif\n");
+    write_scratch_file("lib/optional.cl",
+                       "#define HEADER \"clz.h\"\n#if __has_include(\"clz.h\")\n#include HEADER\n#endif\n");
     check_says(1, "1 failed", "ulpgate --impl=lib/optional.cl --at=5 " CLZ);
 }
 
 TEST(errors_name_the_users_own_file_and_line) {
-    write_scratch_file("lib/bad.h", "/* One,\n two. */\n#define F(name) impl_##name##_uint\n" WRONG("F(clzz)"));
+    write_scratch_file("lib/bad.h",
+                       "/* One,\n two. */\n#define F(name) impl_##name##_uint\n" WRONG("F(clzz)"));
     write_scratch_file("lib/good.h", "\n\n\n");
     static const char *const files[][2] = {
         {"#include \"bad.h\"\n", "bad.h:4: impl_clzz_uint is not"},
@@ -77,7 +83,8 @@ TEST(errors_name_the_users_own_file_and_line) {
         write_scratch_file("lib/bad.cl", files[i][0]);
         check_says(2, files[i][1], "ulpgate --impl=lib/bad.cl --at=5");
     }
-    check_says(3, "needs the C preprocessor", "u=$(command -v ulpgate); PATH=/none $u --list --impl=lib/bad.cl");
+    check_says(3, "needs the C preprocessor",
+               "u=$(command -v ulpgate); PATH=/none $u --list --impl=lib/bad.cl");
 }
 
 int main(void) {

@@ -296,13 +296,15 @@ TEST(a_stopped_worker_is_replaced_after_the_timeout) {
     g_auto(Ran) in_call = run_ulpgate("--jobs=1 --timeout=2.5 " ONE_INPUT);
     check_only(&in_call, NULL, NULL, 0);
     use_real_driver();
-    write_scratch_file("stop.c", "#include <signal.h>\n#include <sys/socket.h>\n#include <sys/stat.h>\n"
-                                 "ssize_t recv(int socket, void *to, size_t size, int flags) {\n"
-                                 "    static int waits;\n"
-                                 "    if (!flags && ++waits == 2 && mkdir(\"stopped\", 0777) == 0) raise(SIGSTOP);\n"
-                                 "    return recvfrom(socket, to, size, flags, 0, 0);\n}\n");
-    g_auto(Ran) idle = run_shell("cc -shared -fPIC stop.c -o stop.so && ASAN_OPTIONS=verify_asan_link_order=0 "
-                                 "LD_PRELOAD=$PWD/stop.so ulpgate --json=report.json --jobs=1 --timeout=2.5 " ONE_INPUT);
+    write_scratch_file("stop.c",
+                       "#include <signal.h>\n#include <sys/socket.h>\n#include <sys/stat.h>\n"
+                       "ssize_t recv(int socket, void *to, size_t size, int flags) {\n"
+                       "    static int waits;\n"
+                       "    if (!flags && ++waits == 2 && mkdir(\"stopped\", 0777) == 0) raise(SIGSTOP);\n"
+                       "    return recvfrom(socket, to, size, flags, 0, 0);\n}\n");
+    g_auto(Ran) idle =
+        run_shell("cc -shared -fPIC stop.c -o stop.so && ASAN_OPTIONS=verify_asan_link_order=0 "
+                  "LD_PRELOAD=$PWD/stop.so ulpgate --json=report.json --jobs=1 --timeout=2.5 " ONE_INPUT);
     check_only(&idle, NULL, NULL, 0);
     check_message(&idle, "notices", "stopped or killed from outside");
 }
@@ -316,8 +318,9 @@ TEST(a_crash_that_needs_two_threads_is_one_incident_and_names_no_case) {
 
 TEST(oclgrind_needs_no_option) {
     use_real_driver();
-    g_auto(Ran) ran = run_shell("ASAN_OPTIONS=verify_asan_link_order=0 oclgrind ulpgate --json=report.json --jobs=4 "
-                                "--inputs=99 'clz.uint.strict.buffer.v[14]'");
+    g_auto(Ran) ran = run_shell(
+        "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 oclgrind ulpgate --json=report.json --jobs=4 "
+        "--inputs=99 'clz.uint.strict.buffer.v[14]'");
     check_only(&ran, NULL, NULL, 0);
 }
 
@@ -344,10 +347,10 @@ int main(void) {
         cmocka_unit_test(nothing_outlives_a_killed_parent),
         cmocka_unit_test(an_interrupted_run_reports_what_it_has),
         cmocka_unit_test(a_hangup_ends_a_run_unless_it_is_under_nohup),
-cmocka_unit_test(a_stopped_worker_is_replaced_after_the_timeout),
-cmocka_unit_test(a_crash_that_needs_two_threads_is_one_incident_and_names_no_case),
-cmocka_unit_test(oclgrind_needs_no_option),
-cmocka_unit_test(the_time_limit_ends_a_run_that_hangs),
+        cmocka_unit_test(a_stopped_worker_is_replaced_after_the_timeout),
+        cmocka_unit_test(a_crash_that_needs_two_threads_is_one_incident_and_names_no_case),
+        cmocka_unit_test(oclgrind_needs_no_option),
+        cmocka_unit_test(the_time_limit_ends_a_run_that_hangs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

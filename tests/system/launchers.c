@@ -55,8 +55,9 @@ TEST(each_launchers_variables_are_read) {
 }
 
 TEST(the_batch_script_merges_what_srun_starts) {
-    write_scratch_file("srun", "#!/bin/sh\nwhile case $1 in --*) ;; *) false ;; esac; do shift; done\n"
-                               "for i in $RANKS; do SLURM_STEP_ID=0 SLURM_PROCID=$i SLURM_NTASKS=2 \"$@\"; done\n");
+    write_scratch_file("srun",
+                       "#!/bin/sh\nwhile case $1 in --*) ;; *) false ;; esac; do shift; done\n"
+                       "for i in $RANKS; do SLURM_STEP_ID=0 SLURM_PROCID=$i SLURM_NTASKS=2 \"$@\"; done\n");
     const char *job = "PATH=$PWD:$PATH \"$SOURCE_DIR/scripts/certify.sbatch\" out " CASES;
     check_says(1, "Merged from 2 parts", "chmod +x srun; RANKS='0 1' %s", job);
     check_says(3, "missing: 2", "RANKS=0 %s", job);

@@ -4,10 +4,11 @@
 #define TINY "ulpgate --at=5 clz.uint.strict.buffer.v1"
 
 TEST(an_output_that_is_an_input_is_refused_under_any_name) {
-    check_says(0, "",
-               "mkdir kept out && echo '#include \"own.h\"' >mine.cl && "
-               "for f in own.h fails.txt kept/part-1-of-1.jsonl out/clz.uint.v1.cl; do echo '# 1' >$f; done && "
-               "ln -s fails.txt soft && ln fails.txt hard && ln -s new.json dangling");
+    check_says(
+        0, "",
+        "mkdir kept out && echo '#include \"own.h\"' >mine.cl && "
+        "for f in own.h fails.txt kept/part-1-of-1.jsonl out/clz.uint.v1.cl; do echo '# 1' >$f; done && "
+        "ln -s fails.txt soft && ln fails.txt hard && ln -s new.json dangling");
     static const char *const clashes[][2] = {
         {"--json=fails.txt --expect=fails.txt", "--json would write over fails.txt, which --expect reads"},
         {"--html=mine.cl --impl=mine.cl", "--html would write over mine.cl"},

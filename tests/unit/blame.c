@@ -223,7 +223,7 @@ int main(void) {
         cmocka_unit_test(a_case_that_is_always_killed_is_blamed_in_the_end),
         cmocka_unit_test(a_run_that_stops_during_the_search_has_still_failed),
         cmocka_unit_test(expected_hangs_give_up_nothing),
-cmocka_unit_test(with_a_time_limit_no_group_runs_far_ahead),
+        cmocka_unit_test(with_a_time_limit_no_group_runs_far_ahead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,10 @@ TEST(a_value_is_read_as_meant) {
                                           {"pow.float", "1,5\t2", "0x1.8p+0 0x1p+1"},
                                           {"pow.float", "1,\t2#note", "0x1p+0 0x1p+1"},
                                           {"pow.float", "\"0x1p3,2\"", "0x1p+3 0x1p+1"},
-                                          {"pow.float", "\xe2\x88\x92" "1\xc2\xa0,2", "-0x1p+0 0x1p+1"},
+                                          {"pow.float",
+                                           "\xe2\x88\x92"
+                                           "1\xc2\xa0,2",
+                                           "-0x1p+0 0x1p+1"},
                                           {"max.char", "-128,0xc8", "-128 -56"},
                                           {"max.uchar", "200,-0", "200 0"}};
     check_read(rows, G_N_ELEMENTS(rows), false);
@@ -56,6 +59,8 @@ TEST(a_value_is_read_as_meant) {
 TEST(a_file_may_have_headings_and_core_maths_notes) {
     static const char *const rows[][3] = {
         {"pow.float", "Hard cases, run 7\n\n\"x\",\"y\"\n1,2\nx,y\n2,1\n", "0x1p+0 0x1p+1;0x1p+1 0x1p+0"},
+        {"pow.float", "x,y,want\n1,2,one or so\n2,1\n", "0x1p+0 0x1p+1;0x1p+1 0x1p+0"},
+        {"pow.float", "+0x1p-1022,-0x1p+1023\n", "0x0p+0 -inf"},
         {"pow.float", "sep=;\nbase;exponent;\n1;2;\n", "0x1p+0 0x1p+1"},
         {"exp.double", "#NOTE: big\n####\n0x1p+10, ERANGE\n-2,EDOM # why\n0x1\n", "0x1p+10;-0x1p+1;0x1p+0"}};
     check_read(rows, G_N_ELEMENTS(rows), true);
@@ -64,43 +69,51 @@ TEST(a_file_may_have_headings_and_core_maths_notes) {
 TEST(a_failure_line_of_the_cts_gives_its_arguments) {
     static const char *const rows[][3] = {
         {"sin.float", "ERROR: sin4: -5.1 ulp error at 0x1.8p+3 (0x41400000): *0x1p-1 vs. 0x1p-2", "0x1.8p+3"},
-        {"ldexp.float", "\nERROR: ldexp: 1.0 ulp error at {-0x1p+0 (0xbf800000), -129}: *0x0p+0 (0x0) vs. 0x0p+0",
+        {"ldexp.float",
+         "\nERROR: ldexp: 1.0 ulp error at {-0x1p+0 (0xbf800000), -129}: *0x0p+0 (0x0) vs. 0x0p+0",
          "-0x1p+0 -129"},
         {"pow.float", "ERROR: pow2: nan ulp error at {0x1p-149 (0x1), nan (0x7fc00001)}: *nan vs. 0x1p+0",
          "0x1p-149 0x7fc00001"},
-        {"fma.float", "ERROR: fma: 2.0 ulp error at {0x1p+0, -nan, inf} ({0x3f800000, 0xffc00002, 0x7f800000}): *1",
+        {"fma.float",
+         "ERROR: fma: 2.0 ulp error at {0x1p+0, -nan, inf} ({0x3f800000, 0xffc00002, 0x7f800000}): *1",
          "0x1p+0 0xffc00002 inf"},
-        {"remquo.double", "ERROR: remquoD: {0.0, 3} ulp error at {0x1.0000000000000p+1, 0x1p+0} ({ 0x40, 0x3f}): *{",
+        {"remquo.double",
+         "ERROR: remquoD: {0.0, 3} ulp error at {0x1.0000000000000p+1, 0x1p+0} ({ 0x40, 0x3f}): *{",
          "0x1p+1 0x1p+0"},
-        {"exp.half", "ERROR: exp: 3.0 ulp error at 0x1p+0 (half 0x3c00)\nExpected: 0x1p+1 (half 0x4000) \n"
-                     "Actual: 0x1p+2 (half 0x4400)\n", "0x1p+0"}};
+        {"exp.half",
+         "ERROR: exp: 3.0 ulp error at 0x1p+0 (half 0x3c00)\nExpected: 0x1p+1 (half 0x4000) \n"
+         "Actual: 0x1p+2 (half 0x4400)\n",
+         "0x1p+0"}};
     check_read(rows, G_N_ELEMENTS(rows), false);
     check_read(rows, G_N_ELEMENTS(rows), true);
 }
 
 TEST(what_could_be_misread_is_refused_with_the_cause) {
-    static const char *const rows[][3] = {{"sin.float", "3e800000", "looks like raw bits"},
-                                          {"sin.float", "3e000000", "looks like raw bits"},
-                                          {"sin.float", "4000000f", "looks like raw bits"},
-                                          {"sin.float", "bf800000\n1", "1: 'bf800000' looks like raw bits"},
-                                          {"sin.half", "3e00", "looks like raw bits"},
-                                          {"sin.float", "1e39", "too large for the type"},
-                                          {"sin.float", "-0x1p-151", "too small for the type"},
-                                          {"sin.float", "0x1000", "is ambiguous"},
-                                          {"sin.double", "0x3f800000", "is ambiguous"},
-                                          {"sin.float", "1.#J", "is not a number"},
-                                          {"sin.float", "#NUM!\n1", "1: '#NUM!' is a spreadsheet's error"},
-                                          {"pow.float", "1,2\n#N/A,2", "2: '#N/A' is a spreadsheet's error"},
-                                          {"pow.float", "1;#DIV/0!", "is a spreadsheet's error"},
-                                          {"pow.float", "\"1,5\"", "is ambiguous"},
-                                          {"pow.float", "1,234;2", "is ambiguous"},
-                                          {"pow.float", "two,2\n1,2", "1: 'two' is not a number"},
-                                          {"sin.float", "FLT_MAX\n1", "1: 'FLT_MAX' is not a number"},
-                                          {"sin.float", "x\n1\nend", "3: 'end' is not a number"},
-                                          {"clz.char", "200", "out of the type's range"},
-                                          {"clz.uint", "-1", "out of the type's range"},
-                                          {"clz.uint", "00000010", "looks like hex"},
-                                          {"pown.float", "1,2147483648", "out of the type's range"}};
+    static const char *const rows[][3] = {
+        {"sin.float", "3e800000", "looks like raw bits"},
+        {"sin.float", "3e000000", "looks like raw bits"},
+        {"sin.float", "4000000f", "looks like raw bits"},
+        {"sin.float", "bf800000\n1", "1: 'bf800000' looks like raw bits"},
+        {"sin.half", "3e00", "looks like raw bits"},
+        {"sin.float", "1e39", "too large for the type"},
+        {"sin.float", "-0x1p-151", "too small for the type"},
+        {"sin.float", "0x1000", "is ambiguous"},
+        {"sin.double", "0x3f800000", "is ambiguous"},
+        {"sin.float", "1.#J", "is not a number"},
+        {"sin.float", "#NUM!\n1", "1: '#NUM!' is a spreadsheet's error"},
+        {"pow.float", "1,2\n#N/A,2", "2: '#N/A' is a spreadsheet's error"},
+        {"pow.float", "1;#DIV/0!", "is a spreadsheet's error"},
+        {"pow.float", "\"1,5\"", "is ambiguous"},
+        {"pow.float", "1,234;2", "is ambiguous"},
+        {"pow.float", "two,2\n1,2", "1: 'two' is not a number"},
+        {"pow.float", "x,y\nabout 1,2", "2: 'about' is not a number"},
+        {"pow.float", "y,x\n1,2", "1: columns are read in the order of the arguments"},
+        {"sin.float", "FLT_MAX\n1", "1: 'FLT_MAX' is not a number"},
+        {"sin.float", "x\n1\nend", "3: 'end' is not a number"},
+        {"clz.char", "200", "out of the type's range"},
+        {"clz.uint", "-1", "out of the type's range"},
+        {"clz.uint", "00000010", "looks like hex"},
+        {"pown.float", "1,2147483648", "out of the type's range"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autofree char *read = read_as(rows[i][0], (Listing){(char *)rows[i][1], "in.csv", true});
         assert_contains(read, rows[i][2]);
