@@ -24,8 +24,8 @@ static char *identity_of(const struct stat *status) {
 }
 
 // The same text for every path to one file, whether or not that exists yet. NULL for a terminal, /dev/null
-// and the like, which hold nothing to lose. NOLINTNEXTLINE(misc-no-recursion): up the folders, and along
-// links.
+// and the like, which hold nothing to lose.
+// NOLINTNEXTLINE(misc-no-recursion): up the folders, and along links.
 static char *file_identity(const char *path, uint32_t links) {
     struct stat status;
     if (stat(path, &status) == 0) {
@@ -134,7 +134,8 @@ void paths_settle(const Options *options) {
         Use *output = &g_array_index(outputs, Use, i);
         const Use *other = g_hash_table_lookup(written, output->identity);
         if (other && !g_str_equal(other->option, output->option)) {
-            quit(EXIT_BAD_USAGE, "%s is named for two different outputs, %s and %s", other->path,
+            quit(EXIT_BAD_USAGE,
+                 "%s is named for two different outputs, %s and %s: two reports need two files", other->path,
                  other->option, output->option);
         }
         g_hash_table_insert(written, output->identity, output);

@@ -118,7 +118,8 @@ TEST(two_reports_cannot_share_a_file) {
 }
 
 TEST(a_report_that_is_lost_leaves_no_verdict_and_the_others_are_written) {
-    g_auto(Ran) ran = run_shell("rm -f page.html; ulpgate " REPORTS "--junit=/dev/full " PASSING);
+    g_auto(Ran) ran =
+        run_shell("rm -f page.html; ulpgate --html=page.html --inputs=1000 --junit=/dev/full " PASSING);
     check_exit(&ran, 3);
     check_true("page.html", "//h1");
 }
