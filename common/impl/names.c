@@ -1,8 +1,11 @@
 #include "common/impl/names.h"
 
+#include <stdio.h>
+
 #include "common/impl/directives.h"
 #include "common/support/preprocessor.h"
 #include "common/support/quit.h"
+#include "common/support/text.h"
 
 #define BRANCH_KERNEL "ug_%u"
 
@@ -42,6 +45,15 @@ char *source_with_branch_kernels(const char *source) {
     return g_string_free(marked, FALSE);
 }
 
+// The source has built, so the driver found it, among its own or by a setting of its own.
+static void tell_of_unread_header(const char *operand) {
+    g_autofree char *name = printable_text(operand, false);
+    (void)fprintf(stderr,
+                  "ulpgate: only the driver finds %s, so no function in it is tested; to have it read, "
+                  "give its folder with --build-options=-IFOLDER\n",
+                  name);
+}
+
 // Leaves the code and the macros of the branches that are taken, each on its own line as before. Free it.
 static char *taken_text(const char *source, const char *kernel_names) {
     g_autoptr(GArray) directives = directives_in(source, NULL);
@@ -57,6 +69,9 @@ static char *taken_text(const char *source, const char *kernel_names) {
                         directive_is(directive, "line") || strstr(directive->operand, "_macro"));
         for (size_t k = is_live ? directive->start : done; !is_kept && k < directive->end; k++) {
             text[k] = text[k] == '\n' ? '\n' : ' ';
+        }
+        if (is_live && kernel_names && directive_is(directive, "include")) {
+            tell_of_unread_header(directive->operand);
         }
         done = directive->end;
         g_string_truncate(taken, taken->len - (closes_branch(directive) && taken->len > 1));

@@ -69,6 +69,10 @@ TEST(a_header_may_be_optional_or_named_by_a_macro) {
     write_scratch_file("lib/optional.cl",
                        "#define HEADER \"clz.h\"\n#if __has_include(\"clz.h\")\n#include HEADER\n#endif\n");
     check_says(1, "1 failed", "ulpgate --impl=lib/optional.cl --at=5 " CLZ);
+    write_scratch_file("other/hidden.h", WRONG("impl_popcount_uint"));
+    write_scratch_file("hides.cl", "#include <hidden.h>\n" WRONG("impl_clz_uint"));
+    check_says(1, "only the driver finds <hidden.h>",
+               "POCL_EXTRA_BUILD_FLAGS=-I$PWD/other ulpgate --impl=hides.cl --at=5 " CLZ);
 }
 
 TEST(errors_name_the_users_own_file_and_line) {
