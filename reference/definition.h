@@ -39,7 +39,10 @@ typedef struct {
     const Rules *rules;
 } Mismatch;
 
-typedef struct {
+// For a function that sets a sign bit, whose reference and screen must then give their NaNs that sign.
+typedef enum { NAN_SIGN_FREE, NAN_SIGN_OBSERVED, NAN_SIGN_REQUIRED } NanSign;
+
+typedef struct Definition {
     Role result;
     Role arguments[MAX_ARGUMENTS];
     // One of the two. `real` rounds its value as MPFR's functions do and returns the ternary value; `integer`
@@ -51,6 +54,9 @@ typedef struct {
     Prescription (*prescription)(Format format, Arguments in);
     bool (*defined)(Format format, Arguments in); // False where the spec leaves the result undefined.
     bool (*tolerates)(const Mismatch *mismatch);  // True for another result that the spec permits.
+    // Where the Khronos CTS demands results that the spec leaves undefined: the same function without them.
+    const struct Definition *by_spec_alone;
+    NanSign nan_sign;
     bool nan_must_be_quiet;
     bool prescribes_only_powers_of_two; // Or zeros. It lets the scan clear inexact results of exact cases.
 } Definition;

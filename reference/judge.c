@@ -40,29 +40,34 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
 }
 
 // What is left of a failure where the spec sets no bound.
-static Verdict without_bound(const Subject *subject, Force force, Truth truth, uint64_t got,
-                             Verdict verdict) {
-    const Format format = subject->format;
-    const bool edge_case =
-        verdict.rule == RULE_PRESCRIBED || verdict.rule == RULE_EXACT || verdict.rule == RULE_NAN;
-    if (force == UNBOUNDED) {
-        if (subject->rules.edge_cases_bind && edge_case) {
-            return verdict;
-        }
-        return observed(verdict, isinf(verdict.least_error) ? OBSERVED_NO_FINITE_ERROR : OBSERVED_NOTHING);
+static Verdict without_bound(const Rules *rules, Verdict verdict) {
+    if (verdict.rule == RULE_EXACT) {
+        return rules->accuracy_waived ? observed(verdict, OBSERVED_WAIVED_INTEGER) : verdict;
     }
-    if (force == DERIVED_SIGNED && verdict.rule == RULE_NAN) {
+    if (rules->edge_cases_bind && (verdict.rule == RULE_PRESCRIBED || verdict.rule == RULE_NAN)) {
         return verdict;
     }
-    const bool negative = (got & sign_bit(format)) != 0;
-    if (force == DERIVED_SIGNED && magnitude_bits(format, got) != 0 &&
-        negative != (signbit(truth.high) != 0)) {
-        return failed(RULE_SIGN, verdict.least_error, verdict.most_error);
-    }
-    return observed(verdict, OBSERVED_BEYOND_DERIVED);
+    return observed(verdict, isinf(verdict.least_error) ? OBSERVED_NO_FINITE_ERROR : OBSERVED_NOTHING);
 }
 
-typedef enum { AS_IF_BINDING, BY_ITS_FORCE } Reading;
+// What is left of a failure where relaxed math permits a formula too.
+static Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t got, Verdict verdict) {
+    const Rules *rules = &subject->rules;
+    const Interval permitted = rules->formula(in, rules->embedded);
+    const double value = decode_real(subject->format, got);
+    if (!isnan(permitted.least) && !(value >= permitted.least && value <= permitted.most)) {
+        const bool wrong_sign = (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0);
+        return wrong_sign ? failed(RULE_SIGN, verdict.least_error, verdict.most_error) : verdict;
+    }
+    if (bound.absolute == 0 && verdict.most_error > rules->ceiling) {
+        return verdict.least_error > rules->ceiling ? verdict : unsure;
+    }
+    return observed(verdict, !isfinite(permitted.most - permitted.least) ? OBSERVED_UNBOUNDED_FORMULA
+                             : rules->formula_is_borrowed                ? OBSERVED_BORROWED_FORMULA
+                                                                         : OBSERVED_NOTHING);
+}
+
+typedef enum { AS_IF_BINDING, WITHOUT_BOUND } Reading;
 
 // Both outputs must be right for one and the same set of arguments.
 static Verdict judge_outputs(const Subject *subject, Arguments in, const Truths *truths, const uint64_t *got,
@@ -78,8 +83,8 @@ static Verdict judge_outputs(const Subject *subject, Arguments in, const Truths 
         if (one.outcome == JUDGED_UNSURE) {
             return unsure;
         }
-        if (one.outcome == JUDGED_FAIL && reading == BY_ITS_FORCE) {
-            one = without_bound(subject, bound.force, truths->outputs[k], got[k], one);
+        if (one.outcome == JUDGED_FAIL && reading == WITHOUT_BOUND) {
+            one = without_bound(&subject->rules, one);
         }
         const bool leads =
             all.outcome == JUDGED_PASS && (one.outcome == JUDGED_FAIL || all.observation == OBSERVED_NOTHING);
@@ -91,7 +96,8 @@ static Verdict judge_outputs(const Subject *subject, Arguments in, const Truths 
 }
 
 // Whether the results are right once some arguments are taken as zeros of either sign: subnormal ones by
-// OpenCL C, Edge Case Behavior in Flush to Zero Mode, item 3, and zeros under -cl-no-signed-zeros.
+// OpenCL C, Edge Case Behavior in Flush to Zero Mode, item 3, and zeros under -cl-no-signed-zeros. A
+// choice that makes the call undefined shows no result to be right.
 static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source source,
                                     const uint64_t *got) {
     enum { KEPT, PLUS_ZERO, MINUS_ZERO, CHOICES };
@@ -117,9 +123,13 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
         }
         const Truths truths = subject_truths(subject, source, zeroed);
         const Outcome outcome = judge_outputs(subject, zeroed, &truths, got, AS_IF_BINDING).outcome;
-        answer = outcome == JUDGED_FAIL ? answer : outcome == JUDGED_UNSURE ? UNSURE : YES;
+        answer = outcome == JUDGED_PASS ? YES : outcome == JUDGED_UNSURE ? UNSURE : answer;
     }
     return answer;
+}
+
+static bool has_argument_to_flush(const Subject *subject, Arguments in) {
+    return subject->rules.may_flush && has_argument_in(subject, in, 1, smallest_normal_bits(subject->format));
 }
 
 // A zero or an infinity that flushed arguments explain has no error, even where the budget would cover it.
@@ -127,31 +137,80 @@ static Verdict without_flushing_error(const Subject *subject, Arguments in, Sour
                                       const uint64_t *got, Verdict verdict) {
     const Format format = subject->output_formats[0];
     const uint64_t size = magnitude_bits(format, got[0]);
-    if (!subject->rules.may_flush || !is_real(format) || verdict.most_error == 0 ||
-        (size != 0 && size != infinity_bits(format)) ||
-        !has_argument_in(subject, in, 1, smallest_normal_bits(subject->format))) {
+    if (!is_real(format) || verdict.most_error == 0 || (size != 0 && size != infinity_bits(format)) ||
+        !has_argument_to_flush(subject, in)) {
         return verdict;
     }
     const Answer zeroed = fits_zeroed_arguments(subject, in, source, got);
     return zeroed == UNSURE ? unsure : zeroed == YES ? observed(passed, verdict.observation) : verdict;
 }
 
+// Where edge cases are waived, so is the list of results in flush to zero mode: a function may compute with a
+// subnormal as zero, and still return it.
+static Answer is_partly_flushed(const Subject *subject, Arguments in, Source source, const uint64_t *got) {
+    const Format format = subject->output_formats[0];
+    if (subject->rules.edge_cases_bind || !is_real(format) || !is_subnormal_bits(format, got[0])) {
+        return NO;
+    }
+    const uint64_t flushed[MAX_OUTPUTS] = {got[0] & sign_bit(format), subject->output_count > 1 ? got[1] : 0};
+    return fits_zeroed_arguments(subject, in, source, flushed);
+}
+
+// Whether the call is undefined to a device that flushes every subnormal argument.
+static Answer is_undefined_once_flushed(const Subject *subject, Arguments in, Source source) {
+    for (size_t k = 0; k < subject->arity; k++) {
+        if (is_real(subject->argument_formats[k]) && is_subnormal_bits(subject->format, in.bits[k])) {
+            in.bits[k] &= sign_bit(subject->format);
+        }
+    }
+    const Truths truths = subject_truths(subject, source, in);
+    const Outcome outcome = judge_input(subject, judge_bound(subject, in), &truths);
+    return outcome == JUDGED_UNDEFINED ? YES : outcome == JUDGED_UNSURE ? UNSURE : NO;
+}
+
+static Verdict excused_if(Answer answer, Observation observation, Verdict failure) {
+    return answer == YES ? observed(passed, observation) : answer == UNSURE ? unsure : failure;
+}
+
+// What is left of a failure once arguments may be taken as zeros.
+static Verdict with_zeroed_arguments(const Subject *subject, Arguments in, const Truths *truths,
+                                     const uint64_t *got, Verdict verdict) {
+    const bool flushes = has_argument_to_flush(subject, in);
+    const bool prescribed = flushes && prescription_of(subject, 0, in) == PRESCRIBED;
+    const double truth = truths->outputs[0].high;
+    // Additional Requirements Beyond C99 TC2 withdraws flushing from a prescribed result, with the -0 of ceil
+    // as its example. No device needs subnormals to give such a zero its sign.
+    if (prescribed && verdict.rule == RULE_PRESCRIBED && truth == 0 && magnitude_bits(subject->format, got[0]) == 0) {
+        return verdict;
+    }
+    const bool edge_case = prescribed || (flushes && isnan(truth));
+    verdict = excused_if(fits_zeroed_arguments(subject, in, truths->source, got),
+                         edge_case ? OBSERVED_PRESCRIBED_FLUSHED : OBSERVED_NOTHING, verdict);
+    if (!flushes || verdict.outcome != JUDGED_FAIL) {
+        return verdict;
+    }
+    // Without a bound, an error is nothing to remark on.
+    const bool bounded = judge_bound(subject, in).force != UNBOUNDED;
+    verdict = excused_if(is_undefined_once_flushed(subject, in, truths->source),
+                         bounded ? OBSERVED_UNDEFINED_FLUSHED : OBSERVED_NOTHING, verdict);
+    return bounded && verdict.outcome == JUDGED_FAIL
+               ? excused_if(is_partly_flushed(subject, in, truths->source, got), OBSERVED_PARTLY_FLUSHED, verdict)
+               : verdict;
+}
+
 Verdict judge(const Subject *subject, Arguments in, const Truths *truths, const uint64_t got[MAX_OUTPUTS]) {
-    const Verdict verdict = judge_outputs(subject, in, truths, got, AS_IF_BINDING);
+    Verdict verdict = judge_outputs(subject, in, truths, got, AS_IF_BINDING);
+    if (verdict.outcome == JUDGED_PASS) {
+        return without_flushing_error(subject, in, truths->source, got, verdict);
+    }
+    if (verdict.outcome == JUDGED_FAIL) {
+        verdict = with_zeroed_arguments(subject, in, truths, got, verdict);
+    }
     if (verdict.outcome != JUDGED_FAIL) {
-        return verdict.outcome == JUDGED_PASS
-                   ? without_flushing_error(subject, in, truths->source, got, verdict)
-                   : verdict;
+        return verdict;
     }
-    const Answer zeroed = fits_zeroed_arguments(subject, in, truths->source, got);
-    if (zeroed != NO) {
-        const bool flushed_prescribed =
-            subject->rules.may_flush && prescription_of(subject, 0, in) == PRESCRIBED &&
-            has_argument_in(subject, in, 1, smallest_normal_bits(subject->format));
-        return zeroed == UNSURE
-                   ? unsure
-                   : observed(passed, flushed_prescribed ? OBSERVED_PRESCRIBED_FLUSHED : OBSERVED_NOTHING);
-    }
-    return judge_bound(subject, in).force == BINDING ? verdict
-                                                     : judge_outputs(subject, in, truths, got, BY_ITS_FORCE);
+    const Bound bound = judge_bound(subject, in);
+    return bound.force == BINDING   ? verdict
+           : bound.force == DERIVED ? by_formula(subject, in, bound, got[0], verdict)
+                                    : judge_outputs(subject, in, truths, got, WITHOUT_BOUND);
 }

@@ -34,6 +34,10 @@ static Rounded wanted(const Subject *subject, const Truths *truths, size_t outpu
     const Format format = subject->output_formats[output];
     const bool toward_zero = subject->rules.toward_zero;
     const bool trusted = truths->source == BY_SCREEN && subject->outputs[output]->screen->rounds_correctly;
+    if (isnan(target.high) &&
+        has_wrong_nan_sign(subject->outputs[output], format, truths->outputs[output], target.nearest)) {
+        return (Rounded){target.nearest ^ sign_bit(format), true};
+    }
     if (isnan(target.high) || (trusted && !toward_zero)) {
         return (Rounded){target.nearest, true};
     }
@@ -53,6 +57,11 @@ uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t outpu
 static Verdict judge_nan(const Result *result) {
     const bool right =
         isnan(result->truth.high) && serves_as_nan(result->definition, result->format, result->got);
+    if (right && has_wrong_nan_sign(result->definition, result->format, result->truth, result->got)) {
+        return result->definition->nan_sign == NAN_SIGN_REQUIRED
+                   ? failed(RULE_PRESCRIBED, DOUBLE_INFINITY, DOUBLE_INFINITY)
+                   : observed(passed, OBSERVED_NAN_SIGN);
+    }
     return right ? passed : failed(RULE_NAN, DOUBLE_INFINITY, DOUBLE_INFINITY);
 }
 

@@ -5,10 +5,9 @@
 
 typedef enum {
     BINDING,
-    DERIVED,        // Relaxed math permits a formula with no bound: exceeding `ulps` is measured, not failed.
-    DERIVED_SIGNED, // The same, but that formula can give neither NaN nor the wrong sign.
-    UNBOUNDED,      // The error is only measured; `ulps` serves to recognise flushing.
-    UNDEFINED       // The input is not judged.
+    DERIVED,   // A result beyond the bound passes if the rules' formula can give it.
+    UNBOUNDED, // The error is only measured; `ulps` serves to recognise flushing.
+    UNDEFINED  // The input is not judged.
 } Force;
 
 // An error of `ulps` or of `absolute`, whichever is more. With both 0, the correctly rounded value alone.
@@ -21,18 +20,29 @@ static inline bool is_rounded_only(Bound bound) {
     return bound.ulps == 0 && bound.absolute == 0;
 }
 
-// The user's budget applies where it is the tighter.
+// The user's budget replaces ulps that are looser. One above a derived bound limits the formula instead.
 static inline Bound bound_under_ceiling(Bound bound, double ceiling) {
-    const bool tighter = ceiling < bound.ulps || (isfinite(ceiling) && bound.force != BINDING);
-    return tighter ? (Bound){ceiling, 0, BINDING} : bound;
+    const bool tighter = bound.force == UNBOUNDED ? isfinite(ceiling) : ceiling <= bound.ulps;
+    return tighter && bound.absolute == 0 ? (Bound){ceiling, 0, BINDING} : bound;
 }
 
 typedef Bound BoundAt(Format format, Arguments in, bool embedded);
 
+// The floats that a computation may give, ends included. NaN ends stand for any result, NaN too.
+typedef struct {
+    double least, most;
+} Interval;
+
+// All that a derivation which relaxed math permits may give for these float arguments.
+typedef Interval Formula(Arguments in, bool embedded);
+
 typedef struct {
     Bound bound;
     BoundAt *bound_at; // Replaces `bound` where that depends on the input.
+    Formula *formula;  // For inputs whose bound is DERIVED.
     double ceiling;    // The user's own budget in ulps, or infinity.
+    bool formula_is_borrowed; // The spec permits it to the function's namesake, so its use is observed.
+    bool accuracy_waived;     // By a build option, for integer results too.
     bool embedded;
     bool may_flush;
     bool edge_cases_bind;
@@ -59,8 +69,14 @@ typedef enum {
 typedef enum {
     OBSERVED_ZERO_SIGN,
     OBSERVED_PRESCRIBED_FLUSHED,
-    OBSERVED_BEYOND_DERIVED,
+    OBSERVED_BEYOND_DERIVED, // Only in stored reports.
     OBSERVED_NO_FINITE_ERROR,
+    OBSERVED_UNBOUNDED_FORMULA,
+    OBSERVED_BORROWED_FORMULA,
+    OBSERVED_UNDEFINED_FLUSHED,
+    OBSERVED_PARTLY_FLUSHED,
+    OBSERVED_WAIVED_INTEGER,
+    OBSERVED_NAN_SIGN,
     OBSERVATION_COUNT,
     OBSERVED_NOTHING = OBSERVATION_COUNT
 } Observation;

@@ -8,7 +8,7 @@ bool is_excused(const Subject *subject, Arguments in, Truth truth, uint64_t near
     const Rules *rules = &subject->rules;
     const Definition *definition = subject->outputs[0];
     if (is_nan_bits(format, got) && is_nan_bits(format, nearest)) {
-        return serves_as_nan(definition, format, got);
+        return serves_as_nan(definition, format, got) && !has_wrong_nan_sign(definition, format, truth, got);
     }
     // A zero of the wrong sign, or in place of a prescribed result, is an observation.
     const bool is_zero = magnitude_bits(format, got) == 0;

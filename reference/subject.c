@@ -55,6 +55,9 @@ static Truth real_truth(const Subject *subject, size_t output, Arguments in) {
     }
     const int ternary =
         subject->outputs[output]->real(value, &(RealOperands){subject->format, in, x, y, z}, MPFR_RNDZ);
+    if (subject->outputs[output]->nan_sign != NAN_SIGN_FREE && mpfr_nan_p(value)) {
+        return plain_truth(with_sign_of(DOUBLE_NAN, mpfr_signbit(value) ? -1 : 1));
+    }
     return is_real(subject->output_formats[output]) ? truth_rounded_to_odd(value, ternary != 0)
                                                     : integer_truth((uint64_t)mpfr_get_sj(value, MPFR_RNDN));
 }

@@ -4,7 +4,6 @@
 #include "test_math/suite.h"
 
 #define POWER_BUDGET ULPS(16, 16, 16, 4, 5)
-#define DERIVED_TEXT "8192 ulp or derived"
 #define PORTABLE(lane)                                                          \
     &(const PortableScreen) {                                                   \
         lane, "reference/portable/power.h", "test_math/portable/power_inputs.h" \
@@ -20,15 +19,15 @@ static const char ints[] =
 
 const Function power_functions[] = {
     {"pow", REAL_TYPES, &pow_definition, .budget = POWER_BUDGET, .inputs = pow_inputs,
-     .relaxed = {pow_relaxed, DERIVED_TEXT}, .traits = THOROUGH, .literals = {bases, exponents},
+     OR_DERIVED(pow, pow_relaxed), .traits = THOROUGH, .literals = {bases, exponents},
      .portable = PORTABLE("pow_lane")},
     {"pown", REAL_TYPES, &pown_definition, .budget = POWER_BUDGET, .inputs = pown_inputs,
-     .relaxed = {pown_relaxed, DERIVED_TEXT}, .traits = THOROUGH, .literals = {bases, ints},
+     OR_DERIVED(pown, pown_relaxed), .traits = THOROUGH, .literals = {bases, ints},
      .portable = PORTABLE("pown_lane")},
     {"powr", REAL_TYPES, &powr_definition, .budget = POWER_BUDGET, .inputs = powr_inputs,
-     .relaxed = {powr_relaxed, DERIVED_TEXT}, .traits = THOROUGH, .literals = {bases, exponents},
+     OR_DERIVED(powr, powr_relaxed), .traits = THOROUGH, .literals = {bases, exponents},
      .portable = PORTABLE("powr_lane")},
-    {"half_powr", ONLY(TYPE_FLOAT), &powr_definition, HALF_PRECISION(THOROUGH), .inputs = powr_inputs,
+    {"half_powr", ONLY(TYPE_FLOAT), &powr_definition, HALF_PRECISION(THOROUGH), .inputs = powr_inputs, OR_AS_RELAXED(powr, powr_relaxed),
      .literals = {bases, exponents}, .portable = PORTABLE("powr_lane")},
     {"native_powr", ONLY(TYPE_FLOAT), &powr_definition, NATIVE(THOROUGH), .inputs = powr_inputs,
      .literals = {bases, exponents}},

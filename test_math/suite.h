@@ -2,10 +2,15 @@
 #pragma once
 
 #include "common/catalog/function.h"
+#include "reference/math/relaxed.h"
 
 // The terms of every half_ and native_ function. The argument is any further traits.
 #define HALF_PRECISION(more) .budget = EVERYWHERE(8192), .traits = ALWAYS_MAY_FLUSH | (more)
 #define NATIVE(more) .budget = EVERYWHERE(NO_BOUND), .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES | (more)
+
+// Under relaxed math: 8192 ulp in the domain, or what name_formula gives.
+#define OR_DERIVED(name, domain) .relaxed = {domain, "8192 ulp or derived", name##_formula}
+#define OR_AS_RELAXED(name, domain) .relaxed = {domain, "8192 ulp or as relaxed " #name, name##_formula, true}
 
 extern Suite math_suite;
 

@@ -16,11 +16,9 @@ extern const Share erf_inputs[], erfc_inputs[], tgamma_inputs[], lgamma_inputs[]
 #define ROW(name, ulps, ...) \
     { #name, REAL_TYPES, &name##_definition, .budget = ulps, .inputs = __VA_ARGS__ }
 
-#define OR_DERIVED(bound_at) .relaxed = {bound_at, "8192 ulp or derived"}
-
-// The rows of half_name and native_name.
+// The rows of half_name and native_name. Other members of the first may follow the inputs.
 // clang-format off
-#define FAST_ROWS(name, half_definition, mix)                                                 \
-    {"half_" #name, ONLY(TYPE_FLOAT), &(half_definition), HALF_PRECISION(0), .inputs = (mix)}, \
+#define FAST_ROWS(name, half_definition, mix, ...)                                            \
+    {"half_" #name, ONLY(TYPE_FLOAT), &(half_definition), HALF_PRECISION(0), .inputs = (mix), __VA_ARGS__}, \
     {"native_" #name, ONLY(TYPE_FLOAT), &name##_definition, NATIVE(0), .inputs = (mix)}
 // clang-format on

@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     BoundAt *at;
     const char *text;
+    Formula *formula; // Where `at` can give a DERIVED bound.
+    bool borrowed;    // For a half_ function, from its namesake.
 } RelaxedBudget;
 
 typedef enum {

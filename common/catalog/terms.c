@@ -1,6 +1,7 @@
 #include "common/catalog/terms.h"
 
 #include "common/run/engine.h"
+#include "reference/judge.h"
 
 // The loosest bound that the spec gives. Without one, it tells an error from a flushed result.
 enum { NOMINAL_ULPS = 8192 };
@@ -71,15 +72,23 @@ char *group_lacking(Group group, const Settings *settings) {
     if (!lacking && group.mode == MODE_CR && !capabilities->rounded_divide_sqrt) {
         lacking = "the device has no correctly rounded divide and sqrt";
     }
-    const bool provided = settings->impl.given || (!function->extension && !function->language) ||
-                          (function->extension && has_word(capabilities->extensions, function->extension)) ||
-                          (function->language && build_language(settings) >= function->language);
-    if (lacking || provided) {
+    const uint32_t language = build_language(settings);
+    if (lacking || settings->impl.given || (!function->extension && !function->language) ||
+        (function->language && language >= function->language)) {
         return g_strdup(lacking);
     }
-    return function->extension ? g_strdup_printf("the device has no %s", function->extension)
-                               : g_strdup_printf("it needs OpenCL C %u.%u", function->language / 100,
-                                                 function->language / 10 % 10);
+    if (!function->extension) {
+        return g_strdup_printf("it needs OpenCL C %u.%u", function->language / 100, function->language / 10 % 10);
+    }
+    if (!has_word(capabilities->extensions, function->extension)) {
+        return g_strdup_printf("the device has no %s", function->extension);
+    }
+    // OpenCL C, Features: their macros start at 3.0. An extension's built-ins come with its macro too, which
+    // a device that lists it may define only for its newer languages.
+    return language < MIN(capabilities->language, 300)
+               ? g_strdup_printf("the device need not have %s in OpenCL C %u.%u", function->extension,
+                                 language / 100, language / 10 % 10)
+               : NULL;
 }
 
 static Bound strict_bound(const Function *function, Type type, bool embedded) {
@@ -116,10 +125,18 @@ Rules group_rules(Group group, const Settings *settings) {
     const bool single = group.type == TYPE_FLOAT;
     rules.embedded = settings->device.capabilities.embedded;
     rules.bound = strict_bound(function, group.type, rules.embedded);
-    if (unsafe && !(single && build_language(settings) >= 200)) {
-        rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED}; // Relaxed bounds are for float, from OpenCL C 2.0.
+    const bool finite = group_has_option(group, settings, "-cl-finite-math-only");
+    // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and double.
+    // Neither touches a relation, which has no accuracy.
+    const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
+    rules.accuracy_waived = !is_relation && (unsafe ? !(single && build_language(settings) >= 200)
+                                                    : finite && group.type != TYPE_HALF);
+    if (rules.accuracy_waived) {
+        rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED};
     } else if (unsafe) {
         rules.bound_at = function->relaxed.at;
+        rules.formula = function->relaxed.formula;
+        rules.formula_is_borrowed = function->relaxed.borrowed;
     } else if (single && (traits & HAS_ROUNDED_MODE) &&
                group_has_option(group, settings, mode_options(MODE_CR))) {
         rules.bound = (Bound){0, 0, BINDING};
@@ -128,9 +145,8 @@ Rules group_rules(Group group, const Settings *settings) {
     const bool told_to_flush =
         group.type != TYPE_HALF && group_has_option(group, settings, mode_options(MODE_FTZ));
     rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush || !support.subnormals;
-    rules.edge_cases_bind = !unsafe && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
-    rules.finite_only = unsafe || group_has_option(group, settings, "-cl-finite-math-only") ||
-                        (!support.inf_nan && (traits & NEEDS_INF_NAN));
+    rules.edge_cases_bind = !unsafe && !finite && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
+    rules.finite_only = unsafe || finite ||                        (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || group_has_option(group, settings, "-cl-no-signed-zeros");
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
     rules.toward_zero = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE);
@@ -153,9 +169,24 @@ char *group_budget_text(Group group, const Settings *settings) {
         return g_strdup("exact");
     }
     const Rules rules = group_rules(group, settings);
-    if (rules.bound_at && isinf(rules.ceiling)) {
-        return g_strdup(function->relaxed.text);
+    if (!rules.bound_at) {
+        return bound_text(bound_under_ceiling(rules.bound, rules.ceiling));
     }
-    return bound_text(rules.bound_at ? (Bound){rules.ceiling, 0, BINDING}
-                                     : bound_under_ceiling(rules.bound, rules.ceiling));
+    return isfinite(rules.ceiling) && strstr(function->relaxed.text, " ulp")
+               ? g_strdup_printf("%s; at most %g ulp", function->relaxed.text, rules.ceiling)
+               : g_strdup(function->relaxed.text);
+}
+
+void explain_failure(const Subject *subject, Arguments in, GString *note) {
+    const Definition *by_spec = subject->outputs[0]->by_spec_alone;
+    const char *separator = note->len ? "; " : "";
+    if (by_spec && !by_spec->defined(subject->format, in)) {
+        g_string_append_printf(note, "%sonly the Khronos CTS demands that this signed overflow wraps", separator);
+    } else if (judge_bound(subject, in).force == DERIVED) {
+        const Interval permitted = subject->rules.formula(in, subject->rules.embedded);
+        if (!isnan(permitted.least)) {
+            g_string_append_printf(note, "%sthe permitted formula gives %.9g to %.9g", separator,
+                                   permitted.least, permitted.most);
+        }
+    }
 }

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "common/run/settings.h"
+#include "reference/subject.h"
 
 // The device's newest -cl-std unless the user names one, the mode's options, then the user's. Free it.
 char *group_build_options(Group group, const Settings *settings);
@@ -25,3 +26,6 @@ Rules group_rules(Group group, const Settings *settings);
 // Such as "16 ulp". Free it.
 char *bound_text(Bound bound);
 char *group_budget_text(Group group, const Settings *settings);
+
+// Adds to a failure's note what its rule and bound leave unsaid.
+void explain_failure(const Subject *subject, Arguments in, GString *note);

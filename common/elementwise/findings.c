@@ -1,9 +1,10 @@
 #include "common/elementwise/findings.h"
 
+#include "common/catalog/terms.h"
 #include "common/elementwise/literals.h"
 #include "common/support/value_text.h"
 
-static void note_how_called(const Job *job, const Variant *variant, Finding *finding) {
+static void note_how_called(const Job *job, const Variant *variant, Arguments in, Finding *finding) {
     const Segment *segment = &job->segment;
     g_autoptr(GString) note = g_string_new(variant->composition);
     if (job->group.form == FORM_LITERAL) {
@@ -24,6 +25,9 @@ static void note_how_called(const Job *job, const Variant *variant, Finding *fin
         if (segment->local_size) {
             g_string_append_printf(note, ", in groups of %u", segment->local_size);
         }
+    }
+    if (finding->failed) {
+        explain_failure(&variant->subject, in, note);
     }
     g_strlcpy(finding->note, note->str, sizeof finding->note);
 }
@@ -51,7 +55,7 @@ Finding describe_call(const Job *job, const Variant *variant, Width width, uint6
         finding.error = call.verdict.most_error;
         g_strlcpy(finding.exact, truth_text(call.exact->outputs[0]).text, sizeof finding.exact);
     }
-    note_how_called(job, variant, &finding);
+    note_how_called(job, variant, call.in, &finding);
     return finding;
 }
 

@@ -28,14 +28,27 @@ static void find_gaps_in_domain(Checker *checker, size_t lanes) {
     }
 }
 
+// The ulps that a bound permits to every output. Only float has absolute bounds.
+static double least_ulps(const Checker *checker, size_t lane, Bound bound) {
+    if (bound.absolute == 0) {
+        return bound.ulps;
+    }
+    double largest = 0;
+    for (size_t k = 0; k < checker->subject->output_count; k++) {
+        largest = MAX(largest, magnitude(checker->truths[k].high[lane]));
+    }
+    return bound.absolute * power_of_two(-narrow_target_of(FLOAT_FORMAT, largest).ulp_exponent);
+}
+
 static void find_gaps_in_rules(Checker *checker, size_t lanes) {
     const Subject *subject = checker->subject;
     Bound tightest = {DOUBLE_INFINITY, 0, BINDING};
     for (size_t lane = 0; lane < lanes; lane++) {
         const Bound bound = checker->bounds[lane] = judge_bound(subject, arguments_at(&checker->in, lane));
         checker->undefined[lane] = bound.force == UNDEFINED || !has_defined_results(checker, lane, bound);
-        if (!checker->undefined[lane] && bound.ulps < tightest.ulps) {
-            tightest = bound;
+        const double ulps = checker->undefined[lane] ? DOUBLE_INFINITY : least_ulps(checker, lane, bound);
+        if (ulps < tightest.ulps) {
+            tightest = (Bound){ulps, bound.absolute, bound.force};
         }
     }
     // One lane's freedom from a bound is not another's.

@@ -12,8 +12,18 @@ LANE uint64_t marks_in(const uint8_t *eight) {
     return (((word + EVERY_BYTE * 0x7f) >> 7 & EVERY_BYTE) * UINT64_C(0x0102040810204080)) >> 56;
 }
 
+// The scans take any NaN for any other.
+static void mark_signed_nans(Checker *checker, size_t lanes) {
+    for (size_t lane = 0; lane < lanes; lane++) {
+        checker->suspects[lane] |= (uint8_t)(is_nan(checker->truths[0].high[lane]) ? SUSPECT : 0);
+    }
+}
+
 // By way of a bit for each eight lanes, so that few branches depend on where the suspects are.
 VECTORISED void list_suspects(Checker *checker, size_t lanes) {
+    if (checker->subject->outputs[0]->nan_sign != NAN_SIGN_FREE) {
+        mark_signed_nans(checker, lanes);
+    }
     memset(checker->suspects + lanes, 0, BLOCK_LANES - lanes);
     uint8_t any[WORDS];
     for (size_t i = 0; i < WORDS; i++) {

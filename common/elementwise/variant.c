@@ -5,9 +5,16 @@
 
 enum { NESTED_CALLS = 4, WIDEST_VECTOR_BYTES = 128 };
 
+// What only the Khronos CTS demands is asked only as it does: of optimised calls on loaded arguments.
+static const Definition *result_of(Group group, const Settings *settings) {
+    const Definition *result = catalog_function(group.function)->result;
+    const bool as_in_cts = group.form == FORM_BUFFER && !group_has_option(group, settings, "-cl-opt-disable");
+    return as_in_cts || !result->by_spec_alone ? result : result->by_spec_alone;
+}
+
 Variant variant_of(Group group, uint32_t program, const Settings *settings) {
     const Function *function = catalog_function(group.function);
-    Variant variant = {.subject = subject_of(function->result, function->stored, group.type),
+    Variant variant = {.subject = subject_of(result_of(group, settings), function->stored, group.type),
                        .inputs = function->inputs,
                        .scalar_positions = function->always_scalar |
                                            (group.form == FORM_SCALAR ? function->scalar_overload : 0),

@@ -193,6 +193,35 @@ static bool has_24_bit_factors(Format format, Arguments in) {
     return ((extended(format, in, 0) + bias) | (extended(format, in, 1) + bias)) < 1 << 24;
 }
 
+// Of a product and the third argument. An unsigned sum wraps by definition.
+static bool sum_overflows(Format format, Arguments in, uint64_t product) {
+    const uint64_t sum = product + in.bits[2];
+    return ((product ^ sum) & (in.bits[2] ^ sum) & least_bits(format)) != 0;
+}
+
+// Signed overflow is undefined (C99 6.5), and the spec gives these three as plain products and sums.
+static bool mad_hi_is_defined(Format format, Arguments in) {
+    return !sum_overflows(format, in, mul_hi_lane(format, in));
+}
+
+static bool mul24_is_defined(Format format, Arguments in) {
+    const uint64_t product = extended(format, in, 0) * extended(format, in, 1);
+    return has_24_bit_factors(format, in) &&
+           (!format.is_signed || product + least_bits(format) <= all_bits(format));
+}
+
+static bool mad24_is_defined(Format format, Arguments in) {
+    return mul24_is_defined(format, in) && !sum_overflows(format, in, mul24_lane(format, in));
+}
+
+// As INTEGER_DEFINITION, for a function that the Khronos CTS requires to wrap where not name_is_defined.
+#define WRAPS_IN_THE_CTS(name, domain, ...)                                                                 \
+    INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT);                                            \
+    static const Definition name##_by_spec = {ROLE_SAME, {__VA_ARGS__}, .integer = name##_reference,        \
+                                              .screen = &name##_screen, .defined = name##_is_defined};      \
+    const Definition name##_definition = {ROLE_SAME, {__VA_ARGS__}, .integer = name##_reference,            \
+                                          .screen = &name##_screen, .defined = (domain), .by_spec_alone = &name##_by_spec}
+
 INTEGER_DEFINITION(abs, ROLE_UNSIGNED, {ROLE_SAME});
 INTEGER_DEFINITION(abs_diff, ROLE_UNSIGNED, {ROLE_SAME, ROLE_SAME});
 INTEGER_DEFINITION(add_sat, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
@@ -204,7 +233,7 @@ INTEGER_DEFINITION(integer_min, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
 INTEGER_DEFINITION(integer_clamp, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME},
                    .defined = has_ordered_bounds);
 INTEGER_DEFINITION(mul_hi, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(mad_hi, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME});
+WRAPS_IN_THE_CTS(mad_hi, NULL, ROLE_SAME, ROLE_SAME, ROLE_SAME);
 INTEGER_DEFINITION(mad_sat, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(mul24, ROLE_SAME, {ROLE_SAME, ROLE_SAME}, .defined = has_24_bit_factors);
-INTEGER_DEFINITION(mad24, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME}, .defined = has_24_bit_factors);
+WRAPS_IN_THE_CTS(mul24, has_24_bit_factors, ROLE_SAME, ROLE_SAME);
+WRAPS_IN_THE_CTS(mad24, has_24_bit_factors, ROLE_SAME, ROLE_SAME, ROLE_SAME);

@@ -166,22 +166,3 @@ ROUNDED_DEFINITION(fma, THREE_REALS);
 
 const Definition mad_definition = {ROLE_SAME, THREE_REALS, .real = fma_reference, .screen = &fma_screen,
                                    .tolerates = mad_tolerates};
-
-// The domains are read as ranges of magnitude.
-static bool within_binades(double value, int64_t reach) {
-    return magnitude(value) >= power_of_two(-reach) && magnitude(value) <= power_of_two(reach);
-}
-
-static Bound division_bound(bool in_domain, bool embedded) {
-    return (Bound){embedded ? 3 : 2.5, 0, in_domain ? BINDING : UNDEFINED};
-}
-
-Bound divide_relaxed(Format format, Arguments in, bool embedded) {
-    return division_bound(within_binades(real_argument(format, in, 0), 62) &&
-                              within_binades(real_argument(format, in, 1), 62),
-                          embedded);
-}
-
-Bound reciprocal_relaxed(Format format, Arguments in, bool embedded) {
-    return division_bound(within_binades(real_argument(format, in, 0), 126), embedded);
-}

@@ -105,7 +105,7 @@ static bool mix_tolerates(const Mismatch *mismatch) {
     const double size = fmax(magnitude(real_argument(format, mismatch->in, 0)),
                              magnitude(real_argument(format, mismatch->in, 1)));
     const double error = magnitude(decode_real(format, mismatch->got) - mix_lane(format, mismatch->in).high);
-    return format.bits == 32 && isinf(mismatch->rules->ceiling) && error <= 5 * 0x1p-24 * size;
+    return mismatch->rules->bound.absolute > 0 && error <= 5 * 0x1p-24 * size;
 }
 
 DEFINITION_WITHIN(mix, 0x1p-50, 0x1p-82, false, THREE_REALS, .defined = mix_is_defined,
@@ -156,18 +156,16 @@ static bool smoothstep_is_defined(Format format, Arguments in) {
            !isnan(real_argument(format, in, 2)) && span_is_finite(format, in);
 }
 
-// Flushing a difference in the spec's formula moves t by more than the bound where the edges are this close.
+// The spec's formula may flush its two differences. A flushed rise makes t 0, or NaN, which clamps to 0. A
+// flushed span alone makes it infinite, which clamps to 1.
 static bool smoothstep_tolerates(const Mismatch *mismatch) {
+    const Format format = mismatch->format;
+    const double least = power_of_two(emin_of(format));
+    const double rise = real_argument(format, mismatch->in, 2) - real_argument(format, mismatch->in, 0);
+    const double got = decode_real(format, mismatch->got);
     return mismatch->rules->may_flush &&
-           span_of(mismatch->format, mismatch->in) < power_of_two(emin_of(mismatch->format) + 17);
+           ((got == 0 && rise < least) || (got == 1 && rise > 0 && span_of(format, mismatch->in) < least));
 }
 
 DEFINITION_WITHIN(smoothstep, 0x1p-49, 0x1p-96, false, THREE_REALS, .defined = smoothstep_is_defined,
                   .tolerates = smoothstep_tolerates);
-
-// The formula's division has a bound only for a divisor in this range.
-Bound smoothstep_relaxed(Format format, Arguments in, bool embedded) {
-    const double span = span_of(format, in);
-    const Bound bound = embedded ? (Bound){8192, 0, UNBOUNDED} : (Bound){0, 1e-5, BINDING};
-    return span >= 0x1p-62 && span <= 0x1p62 ? bound : (Bound){0, 0, UNDEFINED};
-}

@@ -24,6 +24,3 @@ extern const Definition isequal_definition, isnotequal_definition, isgreater_def
     isgreaterequal_definition, isless_definition, islessequal_definition, islessgreater_definition,
     isordered_definition, isunordered_definition, isfinite_definition, isinf_definition, isnan_definition,
     isnormal_definition, signbit_definition, not_definition;
-
-// OpenCL C, ULP Values for Single Precision Built-in Math Functions with Unsafe Math Optimizations.
-BoundAt divide_relaxed, reciprocal_relaxed, smoothstep_relaxed;

@@ -62,7 +62,7 @@ LANE Truth tanh_at(Format format, double x) {
 
 UNARY_DEFINITION(exp, mpfr_exp, at_zero_or_infinity, ERRORS);
 UNARY_DEFINITION(exp2, mpfr_exp2, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(exp10, mpfr_exp10, at_infinity, ERRORS); // No clause lists exp10(0).
+UNARY_DEFINITION(exp10, mpfr_exp10, at_zero_or_infinity, ERRORS); // SPIR-V Environment, for 0.
 UNARY_DEFINITION(expm1, mpfr_expm1, at_zero_or_infinity, ERRORS);
 UNARY_DEFINITION(sinh, mpfr_sinh, at_zero_or_infinity, ERRORS);
 UNARY_DEFINITION(cosh, mpfr_cosh, at_zero_or_infinity, ERRORS);

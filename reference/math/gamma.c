@@ -146,9 +146,10 @@ LANE uint64_t gamma_sign_lane(Format format, Arguments in) {
 
 INTEGER_SCREEN(gamma_sign_screen, gamma_sign_lane, WITH_ANY_FORMAT);
 
-// Nothing gives gamma a sign at -inf or NaN.
+// Nothing gives gamma a sign at -inf or NaN, so any of the three will do.
 static bool gamma_sign_tolerates(const Mismatch *mismatch) {
-    return !(real_argument(mismatch->format, mismatch->in, 0) > -DOUBLE_INFINITY);
+    const int32_t got = (int32_t)mismatch->got;
+    return !(real_argument(mismatch->format, mismatch->in, 0) > -DOUBLE_INFINITY) && got >= -1 && got <= 1;
 }
 
 const Definition gamma_sign_definition = {ROLE_INT,

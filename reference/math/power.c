@@ -54,26 +54,3 @@ const Definition powr_definition = {ROLE_SAME,
                                     .screen = &powr_screen,
                                     .prescription = powr_prescription,
                                     .prescribes_only_powers_of_two = true};
-
-// exp2(y * log2(|x|)) may give 0 for any y where x is 0, so only y > 0 has a known result there.
-static Bound derived_power(double x, double y, bool in_domain) {
-    return (Bound){8192, 0, in_domain && (x != 0 || y > 0) ? DERIVED_SIGNED : UNDEFINED};
-}
-
-Bound pow_relaxed(Format format, Arguments in, bool embedded) {
-    (void)embedded;
-    const double x = real_argument(format, in, 0);
-    const double y = real_argument(format, in, 1);
-    return derived_power(x, y, x >= 0 || (nearest_whole(y) == y && magnitude(y) <= 0x1p24));
-}
-
-Bound pown_relaxed(Format format, Arguments in, bool embedded) {
-    (void)embedded;
-    return derived_power(real_argument(format, in, 0), to_real(int_argument(in, 1)), true);
-}
-
-Bound powr_relaxed(Format format, Arguments in, bool embedded) {
-    (void)embedded;
-    const double x = real_argument(format, in, 0);
-    return derived_power(x, real_argument(format, in, 1), x >= 0);
-}

@@ -6,6 +6,3 @@
 extern const Definition pow_definition, pown_definition, powr_definition;
 extern const Definition ldexp_definition;
 extern const Definition ldexp_twice_definition; // ldexp(ldexp(x, a), b)
-
-// OpenCL C, ULP Values for Single Precision Built-in Math Functions with Unsafe Math Optimizations.
-BoundAt pow_relaxed, pown_relaxed, powr_relaxed;

@@ -166,8 +166,9 @@ static bool bounds_are_not_crossed(Format format, Arguments in) {
 
 EXACT_DEFINITION(assignment, ONE_REAL);
 EXACT_DEFINITION(negation, ONE_REAL);
-EXACT_DEFINITION(fabs, ONE_REAL, .prescription = at_zero_or_infinity);
-EXACT_DEFINITION(copysign, TWO_REALS);
+// C99 7.12.11.1 and F.9.8.1 give a NaN from copysign the sign of y. F.9.4.2 says nothing of one from fabs.
+EXACT_DEFINITION(fabs, ONE_REAL, .prescription = at_zero_or_infinity, .nan_sign = NAN_SIGN_OBSERVED);
+EXACT_DEFINITION(copysign, TWO_REALS, .nan_sign = NAN_SIGN_REQUIRED);
 EXACT_DEFINITION(nan, {ROLE_UNSIGNED}, .nan_must_be_quiet = true);
 EXACT_DEFINITION(sign, ONE_REAL, .prescription = sign_prescription);
 EXACT_DEFINITION(step, TWO_REALS);

@@ -15,8 +15,3 @@ extern const Definition asin_definition, acos_definition, atan_definition, atan2
 extern const Definition asinpi_definition, acospi_definition, atanpi_definition, atan2pi_definition;
 extern const Definition erf_definition, erfc_definition;
 extern const Definition tgamma_definition, lgamma_definition, gamma_sign_definition;
-
-// OpenCL C, ULP Values for Single Precision Built-in Math Functions with Unsafe Math Optimizations.
-BoundAt any_formula_relaxed, signed_formula_relaxed;
-BoundAt exp_relaxed, exp10_relaxed, sinh_cosh_relaxed, tanh_relaxed, log_relaxed, rootn_relaxed;
-BoundAt sin_cos_relaxed, sinpi_cospi_relaxed, tanpi_relaxed, arc_relaxed, atan2_relaxed;

@@ -1,0 +1,49 @@
+#include "reference/math/relaxed.h"
+
+// Defines the BoundAt `name` as an expression, which may use the real arguments x and y and the int n.
+#define RELAXED(name, ...)                                                               \
+    Bound name(Format format, Arguments in, bool embedded) {                             \
+        const double x = real_argument(format, in, 0), y = real_argument(format, in, 1); \
+        const int64_t n = int_argument(in, 1);                                           \
+        (void)x, (void)y, (void)n, (void)embedded;                                       \
+        return __VA_ARGS__;                                                              \
+    }
+
+static Bound ulps_if(bool in_domain, double ulps) {
+    return (Bound){ulps, 0, in_domain ? BINDING : UNDEFINED};
+}
+
+static Bound absolute_if(bool in_domain, double absolute) {
+    return (Bound){0, absolute, in_domain ? BINDING : UNDEFINED};
+}
+
+static Bound derived_if(bool in_domain) {
+    return (Bound){8192, 0, in_domain ? DERIVED : UNDEFINED};
+}
+
+// The domains of division are read as ranges of magnitude.
+static bool within_binades(double value, int64_t reach) {
+    return magnitude(value) >= power_of_two(-reach) && magnitude(value) <= power_of_two(reach);
+}
+
+RELAXED(divide_relaxed, ulps_if(within_binades(x, 62) && within_binades(y, 62), embedded ? 3 : 2.5))
+RELAXED(reciprocal_relaxed, ulps_if(within_binades(x, 126), embedded ? 3 : 2.5))
+RELAXED(exp_relaxed, ulps_if(true, (embedded ? 4 : 3) + floor(magnitude(2 * x))))
+RELAXED(log_relaxed, x >= 0.5 && x <= 2 ? absolute_if(true, 0x1p-21) : ulps_if(true, embedded ? 4 : 3))
+RELAXED(sin_cos_relaxed, absolute_if(magnitude(x) <= M_PI, 0x1p-11))
+RELAXED(sinpi_cospi_relaxed, absolute_if(magnitude(x) <= 1, 0x1p-11))
+RELAXED(arc_relaxed, ulps_if(true, 4096))
+
+// The table omits smoothstep, but the formula that defines it divides by y - x.
+RELAXED(smoothstep_relaxed, embedded ? (Bound){8192, 0, UNBOUNDED}
+                                     : (Bound){0, 1e-5, within_binades(y - x, 62) ? BINDING : DERIVED})
+
+RELAXED(derived_everywhere, derived_if(true))
+RELAXED(sinh_cosh_relaxed, derived_if(magnitude(x) <= 88))
+RELAXED(tanpi_relaxed, derived_if(magnitude(x) <= 1))
+
+// A power of 0 has a finite value only for a positive exponent.
+RELAXED(pow_relaxed, derived_if(x > 0 || (x == 0 ? y > 0 : nearest_whole(y) == y && magnitude(y) <= 0x1p24)))
+RELAXED(pown_relaxed, derived_if(x != 0 || n > 0))
+RELAXED(powr_relaxed, derived_if(x > 0 || (x == 0 && y > 0)))
+RELAXED(rootn_relaxed, derived_if(x > 0 ? n != 0 : x < 0 ? n % 2 != 0 : n > 0))
