@@ -147,13 +147,15 @@ static Verdict without_flushing_error(const Subject *subject, Arguments in, Sour
 
 // Where edge cases are waived, so is the list of results in flush to zero mode: a function may compute with a
 // subnormal as zero, and still return it.
-static Answer is_partly_flushed(const Subject *subject, Arguments in, Source source, const uint64_t *got) {
+static Answer is_partly_flushed(const Subject *subject, Arguments in, const Truths *truths, const uint64_t *got) {
     const Format format = subject->output_formats[0];
     if (subject->rules.edge_cases_bind || !is_real(format) || !is_subnormal_bits(format, got[0])) {
         return NO;
     }
     const uint64_t flushed[MAX_OUTPUTS] = {got[0] & sign_bit(format), subject->output_count > 1 ? got[1] : 0};
-    return fits_zeroed_arguments(subject, in, source, flushed);
+    const Outcome as_given = judge_outputs(subject, in, truths, flushed, AS_IF_BINDING).outcome;
+    return as_given == JUDGED_FAIL ? fits_zeroed_arguments(subject, in, truths->source, flushed)
+           : as_given == JUDGED_PASS ? YES : UNSURE;
 }
 
 // Whether the call is undefined to a device that flushes every subnormal argument.
@@ -194,7 +196,7 @@ static Verdict with_zeroed_arguments(const Subject *subject, Arguments in, const
     verdict = excused_if(is_undefined_once_flushed(subject, in, truths->source),
                          bounded ? OBSERVED_UNDEFINED_FLUSHED : OBSERVED_NOTHING, verdict);
     return bounded && verdict.outcome == JUDGED_FAIL
-               ? excused_if(is_partly_flushed(subject, in, truths->source, got), OBSERVED_PARTLY_FLUSHED, verdict)
+               ? excused_if(is_partly_flushed(subject, in, truths, got), OBSERVED_PARTLY_FLUSHED, verdict)
                : verdict;
 }
 

@@ -85,7 +85,8 @@ char *group_lacking(Group group, const Settings *settings) {
     }
     // OpenCL C, Features: their macros start at 3.0. An extension's built-ins come with its macro too, which
     // a device that lists it may define only for its newer languages.
-    return language < MIN(capabilities->language, 300)
+    const bool is_feature = g_str_has_prefix(function->extension, "__opencl_c_");
+    return language < (is_feature ? 300 : MIN(capabilities->language, 300))
                ? g_strdup_printf("the device need not have %s in OpenCL C %u.%u", function->extension,
                                  language / 100, language / 10 % 10)
                : NULL;

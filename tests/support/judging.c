@@ -1,7 +1,9 @@
 #include "tests/support/judging.h"
 
+#include <glib.h>
 #include <inttypes.h>
 
+#include "common/support/value_text.h"
 #include "reference/second_look.h"
 #include "tests/support/testing.h"
 
@@ -48,4 +50,22 @@ Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exac
                  quick.least_error, quick.most_error, verdict.most_error);
     }
     return verdict;
+}
+
+const char *verdict_name(Verdict verdict) {
+    return verdict.outcome == JUDGED_UNDEFINED       ? "undefined"
+           : verdict.outcome == JUDGED_FAIL          ? rule_terms[verdict.rule].name
+           : verdict.observation == OBSERVED_NOTHING ? "pass"
+                                                     : observation_terms[verdict.observation].name;
+}
+
+void read_call(const Subject *subject, const char *text, Arguments *in, uint64_t got[MAX_OUTPUTS]) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    assert_int_equal(g_strv_length(words), 1 + subject->arity + subject->output_count);
+    for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
+        assert_null(value_parse(words[k], subject->argument_types[k], &in->bits[k]));
+    }
+    for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
+        assert_null(value_parse(words[1 + subject->arity + k], subject->output_types[k], &got[k]));
+    }
 }

@@ -6,3 +6,9 @@
 // The verdict by the reference. Fails the test if the screen decides otherwise, or if the scan would clear a
 // result that fails, is observed, or has a larger error than the scan saw.
 Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exact, const uint64_t *got);
+
+// "pass", "undefined", or the name of the rule broken or the observation made.
+const char *verdict_name(Verdict verdict);
+
+// Reads "ARGUMENTS = RESULTS", with blanks between the values.
+void read_call(const Subject *subject, const char *text, Arguments *in, uint64_t got[MAX_OUTPUTS]);

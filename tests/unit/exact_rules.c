@@ -1,34 +1,19 @@
 // Holds the exact, correctly rounded, relational, common and integer functions to values worked out from the
 // spec's text. A line is "FUNCTIONS.TYPE[.MODE] ARGUMENTS = RESULTS". The type may be `real`, for all three.
 #include "common/catalog/terms.h"
-#include "common/support/value_text.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
 
 typedef enum { ONLY_RESULT, PERMITTED, WRONG, NOT_JUDGED } Claim;
 
-static uint64_t parsed(const char *word, Type type) {
-    uint64_t bits = 0;
-    assert_non_null(word);
-    assert_null(value_parse(word, type, &bits));
-    return bits;
-}
-
 static void check_call(Group group, const char *line, Claim claim) {
     const Function *function = catalog_function(group.function);
     Subject subject = subject_of(function->result, function->stored, group.type);
     subject.rules = group_rules(group, made_up_settings());
-    g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    assert_int_equal(g_strv_length(words), 2 + subject.arity + subject.output_count);
     Arguments in = {{0}};
     uint64_t got[MAX_OUTPUTS] = {0};
-    for (size_t k = 0; k < subject.arity && k < MAX_ARGUMENTS; k++) {
-        in.bits[k] = parsed(words[1 + k], subject.argument_types[k]);
-    }
-    for (size_t k = 0; k < subject.output_count && k < MAX_OUTPUTS; k++) {
-        got[k] = parsed(words[2 + subject.arity + k], subject.output_types[k]);
-    }
+    read_call(&subject, strchr(line, ' ') + 1, &in, got);
     const Truths exact = subject_truths(&subject, BY_REFERENCE, in);
     const Outcome wanted = claim == WRONG        ? JUDGED_FAIL
                            : claim == NOT_JUDGED ? JUDGED_UNDEFINED

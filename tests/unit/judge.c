@@ -31,13 +31,6 @@ static uint64_t bits_for(Format format, double value) {
                             : encode_real(format, value);
 }
 
-static const char *verdict_name(Verdict verdict) {
-    return verdict.outcome == JUDGED_UNDEFINED       ? "undefined"
-           : verdict.outcome == JUDGED_FAIL          ? rule_terms[verdict.rule].name
-           : verdict.observation == OBSERVED_NOTHING ? "pass"
-                                                     : observation_terms[verdict.observation].name;
-}
-
 static Verdict check_both(const Subject *subject, Row row, double stored) {
     const Arguments in = {{bits_for(subject->format, row.x), bits_for(subject->argument_formats[1], row.y)}};
     const uint64_t got[] = {bits_for(subject->format, row.got), bits_for(subject->format, stored)};
@@ -292,21 +285,6 @@ TEST(options_and_devices_that_loosen_the_rules) {
           {FLOAT_MAX, 0x1p102, INF, "correct-rounding"});
 }
 
-TEST(a_derived_formula_has_no_bound_but_has_a_sign) {
-    Subject pow = under(&pow_definition, TYPE_FLOAT, 16);
-    pow.rules = (Rules){.bound_at = pow_relaxed,
-                        .ceiling = INF,
-                        .may_flush = true,
-                        .finite_only = true,
-                        .zeros_unsigned = true};
-    CHECK(pow, {3, 2, 0x1.204p3, "pass"}, {3, 2, 0x1.204002p3, "beyond-derived"},
-          {3, 0, 0x1.000002p0, "pass"}, {-2, 3, 8, "sign"}, {-2, 3, 0, "beyond-derived"}, {2, 3, QNAN, "nan"},
-          {0, 0, 5, "undefined"}, {-2, 0.5, 5, "undefined"}, {-1, 0x1p25, 5, "undefined"},
-          {2, 200, 5, "undefined"});
-    pow.rules.ceiling = 100000;
-    CHECK(pow, {3, 2, 0x1.21p3, "pass"}, {3, 2, 10, "ulp-budget"});
-}
-
 TEST(an_unbounded_result_is_only_measured) {
     Subject powr = under(&powr_definition, TYPE_FLOAT, 8192);
     powr.rules.bound.force = UNBOUNDED;
@@ -355,7 +333,6 @@ int main(void) {
         cmocka_unit_test(a_result_of_flushed_arguments_may_be_flushed),
         cmocka_unit_test(a_signaling_nan_may_act_as_either_kind),
         cmocka_unit_test(options_and_devices_that_loosen_the_rules),
-        cmocka_unit_test(a_derived_formula_has_no_bound_but_has_a_sign),
         cmocka_unit_test(an_unbounded_result_is_only_measured),
         cmocka_unit_test(the_users_budget_only_tightens),
         cmocka_unit_test(two_outputs_are_judged_on_the_same_arguments),

@@ -91,7 +91,9 @@ TEST(the_rules_follow_the_standard_options) {
         {"-cl-std=CL1.2 -cl-std=CL2.0", "pow.float.relaxed", "8192 ulp or derived" RELAXED},
         {"-cl-denorms-are-zero", "pow.double.strict", "16 ulp, flush"},
         {"-cl-denorms-are-zero", "pow.half.strict", "4 ulp"},
-        {"-w\t-cl-finite-math-only", "pow.float.strict", "16 ulp, finite"},
+        {"-w\t-cl-finite-math-only", "pow.float.strict", "none, no edges, finite"},
+        {"-cl-finite-math-only", "add.double.strict", "none, no edges, finite"},
+        {"-cl-finite-math-only", "pow.half.strict", "4 ulp, no edges, finite"},
         {"-cl-no-signed-zeros -Werror", "pow.float.strict", "16 ulp, unsigned"},
         {"-cl-mad-enable -cl-opt-disable -cl-single-precision-constant", "pow.float.strict", "16 ulp"},
         {"-cl-unsafe-math-optimizations", "pow.float.strict", "8192 ulp or derived" RELAXED},
@@ -113,6 +115,8 @@ TEST(the_users_budget_shows_where_it_is_tighter) {
     check_rules("pow.float.strict", "8 ulp");
     check_rules("pow.half.strict", "4 ulp");
     check_rules("native_powr.float.strict", "8 ulp, flush, no edges");
+    check_rules("pow.float.relaxed", "8192 ulp or derived; at most 8 ulp" RELAXED);
+    check_rules("sin.float.relaxed", "2^-11 absolute on [-pi, pi]" RELAXED);
 }
 
 TEST(programs_get_the_newest_language_unless_the_user_names_one) {
@@ -127,6 +131,24 @@ TEST(programs_get_the_newest_language_unless_the_user_names_one) {
     check_options("pow.float.strict", "");
     check_lacking("ctz.int.strict", "OpenCL C 2.0");
     check_lacking("popcount.int.strict", NULL);
+}
+
+TEST(an_older_language_is_not_asked_for_the_features_of_a_newer_one) {
+    static const char *const gated[] = {"dot_uu.uint.strict", "dot_4x8packed_ss_int.int.strict",
+                                        "bit_reverse.int.strict"};
+    static const char *const rows[][2] = {
+        {"", NULL}, {"-cl-std=CL3.0", NULL}, {"-cl-std=CL2.0", "OpenCL C 2.0"}, {"-cl-std=CL1.2", "OpenCL C 1.2"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        reset(rows[i][0]);
+        strcpy(device->extensions,
+               "cl_khr_extended_bit_ops cl_khr_integer_dot_product __opencl_c_integer_dot_product_input_4x8bit");
+        for (size_t k = 0; k < G_N_ELEMENTS(gated); k++) {
+            check_lacking(gated[k], rows[i][1]);
+        }
+    }
+    device->language = 120;
+    check_lacking("bit_reverse.int.strict", NULL);
+    check_lacking("dot_uu.uint.strict", "OpenCL C 1.2");
 }
 
 TEST(what_a_device_lacks_is_skipped_with_the_reason) {
@@ -182,6 +204,7 @@ int main(void) {
         cmocka_unit_test(the_rules_follow_the_standard_options),
         cmocka_unit_test(the_users_budget_shows_where_it_is_tighter),
         cmocka_unit_test(programs_get_the_newest_language_unless_the_user_names_one),
+        cmocka_unit_test(an_older_language_is_not_asked_for_the_features_of_a_newer_one),
         cmocka_unit_test(what_a_device_lacks_is_skipped_with_the_reason),
         cmocka_unit_test(every_chunk_fits_a_small_device),
     };

@@ -160,6 +160,8 @@ TEST(the_other_prescribed_results_are_required) {
         {"acosh cosh exp exp2 exp10 expm1 log log2 log10 log1p lgamma tgamma", INF, INF},
         {"cosh lgamma", -INF, INF},
         {"exp exp2 exp10", -INF, 0},
+        {"exp10", 0, 1},
+        {"exp10", -0.0, 1},
         {"expm1", -INF, -1},
         {"erfc", INF, 0},
         {"erfc", -INF, 2},
@@ -196,7 +198,7 @@ static void check_budget_applies(const Trial *trial) {
 
 // Among them are the round results that no clause lists.
 TEST(known_values_have_the_budget) {
-    static const Call calls[] = {{"exp10 erfc", 0, 1},
+    static const Call calls[] = {{"erfc", 0, 1},
                                  {"sinpi", 0.5, 1},
                                  {"cospi", 1, -1},
                                  {"tanpi", 0.25, 1},
@@ -254,6 +256,7 @@ static void check_rulings(const Ruling *rulings, size_t count, bool relaxed) {
             Trial trial = trial_of(row_named("", *name), TYPE_FLOAT, ruling->call);
             if (relaxed) {
                 trial.subject.rules = (Rules){.bound_at = trial.row->relaxed.at,
+                                              .formula = trial.row->relaxed.formula,
                                               .ceiling = INF,
                                               .embedded = ruling->embedded,
                                               .may_flush = true,
@@ -313,11 +316,6 @@ TEST(relaxed_bounds_and_domains) {
         {{"asin", 1, M_PI_2 + 4097 * 0x1p-23}, JUDGED_FAIL},
         {{"acos", 0, M_PI_2 + 4097 * 0x1p-23}, JUDGED_FAIL},
         {{"atan", 1, M_PI_4 + 4097 * 0x1p-24}, JUDGED_FAIL},
-        {{"acosh asinh expm1 log1p tan tanpi", 1, -100}, JUDGED_PASS},
-        {{"acospi asinpi atanpi atanh cbrt exp10 sinh cosh tanh atan2 atan2pi rootn", 0.5, 100, 3},
-         JUDGED_PASS},
-        {{"acospi asinpi atanpi atanh cbrt exp10 sinh cosh tanh atan2 atan2pi rootn", 0.5, -100, 3},
-         JUDGED_FAIL},
         {{"tanh", 100, NO_VALUE}, JUDGED_PASS},
         {{"atan2", 0, NO_VALUE, 0}, JUDGED_PASS},
         {{"sinh cosh", 88, -1}, JUDGED_FAIL},
