@@ -16,10 +16,6 @@ static double greater(double a, double b) {
     return a > b ? a : b;
 }
 
-static bool is_bounded(Interval x) {
-    return isfinite(x.most - x.least);
-}
-
 static double largest_size(Interval x) {
     return greater(magnitude(x.least), magnitude(x.most));
 }
@@ -30,31 +26,39 @@ static Arguments float_arguments(double x, double y) {
 
 // An upper end, once a subnormal may be flushed and a value past the largest float may overflow.
 static double upper_end(double value) {
-    return value > (double)FLT_MAX                  ? DOUBLE_INFINITY
-           : value < 0 && value > -(double)FLT_MIN ? 0
-                                                    : greater(value, -(double)FLT_MAX);
+    if (magnitude(value) < (double)FLT_MIN) {
+        return greater(value, 0);
+    }
+    return value > (double)FLT_MAX ? DOUBLE_INFINITY : value;
+}
+
+// Without a branch, since which way a value rounds cannot be predicted.
+static uint64_t float_at_or_over(double value) {
+    const FloatBits nearest = {.real = (float)value};
+    const uint32_t is_under = (double)nearest.real < value;
+    return nearest.bits + is_under * (1 - 2 * (nearest.bits >> 31));
 }
 
 static double rounded_up(double value) {
-    const double end = upper_end(value);
-    const uint64_t nearest = encode_real(FLOAT_FORMAT, end);
-    const uint64_t next = end > 0 ? nearest + 1 : nearest - 1;
-    return decode_real(FLOAT_FORMAT, decode_real(FLOAT_FORMAT, nearest) < end ? next : nearest);
+    return decode_real(FLOAT_FORMAT, float_at_or_over(upper_end(value)));
+}
+
+static Interval joined(Interval x, Interval y) {
+    return (Interval){lesser(x.least, y.least), greater(x.most, y.most)};
 }
 
 Interval hull(Interval x, Interval y) {
-    return isnan(x.least) || isnan(y.least) ? any_result
-                                            : (Interval){lesser(x.least, y.least), greater(x.most, y.most)};
+    return is_bounded(x) && is_bounded(y) ? joined(x, y) : any_result;
 }
 
 Interval rounded_outward(Interval x) {
-    return isnan(x.least) ? any_result : (Interval){-rounded_up(-x.least), rounded_up(x.most)};
+    return is_bounded(x) ? (Interval){-rounded_up(-x.least), rounded_up(x.most)} : any_result;
 }
 
 // At or over the exact sum, which a double may not hold.
 static double upper_sum(double x, double y) {
     const Pair sum = exact_sum(x, y);
-    return sum.low > 0 ? sum.high + magnitude(sum.high) * MARGIN : sum.high;
+    return sum.high + (sum.low > 0) * magnitude(sum.high) * MARGIN;
 }
 
 Interval interval_sum(Interval x, Interval y) {
@@ -69,16 +73,17 @@ static Interval spanning(double a, double b) {
 
 // Products of floats are exact in double, and other ends have their margin.
 Interval interval_product(Interval x, Interval y) {
-    return is_bounded(x) && is_bounded(y) ? rounded_outward(hull(spanning(x.least * y.least, x.least * y.most),
-                                                                 spanning(x.most * y.least, x.most * y.most)))
-                                          : any_result;
+    return is_bounded(x) && is_bounded(y)
+               ? rounded_outward(joined(spanning(x.least * y.least, x.least * y.most),
+                                        spanning(x.most * y.least, x.most * y.most)))
+               : any_result;
 }
 
 // Values near an end may lie in the next binade, where the ulp is twice as large.
 static double error_at(double end, Interval exact, Bound bound) {
     const double size = lesser(largest_size(exact), 2 * magnitude(end)) * (1 + MARGIN);
     const double ulp = power_of_two(narrow_target_of(FLOAT_FORMAT, size).ulp_exponent);
-    return greater(bound.ulps * ulp, bound.absolute) + lesser(size, FLT_MAX) * MARGIN;
+    return greater(bound.ulps * ulp, bound.absolute) + size * MARGIN;
 }
 
 Interval widened(Interval exact, Bound bound) {
@@ -89,23 +94,25 @@ Interval widened(Interval exact, Bound bound) {
 static Interval widened_by_looser(Interval exact, Bound first, Bound second) {
     return first.force == UNDEFINED || second.force == UNDEFINED
                ? any_result
-               : widened(exact, (Bound){greater(first.ulps, second.ulps), greater(first.absolute, second.absolute)});
+               : widened(exact,
+                         (Bound){greater(first.ulps, second.ulps), greater(first.absolute, second.absolute)});
 }
 
 Interval interval_call(const Definition *function, BoundAt *bound_at, Interval x, bool embedded) {
     if (!is_bounded(x)) {
         return any_result;
     }
-    const Interval floats = x.least == x.most ? x : rounded_outward(x);
-    const Arguments first = float_arguments(floats.least, 0), last = float_arguments(floats.most, 0);
+    const Arguments first = {{float_at_or_over(-x.least) ^ sign_bit(FLOAT_FORMAT)}};
+    const Arguments last = {{float_at_or_over(x.most)}};
+    const bool is_point = first.bits[0] == last.bits[0];
     const double start = screened_value(function, first);
-    const double end = x.least == x.most ? start : screened_value(function, last);
-    // Outside the function's domain, or at the pole of a logarithm.
-    if (!(start > -DOUBLE_INFINITY && end > -DOUBLE_INFINITY)) {
+    const double end = is_point ? start : screened_value(function, last);
+    if (!isfinite(start + end)) {
         return any_result;
     }
-    return widened_by_looser(spanning(start, end), bound_at(FLOAT_FORMAT, first, embedded),
-                             bound_at(FLOAT_FORMAT, last, embedded));
+    const Bound bound = bound_at(FLOAT_FORMAT, first, embedded);
+    return widened_by_looser(spanning(start, end), bound,
+                             is_point ? bound : bound_at(FLOAT_FORMAT, last, embedded));
 }
 
 Interval interval_quotient(Interval x, Interval y, BoundAt *bound_at, bool embedded) {
@@ -113,7 +120,7 @@ Interval interval_quotient(Interval x, Interval y, BoundAt *bound_at, bool embed
         return any_result;
     }
     return widened_by_looser(
-        hull(spanning(x.least / y.least, x.least / y.most), spanning(x.most / y.least, x.most / y.most)),
+        joined(spanning(x.least / y.least, x.least / y.most), spanning(x.most / y.least, x.most / y.most)),
         bound_at(FLOAT_FORMAT, float_arguments(largest_size(x), y.least), embedded),
         bound_at(FLOAT_FORMAT, float_arguments(largest_size(x), y.most), embedded));
 }

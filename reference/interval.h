@@ -1,6 +1,5 @@
 // Interval arithmetic on floats under relaxed math. A result holds all that the operation may give: rounded
 // either way or, as in a contraction, not at all, and flushed or not. An end that may overflow is infinite.
-// Finite math leaves undefined what follows from that, so an operation on such an interval can give anything.
 #pragma once
 
 #include "reference/definition.h"

@@ -55,16 +55,16 @@ static Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uin
     const Rules *rules = &subject->rules;
     const Interval permitted = rules->formula(in, rules->embedded);
     const double value = decode_real(subject->format, got);
-    if (!isnan(permitted.least) && !(value >= permitted.least && value <= permitted.most)) {
+    if (is_bounded(permitted) && !(value >= permitted.least && value <= permitted.most)) {
         const bool wrong_sign = (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0);
         return wrong_sign ? failed(RULE_SIGN, verdict.least_error, verdict.most_error) : verdict;
     }
     if (bound.absolute == 0 && verdict.most_error > rules->ceiling) {
         return verdict.least_error > rules->ceiling ? verdict : unsure;
     }
-    return observed(verdict, !isfinite(permitted.most - permitted.least) ? OBSERVED_UNBOUNDED_FORMULA
-                             : rules->formula_is_borrowed                ? OBSERVED_BORROWED_FORMULA
-                                                                         : OBSERVED_NOTHING);
+    return observed(verdict, !is_bounded(permitted)       ? OBSERVED_UNBOUNDED_FORMULA
+                             : rules->formula_is_borrowed ? OBSERVED_BORROWED_FORMULA
+                                                          : OBSERVED_NOTHING);
 }
 
 typedef enum { AS_IF_BINDING, WITHOUT_BOUND } Reading;
@@ -147,15 +147,17 @@ static Verdict without_flushing_error(const Subject *subject, Arguments in, Sour
 
 // Where edge cases are waived, so is the list of results in flush to zero mode: a function may compute with a
 // subnormal as zero, and still return it.
-static Answer is_partly_flushed(const Subject *subject, Arguments in, const Truths *truths, const uint64_t *got) {
+static Answer is_partly_flushed(const Subject *subject, Arguments in, const Truths *truths,
+                                const uint64_t *got) {
     const Format format = subject->output_formats[0];
     if (subject->rules.edge_cases_bind || !is_real(format) || !is_subnormal_bits(format, got[0])) {
         return NO;
     }
     const uint64_t flushed[MAX_OUTPUTS] = {got[0] & sign_bit(format), subject->output_count > 1 ? got[1] : 0};
     const Outcome as_given = judge_outputs(subject, in, truths, flushed, AS_IF_BINDING).outcome;
-    return as_given == JUDGED_FAIL ? fits_zeroed_arguments(subject, in, truths->source, flushed)
-           : as_given == JUDGED_PASS ? YES : UNSURE;
+    return as_given == JUDGED_FAIL   ? fits_zeroed_arguments(subject, in, truths->source, flushed)
+           : as_given == JUDGED_PASS ? YES
+                                     : UNSURE;
 }
 
 // Whether the call is undefined to a device that flushes every subnormal argument.
@@ -182,7 +184,8 @@ static Verdict with_zeroed_arguments(const Subject *subject, Arguments in, const
     const double truth = truths->outputs[0].high;
     // Additional Requirements Beyond C99 TC2 withdraws flushing from a prescribed result, with the -0 of ceil
     // as its example. No device needs subnormals to give such a zero its sign.
-    if (prescribed && verdict.rule == RULE_PRESCRIBED && truth == 0 && magnitude_bits(subject->format, got[0]) == 0) {
+    if (prescribed && verdict.rule == RULE_PRESCRIBED && truth == 0 &&
+        magnitude_bits(subject->format, got[0]) == 0) {
         return verdict;
     }
     const bool edge_case = prescribed || (flushes && isnan(truth));

@@ -28,8 +28,10 @@ Prescription prescription_of(const Subject *subject, size_t output, Arguments in
 Verdict judge_output(const Subject *subject, Arguments in, Bound bound, const Truths *truths, size_t output,
                      uint64_t got);
 
-static inline bool has_wrong_nan_sign(const Definition *definition, Format format, Truth truth, uint64_t got) {
-    return definition->nan_sign != NAN_SIGN_FREE && ((got & sign_bit(format)) != 0) != (signbit(truth.high) != 0);
+static inline bool has_wrong_nan_sign(const Definition *definition, Format format, Truth truth,
+                                      uint64_t got) {
+    return definition->nan_sign != NAN_SIGN_FREE &&
+           ((got & sign_bit(format)) != 0) != (signbit(truth.high) != 0);
 }
 
 // Any NaN stands for any other (OpenCL C, INF, NaN and Denormalized Numbers), unless it must be quiet.

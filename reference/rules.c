@@ -30,8 +30,9 @@ const Term observation_terms[OBSERVATION_COUNT] = {
                                    "a half_ function over 8192 ulp, as its relaxed namesake may be"},
     [OBSERVED_UNDEFINED_FLUSHED] = {"undefined-flushed",
                                     "a wrong result of a call that permitted flushing makes undefined"},
-    [OBSERVED_PARTLY_FLUSHED] = {"partly-flushed",
-                                 "a subnormal where flushing gives zero, under options that waive edge cases"},
-    [OBSERVED_WAIVED_INTEGER] = {"waived-integer", "a wrong integer result under options that waive accuracy"},
+    [OBSERVED_PARTLY_FLUSHED] =
+        {"partly-flushed", "a subnormal where flushing gives zero, under options that waive edge cases"},
+    [OBSERVED_WAIVED_INTEGER] = {"waived-integer",
+                                 "a wrong integer result under options that waive accuracy"},
     [OBSERVED_NAN_SIGN] = {"nan-sign", "a NaN of the wrong sign where no clause prescribes the sign"},
 };

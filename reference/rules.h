@@ -28,19 +28,24 @@ static inline Bound bound_under_ceiling(Bound bound, double ceiling) {
 
 typedef Bound BoundAt(Format format, Arguments in, bool embedded);
 
-// The floats that a computation may give, ends included. NaN ends stand for any result, NaN too.
+// The floats that a computation may give, ends included.
 typedef struct {
     double least, most;
 } Interval;
+
+// Otherwise the computation may give anything, NaN too. Finite math leaves even an overflow undefined.
+static inline bool is_bounded(Interval x) {
+    return isfinite(x.most - x.least);
+}
 
 // All that a derivation which relaxed math permits may give for these float arguments.
 typedef Interval Formula(Arguments in, bool embedded);
 
 typedef struct {
     Bound bound;
-    BoundAt *bound_at; // Replaces `bound` where that depends on the input.
-    Formula *formula;  // For inputs whose bound is DERIVED.
-    double ceiling;    // The user's own budget in ulps, or infinity.
+    BoundAt *bound_at;        // Replaces `bound` where that depends on the input.
+    Formula *formula;         // For inputs whose bound is DERIVED.
+    double ceiling;           // The user's own budget in ulps, or infinity.
     bool formula_is_borrowed; // The spec permits it to the function's namesake, so its use is observed.
     bool accuracy_waived;     // By a build option, for integer results too.
     bool embedded;

@@ -9,17 +9,17 @@
 #define LAST_TWO (ONLY(1) | ONLY(2))
 
 // In OpenCL C the four products of byte vectors share one name. Here each takes its operands' signs.
-#define VECTOR_DOT(function, type, call)                                    \
-    {                                                                       \
-#function, ONLY(type), &function##_definition,                      \
-            .inputs = dot_inputs, .expression = (call), .widths = ONLY(V1), \
-            .extension = "__opencl_c_integer_dot_product_input_4x8bit"      \
+#define VECTOR_DOT(function, type, call)                                                             \
+    {                                                                                                \
+#function, ONLY(type), &function##_definition,                                               \
+            .inputs = dot_inputs, .expression = (call), .widths = ONLY(V1), .traits = NEEDS_FEATURE, \
+            .extension = "__opencl_c_integer_dot_product_input_4x8bit"                               \
     }
 #define PACKED_DOT(title, type, function)                                                     \
     {                                                                                         \
         title, ONLY(type), &function##_definition, .inputs = dot_inputs, .widths = ONLY(V1),  \
                                                    .extension = "cl_khr_integer_dot_product", \
-                                                   .language = 310                            \
+                                                   .language = 310, .traits = NEEDS_FEATURE   \
     }
 
 static const char factors[] = "1 0 2 -1 3 8388607 -8388608 16777215 256 65536 65535 -2";

@@ -21,9 +21,9 @@ const Function common_functions[] = {
      .literals = {NULL, NULL, weights}},
     {"sign", REAL_TYPES, &sign_definition, .budget = EVERYWHERE(0), .inputs = general_real_inputs},
     {"smoothstep", REAL_TYPES, &smoothstep_definition, .budget = EVERYWHERE(NO_BOUND),
-     .inputs = smoothstep_inputs, .absolute_budget = 1e-5, .relaxed = {smoothstep_relaxed, "1e-05 absolute", smoothstep_formula},
-     .traits = NO_EDGE_CASES, .scalar_overload = ONLY(0) | ONLY(1),
-     .literals = {lower_bounds, upper_bounds, weights}},
+     .inputs = smoothstep_inputs, .absolute_budget = 1e-5,
+     .relaxed = {smoothstep_relaxed, "1e-05 absolute", smoothstep_formula}, .traits = NO_EDGE_CASES,
+     .scalar_overload = ONLY(0) | ONLY(1), .literals = {lower_bounds, upper_bounds, weights}},
     {"step", REAL_TYPES, &step_definition, .budget = EVERYWHERE(0), .inputs = comparison_inputs,
      .scalar_overload = ONLY(0)},
     {0}};

@@ -33,7 +33,8 @@ typedef enum {
     NEEDS_INF_NAN = 1 << 4,         // Defined only for finite values on a device without CL_FP_INF_NAN.
     EMBEDDED_PLUS_ZERO = 1 << 5,    // On the embedded profile, +0 may stand for any float zero.
     HAS_ROUNDED_MODE = 1 << 6,      // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
-    EXPONENT_SATURATES = 1 << 7     // Few values of its int matter, so half can be exhaustive.
+    EXPONENT_SATURATES = 1 << 7,    // Few values of its int matter, so half can be exhaustive.
+    NEEDS_FEATURE = 1 << 8          // Its extension provides it as an optional feature of OpenCL C 3.0.
 } Trait;
 
 // An expression in a, b and c with a known result, for the nested form. F is the function under test.

@@ -78,18 +78,14 @@ char *group_lacking(Group group, const Settings *settings) {
         return g_strdup(lacking);
     }
     if (!function->extension) {
-        return g_strdup_printf("it needs OpenCL C %u.%u", function->language / 100, function->language / 10 % 10);
+        return g_strdup_printf("it needs OpenCL C %u.%u", function->language / 100,
+                               function->language / 10 % 10);
     }
     if (!has_word(capabilities->extensions, function->extension)) {
         return g_strdup_printf("the device has no %s", function->extension);
     }
-    // OpenCL C, Features: their macros start at 3.0. An extension's built-ins come with its macro too, which
-    // a device that lists it may define only for its newer languages.
-    const bool is_feature = g_str_has_prefix(function->extension, "__opencl_c_");
-    return language < (is_feature ? 300 : MIN(capabilities->language, 300))
-               ? g_strdup_printf("the device need not have %s in OpenCL C %u.%u", function->extension,
-                                 language / 100, language / 10 % 10)
-               : NULL;
+    // OpenCL C, Features: their macros start at 3.0.
+    return (function->traits & NEEDS_FEATURE) && language < 300 ? g_strdup("it needs OpenCL C 3.0") : NULL;
 }
 
 static Bound strict_bound(const Function *function, Type type, bool embedded) {
@@ -127,8 +123,8 @@ Rules group_rules(Group group, const Settings *settings) {
     rules.embedded = settings->device.capabilities.embedded;
     rules.bound = strict_bound(function, group.type, rules.embedded);
     const bool finite = group_has_option(group, settings, "-cl-finite-math-only");
-    // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and double.
-    // Neither touches a relation, which has no accuracy.
+    // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and
+    // double. Neither touches a relation, which has no accuracy.
     const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
     rules.accuracy_waived = !is_relation && (unsafe ? !(single && build_language(settings) >= 200)
                                                     : finite && group.type != TYPE_HALF);
@@ -146,8 +142,9 @@ Rules group_rules(Group group, const Settings *settings) {
     const bool told_to_flush =
         group.type != TYPE_HALF && group_has_option(group, settings, mode_options(MODE_FTZ));
     rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush || !support.subnormals;
-    rules.edge_cases_bind = !unsafe && !finite && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
-    rules.finite_only = unsafe || finite ||                        (!support.inf_nan && (traits & NEEDS_INF_NAN));
+    rules.edge_cases_bind =
+        !unsafe && !finite && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
+    rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || group_has_option(group, settings, "-cl-no-signed-zeros");
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
     rules.toward_zero = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE);
@@ -166,10 +163,10 @@ char *bound_text(Bound bound) {
 
 char *group_budget_text(Group group, const Settings *settings) {
     const Function *function = catalog_function(group.function);
-    if (!function->result || !is_real(type_format(type_in_role(group.type, function->result->result)))) {
-        return g_strdup("exact");
-    }
     const Rules rules = group_rules(group, settings);
+    if (!function->result || !is_real(type_format(type_in_role(group.type, function->result->result)))) {
+        return g_strdup(rules.accuracy_waived && isinf(rules.ceiling) ? "none" : "exact");
+    }
     if (!rules.bound_at) {
         return bound_text(bound_under_ceiling(rules.bound, rules.ceiling));
     }
@@ -182,10 +179,11 @@ void explain_failure(const Subject *subject, Arguments in, GString *note) {
     const Definition *by_spec = subject->outputs[0]->by_spec_alone;
     const char *separator = note->len ? "; " : "";
     if (by_spec && !by_spec->defined(subject->format, in)) {
-        g_string_append_printf(note, "%sonly the Khronos CTS demands that this signed overflow wraps", separator);
+        g_string_append_printf(note, "%sonly the Khronos CTS demands that this signed overflow wraps",
+                               separator);
     } else if (judge_bound(subject, in).force == DERIVED) {
         const Interval permitted = subject->rules.formula(in, subject->rules.embedded);
-        if (!isnan(permitted.least)) {
+        if (is_bounded(permitted)) {
             g_string_append_printf(note, "%sthe permitted formula gives %.9g to %.9g", separator,
                                    permitted.least, permitted.most);
         }

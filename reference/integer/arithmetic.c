@@ -215,12 +215,19 @@ static bool mad24_is_defined(Format format, Arguments in) {
 }
 
 // As INTEGER_DEFINITION, for a function that the Khronos CTS requires to wrap where not name_is_defined.
-#define WRAPS_IN_THE_CTS(name, domain, ...)                                                                 \
-    INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT);                                            \
-    static const Definition name##_by_spec = {ROLE_SAME, {__VA_ARGS__}, .integer = name##_reference,        \
-                                              .screen = &name##_screen, .defined = name##_is_defined};      \
-    const Definition name##_definition = {ROLE_SAME, {__VA_ARGS__}, .integer = name##_reference,            \
-                                          .screen = &name##_screen, .defined = (domain), .by_spec_alone = &name##_by_spec}
+#define WRAPS_IN_THE_CTS(name, domain, ...)                                  \
+    INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT);             \
+    static const Definition name##_by_spec = {ROLE_SAME,                     \
+                                              {__VA_ARGS__},                 \
+                                              .integer = name##_reference,   \
+                                              .screen = &name##_screen,      \
+                                              .defined = name##_is_defined}; \
+    const Definition name##_definition = {ROLE_SAME,                         \
+                                          {__VA_ARGS__},                     \
+                                          .integer = name##_reference,       \
+                                          .screen = &name##_screen,          \
+                                          .defined = (domain),               \
+                                          .by_spec_alone = &name##_by_spec}
 
 INTEGER_DEFINITION(abs, ROLE_UNSIGNED, {ROLE_SAME});
 INTEGER_DEFINITION(abs_diff, ROLE_UNSIGNED, {ROLE_SAME, ROLE_SAME});

@@ -90,15 +90,17 @@ FORMULA(cosh, halved(interval_sum(EXP(point(x)), EXP(point(-x)))))
 FORMULA(sinh, is_small(x) ? point(x) : halved(interval_sum(EXP(point(x)), negated(EXP(point(-x))))))
 FORMULA(tanh, is_small(x) ? point(x) : hyperbolic_tangent(x, embedded))
 FORMULA(acosh, area(x, -1, embedded))
-// For a negative x the formula cancels, so it may be applied to |x| as well.
-FORMULA(asinh, x < 0 ? hull(area(x, 1, embedded), negated(area(-x, 1, embedded))) : area(x, 1, embedded))
-FORMULA(atanh, is_small(x) ? point(x)
-                           : halved(LOG(DIVIDE(interval_sum(point(1), point(x)), interval_sum(point(1), point(-x))))))
+// It may be applied to |x| as well, which from 2^-7 up is within 8192 ulp anyway.
+FORMULA(asinh, x<0 && x> - 0x1p-7 ? hull(area(x, 1, embedded), negated(area(-x, 1, embedded)))
+                                  : area(x, 1, embedded))
+FORMULA(atanh, is_small(x)
+                   ? point(x)
+                   : halved(LOG(DIVIDE(interval_sum(point(1), point(x)), interval_sum(point(1), point(-x))))))
 
 // The absolute errors come to over 2^-10 of the tangent, so this holds a tan that is within 8192 ulp too.
 static Interval tangent(Interval x, bool embedded) {
     const Interval secant = reciprocal(CALL(cos, sin_cos_relaxed, x), embedded);
-    return isnan(secant.least) ? any_result : interval_product(CALL(sin, sin_cos_relaxed, x), secant);
+    return is_bounded(secant) ? interval_product(CALL(sin, sin_cos_relaxed, x), secant) : any_result;
 }
 
 FORMULA(tan, tangent(point(x), embedded))
@@ -115,10 +117,12 @@ static Interval angle(double rise, double run, bool embedded) {
 }
 
 FORMULA(atan2, angle(x, y, embedded))
-FORMULA(atan2pi, IN_HALF_TURNS(hull(angle(x, y, embedded), widened(point(screened_value(&atan2_definition, in)),
-                                                                   derived_everywhere(FLOAT_FORMAT, in, embedded)))))
+FORMULA(atan2pi,
+        IN_HALF_TURNS(hull(angle(x, y, embedded), widened(point(screened_value(&atan2_definition, in)),
+                                                          derived_everywhere(FLOAT_FORMAT, in, embedded)))))
 
 // Whatever its quotient is, it is clamped. But a difference may be flushed to a zero divisor, or overflow.
-FORMULA(smoothstep, y - x < (double)FLT_MIN || magnitude(real_argument(FLOAT_FORMAT, in, 2) - x) > (double)FLT_MAX
-                        ? any_result
-                        : widened((Interval){0, 1}, smoothstep_relaxed(FLOAT_FORMAT, in, embedded)))
+FORMULA(smoothstep,
+        y - x < (double)FLT_MIN || magnitude(real_argument(FLOAT_FORMAT, in, 2) - x) > (double)FLT_MAX
+            ? any_result
+            : widened((Interval){0, 1}, smoothstep_relaxed(FLOAT_FORMAT, in, embedded)))

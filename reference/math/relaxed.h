@@ -16,4 +16,5 @@ Formula pow_formula, pown_formula, powr_formula, rootn_formula, cbrt_formula, ex
     atan2pi_formula, smoothstep_formula;
 
 // What these may give by their own relaxed bounds, for their half_ namesakes.
-Formula divide_formula, reciprocal_formula, log_formula, log2_formula, log10_formula, sin_formula, cos_formula;
+Formula divide_formula, reciprocal_formula, log_formula, log2_formula, log10_formula, sin_formula,
+    cos_formula;

@@ -6,8 +6,10 @@ SHARED uint choice_for(float x, uint turn) {
     return ((as_uint(x) + turn) * 0x9e3779b9u >> 13) * (2 * turn + 0x85ebca6bu) >> 30;
 }
 
+// Fast math may otherwise drop a rounding to float that is widened again.
 SHARED double widen(float x) {
-    return x;
+    const volatile float kept = x;
+    return kept;
 }
 
 // The float furthest from `exact` that is within the bound, or the driver's result.

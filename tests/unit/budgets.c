@@ -95,13 +95,13 @@ TEST(every_function_of_the_table_has_cases_in_each_of_its_types) {
 }
 
 TEST(only_the_functions_of_the_relaxed_table_have_other_bounds_there) {
-    g_auto(GStrv) listed =
-        g_strsplit("divide reciprocal acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi "
-                   "cbrt cos cosh cospi exp exp2 exp10 expm1 log log2 log10 log1p pow pown powr rootn sin "
-                   "sincos sinh sinpi tan tanh tanpi "
-                   "smoothstep " // It divides. The rest may do as their namesakes do.
-                   "half_cos half_divide half_log half_log2 half_log10 half_powr half_recip half_sin half_tan",
-                   " ", -1);
+    g_auto(GStrv) listed = g_strsplit(
+        "divide reciprocal acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi "
+        "cbrt cos cosh cospi exp exp2 exp10 expm1 log log2 log10 log1p pow pown powr rootn sin "
+        "sincos sinh sinpi tan tanh tanpi "
+        "smoothstep " // It divides. The rest may do as their namesakes do.
+        "half_cos half_divide half_log half_log2 half_log10 half_powr half_recip half_sin half_tan",
+        " ", -1);
     const Settings *settings = made_up_settings();
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
         const char *name = catalog_function(group.function)->name;

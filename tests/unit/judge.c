@@ -217,8 +217,9 @@ TEST(the_four_results_that_flushing_permits) {
              {0x1.00001ep-126, 1, 0, "ulp-budget"});
     FLUSHING(ldexp, "pass", {0x1.fffffep0, -127, 0, "correct-rounding"}, {-1, -200, 0, "correct-rounding"});
     // Item 3: any subnormal arguments are zeros of either sign.
-    FLUSHING(pow, "pass", {0x1p-127, -1, INF, "ulp-budget"}, {0x1p-127, -1, -INF, "ulp-budget"},
-             {-2, TINY, 1, "nan"}, {-TINY, TINY, 0, "nan"}, {-TINY, TINY, 1, "nan"}, {-TINY, 0.5, 0, "nan"});
+    FLUSHING(pow, "pass", {0x1p-127, -1, INF, "ulp-budget"}, {0x1p-127, -1, -INF, "ulp-budget"});
+    FLUSHING(pow, "prescribed-flushed", {-2, TINY, 1, "nan"}, {-TINY, TINY, 0, "nan"},
+             {-TINY, TINY, 1, "nan"}, {-TINY, 0.5, 0, "nan"});
     FLUSHING(ldexp, "pass", {TINY, 200, 0, "correct-rounding"}, {TINY, 200, -0.0, "correct-rounding"});
     FLUSHING(pow, "prescribed-flushed", {0, TINY, 1, "prescribed"});
     FLUSHING(ldexp, "prescribed-flushed", {TINY, 0, -0.0, "prescribed"});

@@ -134,21 +134,19 @@ TEST(programs_get_the_newest_language_unless_the_user_names_one) {
 }
 
 TEST(an_older_language_is_not_asked_for_the_features_of_a_newer_one) {
-    static const char *const gated[] = {"dot_uu.uint.strict", "dot_4x8packed_ss_int.int.strict",
-                                        "bit_reverse.int.strict"};
-    static const char *const rows[][2] = {
-        {"", NULL}, {"-cl-std=CL3.0", NULL}, {"-cl-std=CL2.0", "OpenCL C 2.0"}, {"-cl-std=CL1.2", "OpenCL C 1.2"}};
+    static const char *const rows[][2] = {{"", NULL},
+                                          {"-cl-std=CL3.0", NULL},
+                                          {"-cl-std=CL2.0", "OpenCL C 3.0"},
+                                          {"-cl-std=CL1.2", "OpenCL C 3.0"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         reset(rows[i][0]);
-        strcpy(device->extensions,
-               "cl_khr_extended_bit_ops cl_khr_integer_dot_product __opencl_c_integer_dot_product_input_4x8bit");
-        for (size_t k = 0; k < G_N_ELEMENTS(gated); k++) {
-            check_lacking(gated[k], rows[i][1]);
-        }
+        strcpy(
+            device->extensions,
+            "cl_khr_extended_bit_ops cl_khr_integer_dot_product __opencl_c_integer_dot_product_input_4x8bit");
+        check_lacking("dot_uu.uint.strict", rows[i][1]);
+        check_lacking("dot_4x8packed_ss_int.int.strict", rows[i][1]);
+        check_lacking("bit_reverse.int.strict", NULL);
     }
-    device->language = 120;
-    check_lacking("bit_reverse.int.strict", NULL);
-    check_lacking("dot_uu.uint.strict", "OpenCL C 1.2");
 }
 
 TEST(what_a_device_lacks_is_skipped_with_the_reason) {
