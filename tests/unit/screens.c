@@ -55,7 +55,10 @@ static void compare_verdicts(Trial *trial, Arguments in, const Truths *screened,
             complain(trial, in, "the true error is outside the screen's interval");
         }
         const double ulps = subject->rules.bound.ulps;
-        if (is_real(format) && ulps > 0 && sure.outcome != JUDGED_PASS &&
+        // The checker takes these past the scan.
+        const bool signed_nan =
+            subject->outputs[0]->nan_sign != NAN_SIGN_FREE && isnan(screened->outputs[0].high);
+        if (is_real(format) && !signed_nan && ulps > 0 && sure.outcome != JUDGED_PASS &&
             plain_error(format,
                         aim_of(format, screened->outputs[0], subject->slack[0],
                                free_bits_of(subject->outputs[0], format)),
