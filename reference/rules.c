@@ -24,4 +24,15 @@ const Term observation_terms[OBSERVATION_COUNT] = {
     [OBSERVED_BEYOND_DERIVED] = {"beyond-derived", "over 8192 ulp, as a permitted relaxed formula may be"},
     [OBSERVED_NO_FINITE_ERROR] = {"no-finite-error",
                                   "NaN or inf on one side only, where the spec sets no bound"},
+    [OBSERVED_UNBOUNDED_FORMULA] = {"unbounded-formula",
+                                    "beyond the budget where the permitted relaxed formula has no bound"},
+    [OBSERVED_BORROWED_FORMULA] = {"borrowed-formula",
+                                   "a half_ function over 8192 ulp, as its relaxed namesake may be"},
+    [OBSERVED_UNDEFINED_FLUSHED] = {"undefined-flushed",
+                                    "a wrong result of a call that permitted flushing makes undefined"},
+    [OBSERVED_PARTLY_FLUSHED] =
+        {"partly-flushed", "a subnormal where flushing gives zero, under options that waive edge cases"},
+    [OBSERVED_WAIVED_INTEGER] = {"waived-integer",
+                                 "a wrong integer result under options that waive accuracy"},
+    [OBSERVED_NAN_SIGN] = {"nan-sign", "a NaN of the wrong sign where no clause prescribes the sign"},
 };
