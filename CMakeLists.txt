@@ -58,13 +58,13 @@ add_custom_command(OUTPUT embedded_files.c DEPENDS ${embedded} cmake/embed.cmake
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 target_sources(common PRIVATE embedded_files.c)
 
-foreach(suite math integer prng)
+foreach(suite math integer convert prng)
   add_folder_library(${suite}_suite test_${suite} common)
   add_executable(test_${suite} test_${suite}/main.c)
   target_link_libraries(test_${suite} ${suite}_suite)
 endforeach()
 add_executable(ulpgate main.c)
-target_link_libraries(ulpgate math_suite integer_suite prng_suite)
+target_link_libraries(ulpgate math_suite integer_suite convert_suite prng_suite)
 
 add_subdirectory(bench)
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds ulpgate if need be, and runs all three catalogs as one run. --help lists the options.
+# Builds ulpgate if need be, and runs all the catalogs as one run. --help lists the options.
 # With --install it first installs the packages that are missing.
 set -u
 root=$(dirname -- "$(readlink -f -- "$0")") || exit 3
@@ -29,7 +29,7 @@ build_ulpgate() {
     [ "$(readlink -f -- "$configured_for")" = "$root" ] || rm -f "$build/CMakeCache.txt"
     echo "$root" >"$build/building-from" &&
         cmake -S "$root" -B "$build" &&
-        cmake --build "$build" --parallel "$(nproc)" --target ulpgate man_page test_math test_integer test_prng &&
+        cmake --build "$build" --parallel "$(nproc)" --target ulpgate man_page test_math test_integer test_convert test_prng &&
         mv "$build/building-from" "$build/built-from"
 }
 

@@ -6,6 +6,7 @@
 #include "common/run/link.h"
 #include "common/run/source.h"
 #include "common/support/quit.h"
+#include "test_convert/suite.h"
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
 
@@ -89,7 +90,7 @@ int main(int argc, char **argv) {
     if (argc != 5 || !g_ascii_string_to_unsigned(argv[4], 10, 1, 4096, &chunks, NULL)) {
         quit(EXIT_BAD_USAGE, "usage: floor P:D FUNCTION TYPE CHUNKS");
     }
-    catalog_load((const Function *const *const[]){math_suite, integer_suite, NULL});
+    catalog_load((const Function *const *const[]){math_suite, integer_suite, convert_suite, NULL});
     shared.settings.max_ulp = DOUBLE_INFINITY;
     link_open(-1, &shared, shared.activities);
     open_device(argv[1]);

@@ -16,6 +16,7 @@ typedef struct {
     Format format;
     Arguments raw;
     mpfr_srcptr x, y, z;
+    const Subject *subject;
 } RealOperands;
 
 // The arguments of a GMP reference, negative where their types are signed.
@@ -56,6 +57,14 @@ typedef struct Definition {
     bool (*tolerates)(const Mismatch *mismatch);  // True for another result that the spec permits.
     // Where the Khronos CTS demands results that the spec leaves undefined: the same function without them.
     const struct Definition *by_spec_alone;
+    // The values of the first argument for which the spec defines the result.
+    Range (*domain)(Format argument, Format result);
+    // Where the argument and the result each have a type of their own: the call's rules, from those that the
+    // device and the build options set for each type.
+    Rules (*join_rules)(const Subject *subject, Rules of_argument, Rules of_result);
+    bool names_rounding; // The call asks for this mode in place of the default:
+    Rounding rounding;
+    bool copies_bits; // The result is judged as an integer of its size, whatever its type.
     NanSign nan_sign;
     bool nan_must_be_quiet;
     bool prescribes_only_powers_of_two; // Or zeros. It lets the scan clear inexact results of exact cases.

@@ -2,7 +2,7 @@
 // either way or, as in a contraction, not at all, and flushed or not. An end that may overflow is infinite.
 #pragma once
 
-#include "reference/definition.h"
+#include "reference/subject.h"
 
 static const Interval any_result = {DOUBLE_NAN, DOUBLE_NAN};
 
@@ -34,5 +34,5 @@ Interval interval_quotient(Interval x, Interval y, BoundAt *bound_at, bool embed
 
 // The screen's value for float arguments, which is the same on every host. `widened` covers its error.
 static inline double screened_value(const Definition *function, Arguments in) {
-    return function->screen->one(FLOAT_FORMAT, in).high;
+    return function->screen->one(&(Subject){.format = FLOAT_FORMAT}, in).high;
 }

@@ -8,8 +8,8 @@ Bound judge_bound(const Subject *subject, Arguments in) {
     const Definition *definition = subject->outputs[0];
     const Bound bound =
         rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
-    if (bound.force == UNDEFINED || (definition->defined && !definition->defined(subject->format, in)) ||
-        (rules->finite_only && has_argument_in(subject, in, infinity_bits(subject->format), UINT64_MAX))) {
+    if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) || (definition->defined && !definition->defined(subject->format, in)) ||
+        (rules->finite_only && has_real_argument(subject, in, INF_OR_NAN))) {
         return (Bound){0, 0, UNDEFINED};
     }
     return bound_under_ceiling(bound, rules->ceiling);
@@ -32,7 +32,7 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
         if (truths->source == BY_SCREEN && (near_overflow || is_unknown(truths->outputs[k]))) {
             return JUDGED_UNSURE;
         }
-        if (size >= infinity_bits(format)) {
+        if (size >= infinity_bits(format) || (near_overflow && is_inf_or_nan_bits(format, judge_wanted(subject, truths, k)))) {
             return JUDGED_UNDEFINED;
         }
     }
@@ -54,7 +54,7 @@ static Verdict without_bound(const Rules *rules, Verdict verdict) {
 static Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t got, Verdict verdict) {
     const Rules *rules = &subject->rules;
     const Interval permitted = rules->formula(in, rules->embedded);
-    const double value = decode_real(subject->format, got);
+    const double value = decode_real(subject->output_formats[0], got);
     if (is_bounded(permitted) && !(value >= permitted.least && value <= permitted.most)) {
         const bool wrong_sign = (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0);
         return wrong_sign ? failed(RULE_SIGN, verdict.least_error, verdict.most_error) : verdict;
@@ -106,9 +106,9 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
     size_t count = 0;
     size_t combinations = 1;
     for (size_t k = 0; k < subject->arity; k++) {
-        if (is_real(subject->argument_formats[k]) &&
-            ((rules->may_flush && is_subnormal_bits(subject->format, in.bits[k])) ||
-             (rules->zeros_unsigned && magnitude_bits(subject->format, in.bits[k]) == 0))) {
+        const Format format = subject->argument_formats[k];
+        if (is_real(format) && ((may_flush_arguments(rules) && is_subnormal_bits(format, in.bits[k])) ||
+             (rules->zeros_unsigned && magnitude_bits(format, in.bits[k]) == 0))) {
             loose[count++] = k;
             combinations *= CHOICES;
         }
@@ -118,7 +118,7 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
         Arguments zeroed = in;
         for (size_t k = 0, rest = combination; k < count; k++, rest /= CHOICES) {
             if (rest % CHOICES != KEPT) {
-                zeroed.bits[loose[k]] = rest % CHOICES == MINUS_ZERO ? sign_bit(subject->format) : 0;
+                zeroed.bits[loose[k]] = rest % CHOICES == MINUS_ZERO ? sign_bit(subject->argument_formats[loose[k]]) : 0;
             }
         }
         const Truths truths = subject_truths(subject, source, zeroed);
@@ -129,7 +129,7 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
 }
 
 static bool has_argument_to_flush(const Subject *subject, Arguments in) {
-    return subject->rules.may_flush && has_argument_in(subject, in, 1, smallest_normal_bits(subject->format));
+    return may_flush_arguments(&subject->rules) && has_real_argument(subject, in, SUBNORMAL);
 }
 
 // A zero or an infinity that flushed arguments explain has no error, even where the budget would cover it.
@@ -163,8 +163,9 @@ static Answer is_partly_flushed(const Subject *subject, Arguments in, const Trut
 // Whether the call is undefined to a device that flushes every subnormal argument.
 static Answer is_undefined_once_flushed(const Subject *subject, Arguments in, Source source) {
     for (size_t k = 0; k < subject->arity; k++) {
-        if (is_real(subject->argument_formats[k]) && is_subnormal_bits(subject->format, in.bits[k])) {
-            in.bits[k] &= sign_bit(subject->format);
+        const Format format = subject->argument_formats[k];
+        if (is_real(format) && is_subnormal_bits(format, in.bits[k])) {
+            in.bits[k] &= sign_bit(format);
         }
     }
     const Truths truths = subject_truths(subject, source, in);
@@ -185,7 +186,7 @@ static Verdict with_zeroed_arguments(const Subject *subject, Arguments in, const
     // Additional Requirements Beyond C99 TC2 withdraws flushing from a prescribed result, with the -0 of ceil
     // as its example. No device needs subnormals to give such a zero its sign.
     if (prescribed && verdict.rule == RULE_PRESCRIBED && truth == 0 &&
-        magnitude_bits(subject->format, got[0]) == 0) {
+        magnitude_bits(subject->output_formats[0], got[0]) == 0) {
         return verdict;
     }
     const bool edge_case = prescribed || (flushes && isnan(truth));

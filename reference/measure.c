@@ -15,10 +15,12 @@ static Answer is_positive(double value, double slack) {
     return is_negative(-value, slack);
 }
 
-Rounded round_target(Format format, Target target, double slack, bool toward_zero) {
+Rounded round_target(Format format, Target target, double slack, Rounding rounding) {
     const uint64_t sign = target.nearest & sign_bit(format);
     const uint64_t size = magnitude_bits(format, target.nearest);
     const double top = power_of_two(format.precision);
+    const bool away = rounds_away(rounding, sign != 0);
+    const bool toward_zero = rounding != TO_NEAREST_EVEN && !away;
     if (height_above(target, top) > slack) {
         const bool stops_at_largest = toward_zero && !isinf(target.high);
         return (Rounded){target.nearest - (stops_at_largest ? 1 : 0), true};
@@ -27,6 +29,10 @@ Rounded round_target(Format format, Target target, double slack, bool toward_zer
     if (toward_zero) {
         const bool below = height < 0 || size == infinity_bits(format);
         return (Rounded){sign | (size - (below ? 1 : 0)), slack == 0 || magnitude(height) > slack};
+    }
+    if (away) {
+        const bool above = height > 0 && size != infinity_bits(format);
+        return (Rounded){sign | (size + (above ? 1 : 0)), slack == 0 || magnitude(height) > slack};
     }
     // `nearest` is right unless high is a tie that low breaks.
     const double past_tie = magnitude(magnitude(target.high) - target.whole) == 0.5 ? target.low * height : 0;
@@ -64,7 +70,7 @@ Measurement measure_error(Format format, Target target, double slack, uint64_t g
     const Measurement infinite = {DOUBLE_INFINITY, DOUBLE_INFINITY, NO};
     const Measurement unsure = {0, DOUBLE_INFINITY, UNSURE};
     const double value = decode_real(format, got);
-    const Rounded rounded = round_target(format, target, slack, false);
+    const Rounded rounded = round_target(format, target, slack, TO_NEAREST_EVEN);
     if (isinf(value) && !rounded.sure && target.whole >= power_of_two(format.precision) - 1) {
         return unsure;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reference/portable/truth.h"
+#include "reference/rules.h"
 
 typedef enum { NO, YES, UNSURE } Answer;
 
@@ -25,7 +26,19 @@ typedef struct {
     bool sure;
 } Rounded;
 
-Rounded round_target(Format format, Target target, double slack, bool toward_zero);
+Rounded round_target(Format format, Target target, double slack, Rounding rounding);
+
+// The same for the value of a screen that rounds any way, in a form that vectorises.
+LANE uint64_t round_screened(Format format, Truth truth, Rounding rounding) {
+    const uint64_t nearest = encode_real(format, truth.high);
+    // How far the true magnitude lies above the nearest one. NaN if the true value is not finite.
+    const double height = format.bits == 64 ? truth.low * with_sign_of(1, truth.high)
+                                            : magnitude(truth.high) - magnitude(decode_real(format, nearest));
+    const double up = rounds_away(rounding, false) ? 1 : -1;
+    const double down = rounds_away(rounding, true) ? 1 : -1;
+    const double way = truth.high < 0 ? down : up;
+    return rounding != TO_NEAREST_EVEN && height * way > 0 ? nearest + (height > 0 ? 1 : UINT64_MAX) : nearest;
+}
 
 // Whether a value within `ulps` of the true one is subnormal, or for 0 ulps the true value itself.
 Answer subnormal_before_rounding(Format format, Target target, double slack, double ulps);

@@ -16,10 +16,12 @@ typedef struct {
     uint64_t got;
 } Result;
 
-bool has_argument_in(const Subject *subject, Arguments in, uint64_t least_size, uint64_t end_size) {
+bool has_real_argument(const Subject *subject, Arguments in, RealKind kind) {
     for (size_t k = 0; k < subject->arity; k++) {
-        const uint64_t size = magnitude_bits(subject->format, in.bits[k]);
-        if (is_real(subject->argument_formats[k]) && size >= least_size && size < end_size) {
+        const Format format = subject->argument_formats[k];
+        if (is_real(format) && (kind == SUBNORMAL       ? is_subnormal_bits(format, in.bits[k])
+                                : kind == SIGNALING_NAN ? is_signaling(format, in.bits[k])
+                                                        : is_inf_or_nan_bits(format, in.bits[k]))) {
             return true;
         }
     }
@@ -32,18 +34,22 @@ static double slack_of(const Subject *subject, const Truths *truths, size_t outp
 
 static Rounded wanted(const Subject *subject, const Truths *truths, size_t output, Target target) {
     const Format format = subject->output_formats[output];
-    const bool toward_zero = subject->rules.toward_zero;
-    const bool trusted = truths->source == BY_SCREEN && subject->outputs[output]->screen->rounds_correctly;
+    const Rounding rounding = subject->rules.rounding;
+    const Screen *screen = subject->outputs[output]->screen;
+    const bool screened = truths->source == BY_SCREEN;
     if (isnan(target.high) &&
         has_wrong_nan_sign(subject->outputs[output], format, truths->outputs[output], target.nearest)) {
         return (Rounded){target.nearest ^ sign_bit(format), true};
     }
-    if (isnan(target.high) || (trusted && !toward_zero)) {
+    if (isnan(target.high) || (screened && screen->rounds_correctly && rounding == TO_NEAREST_EVEN)) {
         return (Rounded){target.nearest, true};
     }
-    Rounded rounded = round_target(format, target, slack_of(subject, truths, output), toward_zero);
+    if (screened && screen->rounds_any_way) {
+        return (Rounded){round_screened(format, truths->outputs[output], rounding), true};
+    }
+    Rounded rounded = round_target(format, target, slack_of(subject, truths, output), rounding);
     // A screen's infinity may stand for a huge value, which rounds toward zero to the largest number.
-    rounded.sure = rounded.sure && !(truths->source == BY_SCREEN && toward_zero && isinf(target.high));
+    rounded.sure = rounded.sure && !(screened && rounding != TO_NEAREST_EVEN && isinf(target.high));
     return rounded;
 }
 
@@ -83,7 +89,8 @@ static Verdict judge_number(const Result *result) {
     const Bound bound = result->bound;
     const bool one_value = is_rounded_only(bound) || result->prescription != BY_BUDGET;
     // Rounding toward zero overflows to the largest number, whatever the budget.
-    const bool saturated = result->subject->rules.toward_zero &&
+    const Rounding rounding = result->subject->rules.rounding;
+    const bool saturated = rounding != TO_NEAREST_EVEN &&
                            magnitude_bits(result->format, result->got) == infinity_bits(result->format) - 1 &&
                            result->target.whole >= power_of_two(result->format.precision) - 1;
     if ((one_value || saturated) && (!result->want.sure || result->got == result->want.bits)) {
@@ -110,19 +117,18 @@ static Verdict judge_number(const Result *result) {
 
 // Support for signaling NaNs is optional, so NaN may come of one whatever a quiet NaN would give.
 static bool is_tolerated(const Result *result) {
-    const Format format = result->subject->format;
-    if (is_real(result->format) && is_nan_bits(format, result->got) &&
-        has_argument_in(result->subject, result->in, infinity_bits(format) + 1, quiet_nan_bits(format))) {
+    if (is_real(result->format) && is_nan_bits(result->format, result->got) &&
+        has_real_argument(result->subject, result->in, SIGNALING_NAN)) {
         return true;
     }
-    const Mismatch mismatch = {format, result->in, result->got, result->want.bits, &result->subject->rules};
+    const Mismatch mismatch = {result->subject->format, result->in, result->got, result->want.bits, &result->subject->rules};
     return result->definition->tolerates && result->definition->tolerates(&mismatch);
 }
 
 // OpenCL C, Edge Case Behavior in Flush to Zero Mode, items 2 and 4: a zero of either sign for a conforming
 // result that is subnormal before rounding.
 static Answer is_flushed_result(const Result *result) {
-    if (!result->subject->rules.may_flush || !is_real(result->format) || isnan(result->truth.high) ||
+    if (!may_flush_results(&result->subject->rules) || !is_real(result->format) || isnan(result->truth.high) ||
         magnitude_bits(result->format, result->got) != 0) {
         return NO;
     }

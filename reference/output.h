@@ -20,8 +20,9 @@ static inline bool is_unknown(Truth truth) {
     return isnan(truth.low) && !isnan(truth.high);
 }
 
-// Whether the pattern of a real argument, less its sign, is in [least_size, end_size).
-bool has_argument_in(const Subject *subject, Arguments in, uint64_t least_size, uint64_t end_size);
+typedef enum { SUBNORMAL, SIGNALING_NAN, INF_OR_NAN } RealKind;
+
+bool has_real_argument(const Subject *subject, Arguments in, RealKind kind);
 
 Prescription prescription_of(const Subject *subject, size_t output, Arguments in);
 

@@ -41,6 +41,14 @@ static inline bool is_bounded(Interval x) {
 // All that a derivation which relaxed math permits may give for these float arguments.
 typedef Interval Formula(Arguments in, bool embedded);
 
+// OpenCL C, Rounding Modes.
+typedef enum { TO_NEAREST_EVEN, TOWARD_ZERO, TOWARD_POSITIVE, TOWARD_NEGATIVE } Rounding;
+
+// Whether a directed mode takes an inexact value with this sign away from zero.
+LANE bool rounds_away(Rounding rounding, bool negative) {
+    return (negative & (rounding == TOWARD_NEGATIVE)) | (!negative & (rounding == TOWARD_POSITIVE));
+}
+
 typedef struct {
     Bound bound;
     BoundAt *bound_at;        // Replaces `bound` where that depends on the input.
@@ -50,12 +58,21 @@ typedef struct {
     bool accuracy_waived;     // By a build option, for integer results too.
     bool embedded;
     bool may_flush;
+    bool keeps_subnormal_arguments, keeps_subnormal_results; // Where only the other side's type may flush.
     bool edge_cases_bind;
     bool finite_only; // Inputs with an infinite or NaN argument or result are undefined.
     bool zeros_unsigned;
     bool may_give_plus_zero;
-    bool toward_zero;
+    Rounding rounding;
 } Rules;
+
+static inline bool may_flush_arguments(const Rules *rules) {
+    return rules->may_flush && !rules->keeps_subnormal_arguments;
+}
+
+static inline bool may_flush_results(const Rules *rules) {
+    return rules->may_flush && !rules->keeps_subnormal_results;
+}
 
 typedef enum {
     RULE_ULP_BUDGET,

@@ -43,16 +43,21 @@ typedef struct {
     Lookahead ahead; // The caller sets it.
 } TruthBlock;
 
+typedef struct Subject Subject; // The macros below need subject.h.
+
 typedef struct {
-    void (*block)(Format tested, const ArgumentBlock *in, TruthBlock *out);
-    Truth (*one)(Format tested, Arguments in);
-    // Bounds on the error for half and float, and for double, relative to the true value or, if that is
+    void (*block)(const Subject *subject, const ArgumentBlock *in, TruthBlock *out);
+    Truth (*one)(const Subject *subject, Arguments in);
+    // Bounds on the error of a half or float result, and of a double, relative to the true value or, if that is
     // subnormal in the format, to the smallest normal. A screen is exact where the true value is NaN or
     // infinite, and has the sign of every zero right. It may give inf from 2^(emax + 2) up, and a zero under
     // 2^-60 of the smallest subnormal.
     double narrow_error, wide_error;
     // Rounding the screen's value to nearest gives the correctly rounded result, even near a tie.
     bool rounds_correctly;
+    // The same holds in every direction: the value is on the true one's side of each number of the format.
+    // Its exponent is 0.
+    bool rounds_any_way;
 } Screen;
 
 #if defined(__x86_64__) && !defined(__clang__) && !defined(ULPGATE_BASELINE_ONLY)
@@ -95,9 +100,9 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
 }
 
 #define BLOCK_FUNCTION(name, with_format)                                                \
-    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in, \
+    VECTORISED static void name##_block(const Subject *subject, const ArgumentBlock *restrict in, \
                                         TruthBlock *restrict out) {                      \
-        with_format(format, name##_loop, in, out)                                        \
+        with_format(subject->format, name##_loop, in, out)                                        \
     }
 
 // Defines `static const Screen name` for a real result. The arguments after `lane` set Screen's bounds.
@@ -115,8 +120,8 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
         }                                                                                              \
     }                                                                                                  \
     BLOCK_FUNCTION(name, WITH_CONSTANT_FORMAT)                                                         \
-    VECTORISED static Truth name##_one(Format format, Arguments in) {                                  \
-        return truth_for(format, lane(format, in));                                                    \
+    VECTORISED static Truth name##_one(const Subject *subject, Arguments in) {                                  \
+        return truth_for(subject->format, lane(subject->format, in));                                                    \
     }                                                                                                  \
     static const Screen name = {name##_block, name##_one, __VA_ARGS__}
 
@@ -128,8 +133,8 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
             out->integer[i] = lane(format, arguments_at(in, i));                                       \
         }                                                                                              \
     }                                                                                                  \
-    static Truth name##_one(Format format, Arguments in) {                                             \
-        return integer_truth(lane(format, in));                                                        \
+    static Truth name##_one(const Subject *subject, Arguments in) {                                             \
+        return integer_truth(lane(subject->format, in));                                                        \
     }                                                                                                  \
     BLOCK_FUNCTION(name, with_format)                                                                  \
     static const Screen name = {name##_block, name##_one, 0, 0, true}

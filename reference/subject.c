@@ -15,11 +15,26 @@ Subject subject_of(const Definition *result, const Definition *stored, Type type
     for (size_t k = 0; k < subject.output_count; k++) {
         const Screen *screen = subject.outputs[k]->screen;
         subject.output_types[k] = type_in_role(type, subject.outputs[k]->result);
-        subject.output_formats[k] = type_format(subject.output_types[k]);
-        subject.slack[k] = (type == TYPE_DOUBLE ? screen->wide_error : screen->narrow_error) *
-                           power_of_two(subject.format.precision);
+        const Format format = subject.output_formats[k] = type_format(
+            subject.outputs[k]->copies_bits ? type_in_role(subject.output_types[k], ROLE_UNSIGNED) : subject.output_types[k]);
+        subject.slack[k] = (format.bits == 64 ? screen->wide_error : screen->narrow_error) *
+                           power_of_two(format.precision);
+    }
+    if (result->domain) {
+        subject.domain = result->domain(subject.argument_formats[0], subject.output_formats[0]);
     }
     return subject;
+}
+
+Signature subject_signature(const Subject *subject, uint32_t lanes, uint32_t scalar_positions) {
+    Signature signature = {subject->arity, subject->output_count};
+    for (size_t k = 0; k < subject->arity; k++) {
+        signature.arguments[k] = (Operand){subject->argument_types[k], scalar_positions & ONLY(k) ? 1 : lanes};
+    }
+    for (size_t k = 0; k < subject->output_count; k++) {
+        signature.outputs[k] = (Operand){subject->output_types[k], lanes};
+    }
+    return signature;
 }
 
 Truth truth_rounded_to_odd(mpfr_ptr value, bool inexact) {
@@ -49,17 +64,21 @@ static Truth real_truth(const Subject *subject, size_t output, Arguments in) {
         if (is_real(format)) {
             mpfr_set_d(operands[k], decode_real(format, in.bits[k]), MPFR_RNDN);
             mpfr_setsign(operands[k], operands[k], (in.bits[k] & sign_bit(format)) != 0, MPFR_RNDN);
-        } else {
+        } else if (format.is_signed) {
             mpfr_set_sj(operands[k], decode_integer(format, in.bits[k]), MPFR_RNDN);
+        } else {
+            mpfr_set_uj(operands[k], in.bits[k] & all_bits(format), MPFR_RNDN);
         }
     }
     const int ternary =
-        subject->outputs[output]->real(value, &(RealOperands){subject->format, in, x, y, z}, MPFR_RNDZ);
+        subject->outputs[output]->real(value, &(RealOperands){subject->format, in, x, y, z, subject}, MPFR_RNDZ);
     if (subject->outputs[output]->nan_sign != NAN_SIGN_FREE && mpfr_nan_p(value)) {
         return plain_truth(with_sign_of(DOUBLE_NAN, mpfr_signbit(value) ? -1 : 1));
     }
-    return is_real(subject->output_formats[output]) ? truth_rounded_to_odd(value, ternary != 0)
-                                                    : integer_truth((uint64_t)mpfr_get_sj(value, MPFR_RNDN));
+    if (is_real(subject->output_formats[output])) {
+        return truth_rounded_to_odd(value, ternary != 0);
+    }
+    return integer_truth(mpfr_signbit(value) ? (uint64_t)mpfr_get_sj(value, MPFR_RNDN) : mpfr_get_uj(value, MPFR_RNDN));
 }
 
 static Truth whole_truth(const Subject *subject, size_t output, Arguments in) {
@@ -87,7 +106,7 @@ Truths subject_truths(const Subject *subject, Source source, Arguments in) {
     Truths truths = {.source = source};
     for (size_t k = 0; k < subject->output_count; k++) {
         const Definition *definition = subject->outputs[k];
-        truths.outputs[k] = source == BY_SCREEN ? definition->screen->one(subject->format, in)
+        truths.outputs[k] = source == BY_SCREEN ? definition->screen->one(subject, in)
                             : definition->real  ? real_truth(subject, k, in)
                                                 : whole_truth(subject, k, in);
     }

@@ -3,16 +3,28 @@
 
 #include "reference/definition.h"
 
-typedef struct {
-    Type type;
+struct Subject {
+    Type type; // The one in the case's name. No argument or output need have it.
     Format format;
     size_t arity, output_count;
     Type argument_types[MAX_ARGUMENTS], output_types[MAX_OUTPUTS];
     Format argument_formats[MAX_ARGUMENTS], output_formats[MAX_OUTPUTS];
     const Definition *outputs[MAX_OUTPUTS];
     double slack[MAX_OUTPUTS]; // The screen's error bound in ulps.
+    Range domain;              // Of the first argument.
     Rules rules;
-} Subject;
+};
+
+// A scalar or vector that a call takes or gives.
+typedef struct {
+    Type type;
+    uint32_t lanes;
+} Operand;
+
+typedef struct {
+    size_t arity, output_count;
+    Operand arguments[MAX_ARGUMENTS], outputs[MAX_OUTPUTS];
+} Signature;
 
 typedef enum { BY_SCREEN, BY_REFERENCE } Source;
 
@@ -23,6 +35,16 @@ typedef struct {
 
 // `stored` is the output that goes through a pointer, or NULL. The rules start as strict correct rounding.
 Subject subject_of(const Definition *result, const Definition *stored, Type type);
+
+// The overload with this many lanes, but for the arguments at `scalar_positions`.
+Signature subject_signature(const Subject *subject, uint32_t lanes, uint32_t scalar_positions);
+
+LANE bool is_outside(Range domain, Format format, uint64_t bits) {
+    // rank_of, without the branches that keep a loop from vectorising.
+    const uint64_t reversed = (0 - (bits >> (format.bits - 1))) & (is_real(format) ? all_bits(format) : 0);
+    const uint64_t rank = bits ^ (reversed | (format.is_signed ? sign_bit(format) : 0));
+    return domain.limited & (rank - domain.least > domain.most - domain.least);
+}
 
 // Rounding to odd keeps a value's side of every number and tie of a format. `value`, which this spoils, was
 // rounded toward zero at TRUTH_BITS - 1 bits.

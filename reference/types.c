@@ -33,6 +33,6 @@ Type type_in_role(Type tested, Role role) {
     case ROLE_DOUBLED:
         return integer_type(2 * format.bits, format.is_signed != 0);
     default:
-        return tested;
+        return role >= FIRST_FIXED_ROLE ? (Type)(role - FIRST_FIXED_ROLE) : tested;
     }
 }

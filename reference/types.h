@@ -31,8 +31,18 @@ typedef enum {
     ROLE_SIGNED,   // The signed integer of the same size.
     ROLE_UNSIGNED, // The unsigned integer of the same size.
     ROLE_DOUBLED,  // The integer of twice the size and the same signedness.
-    ROLE_BOOLEAN   // A relational result: 1 for true in a scalar, -1 in a vector. References give 1.
+    ROLE_BOOLEAN,  // A relational result: 1 for true in a scalar, -1 in a vector. References give 1.
+    FIRST_FIXED_ROLE
 } Role;
+
+// This type, whichever is under test.
+#define ROLE_OF(type) ((Role)(FIRST_FIXED_ROLE + (type)))
+
+// Ranks, as rank_of gives them. Both ends are inside.
+typedef struct {
+    bool limited;
+    uint64_t least, most;
+} Range;
 
 const char *type_name(Type type);
 Format type_format(Type type);

@@ -31,7 +31,8 @@ static uint32_t quick_widths(Group group) {
     return ONLY((g_str_hash(catalog_function(group.function)->name) % 97 + program) % WIDTH_COUNT);
 }
 
-static const char *lacking(Group group, const Capabilities *capabilities) {
+static const char *lacking(Group group, const Settings *settings) {
+    const Capabilities *capabilities = &settings->device.capabilities;
     const char *no_double = group.form == TO_DOUBLE ? type_lacking(TYPE_DOUBLE, capabilities) : NULL;
     return no_double ? no_double : type_lacking(cell_type(group), capabilities);
 }

@@ -3,7 +3,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC math_suite integer_suite prng_suite PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC math_suite integer_suite convert_suite prng_suite PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 # A driver that misbehaves on demand. The loader opens it, in programs that may not have a sanitizer's runtime.

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "common/inputs/family.h"
-#include "reference/definition.h"
+#include "common/inputs/specials.h"
+#include "reference/subject.h"
 
 // In ulps. 0 stands for a correctly rounded or exact result.
 typedef struct {
@@ -34,8 +35,16 @@ typedef enum {
     EMBEDDED_PLUS_ZERO = 1 << 5,    // On the embedded profile, +0 may stand for any float zero.
     HAS_ROUNDED_MODE = 1 << 6,      // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
     EXPONENT_SATURATES = 1 << 7,    // Few values of its int matter, so half can be exhaustive.
-    NEEDS_FEATURE = 1 << 8          // Its extension provides it as an optional feature of OpenCL C 3.0.
+    NEEDS_FEATURE = 1 << 8,         // Its extension provides it as an optional feature of OpenCL C 3.0.
+    SHARES_PROGRAMS = 1 << 9,       // Its call is short: see run/sharing.h.
+    EXHAUSTIVE_SUFFICES = 1 << 10,  // Where it is exhaustive, a higher level adds no aimed inputs.
+    IS_CAST = 1 << 11,              // Each lane is cast to a vector apart, and a scalar is assigned too.
+    ALIGNED_ACCESS = 1 << 12        // Its address is aligned to the vector, and three lanes take four places.
 } Trait;
+
+// A load is called as name(offset, p), and its argument is what lies there. A store is called as
+// name(a, offset, p), and its result is what lies there afterwards.
+typedef enum { NO_ACCESS, LOADS, STORES } Access;
 
 // An expression in a, b and c with a known result, for the nested form. F is the function under test.
 typedef struct {
@@ -43,6 +52,7 @@ typedef struct {
     const Definition *definition;
     const Share *inputs;
     uint32_t count_positions;
+    uint32_t widths; // Where not all six.
 } Composition;
 
 // The LANE function of the row's screen, and the files that define it and the row's input families.
@@ -63,8 +73,10 @@ typedef struct {
     double absolute_budget; // For full-profile float, in place of its ulps.
     RelaxedBudget relaxed;
     uint32_t traits;
-    // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl.
+    // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl, and {n}
+    // stands for the width's suffix.
     const char *expression;
+    Access access;
     uint32_t widths;          // Where not all six.
     uint32_t scalar_overload; // The arguments that another overload takes as scalars.
     uint32_t always_scalar;   // The arguments that are scalars in every overload.
@@ -72,6 +84,8 @@ typedef struct {
     const char *extension;    // An extension or feature that provides the function.
     uint32_t language;        // The OpenCL C version that provides it, as 120 or 200. Either suffices.
     const char *literals[MAX_ARGUMENTS]; // Blank-separated, the most telling first; there are defaults.
+    // Special values of the first argument that go before the usual ones. They are its literals too.
+    void (*add_specials)(const Subject *subject, ValueList *list);
     const Composition *compositions;     // Ends with {0}.
     const PortableScreen *portable;      // Lets --screen device run this row.
     const Engine *engine;                // Where the function is not element-wise.

@@ -63,11 +63,12 @@ char *group_lacking(Group group, const Settings *settings) {
     const Function *function = catalog_function(group.function);
     const Capabilities *capabilities = &settings->device.capabilities;
     const char *lacking = type_lacking(group.type, capabilities);
-    if (!lacking && function->result) {
+    // What a function stores needs no arithmetic.
+    if (!lacking && function->result && function->access != STORES) {
         lacking = type_lacking(type_in_role(group.type, function->result->result), capabilities);
     }
-    if (!lacking && function->engine && function->engine->lacking) {
-        lacking = function->engine->lacking(group, capabilities);
+    if (!lacking && function_engine(function)->lacking) {
+        lacking = function_engine(function)->lacking(group, settings);
     }
     if (!lacking && group.mode == MODE_CR && !capabilities->rounded_divide_sqrt) {
         lacking = "the device has no correctly rounded divide and sqrt";
@@ -110,7 +111,7 @@ static RealSupport owed_support(Type type, const Capabilities *capabilities) {
 }
 
 // OpenCL API, Math Intrinsics Options, Optimization Options and OpenCL Embedded Profile.
-Rules group_rules(Group group, const Settings *settings) {
+static Rules rules_of_type(Group group, const Settings *settings) {
     Rules rules = {.ceiling = settings->max_ulp, .edge_cases_bind = true};
     if (!is_real(type_format(group.type))) {
         return rules;
@@ -147,8 +148,29 @@ Rules group_rules(Group group, const Settings *settings) {
     rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || group_has_option(group, settings, "-cl-no-signed-zeros");
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
-    rules.toward_zero = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE);
+    rules.rounding = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
     return rules;
+}
+
+Rules group_rules(Group group, const Settings *settings) {
+    const Function *function = catalog_function(group.function);
+    if (!function->result || !function->result->join_rules) {
+        return rules_of_type(group, settings);
+    }
+    const Subject subject = subject_of(function->result, function->stored, group.type);
+    const Group of_argument = {group.function, subject.argument_types[0], group.mode, group.form};
+    const Group of_result = {group.function, subject.output_types[0], group.mode, group.form};
+    return function->result->join_rules(&subject, rules_of_type(of_argument, settings), rules_of_type(of_result, settings));
+}
+
+Format group_result_format(Group group) {
+    const Function *function = catalog_function(group.function);
+    return function->result ? subject_of(function->result, NULL, group.type).output_formats[0] : (Format){0};
+}
+
+bool has_generic_pointers(const Settings *settings) {
+    const uint32_t language = build_language(settings);
+    return language < 300 ? language >= 200 : has_word(settings->device.capabilities.extensions, "__opencl_c_generic_address_space");
 }
 
 char *bound_text(Bound bound) {
@@ -164,7 +186,7 @@ char *bound_text(Bound bound) {
 char *group_budget_text(Group group, const Settings *settings) {
     const Function *function = catalog_function(group.function);
     const Rules rules = group_rules(group, settings);
-    if (!function->result || !is_real(type_format(type_in_role(group.type, function->result->result)))) {
+    if (!is_real(group_result_format(group))) {
         return g_strdup(rules.accuracy_waived && isinf(rules.ceiling) ? "none" : "exact");
     }
     if (!rules.bound_at) {

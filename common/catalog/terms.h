@@ -23,6 +23,11 @@ char *group_lacking(Group group, const Settings *settings);
 
 Rules group_rules(Group group, const Settings *settings);
 
+// The format in which its first output is judged. It is not real for a function that is not element-wise.
+Format group_result_format(Group group);
+
+bool has_generic_pointers(const Settings *settings);
+
 // Such as "16 ulp". Free it.
 char *bound_text(Bound bound);
 char *group_budget_text(Group group, const Settings *settings);

@@ -2,7 +2,8 @@
 
 #include "common/run/link.h"
 
-enum { PAGE_BYTES = 4096 };
+// The second is half of what the full profile promises, which leaves room for the driver's own tables.
+enum { PAGE_BYTES = 4096, MOST_CONSTANT_BYTES = 32768 };
 
 // A CPU works in the host's memory, which is mapped while the host has it. Other devices get copies, through
 // pinned memory that stays mapped.
@@ -20,7 +21,7 @@ struct Batch {
     cl_kernel kernels[WIDTH_COUNT];
     cl_event fetched;
     uint8_t poison;
-    cl_mem workspace;
+    cl_mem constants, workspace;
     size_t workspace_bytes;
 };
 
@@ -188,8 +189,19 @@ void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, 
     enqueue_in_turn(batch->program->turns, queue_of(batch), kernel, launch.work_items, local);
 }
 
+// The input's own buffer may have grown too large for a constant argument.
+static cl_mem constant_copy(Batch *batch, size_t bytes) {
+    g_assert(bytes <= MOST_CONSTANT_BYTES);
+    link_enter(PHASE_LAUNCHING);
+    hand_to_device(batch);
+    batch->constants = batch->constants ? batch->constants : new_buffer(0, MOST_CONSTANT_BYTES, NULL);
+    CL_CALL(clEnqueueCopyBuffer, queue_of(batch), batch->in.on_device, batch->constants, 0, 0, bytes, 0, NULL, NULL);
+    return batch->constants;
+}
+
 void batch_launch(Batch *batch, Width width, Launch launch) {
-    batch_launch_kernel(batch, batch_kernel(batch, width), batch->in.on_device, batch->out.on_device, launch);
+    cl_mem in = launch.constant_bytes ? constant_copy(batch, launch.constant_bytes) : batch->in.on_device;
+    batch_launch_kernel(batch, batch_kernel(batch, width), in, batch->out.on_device, launch);
 }
 
 void batch_fetch(Batch *batch, size_t bytes) {

@@ -13,6 +13,7 @@ typedef struct {
     size_t work_items;
     size_t local_size; // 0 leaves it to the driver. It is halved, or made 1, until the kernel can have it.
     uint32_t at[KERNEL_NUMBERS];
+    size_t constant_bytes; // Unless 0, the kernel takes this much of the input as constant memory.
 } Launch;
 
 typedef struct Batch Batch;

@@ -17,22 +17,23 @@ bool has_one_plain_rule(const Checker *checker) {
     const bool bounded = subject->output_count == 1 && checker->tightest.force == BINDING;
     return checker->screened && !checker->places && decisive && (bounded || stores_an_integer) &&
            !definition->tolerates && !rules->bound_at && !rules->finite_only && !rules->zeros_unsigned &&
-           !rules->may_give_plus_zero && !rules->toward_zero && checker->tightest.absolute == 0;
+           !rules->may_give_plus_zero && (rules->rounding == TO_NEAREST_EVEN || !is_real(subject->output_formats[0])) && checker->tightest.absolute == 0;
 }
 
 // Whether flushing, a signaling NaN or a prescription could bear on the lane.
-LANE bool is_exceptional(Format format, const Checker *checker, size_t lane, uint64_t got) {
+LANE bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
     const Subject *subject = checker->subject;
     const Definition *definition = subject->outputs[0];
     const bool may_flush = subject->rules.may_flush;
     bool exceptional = may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
     UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         const uint64_t bits = checker->in.bits[k][lane];
-        exceptional |= is_real(subject->argument_formats[k]) &&
+        const Format format = subject->argument_formats[k];
+        exceptional |= is_real(format) &&
                        (is_nan_bits(format, bits) | (may_flush && is_subnormal_bits(format, bits)));
     }
     return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
-                           definition->prescription(format, arguments_at(&checker->in, lane)) != BY_BUDGET);
+                           definition->prescription(subject->format, arguments_at(&checker->in, lane)) != BY_BUDGET);
 }
 
 LANE bool lacks_its_nan(Format format, const Checker *checker, size_t lane, uint64_t got) {
@@ -51,7 +52,7 @@ static bool stored_wrongly(const Checker *checker, Results stored, size_t lane) 
 }
 
 // Marks and counts the listed lanes that plainly fail, and sets their errors.
-LANE void mark_plain_failures(Format tested, Checker *checker, const uint8_t *output, Width width,
+LANE void mark_plain_failures(Format format, Checker *checker, const uint8_t *output, Width width,
                               size_t *marked) {
     const bool has_two = checker->subject->output_count == 2;
     const Results results = results_of(checker, output, width, 0);
@@ -64,7 +65,7 @@ LANE void mark_plain_failures(Format tested, Checker *checker, const uint8_t *ou
         const size_t lane = checker->listed[i];
         const uint64_t got = packed_at(results.format.bits, results.got, lane);
         double error = has_two ? checker->errors[0][lane] : 0;
-        if (real && !has_two && lacks_its_nan(tested, checker, lane, got)) {
+        if (real && !has_two && lacks_its_nan(format, checker, lane, got)) {
             error = DOUBLE_INFINITY;
         } else if (real && !has_two) {
             if (lane >= measured) {
@@ -78,7 +79,7 @@ LANE void mark_plain_failures(Format tested, Checker *checker, const uint8_t *ou
                            : real  ? error * (1 - 0x1p-48) > checker->tightest.ulps
                                    : got != (checker->truths[0].integer[lane] & all_bits(results.format));
         if (wrong && got != results.poison &&
-            !(is_real(tested) && is_exceptional(tested, checker, lane, got))) {
+            !is_exceptional(checker, lane, got)) {
             checker->suspects[lane] |= IN_BULK;
             checker->errors[0][lane] = error;
             count++;
@@ -162,10 +163,10 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
         return;
     }
     size_t failures = 0;
-    if (is_real(subject->format)) {
-        WITH_CONSTANT_FORMAT(subject->format, mark_plain_failures, checker, output, first, &failures)
+    if (is_real(subject->output_formats[0])) {
+        WITH_CONSTANT_FORMAT(subject->output_formats[0], mark_plain_failures, checker, output, first, &failures)
     } else {
-        mark_plain_failures(subject->format, checker, output, first, &failures);
+        mark_plain_failures(subject->output_formats[0], checker, output, first, &failures);
     }
     checker->mostly_failures = 2 * failures > checker->listed_count;
     if (failures > 0 && failures < MANY_FAILURES && is_real(subject->output_formats[0])) {

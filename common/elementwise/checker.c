@@ -22,7 +22,7 @@ Checker *checker_new(const Job *job, const Layout *layout, Tally *tallies, RunAg
     checker->run_again = run_again;
     checker->context = context;
     checker->screened = job->settings->screen != SCREEN_OFF;
-    checker->has_gaps = layout->variant.padded || subject->outputs[0]->defined || subject->rules.bound_at ||
+    checker->has_gaps = layout->variant.padded || subject->domain.limited || subject->outputs[0]->defined || subject->rules.bound_at ||
                         subject->rules.finite_only;
     checker->tightest = bound_under_ceiling(subject->rules.bound, subject->rules.ceiling);
     return checker;
@@ -55,6 +55,11 @@ static void plan_lookahead(const Checker *checker, const uint8_t *input, const u
     }
 }
 
+// The mode in which a correctly rounded output's screen gives the right result.
+static Rounding scanned_rounding(const Subject *subject, size_t output) {
+    return subject->outputs[output]->screen->rounds_any_way ? subject->rules.rounding : TO_NEAREST_EVEN;
+}
+
 static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t *output, size_t lanes) {
     const Subject *subject = checker->subject;
     layout_load_block(checker->layout, &checker->in, checker->first_lane, input);
@@ -63,18 +68,19 @@ static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t 
     checker->truths[1].ahead.count = 0;
     // With --screen off too, where it only counts nontrivial results, so that the count is the same.
     for (size_t k = 0; k < subject->output_count; k++) {
-        subject->outputs[k]->screen->block(subject->format, &checker->in, &checker->truths[k]);
+        subject->outputs[k]->screen->block(subject, &checker->in, &checker->truths[k]);
     }
     if (checker->has_gaps) {
         find_gaps(checker, lanes);
     }
     for (size_t k = subject->output_count; k-- > 0;) {
-        if (is_real(subject->output_formats[k])) {
+        const Format format = subject->output_formats[k];
+        if (is_real(format)) {
             checker->nontrivial =
                 is_rounded_only(checker->tightest)
-                    ? scan_nearest(subject->format, &checker->truths[k], &checker->aims[k])
-                    : scan_aims(subject->format, &checker->truths[k], subject->slack[k],
-                                free_bits_of(subject->outputs[k], subject->format), &checker->aims[k]);
+                    ? scan_nearest(format, scanned_rounding(subject, k), &checker->truths[k], &checker->aims[k])
+                    : scan_aims(format, &checker->truths[k], subject->slack[k],
+                                free_bits_of(subject->outputs[k], format), &checker->aims[k]);
         }
     }
 }
@@ -110,7 +116,7 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
             scan_errors(results, &checker->aims[k],
                         clearing_limit(subject, checker->standings, widths, checker->tightest, order),
                         checker->suspects, checker->errors[k]);
-        } else if (subject->outputs[k]->screen->rounds_correctly && !subject->rules.toward_zero &&
+        } else if (subject->outputs[k]->screen->rounds_correctly && scanned_rounding(subject, k) == subject->rules.rounding &&
                    has_worst(checker, widths, order)) {
             scan_bits(results, checker->aims[k].nearest, checker->suspects);
         } else {
@@ -144,7 +150,7 @@ static void count_inputs(Checker *checker, uint32_t widths, size_t lanes) {
         }
         for (size_t lane = 0; is_real(subject->output_formats[0]) && lane < lanes; lane++) {
             nontrivial +=
-                !checker->undefined[lane] & is_nontrivial(subject->format, checker->aims[0].nearest[lane]);
+                !checker->undefined[lane] & is_nontrivial(subject->output_formats[0], checker->aims[0].nearest[lane]);
         }
     }
     FOR_EACH_WIDTH (width, widths) {

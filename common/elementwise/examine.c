@@ -170,10 +170,10 @@ static void examine_poisoned(Checker *checker, size_t lane, Width width, uint64_
 // nothing may be flushed, the verdict on those depends only on the prescription.
 static bool is_plain_wrong_zero(const Checker *checker, size_t lane, uint64_t got) {
     const Subject *subject = checker->subject;
-    return is_real(subject->output_formats[0]) && magnitude_bits(subject->format, got) == 0 &&
+    return is_real(subject->output_formats[0]) && magnitude_bits(subject->output_formats[0], got) == 0 &&
            checker->suspects[lane] == SUSPECT && subject->output_count == 1 && !subject->rules.may_flush &&
            has_one_plain_rule(checker) && !is_rounded_only(checker->tightest) &&
-           checker->aims[0].nearest[lane] == (got ^ sign_bit(subject->format)) &&
+           checker->aims[0].nearest[lane] == (got ^ sign_bit(subject->output_formats[0])) &&
            checker->aims[0].nearest_error[lane] < 0x1p-60;
 }
 

@@ -8,71 +8,127 @@ static const char *lanes_suffix(Width width) {
     return width == V1 ? "" : width_name(width) + 1;
 }
 
-static Subject plain_subject(Group group) {
+// The overload that an --impl file defines.
+static Signature plain_signature(Group group, Width width) {
     const Function *function = catalog_function(group.function);
-    return subject_of(function->result, function->stored, group.type);
+    const Subject subject = subject_of(function->result, function->stored, group.type);
+    Signature signature = subject_signature(&subject, width_lanes(width), function->always_scalar);
+    if (width == V1 && function->result->result == ROLE_BOOLEAN) {
+        signature.outputs[0].type = TYPE_INT;
+    }
+    return signature;
+}
+
+typedef struct {
+    char text[16];
+} TypeName;
+
+static TypeName name_of(Operand operand) {
+    TypeName name;
+    g_snprintf(name.text, sizeof name.text, "%s%.0u", type_name(operand.type), operand.lanes > 1 ? operand.lanes : 0);
+    return name;
+}
+
+static size_t passed_arguments(const Function *function, const Signature *signature) {
+    return function->access == LOADS ? 0 : signature->arity;
+}
+
+// What the pointer of a load or a store points to.
+static Type pointee_of(const Function *function, const Signature *signature) {
+    return function->access == LOADS ? signature->arguments[0].type : signature->outputs[0].type;
+}
+
+// Ends a list of parameters, each of which has a comma after it.
+static void close_list(GString *text) {
+    g_string_append_c(g_string_truncate(text, text->len - strlen(", ")), ')');
 }
 
 bool elementwise_write_prototype(GString *source, Group group, Width width, const char *name) {
-    const Subject subject = plain_subject(group);
     const Function *function = catalog_function(group.function);
-    const bool plain_int = width == V1 && function->result->result == ROLE_BOOLEAN;
-    g_string_append_printf(source, "%s%s %s(", plain_int ? "int" : type_name(subject.output_types[0]),
-                           lanes_suffix(width), name);
-    for (size_t k = 0; k < subject.arity; k++) {
-        g_string_append_printf(source, "%s%s%s %c", k ? ", " : "", type_name(subject.argument_types[k]),
-                               function->always_scalar & ONLY(k) ? "" : lanes_suffix(width), (int)('a' + k));
+    const Signature signature = plain_signature(group, width);
+    g_string_append_printf(source, "%s %s(", function->access == STORES ? "void" : name_of(signature.outputs[0]).text, name);
+    for (size_t k = 0; k < passed_arguments(function, &signature); k++) {
+        g_string_append_printf(source, "%s %c, ", name_of(signature.arguments[k]).text, (int)('a' + k));
     }
-    if (function->stored) {
-        g_string_append_printf(source, ", %s%s *p", type_name(subject.output_types[1]), lanes_suffix(width));
+    if (function->access) {
+        g_string_append_printf(source, "size_t offset, %s%s *p, ", function->access == LOADS ? "const " : "", type_name(pointee_of(function, &signature)));
+    } else if (function->stored) {
+        g_string_append_printf(source, "%s *p, ", name_of(signature.outputs[1]).text);
     }
-    g_string_append(source, ");\n");
+    close_list(source);
+    g_string_append(source, ";\n");
     return true;
 }
 
-// "a, b, p" and the like. Free it.
-static char *parameters(const Subject *subject) {
-    return g_strdup_printf("%.*s%s", (int)(3 * subject->arity - 2), "a, b, c",
-                           subject->output_count > 1 ? ", p" : "");
+// "(a, b, p)" and the like, after a name. Free it.
+static char *call_text(const char *name, const Function *function, const Signature *signature, bool casts) {
+    GString *call = g_string_append_c(g_string_new(name), '(');
+    for (size_t k = 0; k < passed_arguments(function, signature); k++) {
+        if (casts) {
+            g_string_append_printf(call, "(%s)", name_of(signature->arguments[k]).text);
+        }
+        g_string_append_printf(call, casts ? "(%c), " : "%c, ", (int)('a' + k));
+    }
+    g_string_append(call, function->access ? "offset, p, " : function->stored ? "p, " : "");
+    close_list(call);
+    return g_string_free(call, FALSE);
 }
 
 // A vector function that calls the file's scalar one lane by lane.
 static void write_lane_by_lane(GString *source, Group group, Width width, const char *name) {
     const Function *function = catalog_function(group.function);
-    const Subject subject = plain_subject(group);
+    const Signature signature = plain_signature(group, width);
+    const bool returns = function->access != STORES;
     g_autofree char *scalar = impl_name(group, V1);
     g_string_append(source, "static inline __attribute__((always_inline)) ");
     elementwise_write_prototype(source, group, width, name);
     g_string_truncate(source, source->len - strlen(";\n"));
-    g_string_append_printf(source, " {\n    %s%s result;\n", type_name(subject.output_types[0]),
-                           lanes_suffix(width));
+    g_string_append_printf(source, returns ? " {\n    %s result;\n" : " {\n%.0s", name_of(signature.outputs[0]).text);
     for (uint32_t lane = 0; lane < width_lanes(width); lane++) {
         g_string_append(source, "    { ");
         if (function->stored) {
-            g_string_append_printf(source, "%s stored = (*p).s%x; ", type_name(subject.output_types[1]),
-                                   lane);
+            g_string_append_printf(source, "%s stored = (*p).s%x; ", type_name(signature.outputs[1].type), lane);
         }
-        g_string_append_printf(source, "result.s%x = %s%s(", lane,
-                               function->result->result == ROLE_BOOLEAN ? "-" : "", scalar);
-        for (size_t k = 0; k < subject.arity; k++) {
-            g_string_append_printf(source, function->always_scalar & ONLY(k) ? "%s%c" : "%s%c.s%x",
-                                   k ? ", " : "", (int)('a' + k), lane);
+        if (returns) {
+            g_string_append_printf(source, "result.s%x = %s", lane, function->result->result == ROLE_BOOLEAN ? "-" : "");
         }
-        g_string_append_printf(source, function->stored ? ", &stored); (*p).s%x = stored; }\n" : "); }\n",
-                               lane);
+        g_string_append_printf(source, "%s(", scalar);
+        for (size_t k = 0; k < passed_arguments(function, &signature); k++) {
+            g_string_append_printf(source, signature.arguments[k].lanes > 1 ? "%c.s%x, " : "%c, ", (int)('a' + k), lane);
+        }
+        if (function->access) {
+            g_string_append_printf(source, "offset * %u + %u, p, ", width_lanes(width), lane);
+        }
+        g_string_append(source, function->stored ? "&stored, " : "");
+        close_list(source);
+        g_string_append_printf(source, function->stored ? "; (*p).s%x = stored; }\n" : "; }\n", lane);
     }
-    g_string_append(source, "    return result;\n}\n");
+    g_string_append(source, returns ? "    return result;\n}\n" : "}\n");
+}
+
+// No vector can be cast to another, so lane k of the result is lane k of the cast of lane k.
+static void append_cast(GString *call, Operand result, bool implicit) {
+    const TypeName type = name_of(result);
+    g_string_append_printf(call, implicit ? "%.0s(" : "(%s)(", type.text);
+    for (uint32_t lane = 0; lane < result.lanes; lane++) {
+        g_string_append_printf(call, result.lanes > 1 ? "((%s)((a).s%x)).s%x, " : "a, ", type.text, lane, lane);
+    }
+    close_list(call);
 }
 
 // F is the function under test at this width.
 static void define_function(GString *source, const Job *job, Width width) {
     const Function *function = catalog_function(job->group.function);
-    const Subject subject = plain_subject(job->group);
-    g_autofree char *names = parameters(&subject);
-    g_autofree char *head = g_strdup_printf("F(%s)", names);
+    const Signature signature = plain_signature(job->group, width);
+    g_autofree char *head = call_text("F", function, &signature, false);
     if (!job->settings->impl.given) {
-        g_autofree char *call = g_strdup_printf("%s(%s)", function->name, names);
-        append_define(source, head, "(%s)", function->expression ? function->expression : call);
+        g_autofree char *plain = call_text(function->name, function, &signature, false);
+        g_autoptr(GString) call = g_string_new(function->expression ? function->expression : plain);
+        g_string_replace(call, "{n}", lanes_suffix(width), 0);
+        if (function->traits & IS_CAST) {
+            append_cast(g_string_truncate(call, 0), signature.outputs[0], job->group.form == FORM_IMPLICIT);
+        }
+        append_define(source, head, "(%s)", call->str);
         return;
     }
     g_autofree char *name = impl_name(job->group, width);
@@ -80,12 +136,17 @@ static void define_function(GString *source, const Job *job, Width width) {
         write_lane_by_lane(source, job->group, width, name);
     }
     // The casts widen the scalars of an overload, which the file does not define apart.
-    g_autoptr(GString) call = g_string_new(NULL);
-    for (size_t k = 0; k < subject.arity; k++) {
-        g_string_append_printf(call, "%s(%s%s)(%c)", k ? ", " : "", type_name(subject.argument_types[k]),
-                               function->always_scalar & ONLY(k) ? "" : lanes_suffix(width), (int)('a' + k));
+    g_autofree char *call = call_text(name, function, &signature, true);
+    append_define(source, head, "%s", call);
+}
+
+// Where the bits count, NAN will not do for a NaN, nor a literal that the compiler may flush. Free it.
+static char *literal_text(const Subject *subject, Value value) {
+    const Format format = type_format(value.type);
+    if (!subject->outputs[0]->copies_bits || !is_real(format) || !(is_nan_bits(format, value.bits) || is_subnormal_bits(format, value.bits))) {
+        return g_strdup(value_literal_text(value).text);
     }
-    append_define(source, head, "%s(%s%s)", name, call->str, function->stored ? ", p" : "");
+    return g_strdup_printf("as_%s(%s)", type_name(value.type), value_literal_text((Value){type_in_role(value.type, ROLE_UNSIGNED), value.bits}).text);
 }
 
 static void define_literal_calls(GString *source, const Job *job, const Variant *variant) {
@@ -98,9 +159,10 @@ static void define_literal_calls(GString *source, const Job *job, const Variant 
         for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
             if (page[row].positions & ONLY(k)) {
                 const Value value = {subject->argument_types[k], page[row].values.bits[k]};
+                g_autofree char *text = literal_text(subject, value);
                 g_string_append_printf(
                     calls, variant->scalar_positions & ONLY(k) ? ", ((%s)(%s))" : ", ((VECTOR(%s))(%s))",
-                    type_name(value.type), value_literal_text(value).text);
+                    type_name(value.type), text);
             } else {
                 g_string_append_printf(calls, ", ARGUMENT_%zu(first + %zu * row)", k, row);
             }
@@ -110,46 +172,110 @@ static void define_literal_calls(GString *source, const Job *job, const Variant 
     append_define(source, "LITERAL_CALLS", "%s", calls->str);
 }
 
-// An --impl function takes a private pointer, whatever the form.
-static void define_pointer(GString *source, const Job *job, const Variant *variant) {
-    const Form form = job->settings->impl.given ? FORM_BUFFER : (Form)job->group.form;
+static void define_pointer(GString *source, const Variant *variant) {
     append_define(source, "R1", "%s", type_name(variant->subject.output_types[1]));
-    if (form == FORM_LOCAL) {
+    if (variant->space == LOCAL_SPACE) {
         append_define(source, "LOCAL_SLOTS", "%u", variant->local_size);
     }
     append_define(source, "POINTER(i)", "%s",
-                  form == FORM_GLOBAL  ? "(global VECTOR(R1) *)(out + at.s5) + (i)"
-                  : form == FORM_LOCAL ? "in_local + get_local_id(0)"
+                  variant->space == GLOBAL_SPACE ? "(global VECTOR(R1) *)(out + at.s5) + (i)"
+                  : variant->space == LOCAL_SPACE ? "in_local + get_local_id(0)"
                                        : "&in_private");
 }
 
-void elementwise_write_kernels(GString *source, const Job *job) {
+// Without cl_khr_fp16, a half in memory can be named only through a pointer.
+static const char *held_as(const Job *job, Type type) {
+    const bool only_stored = catalog_function(job->group.function)->access && type == TYPE_HALF && job->group.type != TYPE_HALF;
+    return type_name(only_stored ? TYPE_USHORT : type);
+}
+
+// For kernels/access.cl.
+static void define_access(GString *source, const Job *job, const Variant *variant, Width width) {
+    const Function *function = catalog_function(job->group.function);
+    const Signature signature = plain_signature(job->group, width);
+    const Type pointee = pointee_of(function, &signature);
+    append_define(source, "ELEMENT", "%s", held_as(job, pointee));
+    append_define(source, "POINTEE", "%s", type_name(pointee));
+    append_define(source, "STORES", "%d", function->access == STORES);
+    append_define(source, "ALIGNED", "%d", (function->traits & ALIGNED_ACCESS) != 0);
+    append_define(source, "SPACE_NUMBER", "%d", variant->space);
+    append_for_width(source, job->group, width, "common/kernels/access.cl");
+}
+
+// The job has one width.
+static void write_call(GString *source, const Job *job) {
+    const Function *function = catalog_function(job->group.function);
+    const Width width = (Width)__builtin_ctz(job->widths);
     const Variant variant = variant_of(job->group, job->segment.program, job->settings);
     const Subject *subject = &variant.subject;
-    g_autofree char *names = parameters(subject);
-    g_autofree char *plain_call = g_strdup_printf("F(%s)", names);
+    const Signature signature = subject_signature(subject, width_lanes(width), variant.scalar_positions);
+    g_autofree char *plain_call = call_text("F", function, &signature, false);
     append_define(source, "ROW_LANES", "%d", ROW_LANES);
     append_define(source, "PER_ITEM", "%u", variant.per_item);
     append_define(source, "PADDED", "%d", variant.padded);
-    append_define(source, "R0", "%s", type_name(subject->output_types[0]));
+    append_define(source, "ACCESSES", "%d", function->access != NO_ACCESS);
+    append_define(source, "R0", "%s", held_as(job, signature.outputs[0].type));
     for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         g_autofree char *name = g_strdup_printf("ARGUMENT_%zu(i)", k);
-        append_define(source, name, k < subject->arity ? "%s(%s, in + at.s%zu, i)" : "0",
-                      variant.scalar_positions & ONLY(k) ? "LOAD_SCALAR" : "LOAD",
-                      type_name(subject->argument_types[k]), k);
+        append_define(source, name, k < signature.arity ? "%s(%s, in + at.s%zu, i)" : "0",
+                      signature.arguments[k].lanes < width_lanes(width) ? "LOAD_SCALAR" : "LOAD",
+                      held_as(job, signature.arguments[k].type), k);
     }
     if (subject->output_count > 1) {
-        define_pointer(source, job, &variant);
+        define_pointer(source, &variant);
     }
     if (job->group.form == FORM_LITERAL) {
         define_literal_calls(source, job, &variant);
     }
+    if (function->access) {
+        define_access(source, job, &variant, width);
+    }
+    // A vector's true is stored as 1, like a scalar's, so that one reference serves every width.
+    const bool negated = width != V1 && subject->outputs[0]->result == ROLE_BOOLEAN;
+    append_define(source, "CALL(a, b, c, p)", "%s(%s)", negated ? "-" : "",
+                  variant.composition ? variant.composition : plain_call);
+    append_for_width(source, job->group, width, "common/kernels/elementwise.cl");
+}
+
+// For a kernel that needs more than KERNEL gives it. Local memory must be declared in its outermost block.
+static void open_kernel(GString *source, const Job *job, Width width) {
+    const Variant variant = variant_of(job->group, job->segment.program, job->settings);
+    g_string_append_printf(source, KERNEL_HEAD " {\n", width_name(width), variant.space == CONSTANT_SPACE ? "constant" : "global const");
+    if (variant.space == LOCAL_SPACE || variant.space == GENERIC_SPACE) {
+        g_string_append_printf(source, "    local uchar local_places[%u] __attribute__((aligned(32)));\n",
+                               variant.local_size * PLACES_A_CALL * width_lanes(width == V3 ? V4 : width) * (uint32_t)variant.subject.format.bits / 8);
+    }
+}
+
+static void write_shared_calls(GString *source, Job one, Width width) {
+    g_string_append(source, "    switch (at.s7) {\n");
+    for (uint32_t i = 0; i < one.sharers.count; i++) {
+        one.group.function = one.sharers.functions[i];
+        define_function(source, &one, width);
+        append_define(source, "HEAD", "case %u:", one.group.function);
+        write_call(source, &one);
+        g_string_append(source, "break;\n");
+    }
+    g_string_append(source, "    }\n");
+}
+
+void elementwise_write_kernels(GString *source, const Job *job) {
+    const bool is_opened = job->sharers.count || catalog_function(job->group.function)->access;
     FOR_EACH_WIDTH (width, job->widths) {
-        define_function(source, job, width);
-        // A vector's true is stored as 1, like a scalar's, so that one reference serves every width.
-        const bool negated = width != V1 && subject->outputs[0]->result == ROLE_BOOLEAN;
-        append_define(source, "CALL(a, b, c, p)", "%s(%s)", negated ? "-" : "",
-                      variant.composition ? variant.composition : plain_call);
-        append_for_width(source, job->group, width, "common/kernels/elementwise.cl");
+        Job one = *job;
+        one.widths = ONLY(width);
+        if (!job->sharers.count) {
+            define_function(source, job, width);
+            append_define(source, "HEAD", "%s", is_opened ? "" : "KERNEL");
+        }
+        if (is_opened) {
+            open_kernel(source, job, width);
+        }
+        if (job->sharers.count) {
+            write_shared_calls(source, one, width);
+        } else {
+            write_call(source, &one);
+        }
+        g_string_append(source, is_opened ? "}\n" : "");
     }
 }

@@ -19,12 +19,23 @@ static bool has_defined_results(Checker *checker, size_t lane, Bound bound) {
                                       : standing) == JUDGED_PASS;
 }
 
+VECTORISED static void mark_outside(Range domain, Format format, const uint64_t *restrict bits, bool *restrict undefined) {
+    if (!domain.limited) {
+        memset(undefined, false, BLOCK_LANES);
+        return;
+    }
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        undefined[lane] = is_outside(domain, format, bits[lane]);
+    }
+}
+
 // The common case, at the cost of one call a lane.
 static void find_gaps_in_domain(Checker *checker, size_t lanes) {
     bool (*const defined)(Format, Arguments) = checker->subject->outputs[0]->defined;
     const Format format = checker->subject->format;
-    for (size_t lane = 0; lane < lanes; lane++) {
-        checker->undefined[lane] = defined && !defined(format, arguments_at(&checker->in, lane));
+    mark_outside(checker->subject->domain, checker->subject->argument_formats[0], checker->in.bits[0], checker->undefined);
+    for (size_t lane = 0; defined && lane < lanes; lane++) {
+        checker->undefined[lane] |= !defined(format, arguments_at(&checker->in, lane));
     }
 }
 

@@ -25,6 +25,10 @@ Layout layout_for(const Job *job, size_t inputs) {
         job->segment.kind != INPUTS_LISTED) {
         layout.lanes = round_up(inputs, LAUNCH_GRANULE); // The device has little memory.
     }
+    // Constant memory is loaded in place, from addresses that are odd unless they must be aligned.
+    if (variant->space == CONSTANT_SPACE && !(catalog_function(job->group.function)->traits & ALIGNED_ACCESS)) {
+        layout.input_bytes = format_bytes(subject->argument_formats[0]);
+    }
     for (size_t k = 0; k < subject->arity; k++) {
         layout.argument_offsets[k] = layout.input_bytes;
         layout.input_bytes += layout.lanes * format_bytes(subject->argument_formats[k]);
@@ -39,8 +43,10 @@ Layout layout_for(const Job *job, size_t inputs) {
             layout.output_bytes += layout.output_strides[k];
         }
     }
-    if (job->group.form == FORM_GLOBAL) {
-        layout.scratch_bytes = layout.lanes / 3 * 4 * format_bytes(subject->output_formats[1]);
+    if (variant->space == GLOBAL_SPACE || variant->space == GENERIC_SPACE) {
+        const Access access = catalog_function(job->group.function)->access;
+        const Format pointee = access == LOADS ? subject->argument_formats[0] : subject->output_formats[subject->output_count - 1];
+        layout.scratch_bytes = layout.lanes / 3 * 4 * (access ? PLACES_A_CALL : 1) * format_bytes(pointee);
     }
     return layout;
 }
@@ -52,7 +58,8 @@ Launch layout_launch(const Layout *layout, const Job *job, Width width) {
                         layout->variant.per_item,
                     job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
                     {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
-                     (uint32_t)layout->output_bytes}};
+                     (uint32_t)layout->output_bytes, (uint32_t)(out[0] + layout->output_strides[0] - sizeof(uint64_t)), job->sharers.count ? job->group.function : 0},
+                    layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0};
 }
 
 void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison) {
@@ -102,8 +109,9 @@ VECTORISED void layout_store_block(const Layout *layout, const ArgumentBlock *bl
         const Format format = layout->variant.subject.argument_formats[k];
         uint8_t *to = input + layout->argument_offsets[k] + first_lane * format_bytes(format);
         _Alignas(64) uint8_t packed[sizeof block->bits[k]];
-        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k], layout->shares_caches ? to : packed);
-        if (!layout->shares_caches) {
+        const bool direct = layout->shares_caches || layout->variant.space == CONSTANT_SPACE;
+        WITH_CONSTANT_SIZE(format.bits, pack, block->bits[k], direct ? to : packed);
+        if (!direct) {
             write_past_cache(to, packed, BLOCK_LANES * format_bytes(format));
         }
     }

@@ -12,6 +12,11 @@ static ValueList literal_values(const Function *function, const Variant *variant
     const Subject *subject = &variant->subject;
     const Format format = subject->argument_formats[position];
     const char *text = function->literals[position];
+    if (function->add_specials && position == 0) {
+        ValueList list = {0};
+        function->add_specials(subject, &list);
+        return list;
+    }
     if (!text && !is_real(format)) {
         const bool is_count = (variant->count_positions & ONLY(position)) != 0;
         ValueList list = special_values(subject, position, is_count);
@@ -32,11 +37,11 @@ static ValueList literal_values(const Function *function, const Variant *variant
     return list;
 }
 
-// Where the build options promise finite values, or a function's range is the implementation's to define, a
-// compiler that sees any other value may drop the store, or the whole kernel.
+// Where the build options promise finite values, or a function's range or domain is the implementation's to
+// define, a compiler that sees any other value may drop the store, or the whole kernel.
 static void add_call(Subject subject, Literal call, GArray *calls) {
     subject.rules.finite_only |= !subject.rules.edge_cases_bind;
-    bool kept = true;
+    bool kept = !is_outside(subject.domain, subject.argument_formats[0], call.values.bits[0]);
     for (size_t k = 0; subject.rules.finite_only && k < subject.arity && k < MAX_ARGUMENTS; k++) {
         const Format format = subject.argument_formats[k];
         kept = kept && (!is_real(format) || isfinite(decode_real(format, call.values.bits[k])));

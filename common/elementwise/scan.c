@@ -31,9 +31,22 @@ VECTORISED size_t scan_aims(Format format, const TruthBlock *truths, double slac
     return nontrivial;
 }
 
-VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock *aims) {
+LANE void find_directed(Format format, Rounding rounding, const TruthBlock *restrict truths, AimBlock *restrict aims, size_t *nontrivial) {
+    size_t count = 0;
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        aims->nearest[i] = round_screened(format, real_truth_at(format, truths, i), rounding);
+        count += is_nontrivial(format, aims->nearest[i]);
+    }
+    *nontrivial = count;
+}
+
+VECTORISED size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths, AimBlock *aims) {
     size_t nontrivial = 0;
-    WITH_CONSTANT_FORMAT(format, find_aims, truths, 0, 0, false, aims, &nontrivial)
+    if (rounding == TO_NEAREST_EVEN) {
+        WITH_CONSTANT_FORMAT(format, find_aims, truths, 0, 0, false, aims, &nontrivial)
+    } else {
+        WITH_CONSTANT_FORMAT(format, find_directed, rounding, truths, aims, &nontrivial)
+    }
     return nontrivial;
 }
 

@@ -1,6 +1,7 @@
 // The vector passes over a block, which clear nearly every result without the judge.
 #pragma once
 
+#include "reference/rules.h"
 #include "reference/screen.h"
 
 // The fields of Aim, lane by lane.
@@ -10,9 +11,10 @@ typedef struct {
     int64_t ulp_exponent[BLOCK_LANES];
 } AimBlock;
 
-// Each returns how many results are nontrivial. The second fills only `nearest`.
+// Each returns how many results are nontrivial. The second fills only `nearest`, with the value as
+// rounded in that mode; a directed one is for a screen that rounds any way.
 size_t scan_aims(Format format, const TruthBlock *truths, double slack, uint64_t free_bits, AimBlock *aims);
-size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock *aims);
+size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths, AimBlock *aims);
 
 typedef struct {
     Format format;

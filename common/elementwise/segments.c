@@ -4,7 +4,7 @@
 #include "common/elementwise/literals.h"
 #include "common/elementwise/sweep.h"
 
-const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", NULL};
+const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", "constant", "generic", "implicit", NULL};
 
 // Replay commands and expectation files hold these numbers.
 enum {
@@ -42,15 +42,43 @@ uint32_t elementwise_widths(Group group) {
         return function->scalar_overload ? ALL_WIDTHS & ~ONLY(V1) : 0;
     case FORM_GLOBAL:
     case FORM_LOCAL:
-        return function->stored ? ALL_WIDTHS : 0;
+        return function->stored || function->access ? ALL_WIDTHS : 0;
+    case FORM_CONSTANT:
+        return function->access == LOADS ? ALL_WIDTHS : 0;
+    case FORM_GENERIC:
+        return function->access ? ALL_WIDTHS : 0;
+    case FORM_LITERAL:
+        return function->access == LOADS ? 0 : ALL_WIDTHS;
+    case FORM_IMPLICIT:
+        return function->traits & IS_CAST ? ONLY(V1) : 0;
     default:
         return ALL_WIDTHS;
     }
 }
 
+// Compositions are not the same from one function to the next.
+bool elementwise_may_share(Group group) {
+    return (catalog_function(group.function)->traits & SHARES_PROGRAMS) && group.form != FORM_NESTED;
+}
+
+const char *elementwise_lacking(Group group, const Settings *settings) {
+    if (group.form == FORM_GENERIC && !has_generic_pointers(settings)) {
+        return "the device has no generic address space";
+    }
+    return group.form == FORM_CONSTANT && settings->device.capabilities.embedded
+               ? "the embedded profile promises too little constant memory" : NULL;
+}
+
+// Drivers write loads and stores apart for each address space.
+static bool is_main_form(Group group) {
+    return group.form == FORM_BUFFER || (catalog_function(group.function)->access && (group.form == FORM_GLOBAL || group.form == FORM_LOCAL));
+}
+
 // Every overload and mode is built at one width at least, and literals in the commonest types.
 uint32_t elementwise_quick_widths(Group group) {
-    if (group.form == FORM_BUFFER && (group.mode == MODE_STRICT || group.mode == MODE_CR)) {
+    const bool is_whole = group.form == FORM_BUFFER || group.form == FORM_IMPLICIT ||
+                          (catalog_function(group.function)->access && group.form >= FORM_GLOBAL);
+    if (is_whole && (group.mode == MODE_STRICT || group.mode == MODE_CR)) {
         return ALL_WIDTHS;
     }
     if (group.form == FORM_BUFFER) {
@@ -65,23 +93,28 @@ uint32_t elementwise_quick_widths(Group group) {
 }
 
 static uint64_t aimed_inputs(const Planner *planner) {
-    static const uint8_t in_buffer_form[] = {16, 24, 32};
+    static const uint8_t in_main_forms[] = {16, 24, 32};
     static const uint8_t in_other_forms[] = {15, 20, 24};
     const Group group = planner->group;
     const Level level = planner->effort.level;
     if (planner->effort.inputs) {
         return planner->effort.inputs;
     }
-    if (level == LEVEL_QUICK && group.form == FORM_BUFFER && group.mode == MODE_STRICT) {
+    if (level == LEVEL_QUICK && is_main_form(group) && group.mode == MODE_STRICT) {
         return (planner->function->traits & THOROUGH) || planner->settings->impl.given ? 1 << 20 : 1 << 17;
     }
-    return UINT64_C(1) << (group.form == FORM_BUFFER ? in_buffer_form : in_other_forms)[level];
+    return UINT64_C(1) << (is_main_form(group) ? in_main_forms : in_other_forms)[level];
 }
 
 // The outputs of all widths share one buffer, with their guards and scratch space.
 static uint64_t chunk_inputs(const Planner *planner) {
     const uint64_t bytes_a_lane = (uint64_t)(WIDTH_COUNT * MAX_OUTPUTS + 4) * sizeof(uint64_t);
-    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : CHUNK_INPUTS;
+    if (planner->group.form == FORM_CONSTANT) {
+        return LAUNCH_GRANULE;
+    }
+    // A result that is converted to 16 bits or less leaves a GPU too little to do for each call.
+    const bool is_light = (planner->function->traits & SHARES_PROGRAMS) && group_result_format(planner->group).bits <= 16;
+    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : is_light ? 2 * CHUNK_INPUTS : CHUNK_INPUTS;
     while (inputs > LAUNCH_GRANULE &&
            inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
         inputs /= 2;
@@ -131,7 +164,7 @@ static void add_main(const Planner *planner) {
     const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
     add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
         grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
-    const bool replaced = exhaustive && whole && (planner->effort.level == LEVEL_QUICK || space >= aimed);
+    const bool replaced = exhaustive && whole && (planner->effort.level == LEVEL_QUICK || space >= aimed || (planner->function->traits & EXHAUSTIVE_SUFFICES));
     offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
                                         replaced ? MAX(space >> 8, SMALL_SAMPLE) : aimed));
     if (exhaustive) {
@@ -167,9 +200,10 @@ static void add_compositions(const Planner *planner) {
         const uint32_t program = PROGRAM_FIRST_COMPOSITION + i;
         if (!group_is_unsafe_math(planner->group, planner->settings) &&
             (!planner->settings->impl.given || strstr(compositions[i].expression, "F("))) {
+            const uint32_t widths = compositions[i].widths ? compositions[i].widths : ALL_WIDTHS;
             add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i, program, INPUTS_SPECIAL,
-                grid_size(planner, program, INPUTS_SPECIAL));
-            add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i + 1, program, INPUTS_AIMED, aimed_inputs(planner));
+                grid_size(planner, program, INPUTS_SPECIAL))->widths = widths;
+            add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i + 1, program, INPUTS_AIMED, aimed_inputs(planner))->widths = widths;
         }
     }
 }

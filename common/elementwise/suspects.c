@@ -24,6 +24,12 @@ VECTORISED void list_suspects(Checker *checker, size_t lanes) {
     if (checker->subject->outputs[0]->nan_sign != NAN_SIGN_FREE) {
         mark_signed_nans(checker, lanes);
     }
+    if (checker->has_gaps) {
+        const uint8_t *undefined = (const uint8_t *)checker->undefined; // Bytes vectorise where bools do not.
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            checker->suspects[lane] &= (uint8_t)(undefined[lane] - 1);
+        }
+    }
     memset(checker->suspects + lanes, 0, BLOCK_LANES - lanes);
     uint8_t any[WORDS];
     for (size_t i = 0; i < WORDS; i++) {
@@ -40,9 +46,7 @@ VECTORISED void list_suspects(Checker *checker, size_t lanes) {
         for (; words; words &= words - 1) {
             const size_t first = 8 * (run + (size_t)__builtin_ctzll(words));
             for (uint64_t marks = marks_in(&checker->suspects[first]); marks; marks &= marks - 1) {
-                const size_t lane = first + (size_t)__builtin_ctzll(marks);
-                checker->listed[count] = (uint16_t)lane;
-                count += !checker->undefined[lane];
+                checker->listed[count++] = (uint16_t)(first + (size_t)__builtin_ctzll(marks));
             }
         }
     }
@@ -61,7 +65,7 @@ static double own_ulps(const Checker *checker, size_t lane) {
 static bool passes_unremarkably(Checker *checker, size_t lane, uint64_t got, double to_outrank) {
     const Subject *subject = checker->subject;
     const Arguments in = arguments_at(&checker->in, lane);
-    const Truth truth = real_truth_at(subject->format, checker->truths, lane);
+    const Truth truth = real_truth_at(subject->output_formats[0], checker->truths, lane);
     double *error = &checker->errors[0][lane];
     if (is_excused(subject, in, truth, checker->aims[0].nearest[lane], got)) {
         *error = 0;

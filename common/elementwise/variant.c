@@ -33,19 +33,37 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
                             .per_item = 1};
     }
     variant.subject.rules = group_rules(group, settings);
+    // An --impl function takes a private pointer, whatever the form.
+    if (group.form >= FORM_GLOBAL && group.form <= FORM_GENERIC && !settings->impl.given) {
+        variant.space = (Space)(GLOBAL_SPACE + group.form - FORM_GLOBAL);
+    }
     // PoCL keeps a whole group's private variables on its stack, which unoptimised or unknown code may
     // overflow.
-    const bool is_lean = variant.per_item == 1 && !settings->impl.given &&
+    const bool is_lean = variant.per_item == 1 && !settings->impl.given && group.form != FORM_CONSTANT &&
                          !group_has_option(group, settings, "-cl-opt-disable");
     variant.local_size = is_lean && is_cpu(&settings->device)
                              ? LOCAL_SIZE_ON_A_CPU
                              : USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);
-    while (group.form == FORM_LOCAL && variant.local_size > 1 &&
-           (uint64_t)variant.local_size * WIDEST_VECTOR_BYTES * 2 >
+    while ((group.form == FORM_LOCAL || group.form == FORM_GENERIC) && variant.local_size > 1 &&
+           (uint64_t)variant.local_size * WIDEST_VECTOR_BYTES * 2 * (function->access ? PLACES_A_CALL : 1) >
                settings->device.capabilities.local_memory) {
         variant.local_size /= 2;
     }
     return variant;
+}
+
+ValueList variant_specials(const Variant *variant, const Function *function, size_t position) {
+    const Subject *subject = &variant->subject;
+    const ValueList usual = special_values(subject, position, variant->count_positions & ONLY(position));
+    if (!function->add_specials || position > 0) {
+        return usual;
+    }
+    ValueList list = {0};
+    function->add_specials(subject, &list);
+    for (uint64_t i = 0; i < usual.count; i++) {
+        value_list_add(&list, subject->argument_formats[0], usual.bits[i]);
+    }
+    return list;
 }
 
 void variant_grid(const Variant *variant, const Function *function, InputKind kind, Stream *stream) {
@@ -57,7 +75,7 @@ void variant_grid(const Variant *variant, const Function *function, InputKind ki
         const Format format = subject->argument_formats[k];
         ValueList *list = &stream->lists[k];
         if (kind != INPUTS_EXHAUSTIVE) {
-            *list = special_values(subject, k, variant->count_positions & ONLY(k));
+            *list = variant_specials(variant, function, k);
         } else if ((function->traits & EXPONENT_SATURATES) && subject->type == TYPE_HALF &&
                    !is_real(format)) {
             *list = telling_exponents(subject, k);
@@ -74,7 +92,7 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     const Subject *subject = &variant->subject;
     const bool has_literals = job->group.form == FORM_LITERAL;
     *stream = (Stream){
-        .arity = subject->arity, .format = subject->format, .scalar_positions = variant->scalar_positions};
+        .arity = subject->arity, .format = subject->format, .scalar_positions = variant->scalar_positions, .result_format = subject->output_formats[0]};
     memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
     memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
     if (segment->kind == INPUTS_SPECIAL || segment->kind == INPUTS_EXHAUSTIVE) {

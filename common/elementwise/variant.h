@@ -3,7 +3,13 @@
 
 #include "common/run/engine.h"
 
-typedef enum { FORM_BUFFER, FORM_SCALAR, FORM_LITERAL, FORM_NESTED, FORM_GLOBAL, FORM_LOCAL } Form;
+typedef enum { FORM_BUFFER, FORM_SCALAR, FORM_LITERAL, FORM_NESTED, FORM_GLOBAL, FORM_LOCAL, FORM_CONSTANT, FORM_GENERIC, FORM_IMPLICIT } Form;
+
+// Of a function's pointer. kernels/access.cl has the same numbers, and the forms the same order.
+typedef enum { PRIVATE_SPACE, GLOBAL_SPACE, LOCAL_SPACE, CONSTANT_SPACE, GENERIC_SPACE } Space;
+
+// In shared memory, a load or a store has room for a vector of its own and one on either side.
+enum { PLACES_A_CALL = 3 };
 
 enum {
     PROGRAM_PLAIN,
@@ -31,10 +37,14 @@ typedef struct {
     uint32_t scalar_positions, count_positions;
     uint32_t per_item; // Calls that each work-item makes.
     uint32_t local_size;
+    Space space;
     bool padded;
 } Variant;
 
 Variant variant_of(Group group, uint32_t program, const Settings *settings);
+
+// The row's own special values for this argument, then the usual ones.
+ValueList variant_specials(const Variant *variant, const Function *function, size_t position);
 
 // Only a grid's lists are filled, which is enough to tell its size.
 void variant_grid(const Variant *variant, const Function *function, InputKind kind, Stream *stream);

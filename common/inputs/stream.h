@@ -7,12 +7,6 @@
 
 typedef enum { STREAM_GRID, STREAM_AIMED, STREAM_LISTED } StreamKind;
 
-// Ranks, as rank_of gives them. Values outside are folded into it.
-typedef struct {
-    bool limited;
-    uint64_t least, most;
-} Range;
-
 // The arguments that one row of each block has as literals.
 typedef struct {
     uint32_t positions;
@@ -24,10 +18,11 @@ typedef struct {
     size_t arity;
     Format format, argument_formats[MAX_ARGUMENTS];
     uint32_t scalar_positions; // These arguments are constant over each row.
-    Range ranges[MAX_ARGUMENTS];
+    Range ranges[MAX_ARGUMENTS]; // Values outside are folded into them.
     // A grid is the cross product of the lists. An aimed stream with literals draws on them too.
     ValueList lists[MAX_ARGUMENTS];
     uint64_t key;
+    Format result_format;
     const Family *slots[MIX_SLOTS];
     Literal literals[BLOCK_ROWS];
     // Lanes past the last repeat the list.

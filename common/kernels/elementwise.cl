@@ -1,5 +1,6 @@
 // One width of an element-wise function. The arguments start at in + at.s0, s1 and s2, and the outputs at
-// out + at.s3 and s4. CALL(a, b, c, p) is the expression under test.
+// out + at.s3 and s4. CALL(a, b, c, p) is the expression under test. HEAD is KERNEL, or the label of
+// a case in a kernel that is already open.
 #undef LOAD
 #undef STORE
 #if W == 3 && !PADDED
@@ -12,9 +13,11 @@
 #define STORE(type, base, i, value) ((global VECTOR(type) *)(base))[i] = (value)
 #endif
 
-#ifndef RUN
+#undef RUN
 #define LOAD_SCALAR(type, base, i) ((global const type *)(base))[(i)*W]
-#if !defined(R1)
+#if ACCESSES
+#define RUN(i, a, b, c) ACCESS(i, a)
+#elif !defined(R1)
 #define RUN(i, a, b, c) STORE(R0, out + at.s3, i, CALL(a, b, c, 0))
 #else
 // The pointer's target starts as the poison in the output, so a call that stores nothing is seen.
@@ -27,9 +30,8 @@
     }
 #endif
 #define RUN_LOADED(i) RUN(i, ARGUMENT_0(i), ARGUMENT_1(i), ARGUMENT_2(i))
-#endif
 
-KERNEL {
+HEAD {
     const size_t item = get_global_id(0);
 #ifdef LOCAL_SLOTS
     local VECTOR(R1) in_local[LOCAL_SLOTS];

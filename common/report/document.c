@@ -193,11 +193,9 @@ static const char *coverage_of(const PlannedGroup *planned, Width width) {
 json_t *document_case(const Plan *plan, const PlannedGroup *planned, Width width, const json_t *run) {
     const Settings *settings = &plan->shared.shared->settings;
     const Case *result = planned->cases[width];
-    const Function *function = catalog_function(planned->group.function);
     const Rules rules = group_rules(planned->group, settings);
     const Bound bound = bound_under_ceiling(rules.bound, rules.ceiling);
-    const bool real =
-        function->result && is_real(type_format(type_in_role(planned->group.type, function->result->result)));
+    const bool real = is_real(group_result_format(planned->group));
     g_autofree char *budget = group_budget_text(planned->group, settings);
     json_t *item = json_pack(
         "{s:s, s:s, s:i, s:b, s:b, s:s, s:s, s:I}", "id", case_name(planned->group, width).text, "status", "",

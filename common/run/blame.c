@@ -1,5 +1,6 @@
 #include "common/run/blame.h"
 
+#include "common/run/program_sets.h"
 #include "common/run/source.h"
 #include "common/support/clock.h"
 #include "common/support/text.h"
@@ -163,6 +164,12 @@ const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost)
     if (!killed) {
         narrow_doubts(inquiry);
     }
+    if (alone->was_shared && (certain || !killed)) {
+        inquiry->kills_in_a_row = 0;
+        program_set_dissolve(alone->planned->set, loss.reason);
+        queue_assignment(&inquiry->suspects, *alone);
+        return NULL;
+    }
     if (certain && has_one_width(*alone)) {
         inquiry->kills_in_a_row = 0;
         blame(inquiry, *alone, loss);
@@ -218,7 +225,10 @@ void inquiry_take_answer(Inquiry *inquiry) {
 
 void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log) {
     static const char reason[] = "the kernel did not build";
-    if (has_one_width(assignment)) {
+    if (assignment.was_shared) {
+        program_set_dissolve(assignment.planned->set, reason);
+        queue_assignment(queue_for_retry(inquiry), assignment);
+    } else if (has_one_width(assignment)) {
         halt_case(inquiry->schedule->plan, assignment, HALT_BUILD_ERROR, reason, log);
     } else {
         add_doubt(inquiry, assignment, false, 0, reason);
@@ -295,6 +305,13 @@ void inquiry_end(Inquiry *inquiry) {
     inquiry_review(inquiry);
     for (Doubt *doubt = NULL; (doubt = g_queue_peek_head(&inquiry->doubts)); drop_doubt(inquiry, doubt)) {
         add_once(inquiry->supervision->incidents, g_strconcat(UNTRACED_INCIDENT, doubt->text, NULL));
+    }
+    const GPtrArray *sets = inquiry->schedule->plan->sets;
+    for (uint32_t i = 0; i < sets->len; i++) {
+        char *incident = program_set_incident(sets->pdata[i]);
+        if (incident) {
+            add_once(inquiry->supervision->incidents, incident);
+        }
     }
     g_queue_clear_full(&inquiry->suspects, g_free);
     g_free(inquiry->failed_start);

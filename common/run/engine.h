@@ -46,6 +46,18 @@ typedef struct {
     bool single_chunks; // The device screen must not take several chunks as one.
 } Effort;
 
+enum { MOST_SHARERS = 32 };
+
+// The functions whose calls one program holds, where there are several. A launch picks one by its number.
+typedef struct {
+    uint32_t count;
+    uint16_t functions[MOST_SHARERS];
+} Sharers;
+
+static inline bool same_but_for_function(Group a, Group b) {
+    return a.type == b.type && a.mode == b.mode && a.form == b.form;
+}
+
 // One chunk, at some widths.
 typedef struct {
     Group group;
@@ -53,6 +65,7 @@ typedef struct {
     uint32_t widths;
     uint64_t chunk; // Within the segment.
     Standing standings[WIDTH_COUNT];
+    Sharers sharers;
     // Set where the job is used.
     const Settings *settings;
     const Arguments *listed; // The chunk's own listed inputs.
@@ -78,7 +91,9 @@ struct Engine {
     // at the finding. That is NULL for a build error, crash or timeout. See repro/scene.h.
     void (*stage)(Scene *scene, const Finding *finding);
     // Why the device cannot run the group, or NULL. Optional.
-    const char *(*lacking)(Group group, const Capabilities *capabilities);
+    const char *(*lacking)(Group group, const Settings *settings);
+    // Whether write_kernels can put the group among a job's sharers. Optional.
+    bool (*may_share)(Group group);
 };
 
 static inline uint64_t round_up(uint64_t count, uint64_t multiple) {

@@ -3,6 +3,7 @@
 #include "common/catalog/terms.h"
 #include "common/run/listed.h"
 #include "common/run/witness.h"
+#include "common/run/program_sets.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
 
@@ -50,7 +51,7 @@ Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
 // How many of the segment's first `end` chunks are this shard's. A large one is dealt round from its home.
 static uint64_t own_chunks_under(const Plan *plan, const PlannedGroup *planned, const Segment *segment,
                                  uint64_t end) {
-    if (chunks_of(segment) <= SMALL_SEGMENT_CHUNKS) {
+    if (chunks_of(segment) <= SMALL_SEGMENT_CHUNKS || planned->set) {
         return planned->is_home ? end : 0;
     }
     const uint64_t shards = plan->selection->shard_count;
@@ -241,6 +242,7 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
         }
     }
     g_autofree char *reason = add_segments(planning, planned, chosen.thorough);
+    program_set_join(plan, planned, chosen.thorough);
     count_chunks(plan, planned);
     FOR_EACH_WIDTH (width, planned->widths) {
         if (planned->cases[width]->planned_chunks == 0) {
@@ -256,7 +258,7 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
 
 Plan *plan_new(const Selection *selection, SharedFile shared) {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group), 0};
+    *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group), .sets = g_ptr_array_new_with_free_func(program_set_free)};
     g_autofree char *text = selection->inputs_from
                                 ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
                                 : g_strdup(selection->at);
@@ -283,6 +285,7 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
 
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->groups);
+    g_ptr_array_unref(plan->sets);
     g_free(plan->listed_digest);
     g_free(plan);
 }

@@ -31,7 +31,9 @@ typedef struct {
     uint32_t widths;
 } Task;
 
-typedef struct {
+typedef struct ProgramSet ProgramSet;
+
+typedef struct PlannedGroup {
     Group group;
     uint32_t widths;
     uint32_t number; // Its place in the plan.
@@ -43,6 +45,8 @@ typedef struct {
     uint64_t next;
     GArray *unfinished;
     uint32_t left_out; // The widths that the expectations skip.
+    ProgramSet *set; // Or NULL.
+    struct PlannedGroup *next_in_set;
 } PlannedGroup;
 
 typedef struct {
@@ -51,6 +55,7 @@ typedef struct {
     GPtrArray *groups;
     uint64_t case_count;
     char *listed_digest; // Of the user's inputs, or NULL.
+    GPtrArray *sets;
 } Plan;
 
 // Quits if the user's inputs suit none of the chosen functions.

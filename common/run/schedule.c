@@ -1,5 +1,7 @@
 #include "common/run/schedule.h"
 
+#include "common/run/program_sets.h"
+
 void queue_assignment(GQueue *queue, Assignment assignment) {
     g_queue_push_tail(queue, g_memdup2(&assignment, sizeof assignment));
 }
@@ -96,14 +98,25 @@ static PlannedGroup *group_with_most_left(const Plan *plan, uint64_t horizon) {
     return chosen;
 }
 
-Assignment schedule_take(Schedule *schedule, PlannedGroup *last) {
+static PlannedGroup *group_after(Schedule *schedule, const PlannedGroup *last) {
     const GPtrArray *groups = schedule->plan->groups;
+    if (last && last->next_in_set) {
+        return last->next_in_set;
+    }
+    while (schedule->next_fresh < groups->len) {
+        PlannedGroup *fresh = groups->pdata[schedule->next_fresh++];
+        if (!fresh->set || fresh->set->first == fresh) {
+            return fresh;
+        }
+    }
+    return group_with_most_left(schedule->plan, schedule->horizon);
+}
+
+Assignment schedule_take(Schedule *schedule, PlannedGroup *last) {
     Assignment assignment = dequeue_assignment(schedule->returned);
     for (PlannedGroup *planned = last;
          !assignment.planned && !(assignment = take_from(schedule, planned)).planned;) {
-        planned = schedule->next_fresh < groups->len
-                      ? groups->pdata[schedule->next_fresh++]
-                      : group_with_most_left(schedule->plan, schedule->horizon);
+        planned = group_after(schedule, planned);
         if (!planned && !group_with_most_left(schedule->plan, UINT64_MAX)) {
             break;
         }

@@ -1,4 +1,4 @@
-// Which task a runner gets next. Each keeps to one group, so that different runners build different programs.
+// Which task a runner gets next. Each keeps to one group, and then to its set, so that different runners build different programs.
 #pragma once
 
 #include "common/run/plan.h"
@@ -6,6 +6,7 @@
 typedef struct {
     PlannedGroup *planned; // NULL for no task.
     Task task;
+    bool was_shared; // It was last sent with a program that has other functions too.
 } Assignment;
 
 typedef struct {

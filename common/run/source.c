@@ -76,8 +76,7 @@ void append_define(GString *source, const char *name, const char *format, ...) {
 void append_for_width(GString *source, Group group, Width width, const char *template_path) {
     append_define(source, "W", "%u", width_lanes(width));
     append_define(source, "VECTOR(type)", width == V1 ? "type" : "JOIN(type, W)");
-    append_define(source, "KERNEL", "kernel void run_%s(global const uchar *in, global uchar *out, uint8 at)",
-                  width_name(width));
+    append_define(source, "KERNEL", KERNEL_HEAD, width_name(width), "global const");
     if (!strstr(source->str, "// From common/kernels/width.cl")) {
         append_define(source, "T", "%s", type_name(group.type));
         append_define(source, "SIGNED_T", "%s", type_name(type_in_role(group.type, ROLE_SIGNED)));

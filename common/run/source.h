@@ -20,5 +20,8 @@ bool impl_defines(const Settings *settings, Group group, Width width);
 
 void append_define(GString *source, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+// For printf, with the width's name and the qualifiers of the input.
+#define KERNEL_HEAD "kernel void run_%s(%s uchar *in, global uchar *out, uint8 at)"
+
 // Appends kernels/width.cl and the template, set for this width and the group's type.
 void append_for_width(GString *source, Group group, Width width, const char *template_path);

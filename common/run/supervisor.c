@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "common/run/blame.h"
+#include "common/run/program_sets.h"
 #include "common/run/rehearsal.h"
 #include "common/support/clock.h"
 
@@ -63,6 +64,7 @@ static void report_change(Supervisor *supervisor, const PlannedGroup *changed) {
 
 static Job job_for(const Plan *plan, Assignment assignment) {
     Job job = plan_job(plan, assignment.planned, assignment.task);
+    job.sharers = planned_sharers(assignment.planned);
     FOR_EACH_WIDTH (width, job.widths) {
         job.standings[width] = tally_standing(&assignment.planned->cases[width]->tally);
     }
@@ -77,6 +79,7 @@ static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assi
     }
     worker->jobs_sent++;
     const Order order = {ORDER_RUN, job_for(supervisor->plan, assignment)};
+    assignment.was_shared = order.job.sharers.count > 0;
     queue_assignment(&worker->runners[runner].sent, assignment);
     worker->runners[runner].last = assignment.planned;
     child_send(&worker->child, runner, &order);

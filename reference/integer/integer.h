@@ -1,7 +1,7 @@
 // The integer built-ins: OpenCL C, Integer Functions and Extended Bit Operations.
 #pragma once
 
-#include "reference/definition.h"
+#include "reference/subject.h"
 
 extern const Definition abs_definition, abs_diff_definition, add_sat_definition, sub_sat_definition,
     hadd_definition, rhadd_definition, integer_max_definition, integer_min_definition,

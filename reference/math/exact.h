@@ -1,7 +1,7 @@
 // The real functions whose results are exact, correctly rounded or a short formula.
 #pragma once
 
-#include "reference/definition.h"
+#include "reference/subject.h"
 
 extern const Definition ceil_definition, floor_definition, rint_definition, round_definition,
     trunc_definition, fract_definition, modf_definition, frexp_definition, frexp_exponent_definition,

@@ -98,13 +98,15 @@ static Truth lgamma_by_libm(Format format, double x) {
                               : finished(format, pair_of(high, (double)(value - (long double)high)), 64);
 }
 
-static Truth lgamma_one(Format format, Arguments in) {
-    const Truth truth = lgamma_clear_of_zeros_screen.one(format, in);
+static Truth lgamma_one(const Subject *subject, Arguments in) {
+    const Format format = subject->format;
+    const Truth truth = lgamma_clear_of_zeros_screen.one(subject, in);
     return isnan(truth.high) ? lgamma_by_libm(format, real_argument(format, in, 0)) : truth;
 }
 
-static void lgamma_block(Format format, const ArgumentBlock *in, TruthBlock *out) {
-    lgamma_clear_of_zeros_screen.block(format, in, out);
+static void lgamma_block(const Subject *subject, const ArgumentBlock *in, TruthBlock *out) {
+    const Format format = subject->format;
+    lgamma_clear_of_zeros_screen.block(subject, in, out);
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         if (isnan(out->high[i])) {
             store_real_truth(format, out, i, lgamma_by_libm(format, decode_real(format, in->bits[0][i])));

@@ -1,7 +1,7 @@
 // pow, pown, powr and ldexp.
 #pragma once
 
-#include "reference/definition.h"
+#include "reference/subject.h"
 
 extern const Definition pow_definition, pown_definition, powr_definition;
 extern const Definition ldexp_definition;

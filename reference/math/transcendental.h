@@ -1,7 +1,7 @@
 // Exponentials, logarithms, roots, trigonometric and hyperbolic functions, and the error and gamma functions.
 #pragma once
 
-#include "reference/definition.h"
+#include "reference/subject.h"
 
 extern const Definition exp_definition, exp2_definition, exp10_definition, expm1_definition;
 extern const Definition sinh_definition, cosh_definition, tanh_definition;

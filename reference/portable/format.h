@@ -61,6 +61,10 @@ LANE uint64_t magnitude_bits(Format format, uint64_t bits) {
     return bits & (sign_bit(format) - 1);
 }
 
+LANE bool is_inf_or_nan_bits(Format format, uint64_t bits) {
+    return magnitude_bits(format, bits) >= infinity_bits(format);
+}
+
 LANE bool is_nan_bits(Format format, uint64_t bits) {
     return magnitude_bits(format, bits) > infinity_bits(format);
 }
