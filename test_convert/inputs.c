@@ -4,23 +4,31 @@
 
 #include "reference/convert/rules.h"
 
+// As ?: is, but with no branch to keep a loop from vectorising.
+LANE uint64_t pick(bool first, uint64_t a, uint64_t b) {
+    return b ^ ((a ^ b) & (0 - (uint64_t)first));
+}
+
+LANE int64_t pick_signed(bool first, int64_t a, int64_t b) {
+    return (int64_t)pick(first, (uint64_t)a, (uint64_t)b);
+}
+
 LANE int64_t digits_of(Format format) {
-    return is_real(format) ? format.precision : format.bits - format.is_signed;
+    return pick_signed(is_real(format), format.precision, format.bits - format.is_signed);
 }
 
 // Of the largest and the smallest magnitude.
 LANE int64_t top_exponent(Format format) {
-    return is_real(format) ? format.emax : digits_of(format) - 1;
+    return pick_signed(is_real(format), format.emax, digits_of(format) - 1);
 }
 
 LANE int64_t bottom_exponent(Format format) {
-    return is_real(format) ? etiny_of(format) : 0;
+    return pick_signed(is_real(format), etiny_of(format), 0);
 }
 
 // How many leading bits of such a magnitude the format holds.
 LANE int64_t kept_bits(Format format, int64_t exponent) {
-    const int64_t most = is_real(format) ? format.precision : 64;
-    return clamp_integer(exponent - bottom_exponent(format) + 1, 0, most);
+    return clamp_integer(exponent - bottom_exponent(format) + 1, 0, pick_signed(is_real(format), format.precision, 64));
 }
 
 LANE int64_t held_exponent(Format source, int64_t exponent) {
@@ -29,20 +37,17 @@ LANE int64_t held_exponent(Format source, int64_t exponent) {
 
 // Ones in all but the leading `count` bits.
 LANE uint64_t bits_after(int64_t count) {
-    return count > 63 ? 0 : 2 * single_bit((uint64_t)(63 - count)) - 1;
+    return pick(count > 63, 0, 2 * single_bit((uint64_t)(63 - count)) - 1);
 }
 
 // The source's pattern, `steps` values further from zero. The word's low bit is the sign.
 LANE uint64_t source_bits(Format source, int64_t exponent, uint64_t significand, int64_t steps, uint64_t word) {
-    const uint64_t real = with_exponent(source, exponent, significand << 1) + (uint64_t)steps;
-    const uint64_t whole = ((significand | DOUBLE_SIGN) >> ((63 - exponent) & 63)) + (uint64_t)steps;
-    return is_real(source) ? with_random_sign(source, real & (sign_bit(source) - 1), word)
-           : (word & (uint64_t)source.is_signed) != 0 ? 0 - whole : whole;
-}
-
-// From -2 to 2, and most often 0. Takes 17 bits of the word.
-LANE int64_t few_steps(uint64_t word) {
-    return (word & 0x10000) != 0 ? 0 : between(word, -2, 2);
+    const uint64_t whole = significand | DOUBLE_SIGN;
+    // A real's leading 1 adds to its exponent field, unless it is subnormal.
+    const uint64_t field = (uint64_t)clamp_integer(exponent - emin_of(source), 0, INT32_MAX) << ((source.precision - 1) & 63);
+    const uint64_t size = (whole >> ((64 - kept_bits(source, exponent)) & 63)) + pick(is_real(source), field, 0) + (uint64_t)steps;
+    const uint64_t negative = 0 - (word & (uint64_t)source.is_signed);
+    return pick(is_real(source), with_random_sign(source, size, word), (size ^ negative) - negative);
 }
 
 // A number of the destination or a midpoint, and after it sticky bits of any length: none, one alone, a run
@@ -52,31 +57,31 @@ LANE uint64_t near_tie(Format source, Format result, int64_t exponent, Draw draw
     const uint64_t shape = shape_word(draw, 1);
     const uint64_t fill = fill_word(draw, 0);
     const int64_t kept = kept_bits(result, exponent);
-    const uint64_t dropped = bits_after(kept);
-    const uint64_t sticky = dropped >> 1;
-    const uint64_t head = (shape & 6) == 0 ? 0 - (shape >> 3 & 1) : fill;
-    const uint64_t half = (shape & 0x30) != 0 ? dropped ^ sticky : 0;
     const int64_t last = kept_bits(source, exponent) - 1;
-    const uint64_t run = bits_after(between(shape >> 16, kept < last ? kept + 1 : last, last));
+    const uint64_t dropped = bits_after(kept);
+    const uint64_t head = pick((shape & 6) == 0, 0 - (shape >> 3 & 1), fill);
+    const uint64_t half = pick((shape & 0x30) != 0, dropped ^ dropped >> 1, 0);
+    const uint64_t run = bits_after(between(shape >> 16, clamp_integer(kept + 1, 0, last), last));
     const uint64_t kind = shape >> 6 & 7;
-    const uint64_t tail = kind < 3 ? run ^ run >> 1 : kind == 3 ? run : kind == 4 ? run & fill : 0;
-    // Just under the midpoint or the next number, where the rest is just over.
-    const uint64_t rest = (shape & 0x600) == 0 ? (half | tail) ^ dropped : half | (tail & sticky);
-    return source_bits(source, exponent, (head & ~dropped) | (rest & dropped), kind == 7 ? between(shape >> 32, -2, 2) : 0, shape);
+    const uint64_t tail = run & (pick(kind < 3, ~(run >> 1), 0) | pick(kind == 3, run, 0) | pick(kind == 4, fill, 0));
+    // A quarter are as far under the midpoint or the next number as the others are over.
+    const uint64_t rest = (half | tail) ^ pick((shape & 0x600) == 0, dropped, 0);
+    return source_bits(source, exponent, (head & ~dropped) | (rest & dropped), pick_signed(kind == 7, between(shape >> 32, -2, 2), 0), shape);
 }
 
 // At every exponent where the destination rounds, its subnormals included.
 LANE uint64_t rounding_points(Format source, Format result, Draw draw) {
-    const int64_t first = is_real(source) ? bottom_exponent(result) - 2 : is_real(result) ? result.precision - 1 : 0;
-    const int64_t last = is_real(result) || digits_of(result) < digits_of(source) ? top_exponent(result) : digits_of(source) - 1;
+    const int64_t first = pick_signed(is_real(source), bottom_exponent(result) - 2, result.precision);
+    const int64_t last = clamp_integer(top_exponent(result), 0, pick_signed(is_real(result), INT32_MAX, digits_of(source)));
     return near_tie(source, result, between(shape_word(draw, 0), held_exponent(source, first), held_exponent(source, last)), draw);
 }
 
-// An exponent at which the destination overflows or saturates, turns subnormal or vanishes.
+// An exponent at which the destination overflows or saturates, turns subnormal or vanishes, or at which the
+// source runs out of fraction bits.
 LANE int64_t limit_exponent(Format source, Format result, uint64_t word) {
-    const int64_t normal = is_real(result) ? emin_of(result) : digits_of(source) - 1;
-    const int64_t lower = (word & 2) != 0 ? normal : bottom_exponent(result);
-    return held_exponent(source, ((word & 1) != 0 ? top_exponent(result) + 1 : lower) + between(word >> 2, -2, 1));
+    const int64_t normal = pick_signed(is_real(result), emin_of(result), digits_of(source) - 1);
+    const int64_t lower = pick_signed((word & 2) != 0, normal, bottom_exponent(result));
+    return held_exponent(source, pick_signed((word & 1) != 0, top_exponent(result) + 1, lower) + between(word >> 2, -2, 1));
 }
 
 LANE uint64_t ties_at_limits(Format source, Format result, Draw draw) {
@@ -87,35 +92,35 @@ LANE uint64_t ties_at_limits(Format source, Format result, Draw draw) {
 LANE uint64_t beside_powers(Format source, Format result, Draw draw) {
     const uint64_t choice = shape_word(draw, 0);
     const uint64_t shape = shape_word(draw, 1);
-    const int64_t exponent = (choice >> 20 & 1) != 0 ? limit_exponent(source, result, choice)
-                                   : between(choice, held_exponent(source, -2), held_exponent(source, 65));
+    const int64_t exponent = pick_signed((choice >> 20 & 1) != 0, limit_exponent(source, result, choice),
+                                         between(choice, held_exponent(source, -2), held_exponent(source, 65)));
     const uint64_t run = bits_after(between(shape >> 4, 1, kept_bits(source, exponent)));
-    const uint64_t distance = (shape & 2) != 0 ? run & fill_word(draw, 0) : (shape & 8) != 0 ? run ^ run >> 1 : 0;
-    return source_bits(source, exponent, (shape & 4) != 0 ? ~distance : distance, few_steps(shape >> 24), shape);
+    const uint64_t distance = run & pick((shape & 2) != 0, fill_word(draw, 0), pick((shape & 8) != 0, ~(run >> 1), 0));
+    const int64_t steps = pick_signed((shape >> 40 & 1) != 0, 0, between(shape >> 24, -2, 2));
+    return source_bits(source, exponent, distance ^ (0 - (shape >> 2 & 1)), steps, shape);
 }
 
 // Every binade of the source, or those near the integers' ranges.
 LANE uint64_t any_magnitude(Format source, Format result, Draw draw) {
     (void)result;
     const uint64_t shape = shape_word(draw, 0);
-    const int64_t exponent = (shape & 2) != 0 ? between(shape >> 4, bottom_exponent(source), top_exponent(source))
-                                              : between(shape >> 4, held_exponent(source, -30), held_exponent(source, 66));
+    const int64_t exponent = pick_signed((shape & 2) != 0, between(shape >> 4, bottom_exponent(source), top_exponent(source)),
+                                         between(shape >> 4, held_exponent(source, -30), held_exponent(source, 66)));
     const uint64_t fill = fill_word(draw, 0);
-    return source_bits(source, exponent, (shape & 4) != 0 ? fill : patterned(shape >> 20, fill, 64), 0, shape);
+    return source_bits(source, exponent, pick((shape & 4) != 0, fill, patterned(shape >> 20, fill, 64)), 0, shape);
 }
 
 // Zeros, subnormals, infinities and NaNs of either sign, whose fraction is one bit or starts anywhere. For an
-// integer, bytes that are each 0, all ones or random, as a test of only part of it would miss.
+// integer, a few bytes set among zeros or ones, which a test of only part of it would miss.
 LANE uint64_t odd_patterns(Format source, Format result, Draw draw) {
     (void)result;
     const uint64_t shape = shape_word(draw, 0);
-    const uint64_t fill = fill_word(draw, 0);
+    const uint64_t noise = pick((shape & 8) != 0, fill_word(draw, 0), UINT64_MAX);
     const uint64_t run = bits_after(between(shape >> 8, 65 - digits_of(source), 64));
-    const uint64_t fraction = (shape & 4) != 0 ? run ^ run >> 1 : (shape & 8) != 0 ? run & fill : run;
-    const uint64_t real = with_random_sign(source, ((shape & 2) != 0 ? infinity_bits(source) : 0) | fraction, shape);
-    const uint64_t bytes = shape >> 1 & shape >> 2 & UINT64_C(0x0101010101010101);
-    const uint64_t sparse = ((bytes << 8) - bytes) & ((shape & 8) != 0 ? fill : UINT64_MAX);
-    return is_real(source) ? real : (shape & 1) != 0 ? ~sparse : sparse;
+    const uint64_t fraction = run & pick((shape & 4) != 0, ~(run >> 1), noise);
+    const uint64_t real = with_random_sign(source, pick((shape & 2) != 0, infinity_bits(source), 0) | fraction, shape);
+    const uint64_t bytes = shape >> 5 & shape >> 6 & UINT64_C(0x0101010101010101);
+    return pick(is_real(source), real, (((bytes << 8) - bytes) & noise) ^ (0 - (shape & 1)));
 }
 
 RESULT_FAMILY(rounding_points);
