@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ulpgate VERSION 0.1.0 LANGUAGES C DESCRIPTION "Conformance suite and accuracy harness for OpenCL drivers")
+project(ulpgate VERSION 0.2.0 LANGUAGES C DESCRIPTION "Conformance suite and accuracy harness for OpenCL drivers")
 
 option(ULPGATE_TESTS "Build the project's own tests" OFF)
 option(ULPGATE_WERROR "Make warnings errors" OFF)
@@ -56,7 +56,11 @@ list(JOIN embedded "|" embedded_argument)
 add_custom_command(OUTPUT embedded_files.c DEPENDS ${embedded} cmake/embed.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_argument} -DOUTPUT=embedded_files.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-target_sources(common PRIVATE embedded_files.c)
+file(GLOB_RECURSE product CONFIGURE_DEPENDS reference/*.[ch] common/*.[ch] common/*.cl test_*/*.[ch] test_*/*.cl)
+add_custom_command(OUTPUT source_digest.c DEPENDS ${product} cmake/source_digest.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=source_digest.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
+target_sources(common PRIVATE embedded_files.c source_digest.c)
 
 foreach(suite math integer prng)
   add_folder_library(${suite}_suite test_${suite} common)

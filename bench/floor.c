@@ -56,7 +56,8 @@ static int64_t lap(int64_t *since) {
 
 static void time_chunk(Job *job, Batch *batch, Batch *spare, Tally *totals, int64_t microseconds[STAGES]) {
     static Tally tallies[WIDTH_COUNT];
-    memset(tallies, 0, sizeof tallies);
+    static GArray *earlier[WIDTH_COUNT];
+    job->earlier = earlier;
     FOR_EACH_WIDTH (width, job->widths) {
         job->standings[width] = tally_standing(&totals[width]);
     }
@@ -81,6 +82,7 @@ static void time_chunk(Job *job, Batch *batch, Batch *spare, Tally *totals, int6
     microseconds[CHECKING] += lap(&since);
     FOR_EACH_WIDTH (width, job->widths) {
         tally_merge(&totals[width], &tallies[width]);
+        tally_clear(&tallies[width]);
     }
 }
 

@@ -1,5 +1,15 @@
 #include "reference/rules.h"
 
+#include <string.h>
+
+size_t term_named(const Term *terms, size_t count, const char *name) {
+    size_t term = 0;
+    while (term < count && strcmp(terms[term].name, name) != 0) {
+        term++;
+    }
+    return term;
+}
+
 const Term rule_terms[RULE_COUNT] = {
     [RULE_ULP_BUDGET] = {"ulp-budget", "the error exceeds the budget (OpenCL C, Relative Error as ULPs)"},
     [RULE_ABSOLUTE_BUDGET] = {"absolute-budget",

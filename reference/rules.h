@@ -1,6 +1,8 @@
 // The terms on which one case is judged, and the names of what the judge can find.
 #pragma once
 
+#include <stddef.h>
+
 #include "reference/portable/format.h"
 
 typedef enum {
@@ -90,6 +92,9 @@ typedef struct {
     const char *name; // Stored in reports and expectation files, so never changed.
     const char *meaning;
 } Term;
+
+// `count` if there is none.
+size_t term_named(const Term *terms, size_t count, const char *name);
 
 extern const Term rule_terms[RULE_COUNT];
 extern const Term observation_terms[OBSERVATION_COUNT];

@@ -1,9 +1,19 @@
 #include "reference/types.h"
 
+#include <string.h>
+
 const char *type_name(Type type) {
     static const char *const names[TYPE_COUNT] = {"half",   "float", "double", "char", "uchar", "short",
                                                   "ushort", "int",   "uint",   "long", "ulong"};
     return names[type];
+}
+
+Type type_named(const char *name) {
+    Type type = 0;
+    while (type < TYPE_COUNT && strcmp(type_name(type), name) != 0) {
+        type++;
+    }
+    return type;
 }
 
 Format type_format(Type type) {

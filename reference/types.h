@@ -35,5 +35,6 @@ typedef enum {
 } Role;
 
 const char *type_name(Type type);
+Type type_named(const char *name); // TYPE_COUNT if there is none.
 Format type_format(Type type);
 Type type_in_role(Type tested, Role role);

@@ -106,3 +106,25 @@ CaseName case_name(Group group, Width width) {
                type_name(group.type), mode_name(group.mode), form_name(group), width_name(width));
     return name;
 }
+
+bool case_named(const char *name, Group *group, Width *width) {
+    *group = BEFORE_FIRST_GROUP;
+    const size_t length = strcspn(name, ".");
+    while (group->function < function_count &&
+           (strncmp(functions[group->function]->name, name, length) != 0 ||
+            functions[group->function]->name[length] != '\0')) {
+        group->function++;
+    }
+    for (const uint32_t function = group->function;
+         function < function_count && group_next(group) && group->function == function;) {
+        const char *type = type_name(group->type);
+        FOR_EACH_WIDTH (own, name[length] && g_str_has_prefix(name + length + 1, type) ? group_widths(*group)
+                                                                                       : 0) {
+            if (g_str_equal(case_name(*group, own).text, name)) {
+                *width = own;
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -45,3 +45,6 @@ typedef struct {
 } CaseName;
 
 CaseName case_name(Group group, Width width);
+
+// False if the catalog has no such case.
+bool case_named(const char *name, Group *group, Width *width);

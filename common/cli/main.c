@@ -7,93 +7,55 @@
 
 #include "common/cli/devices.h"
 #include "common/cli/impl.h"
-#include "common/cli/sitting.h"
-#include "common/gate/baseline.h"
-#include "common/gate/cts_results.h"
-#include "common/gate/expect_write.h"
-#include "common/gate/expected.h"
-#include "common/gate/identity.h"
-#include "common/gate/merge.h"
-#include "common/gate/stored.h"
-#include "common/report/console.h"
-#include "common/report/document.h"
+#include "common/cli/run_plan.h"
+#include "common/report/record.h"
 #include "common/report/summary.h"
-#include "common/report/verdict.h"
 #include "common/run/worker.h"
-#include "common/support/output.h"
+#include "common/stored/identity.h"
+#include "common/stored/merge.h"
+#include "common/stored/report_json.h"
 
-// The command, with the files that it names read before anything runs.
-typedef struct {
-    char **words;
-    Options options;
-    Expectations *expectations;
-    json_t *baseline;
-} Command;
-
-// Takes the text.
-static bool write_made(const char *path, char *text) {
-    const bool written = write_output(path, text, strlen(text));
-    g_free(text);
-    return written;
+static void report_quitting(void *command, const char *message) {
+    write_no_verdict(command, message, true);
 }
 
-static bool write_expectations(const Command *command, const json_t *report) {
-    const json_t *run = json_object_get(report, "run");
-    const char *path = command->options.write_expect;
-    if (!flag_of(run, "complete") || flag_of(run, "harness_error") || flag_of(run, "own_inputs")) {
-        say(stderr, PLAIN, "ulpgate: %s is not written: it needs a finished run of a level's inputs\n", path);
-        return !flag_of(run, "complete"); // Such a run does not exit with 0 in any case.
-    }
-    return write_made(path, expectations_text(report, command->expectations));
-}
-
-// Files come before the summary, which a full or closed pipe may hold up.
-static ExitCode conclude(const Command *command, json_t *report, const Plan *plan) {
-    const Options *options = &command->options;
-    expected_apply(command->expectations, report);
-    if (command->baseline) {
-        baseline_compare(report, command->baseline, options->baseline);
-    }
-    const ExitCode code = verdict_decide(report);
-    bool written = outputs_write(&options->outputs, report, plan, program_name());
-    written &= !options->write_expect || write_expectations(command, report);
-    written &= !options->cts_results || write_made(options->cts_results, cts_results_text(report));
-    print_summary(report, program_name());
-    return written ? code : EXIT_NO_VERDICT;
-}
-
-static void require_outputs(const Options *options) {
-    outputs_require_writable(&options->outputs);
-    require_writable(options->write_expect);
-    require_writable(options->cts_results);
+static void prepare_outputs(const Command *command) {
+    require_outputs(&command->options);
+    before_quitting(report_quitting, (Command *)command);
 }
 
 static ExitCode merge(const Command *command) {
-    require_outputs(&command->options);
-    g_autoptr(json_t) report = merge_reports(command->options.parts, command->words);
-    expectations_check_device(command->expectations, report);
-    print_heading(report);
-    return conclude(command, report, NULL);
+    prepare_outputs(command);
+    g_autoptr(RunResults) results = merge_parts(command->options.parts);
+    g_clear_pointer(&results->run.command, g_ptr_array_unref);
+    for (char **word = command->words; *word; word++) {
+        texts_add(&results->run.command, "%s", *word);
+    }
+    expectations_check_device(command->expectations, results);
+    print_heading(results);
+    return conclude(command, results, NULL);
 }
 
 static ExitCode test_device(const Command *command, SharedFile shared, Child *child) {
     const Options *options = &command->options;
+    g_autoptr(RunResults) results = record_command(&options->selection, command->words);
+    results->device = record_device(&shared.shared->settings.device);
+    expectations_check_device(command->expectations, results);
     impl_confirm(child, shared, &options->selection, options->timeout_seconds);
     Plan *plan = plan_new(&options->selection, shared);
-    g_autoptr(json_t) report = document_begin(plan, command->words);
-    identity_set(report, plan, options->resume || options->selection.shard_count > 1);
-    expectations_check_device(command->expectations, report);
-    print_heading(report);
+    record_plan(results, plan);
+    identity_set(results, plan, options->resume || options->selection.shard_count > 1);
+    print_heading(results);
     impl_print(&shared.shared->settings.impl);
-    run_sitting(options, command->expectations, plan, child, report);
-    const ExitCode code = conclude(command, report, plan);
+    run_plan(command, plan, child, results);
+    const ExitCode code = conclude(command, results, plan);
     plan_free(plan);
     return code;
 }
 
 static ExitCode use_driver(const Command *command, SharedFile shared) {
     const Options *options = &command->options;
-    require_outputs(options);
+    prepare_outputs(command);
     Child child = {.runner_count = options->selection.jobs};
     child_start(&child, shared);
     g_autoptr(GArray) devices = devices_receive(&child, shared.shared, options->timeout_seconds);
@@ -155,7 +117,7 @@ int ulpgate_main(int argc, char **argv, const Function *const *const *suites) {
     expectations_guide(command.expectations, &command.options.selection);
     command.baseline = command.options.baseline ? report_load(command.options.baseline) : NULL;
     const ExitCode code = command.options.parts ? merge(&command) : run_or_list(&command);
-    json_decref(command.baseline);
+    g_clear_pointer(&command.baseline, results_free);
     expectations_free(command.expectations);
     options_free(&command.options);
     return (int)code;

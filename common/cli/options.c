@@ -181,7 +181,8 @@ static const Option all_options[] = {
     {"time-limit", "SECONDS", read_duration, FIELD(time_limit_seconds), "work breadth first, and stop then"},
     {"shard", "I/N|auto", read_shard, 0, "run part I of N, or the part that Slurm or MPI gives"},
     {"resume", "DIR", read_word, FIELD(resume), "keep progress in DIR, and go on from it"},
-    {"merge", "FILE...", read_merge, FIELD(parts), "join the JSON reports of a run's parts", true},
+    {"merge", "PART...", read_merge, FIELD(parts), "join a run's parts: JSON reports or resume folders",
+     true},
     {"expect", "FILE", read_another, FIELD(expect), "known failures; may be repeated", true},
     {"write-expect", "FILE", read_word, FIELD(write_expect), "record this run's failures as known", true},
     {"baseline", "FILE", read_word, FIELD(baseline), "show what has changed since this JSON report", true},
@@ -189,8 +190,8 @@ static const Option all_options[] = {
      true},
     {"junit", "FILE", read_word, FIELD(outputs.junit), "write a JUnit report", true},
     {"html", "FILE", read_word, FIELD(outputs.html), "write a self-contained HTML report", true},
-    {"repro", "DIR", read_word, FIELD(outputs.repro),
-     "write a stand-alone C reproducer for each distinct failure", true},
+    {"repro", "DIR", read_word, FIELD(outputs.repro), "write a stand-alone C reproducer for each fault",
+     true},
     {"help", NULL, show_help, 0, "print this"},
     {"version", NULL, show_version, 0, "print the version"},
 };
@@ -262,7 +263,7 @@ static void check_together(const Options *options) {
              "or add it to a failure's replay command");
     }
     if (options->parts && options->parts->len == 0) {
-        quit(EXIT_BAD_USAGE, "--merge needs the JSON reports of the parts");
+        quit(EXIT_BAD_USAGE, "--merge needs the JSON reports or resume folders of the parts");
     }
     const char *language = g_strrstr(options->build_options, "-cl-std=CL");
     if (language &&

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "common/impl/sources.h"
-#include "common/report/outputs.h"
 #include "common/run/selection.h"
+
+// Paths, or NULL.
+typedef struct {
+    const char *json, *junit, *html, *repro;
+} Outputs;
 
 typedef struct {
     Selection selection;

@@ -53,9 +53,16 @@ static Finding failure_at(const Job *job, uint64_t input, Rule rule) {
     return finding;
 }
 
+// The failures of one rule.
+typedef struct {
+    uint64_t count;
+    Finding first;
+    size_t value; // The one that it shows.
+} Found;
+
 // Counts each input once, however many of its values are wrong in either run.
-static void tally_values(const Trial *trial, const uint8_t *first, const uint8_t *second, Tally *tally,
-                         size_t shown[RULE_COUNT]) {
+static void find_failures(const Trial *trial, const uint8_t *first, const uint8_t *second, const Tally *tally,
+                          Found found[RULE_COUNT]) {
     const Comparison *comparison = trial->comparison;
     uint8_t *counted = g_malloc0(tally->inputs / 8 + 1);
     for (size_t i = 0; i < comparison->values; i++) {
@@ -73,14 +80,14 @@ static void tally_values(const Trial *trial, const uint8_t *first, const uint8_t
         const bool unwritten = got == poison_word(FIRST_POISON, trial->value_bytes) &&
                                again == poison_word(SECOND_POISON, trial->value_bytes);
         const Rule rule = unwritten ? RULE_UNWRITTEN : RULE_EXACT;
-        Finding *finding = &tally->first[rule];
-        if (tally->broken[rule]++ == 0 || input < finding->lane) {
+        Finding *finding = &found[rule].first;
+        if (found[rule].count++ == 0 || input < finding->lane) {
             *finding = failure_at(trial->job, input, rule);
             finding->intermittent = !unwritten && got != again;
             finding->output_count = 1;
             finding->got[0] = (Value){comparison->type, got == want ? again : got};
             finding->want[0] = (Value){comparison->type, want};
-            shown[rule] = i;
+            found[rule].value = i;
         }
     }
     g_free(counted);
@@ -91,16 +98,20 @@ static void look_closer(const Trial *trial, Width width, const uint8_t *first, T
     comparison->put_input(comparison->context, batch_input(trial->spare, comparison->input_bytes));
     queue(trial, trial->spare, width, comparison->input_bytes, SECOND_POISON);
     const uint8_t *second = batch_wait(trial->spare);
-    size_t shown[RULE_COUNT] = {0};
-    tally_values(trial, first, second, tally, shown);
+    Found found[RULE_COUNT] = {0};
+    find_failures(trial, first, second, tally, found);
     if (overran(trial, first, FIRST_POISON) || overran(trial, second, SECOND_POISON)) {
-        const Finding finding = failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN);
-        tally_add_failure(tally, &finding);
+        found[RULE_OVERRUN] = (Found){1, failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN)};
     }
-    for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-        Finding *finding = &tally->first[rule];
-        if (finding->output_count > 0 && finding->order <= trial->job->standings[width].first_order[rule]) {
-            comparison->describe(comparison->context, trial->spare, width, shown[rule], finding);
+    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+        Finding *finding = &found[rule].first;
+        const Cell *before = cells_first_of(trial->job->earlier ? trial->job->earlier[width] : NULL, rule, 0);
+        if (finding->output_count > 0 && !(before && is_plainer(before->example, finding))) {
+            comparison->describe(comparison->context, trial->spare, width, found[rule].value, finding);
+        }
+        if (found[rule].count) {
+            tally_add_failures(tally, finding, found[rule].count);
+            job_remember(trial->job, width, tally->cells);
         }
     }
 }
@@ -112,6 +123,7 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
     g_autofree uint8_t *want = g_malloc(bytes);
     const Trial trial = {comparison, job, spare, value_bytes, bytes, want};
     comparison->put_input(comparison->context, batch_input(batch, comparison->input_bytes));
+    job_digest_inputs(job, batch_input(batch, comparison->input_bytes), comparison->input_bytes, tallies);
     bool is_first = true, in_doubt = false;
     FOR_EACH_WIDTH (width, job->widths) {
         // The input stays on the device for the later widths.
@@ -127,6 +139,7 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
             look_closer(&trial, width, output, &tallies[width]);
         }
     }
+    job_mark_tallies(job, tallies);
 }
 
 uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding *finding) {

@@ -1,5 +1,5 @@
 // Counts a block's plainest failures without the judge, so that a driver that is wrong everywhere takes
-// little longer than one that is right. It clears nothing, and leaves every failure that could be shown.
+// little longer than one that is right. It clears nothing, and leaves every failure that could be the worst.
 #include "common/elementwise/checker_state.h"
 #include "common/elementwise/findings.h"
 #include "reference/output.h"
@@ -97,62 +97,38 @@ static void chart_plain_failures(Checker *checker, uint32_t widths) {
     }
 }
 
-// A block's plain failures of one rule.
-typedef struct {
-    Rule rule;
-    bool has_first; // Every width has an earlier one to show.
-    uint64_t count;
-    double most_error;
-} Pile;
-
-static Pile pile_for(const Checker *checker, uint32_t widths, Rule rule) {
-    const uint64_t order = job_order(checker->job, checker->first_lane);
-    Pile pile = {rule, true, 0, 0};
-    FOR_EACH_WIDTH (width, widths) {
-        pile.has_first = pile.has_first && checker->standings[width].first_order[rule] < order;
-    }
-    return pile;
-}
-
-static void count_pile(Tally *tallies, uint32_t widths, Pile pile) {
-    FOR_EACH_WIDTH (width, pile.count ? widths : 0) {
-        tallies[width].broken[pile.rule] += pile.count;
-        tallies[width].most_error[pile.rule] = MAX(tallies[width].most_error[pile.rule], pile.most_error);
-    }
-}
-
-// Takes off the list, and counts, those that could be neither the first of their rule nor the worst.
+// Takes off the list, and counts, those that could not be the worst.
 static void settle_plain_failures(Checker *checker, uint32_t widths) {
     const Subject *subject = checker->subject;
     const bool real = is_real(subject->output_formats[0]);
-    Pile values = pile_for(checker, widths,
-                           !real || subject->output_count == 2  ? RULE_EXACT
-                           : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
-                                                                : RULE_ULP_BUDGET);
-    Pile nans = pile_for(checker, widths, RULE_NAN);
+    const Rule rule = !real || subject->output_count == 2  ? RULE_EXACT
+                      : is_rounded_only(checker->tightest) ? RULE_CORRECT_ROUNDING
+                                                           : RULE_ULP_BUDGET;
     // A failure wins a tie for the worst, so the limit is that of an input that comes first.
     const double limit = clearing_limit(subject, checker->standings, widths, (Bound){.force = UNBOUNDED}, 0) -
                          subject->slack[0];
-    size_t kept = 0;
+    Failure settled[BLOCK_LANES];
+    size_t kept = 0, count = 0, nans = 0;
+    double most_error = 0;
     for (size_t i = 0; i < checker->listed_count; i++) {
         const uint16_t lane = checker->listed[i];
         bool counted = false;
         if (checker->suspects[lane] & IN_BULK) {
             const double error = checker->errors[0][lane];
             const bool of_nan = error == DOUBLE_INFINITY;
-            counted = checker->suspects[lane] == (SUSPECT | IN_BULK) &&
-                      (of_nan ? nans.has_first : values.has_first && (!real || error < limit));
-            nans.count += counted & of_nan;
-            values.most_error = of_nan ? values.most_error : MAX(values.most_error, error);
+            counted = checker->suspects[lane] == (SUSPECT | IN_BULK) && (of_nan || !real || error < limit);
+            nans += counted & of_nan;
+            most_error = of_nan ? most_error : MAX(most_error, error);
+            settled[count] = (Failure){lane, of_nan ? RULE_NAN : rule, error};
         }
         checker->listed[kept] = lane;
         kept += !counted;
+        count += counted;
     }
-    values.count = checker->listed_count - kept - nans.count;
-    nans.most_error = DOUBLE_INFINITY;
     checker->listed_count = kept;
-    count_pile(checker->tallies, widths, values);
-    count_pile(checker->tallies, widths, nans);
+    count_failures(checker->tallies, widths, rule, count - nans, most_error);
+    count_failures(checker->tallies, widths, RULE_NAN, nans, DOUBLE_INFINITY);
+    place_failures(checker, widths, settled, count);
 }
 
 void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widths) {

@@ -22,13 +22,15 @@ Checker *checker_new(const Job *job, const Layout *layout, Tally *tallies, RunAg
     checker->run_again = run_again;
     checker->context = context;
     checker->screened = job->settings->screen != SCREEN_OFF;
-    checker->has_gaps = layout->variant.padded || subject->outputs[0]->defined || subject->rules.bound_at ||
-                        subject->rules.finite_only;
+    checker->has_gaps = layout->variant.padded || job->segment.first_judged || subject->outputs[0]->defined ||
+                        subject->rules.bound_at || subject->rules.finite_only;
     checker->tightest = bound_under_ceiling(subject->rules.bound, subject->rules.ceiling);
     return checker;
 }
 
-void checker_free(Checker *checker) {
+void checker_finish(Checker *checker) {
+    flush_failures(checker);
+    describe_examples(checker);
     g_aligned_free(checker);
 }
 
@@ -67,6 +69,7 @@ static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t 
     }
     if (checker->has_gaps) {
         find_gaps(checker, lanes);
+        memset(checker->undefined, true, checker->job->segment.first_judged);
     }
     for (size_t k = subject->output_count; k-- > 0;) {
         if (is_real(subject->output_formats[k])) {
@@ -183,6 +186,8 @@ static uint32_t widths_alike(const Checker *checker, const uint8_t *output, uint
 void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output, size_t first_lane,
                    Peak *peak) {
     checker->first_lane = first_lane;
+    checker->input = input;
+    checker->output = output;
     const uint64_t order = job_order(checker->job, checker->places ? 0 : first_lane);
     size_t most_lanes = 0;
     uint32_t left = 0;
@@ -218,5 +223,8 @@ void checker_check(Checker *checker, const uint8_t *input, const uint8_t *output
             raise_peak(checker, lanes, peak);
         }
         left &= ~widths;
+    }
+    if (checker->places) {
+        flush_failures(checker);
     }
 }

@@ -12,7 +12,9 @@ typedef const uint8_t *RunAgain(void *context);
 // The job, the layout and the tallies must outlive it.
 Checker *checker_new(const Job *job, const Layout *layout, Tally *tallies, RunAgain *run_again,
                      void *context);
-void checker_free(Checker *checker);
+
+// Completes the tallies, and frees it. The buffers that it has checked must still be there.
+void checker_finish(Checker *checker);
 
 // The largest error in a block, whether or not it passed; 0 if there is none.
 typedef struct {

@@ -1,5 +1,6 @@
 // The inside of a checker, shared by its stages: blocks (checker.c), bounds that differ from lane to lane
-// (lane_bounds.c), what the scans leave (suspects.c), plain failures (bulk.c) and single lanes (examine.c).
+// (lane_bounds.c), what the scans leave (suspects.c), plain failures (bulk.c), single lanes (examine.c) and
+// where the failures lie (failures.c).
 #pragma once
 
 #include "common/elementwise/checker.h"
@@ -12,6 +13,8 @@ enum {
     AUDITED = 4,
     IN_BULK = 8 /* A plain failure, whose error and chart bulk.c has settled. */
 };
+
+typedef struct FailureTable FailureTable;
 
 struct Checker {
     ArgumentBlock in;
@@ -33,8 +36,10 @@ struct Checker {
     void *context;
     const uint32_t *places;
     bool screened, has_gaps;
-    bool mostly_failures; // The last block's suspects were.
+    bool mostly_failures;                 // The last block's suspects were.
+    FailureTable *tables[ALL_WIDTHS + 1]; // By set of widths.
     // Of the current block.
+    const uint8_t *input, *output;
     size_t first_lane, nontrivial, listed_count;
     Bound tightest;
 };
@@ -77,6 +82,32 @@ static inline double surely_under(const Subject *subject, double limit) {
 
 // Evaluated once for a lane, and held against the screen's.
 const Truths *exact_truths(Checker *checker, size_t lane);
+
+_Noreturn void disagree(const Checker *checker, Arguments in);
+
+#define UNWRITTEN_VERDICT \
+    ((Verdict){JUDGED_FAIL, RULE_UNWRITTEN, OBSERVED_NOTHING, DOUBLE_INFINITY, DOUBLE_INFINITY})
+
+// In the current block.
+typedef struct {
+    uint16_t lane;
+    Rule rule;
+    double error;
+} Failure;
+
+static inline void count_failures(Tally *tallies, uint32_t widths, Rule rule, uint64_t count,
+                                  double most_error) {
+    FOR_EACH_WIDTH (width, count ? widths : 0) {
+        tallies[width].broken[rule] += count;
+        tallies[width].most_error[rule] = MAX(tallies[width].most_error[rule], most_error);
+    }
+}
+
+// Every failure that is counted is placed too. They reach the tallies' cells by the
+// next flush, which needs the buffers that they came from. Their examples are described after the last.
+void place_failures(Checker *checker, uint32_t widths, const Failure *failures, size_t count);
+void flush_failures(Checker *checker);
+void describe_examples(const Checker *checker);
 
 // Marks the lanes that are not judged, and finds the tightest bound on the others.
 void find_gaps(Checker *checker, size_t lanes);

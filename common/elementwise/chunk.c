@@ -1,5 +1,7 @@
 #include "common/elementwise/chunk.h"
 
+#include "common/elementwise/witnesses.h"
+
 typedef struct {
     const Layout *layout;
     const Job *job;
@@ -28,11 +30,9 @@ static const uint8_t *run_again(void *context) {
     Rerun *rerun = context;
     if (!rerun->second_output) {
         const size_t bytes = rerun->layout->input_bytes;
-        // With no spare, the batch's own output is given up.
-        Batch *batch = rerun->spare ? rerun->spare : rerun->batch;
-        memmove(batch_input(batch, bytes), batch_input(rerun->batch, bytes), bytes);
-        layout_queue(rerun->layout, rerun->job, batch, SECOND_POISON);
-        rerun->second_output = batch_wait(batch);
+        memcpy(batch_input(rerun->spare, bytes), batch_input(rerun->batch, bytes), bytes);
+        layout_queue(rerun->layout, rerun->job, rerun->spare, SECOND_POISON);
+        rerun->second_output = batch_wait(rerun->spare);
     }
     return rerun->second_output;
 }
@@ -50,25 +50,35 @@ static void check_guards(const Layout *layout, const Job *job, const uint8_t *ou
                 finding.rule = RULE_OVERRUN;
                 g_snprintf(finding.note, sizeof finding.note, "in a launch of %zu work-items",
                            layout_launch(layout, job, width).work_items);
-                tally_add_failure(&tallies[width], &finding);
+                tally_add_failures(&tallies[width], &finding, 1);
             }
         }
     }
 }
 
-// A failure that will be shown is labelled if a second run of the chunk gives another result there.
-static void label_intermittent(Rerun *rerun, const uint8_t *output, Tally *tallies) {
-    const Layout *layout = rerun->layout;
-    FOR_EACH_WIDTH (width, rerun->job->widths) {
-        for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-            Finding *finding = &tallies[width].first[rule];
-            for (size_t k = 0; finding->present && rule != RULE_UNWRITTEN && k < finding->output_count; k++) {
-                const size_t size = format_bytes(layout->variant.subject.output_formats[k]);
-                const size_t offset = layout->output_offsets[width][k] + finding->lane * size;
-                finding->intermittent |= memcmp(output + offset, run_again(rerun) + offset, size) != 0;
-            }
+// An example is labelled if a second run of the chunk gives another result there. That run is made only for
+// a new rule, or for an example that would not fail again outside its chunk.
+static void label_intermittent(Rerun *rerun, const uint8_t *output, Width width, uint32_t old_rules,
+                               const GArray *cells) {
+    for (uint32_t i = 0; cells && i < cells->len; i++) {
+        Finding *example = g_array_index(cells, Cell, i).example;
+        if (!example || example->rule == RULE_UNWRITTEN ||
+            ((old_rules & ONLY(example->rule)) && example->witness.lane_count > 0)) {
+            continue;
+        }
+        for (size_t k = 0; k < example->output_count; k++) {
+            example->intermittent |= layout_result(rerun->layout, output, width, k, example->lane) !=
+                                     layout_result(rerun->layout, run_again(rerun), width, k, example->lane);
         }
     }
+}
+
+static uint32_t rules_in(const GArray *cells) {
+    uint32_t rules = 0;
+    for (uint32_t i = 0; cells && i < cells->len; i++) {
+        rules |= ONLY(g_array_index(cells, Cell, i).region.rule);
+    }
+    return rules;
 }
 
 void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spare, Tally *tallies,
@@ -76,30 +86,36 @@ void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spar
     Rerun rerun = {layout, job, batch, spare, NULL};
     const uint8_t *input = batch_input(batch, layout->input_bytes);
     const uint8_t *output = batch_wait(batch);
-    g_autofree uint8_t *kept = spare ? NULL : g_memdup2(output, layout->output_bytes);
-    output = spare ? output : kept;
+    uint32_t old_rules[WIDTH_COUNT] = {0};
+    FOR_EACH_WIDTH (width, job->earlier ? job->widths : 0) {
+        old_rules[width] = rules_in(job->earlier[width]);
+    }
+    for (size_t k = 0; k < layout->variant.subject.arity; k++) {
+        job_digest_inputs(job, input + layout->argument_offsets[k],
+                          job_inputs(job) * format_bytes(layout->variant.subject.argument_formats[k]),
+                          tallies);
+    }
     Checker *checker = checker_new(job, layout, tallies, run_again, &rerun);
     for (size_t lane = 0; lane < layout->lanes; lane += BLOCK_LANES) {
         checker_check(checker, input, output, lane, peaks ? &peaks[lane / BLOCK_LANES] : NULL);
     }
-    checker_free(checker);
+    checker_finish(checker);
     check_guards(layout, job, output, tallies);
-    if (spare) {
-        label_intermittent(&rerun, output, tallies);
+    find_witnesses(job, spare, tallies);
+    rerun.second_output = NULL; // The search has used the spare.
+    FOR_EACH_WIDTH (width, job->widths) {
+        label_intermittent(&rerun, output, width, old_rules[width], tallies[width].cells);
     }
+    job_mark_tallies(job, tallies);
 }
 
-void chunk_merge_part(Job *part, const Tally *found, Tally *tallies) {
+void chunk_merge_part(Job *part, Tally *found, Tally *tallies) {
     FOR_EACH_WIDTH (width, part->widths) {
         tally_merge(&tallies[width], &found[width]);
-        Standing *standing = &part->standings[width];
+        tally_clear(&found[width]);
         const Standing own = tally_standing(&tallies[width]);
-        if (outranks(own.rank, own.order, standing)) {
-            standing->rank = own.rank;
-            standing->order = own.order;
-        }
-        for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-            standing->first_order[rule] = MIN(standing->first_order[rule], own.first_order[rule]);
+        if (outranks(own.rank, own.order, &part->standings[width])) {
+            part->standings[width] = own;
         }
     }
 }
@@ -110,35 +126,4 @@ void chunk_run_part(const Layout *layout, Job *part, Batch *batch, Batch *spare,
     layout_queue(layout, part, batch, FIRST_POISON);
     chunk_check(layout, part, batch, spare, found, peaks);
     chunk_merge_part(part, found, tallies);
-}
-
-// Does what --at does.
-static bool fails_alone(const Job *job, Width width, const Finding *finding, Batch *spare) {
-    const Arguments in = {
-        {finding->arguments[0].bits, finding->arguments[1].bits, finding->arguments[2].bits}};
-    Job alone = {job->group,
-                 {.kind = INPUTS_LISTED, .inputs = 1, .chunk_inputs = 1},
-                 ONLY(width),
-                 .settings = job->settings,
-                 .listed = &in};
-    g_autofree Tally *tallies = g_new0(Tally, WIDTH_COUNT);
-    alone.standings[width] = tally_standing(&tallies[width]);
-    const Layout layout = layout_of(&alone);
-    chunk_make_inputs(&layout, &alone, spare);
-    layout_queue(&layout, &alone, spare, FIRST_POISON);
-    chunk_check(&layout, &alone, spare, NULL, tallies, NULL);
-    return tallies[width].broken[finding->rule] > 0;
-}
-
-void chunk_try_alone(const Job *job, Batch *spare, Tally *tallies) {
-    const bool already_alone = job->segment.kind == INPUTS_LISTED && job->segment.inputs == 1;
-    FOR_EACH_WIDTH (width, job->widths) {
-        for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-            Finding *finding = &tallies[width].first[rule];
-            if (finding->present && finding->arity > 0) {
-                finding->fails_alone = already_alone || (job->segment.program == PROGRAM_PLAIN &&
-                                                         fails_alone(job, width, finding, spare));
-            }
-        }
-    }
 }

@@ -6,6 +6,7 @@
 #include "common/elementwise/segments.h"
 #include "common/elementwise/stage.h"
 #include "common/elementwise/sweep.h"
+#include "common/elementwise/witnesses.h"
 
 // Hunts and sweeps make many round trips, each of which depends on the last.
 static void start(Batch *batch, const Job *job) {
@@ -25,7 +26,6 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
         const Layout layout = layout_of(job);
         chunk_check(&layout, job, batch, spare, tallies, NULL);
     }
-    chunk_try_alone(job, spare, tallies);
 }
 
 const Engine elementwise_engine = {.forms = elementwise_forms,
@@ -36,4 +36,5 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .write_prototype = elementwise_write_prototype,
                                    .start = start,
                                    .finish = finish,
-                                   .stage = elementwise_stage};
+                                   .stage = elementwise_stage,
+                                   .plan_witness = elementwise_plan_witness};

@@ -4,11 +4,11 @@
 #include "common/run/link.h"
 #include "reference/output.h"
 
-static _Noreturn void disagree(const Checker *checker, size_t lane) {
+void disagree(const Checker *checker, Arguments in) {
     link_abandon(REPLY_HARNESS_ERROR,
                  "the screen of %s.%s disagrees with the reference at %s; --screen off avoids it",
                  catalog_function(checker->job->group.function)->name, type_name(checker->subject->type),
-                 arguments_text(checker->subject, arguments_at(&checker->in, lane)));
+                 arguments_text(checker->subject, in));
 }
 
 const Truths *exact_truths(Checker *checker, size_t lane) {
@@ -18,7 +18,7 @@ const Truths *exact_truths(Checker *checker, size_t lane) {
             subject_truths(checker->subject, BY_REFERENCE, arguments_at(&checker->in, lane));
         const Truths screened = checker->screened ? screened_truths(checker, lane) : checker->exact[lane];
         if (checker->screened && !screen_encloses(checker->subject, &screened, &checker->exact[lane])) {
-            disagree(checker, lane);
+            disagree(checker, arguments_at(&checker->in, lane));
         }
     }
     return &checker->exact[lane];
@@ -37,13 +37,11 @@ static bool is_only_input(const Checker *checker, uint64_t order) {
 }
 
 static bool could_be_shown(const Checker *checker, uint32_t widths, Verdict verdict, uint64_t order) {
-    const bool failed = verdict.outcome == JUDGED_FAIL;
-    const int64_t rank = error_rank(verdict.most_error, failed);
+    const int64_t rank = error_rank(verdict.most_error, verdict.outcome == JUDGED_FAIL);
     bool shown = is_only_input(checker, order);
     FOR_EACH_WIDTH (width, widths) {
         const Standing *standing = &checker->standings[width];
-        shown = shown || (rank >= standing->rank && could_be_worst(checker, width, verdict, order)) ||
-                (failed && order < standing->first_order[verdict.rule]);
+        shown = shown || (rank >= standing->rank && could_be_worst(checker, width, verdict, order));
     }
     return shown;
 }
@@ -60,14 +58,16 @@ static bool could_raise_ceiling(const Checker *checker, uint32_t widths, Verdict
     return raises;
 }
 
-static void count_verdict(Tally *tallies, uint32_t widths, Verdict verdict, double error, uint64_t times) {
-    FOR_EACH_WIDTH (width, verdict.outcome == JUDGED_FAIL ? widths : 0) {
-        tallies[width].broken[verdict.rule] += times;
-        tallies[width].most_error[verdict.rule] = MAX(tallies[width].most_error[verdict.rule], error);
+// `error` counts toward the rule's largest. The verdict's own, which is the same whichever lanes happened to
+// need MPFR, goes to the cell.
+static void count_verdict(Checker *checker, size_t lane, uint32_t widths, Verdict verdict, double error) {
+    if (verdict.outcome == JUDGED_FAIL) {
+        count_failures(checker->tallies, widths, verdict.rule, 1, error);
+        place_failures(checker, widths, &(Failure){(uint16_t)lane, verdict.rule, verdict.most_error}, 1);
+        return;
     }
-    FOR_EACH_WIDTH (width,
-                    verdict.outcome != JUDGED_FAIL && verdict.observation != OBSERVED_NOTHING ? widths : 0) {
-        tallies[width].observed[verdict.observation] += times;
+    FOR_EACH_WIDTH (width, verdict.observation != OBSERVED_NOTHING ? widths : 0) {
+        checker->tallies[width].observed[verdict.observation]++;
     }
 }
 
@@ -91,10 +91,6 @@ static void keep_findings(Checker *checker, size_t lane, uint32_t widths, const 
             standing->rank = error_rank(finding.error, finding.failed);
             standing->order = order;
         }
-        if (finding.failed && order < standing->first_order[finding.rule]) {
-            tally->first[finding.rule] = finding;
-            standing->first_order[finding.rule] = order;
-        }
     }
 }
 
@@ -116,15 +112,18 @@ static Verdict examine(Checker *checker, size_t lane, uint32_t widths, const uin
     }
     const bool cleared_wrongly = !(why & SUSPECT) && verdict.outcome != JUDGED_PASS;
     if (cleared_wrongly || (first.outcome != JUDGED_UNSURE && first.outcome != verdict.outcome)) {
-        disagree(checker, lane);
+        disagree(checker, arguments_at(&checker->in, lane));
     }
     // Charts and ceilings must not depend on which lanes happened to need MPFR.
     const double error = first.outcome == JUDGED_UNSURE ? verdict.least_error : first.least_error;
-    count_verdict(checker->tallies, widths, verdict,
+    Verdict counted = verdict;
+    counted.most_error = why & IN_BULK                    ? checker->errors[0][lane]
+                         : first.outcome == JUDGED_UNSURE ? verdict.most_error
+                                                          : first.most_error;
+    count_verdict(checker, lane, widths, counted,
                   why & IN_BULK ? checker->errors[0][lane]
                   : vague       ? verdict.least_error
-                                : error,
-                  1);
+                                : error);
     if (shown) {
         keep_findings(checker, lane, widths, got, verdict);
     }
@@ -156,10 +155,8 @@ static void examine_poisoned(Checker *checker, size_t lane, Width width, uint64_
     for (size_t k = 0; k < checker->subject->output_count && k < MAX_OUTPUTS; k++) {
         const Format format = checker->subject->output_formats[k];
         if (got[k] == poison_of(format, FIRST_POISON) && again[k] != got[k]) {
-            const Verdict unwritten = {JUDGED_FAIL, RULE_UNWRITTEN, OBSERVED_NOTHING, DOUBLE_INFINITY,
-                                       DOUBLE_INFINITY};
-            count_verdict(checker->tallies, ONLY(width), unwritten, DOUBLE_INFINITY, 1);
-            keep_findings(checker, lane, ONLY(width), got, unwritten);
+            count_verdict(checker, lane, ONLY(width), UNWRITTEN_VERDICT, DOUBLE_INFINITY);
+            keep_findings(checker, lane, ONLY(width), got, UNWRITTEN_VERDICT);
             return;
         }
     }
@@ -178,10 +175,8 @@ static bool is_plain_wrong_zero(const Checker *checker, size_t lane, uint64_t go
 }
 
 void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths) {
-    struct {
-        Verdict first;
-        uint64_t count;
-    } zeros[UNLISTED + 1] = {0};
+    Verdict of_zeros[UNLISTED + 1];
+    uint32_t zeros_judged = 0;
     for (size_t i = 0; i < checker->listed_count; i++) {
         const size_t lane = checker->listed[i];
         uint64_t got[MAX_OUTPUTS] = {0};
@@ -193,14 +188,12 @@ void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths) 
             examine(checker, lane, widths, got);
         } else {
             const Prescription kind = prescription_of(checker->subject, 0, arguments_at(&checker->in, lane));
-            if (zeros[kind].count++ == 0) {
-                zeros[kind].first = examine(checker, lane, widths, got);
+            if (zeros_judged & ONLY(kind)) {
+                count_verdict(checker, lane, widths, of_zeros[kind], 0);
+            } else {
+                of_zeros[kind] = examine(checker, lane, widths, got);
+                zeros_judged |= ONLY(kind);
             }
-        }
-    }
-    for (size_t kind = 0; kind < G_N_ELEMENTS(zeros); kind++) {
-        if (zeros[kind].count > 1) {
-            count_verdict(checker->tallies, widths, zeros[kind].first, 0, zeros[kind].count - 1);
         }
     }
 }

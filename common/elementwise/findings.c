@@ -11,6 +11,7 @@ static void note_how_called(const Job *job, const Variant *variant, Arguments in
         Literal page[BLOCK_ROWS];
         literal_page(job, variant, page);
         const uint32_t positions = page[finding->lane % BLOCK_LANES / ROW_LANES].positions;
+        finding->witness.literal_positions = positions;
         for (uint32_t k = 0; k < finding->arity; k++) {
             if (positions & ONLY(k)) {
                 g_string_append_printf(note, "%s%u", note->len ? " and " : "written as a literal: argument ",
@@ -37,7 +38,6 @@ Finding describe_call(const Job *job, const Variant *variant, Width width, uint6
     Finding finding = job_finding(job, lane);
     finding.failed = call.verdict.outcome == JUDGED_FAIL;
     finding.rule = call.verdict.rule;
-    finding.bound = judge_bound(subject, call.in);
     finding.arity = (uint32_t)subject->arity;
     finding.output_count = (uint32_t)subject->output_count;
     for (size_t k = 0; k < subject->arity; k++) {
@@ -54,7 +54,13 @@ Finding describe_call(const Job *job, const Variant *variant, Width width, uint6
     if (is_real(subject->output_formats[0])) {
         finding.error = call.verdict.most_error;
         g_strlcpy(finding.exact, truth_text(call.exact->outputs[0]).text, sizeof finding.exact);
+        g_autofree char *budget = bound_text(judge_bound(subject, call.in));
+        g_strlcpy(finding.budget, budget, sizeof finding.budget);
     }
+    finding.witness.composition = variant->composition_number;
+    finding.witness.padded = variant->padded;
+    // The one input of --at is alone already, even as a literal.
+    finding.fails_alone = job->segment.kind == INPUTS_LISTED && job->segment.inputs == 1;
     note_how_called(job, variant, call.in, &finding);
     return finding;
 }

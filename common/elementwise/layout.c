@@ -4,10 +4,6 @@
 #include <emmintrin.h>
 #endif
 
-static size_t lanes_a_call(const Variant *variant, Width width) {
-    return variant->padded ? width_lanes(V4) : width_lanes(width);
-}
-
 Layout layout_of(const Job *job) {
     return layout_for(job, job_inputs(job));
 }
@@ -19,7 +15,9 @@ Layout layout_for(const Job *job, size_t inputs) {
     const Subject *subject = &variant->subject;
     const size_t granule = (size_t)ROW_LANES * variant->local_size * variant->per_item;
     // One listed input is judged in every row where each row has other literals.
-    const size_t judged = job->segment.program == PROGRAM_LISTED_LITERAL ? BLOCK_LANES : inputs;
+    const size_t judged = job->segment.program == PROGRAM_LISTED_LITERAL ? BLOCK_LANES
+                          : job->segment.judged_lanes ? job->segment.first_judged + job->segment.judged_lanes
+                                                      : inputs;
     layout.lanes = round_up(inputs, job->segment.work_items ? BLOCK_LANES : MAX(granule, BLOCK_LANES));
     if (layout.lanes > round_up(job->segment.chunk_inputs, LAUNCH_GRANULE) &&
         job->segment.kind != INPUTS_LISTED) {

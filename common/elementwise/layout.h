@@ -52,6 +52,21 @@ LANE uint64_t packed_at(int32_t bits, const void *packed, size_t lane) {
                         : ((const uint8_t *)packed)[lane];
 }
 
+static inline Arguments layout_arguments(const Layout *layout, const uint8_t *input, size_t lane) {
+    Arguments in = {{0}};
+    for (size_t k = 0; k < layout->variant.subject.arity && k < MAX_ARGUMENTS; k++) {
+        in.bits[k] = packed_at(layout->variant.subject.argument_formats[k].bits,
+                               input + layout->argument_offsets[k], lane);
+    }
+    return in;
+}
+
+static inline uint64_t layout_result(const Layout *layout, const uint8_t *output, Width width, size_t k,
+                                     size_t lane) {
+    return packed_at(layout->variant.subject.output_formats[k].bits,
+                     output + layout->output_offsets[width][k], lane);
+}
+
 LANE void store_packed(int32_t bits, void *packed, size_t lane, uint64_t value) {
     if (bits == 64) {
         ((uint64_t *)packed)[lane] = value;

@@ -6,7 +6,7 @@
 
 const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", NULL};
 
-// Replay commands and expectation files hold these numbers.
+// Replay commands hold these numbers.
 enum {
     SEGMENT_SPECIAL,
     SEGMENT_AIMED,
@@ -26,6 +26,8 @@ enum {
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
     ALWAYS_EXHAUSTIVE = 1 << 16
 };
+
+_Static_assert(SAMPLE_INPUTS % CHUNK_INPUTS == 0, "a chunk is in a sample or outside it");
 
 typedef struct {
     Group group;
@@ -73,7 +75,7 @@ static uint64_t aimed_inputs(const Planner *planner) {
         return planner->effort.inputs;
     }
     if (level == LEVEL_QUICK && group.form == FORM_BUFFER && group.mode == MODE_STRICT) {
-        return (planner->function->traits & THOROUGH) || planner->settings->impl.given ? 1 << 20 : 1 << 17;
+        return planner->effort.thorough ? 1 << 20 : 1 << 17;
     }
     return UINT64_C(1) << (group.form == FORM_BUFFER ? in_buffer_form : in_other_forms)[level];
 }

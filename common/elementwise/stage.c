@@ -30,8 +30,7 @@ static void check_guards(Scene *scene, const Layout *layout, Width width) {
 static void check_results(Scene *scene, const Layout *layout, Width width, const Finding *finding,
                           size_t lane, size_t period) {
     const Subject *subject = &layout->variant.subject;
-    const Arguments in = {
-        {finding->arguments[0].bits, finding->arguments[1].bits, finding->arguments[2].bits}};
+    const Arguments in = finding_arguments(finding);
     const Truths truths = subject_truths(subject, BY_REFERENCE, in);
     uint64_t want[MAX_OUTPUTS] = {0};
     for (size_t k = 0; k < subject->output_count; k++) {

@@ -3,6 +3,7 @@
 #include "common/catalog/terms.h"
 #include "common/elementwise/chunk.h"
 #include "common/elementwise/sweep_pass.h"
+#include "common/elementwise/witnesses.h"
 #include "common/run/link.h"
 
 bool sweep_is_possible(Group group, const Settings *settings) {
@@ -57,7 +58,7 @@ static void check_suspects(const SweepPass *pass, const SweepReport *report, Job
             count = 0;
         }
     }
-    checker_free(checker);
+    checker_finish(checker);
     chunk_merge_part(part, found, tallies);
 }
 
@@ -124,7 +125,7 @@ static Job host_job(const Job *job, uint64_t input) {
 
 // So that it replays under either screen.
 static void name_host_chunk(const Job *job, Finding *finding) {
-    if (finding->present) {
+    if (finding && finding->present) {
         const uint64_t input = job_first_input(job) + (finding->order - job_order(job, 0));
         const Job part = host_job(job, input);
         const Finding placed = job_finding(&part, input - job_first_input(&part));
@@ -138,9 +139,11 @@ void sweep(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT
     Job whole = *job;
     const uint64_t first = job_first_input(job);
     const uint64_t step = job->segment.host_chunk_inputs;
-    // The first host chunk gives the error to beat, where no earlier job has; after that, a retry is futile.
+    // The host takes a sample's inputs, whose values it must see. Its first chunk gives the error to beat,
+    // where no earlier job has; after that, a retry is futile.
+    const uint64_t start = MAX(first, job->segment.sample_widths ? SAMPLE_INPUTS : 0);
     for (uint64_t input = first; input < first + job_inputs(job); input += step) {
-        if (input <= first + step && sweep_from(input, &whole, spare, tallies)) {
+        if (input >= start && input <= start + step && sweep_from(input, &whole, spare, tallies)) {
             break;
         }
         Job part = host_job(&whole, input);
@@ -151,8 +154,9 @@ void sweep(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT
     }
     FOR_EACH_WIDTH (width, job->widths) {
         name_host_chunk(job, &tallies[width].worst);
-        for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-            name_host_chunk(job, &tallies[width].first[rule]);
+        for (uint32_t i = 0; tallies[width].cells && i < tallies[width].cells->len; i++) {
+            name_host_chunk(job, g_array_index(tallies[width].cells, Cell, i).example);
         }
     }
+    find_witnesses(job, spare, tallies);
 }

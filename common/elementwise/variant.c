@@ -28,6 +28,7 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
         const Composition *composition = &function->compositions[program - PROGRAM_FIRST_COMPOSITION];
         variant = (Variant){.subject = subject_of(composition->definition, NULL, group.type),
                             .composition = composition->expression,
+                            .composition_number = program - PROGRAM_FIRST_COMPOSITION + 1,
                             .inputs = composition->inputs,
                             .count_positions = composition->count_positions,
                             .per_item = 1};

@@ -26,7 +26,8 @@ enum { LOCAL_SIZE_ON_A_CPU = 256 };
 
 typedef struct {
     Subject subject;
-    const char *composition; // Or NULL, for the plain call.
+    const char *composition;     // Or NULL, for the plain call.
+    uint32_t composition_number; // From 1.
     const Share *inputs;
     uint32_t scalar_positions, count_positions;
     uint32_t per_item; // Calls that each work-item makes.
@@ -35,6 +36,10 @@ typedef struct {
 } Variant;
 
 Variant variant_of(Group group, uint32_t program, const Settings *settings);
+
+static inline size_t lanes_a_call(const Variant *variant, Width width) {
+    return variant->padded ? width_lanes(V4) : width_lanes(width);
+}
 
 // Only a grid's lists are filled, which is enough to tell its size.
 void variant_grid(const Variant *variant, const Function *function, InputKind kind, Stream *stream);

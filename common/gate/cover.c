@@ -6,46 +6,45 @@ enum { AXIS_WIDTH, AXIS_FORM, AXIS_MODE, AXIS_COUNT };
 typedef struct {
     uint32_t places[AXIS_COUNT];
     const char *names[AXIS_COUNT];
-    char *text;
-    bool covered;
-} Cell;
+    bool is_wanted, covered;
+} Point;
 
 // A set of places on each axis.
 typedef struct {
     uint32_t masks[AXIS_COUNT];
 } Box;
 
-static bool holds(Box box, const Cell *cell) {
+static bool holds(Box box, const Point *point) {
     bool inside = true;
     for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
-        inside = inside && (box.masks[axis] & ONLY(cell->places[axis]));
+        inside = inside && (box.masks[axis] & ONLY(point->places[axis]));
     }
     return inside;
 }
 
-// How many cells it holds, or 0 if any has another text.
-static size_t agreeing(const Cell *cells, size_t count, Box box, const char *text) {
+// How many points it holds, or 0 if any is not wanted.
+static size_t agreeing(const Point *points, size_t count, Box box) {
     size_t inside = 0;
-    for (const Cell *cell = cells; cell < cells + count; cell++) {
-        if (holds(box, cell) && g_strcmp0(cell->text, text) != 0) {
+    for (const Point *point = points; point < points + count; point++) {
+        if (holds(box, point) && !point->is_wanted) {
             return 0;
         }
-        inside += holds(box, cell);
+        inside += holds(box, point);
     }
     return inside;
 }
 
-// Each axis in turn is opened wholly, or else to each place that adds a cell.
-static Box grow_box(const Cell *cells, size_t count, const Cell *seed) {
+// Each axis in turn is opened wholly, or else to each place that adds a point.
+static Box grow_box(const Point *points, size_t count, const Point *seed) {
     Box box = {{ONLY(seed->places[0]), ONLY(seed->places[1]), ONLY(seed->places[2])}};
     for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
         Box wider = box;
         wider.masks[axis] = UINT32_MAX;
-        box = agreeing(cells, count, wider, seed->text) ? wider : box;
-        for (const Cell *cell = cells; cell < cells + count; cell++) {
+        box = agreeing(points, count, wider) ? wider : box;
+        for (const Point *point = points; point < points + count; point++) {
             wider = box;
-            wider.masks[axis] |= ONLY(cell->places[axis]);
-            if (!holds(box, cell) && holds(wider, cell) && agreeing(cells, count, wider, seed->text)) {
+            wider.masks[axis] |= ONLY(point->places[axis]);
+            if (!holds(box, point) && holds(wider, point) && agreeing(points, count, wider)) {
                 box = wider;
             }
         }
@@ -53,58 +52,44 @@ static Box grow_box(const Cell *cells, size_t count, const Cell *seed) {
     return box;
 }
 
-static void append_axis(GString *lines, const Cell *cells, size_t count, size_t axis, uint32_t mask) {
+static void append_axis(GString *lines, const Point *points, size_t count, size_t axis, uint32_t mask) {
     char separator = '.';
     for (uint32_t left = mask == UINT32_MAX ? 0 : mask; left; left &= left - 1) {
-        const Cell *cell = cells;
-        while (cell < cells + count - 1 && cell->places[axis] != (uint32_t)__builtin_ctz(left)) {
-            cell++;
+        const Point *point = points;
+        while (point < points + count - 1 && point->places[axis] != (uint32_t)__builtin_ctz(left)) {
+            point++;
         }
-        g_string_append_printf(lines, "%c%s", separator, cell->names[axis]);
+        g_string_append_printf(lines, "%c%s", separator, point->names[axis]);
         separator = '|';
     }
 }
 
-static void append_lines(GString *lines, Group group, Cell *cells, size_t count) {
-    const char *opening = "\n";
-    for (const Cell *seed = cells; seed < cells + count; seed++) {
-        if (!seed->text || seed->covered) {
+Texts *cover_cases(uint32_t function, Type type, IsWanted *is_wanted, void *context) {
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Point));
+    for (Group group = {function, type, .form = UINT32_MAX};
+         group_next(&group) && group.function == function && group.type == type;) {
+        FOR_EACH_WIDTH (width, group_widths(group)) {
+            const Point point = {{width, group.form, group.mode},
+                                 {width_name(width), form_name(group), mode_name(group.mode)},
+                                 is_wanted(context, group, width)};
+            g_array_append_val(all, point);
+        }
+    }
+    Point *const points = &g_array_index(all, Point, 0);
+    Texts *patterns = NULL;
+    for (const Point *seed = points; seed < points + all->len; seed++) {
+        if (!seed->is_wanted || seed->covered) {
             continue;
         }
-        const Box box = grow_box(cells, count, seed);
-        g_string_append_printf(lines, "%s%s.%s", opening, catalog_function(group.function)->name,
-                               type_name(group.type));
+        const Box box = grow_box(points, all->len, seed);
+        g_autoptr(GString) parts = g_string_new(NULL);
         for (size_t axis = AXIS_COUNT; axis-- > 0;) {
-            append_axis(lines, cells, count, axis, box.masks[axis]);
+            append_axis(parts, points, all->len, axis, box.masks[axis]);
         }
-        g_string_append_printf(lines, ",%s\n", seed->text);
-        for (Cell *cell = cells; cell < cells + count; cell++) {
-            cell->covered = cell->covered || holds(box, cell);
-        }
-        opening = "";
-    }
-}
-
-static void clear_cell(void *cell) {
-    g_free(((Cell *)cell)->text);
-}
-
-char *cover_catalog(DescribeCase *describe, void *context) {
-    GString *lines = g_string_new(NULL);
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
-    g_array_set_clear_func(cells, clear_cell);
-    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-        FOR_EACH_WIDTH (width, group_widths(group)) {
-            const Cell cell = {{width, group.form, group.mode},
-                               {width_name(width), form_name(group), mode_name(group.mode)},
-                               describe(context, group, width)};
-            g_array_append_val(cells, cell);
-        }
-        Group next = group;
-        if (!group_next(&next) || next.function != group.function || next.type != group.type) {
-            append_lines(lines, group, &g_array_index(cells, Cell, 0), cells->len);
-            g_array_set_size(cells, 0);
+        texts_add(&patterns, "%s.%s%s", catalog_function(function)->name, type_name(type), parts->str);
+        for (Point *point = points; point < points + all->len; point++) {
+            point->covered = point->covered || holds(box, point);
         }
     }
-    return g_string_free(lines, FALSE);
+    return patterns;
 }

@@ -3,9 +3,7 @@
 
 #include "common/run/selection.h"
 
-// A text to free, or NULL.
-typedef char *DescribeCase(void *context, Group group, Width width);
+typedef bool IsWanted(void *context, Group group, Width width);
 
-// Lines of "pattern,text", in catalog order. Each pattern matches only cases that have that very text, and
-// every case that has a text is matched. Free it.
-char *cover_catalog(DescribeCase *describe, void *context);
+// Patterns that match the wanted cases of this function and type, and no others. They may overlap. Free them.
+Texts *cover_cases(uint32_t function, Type type, IsWanted *is_wanted, void *context);

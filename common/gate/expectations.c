@@ -2,297 +2,242 @@
 
 #include <fnmatch.h>
 
-#include "common/report/tally_read.h"
-#include "common/run/witness.h"
-#include "common/support/quit.h"
+#include "common/gate/line.h"
 #include "common/support/text.h"
 
-enum { MAX_EXPECTATIONS_BYTES = 4 << 20 };
+enum { MAX_EXPECTATIONS_BYTES = 16 << 20 };
 
-struct Expectations {
-    json_t *entries;    // By case name.
-    json_t *files;      // Of {path, and a member for each of its @ lines}.
-    char *first_unused; // A line whose pattern matches no case.
-    size_t unused;
-};
+const char *const heading_names[HEADING_COUNT] = {"format",   "device",       "platform",
+                                                  "language", "capabilities", "plan"};
 
+// The lines that count for a case are all from one file.
 typedef struct {
-    const char *name, *halted;
-} Status;
+    GPtrArray *lines;
+    uint32_t file;
+} Listing;
 
-static const Status statuses[] = {{"Fail"},
-                                  {"MayFail"},
-                                  {"Flake"},
-                                  {"Crash", "crash"},
-                                  {"Timeout", "timeout"},
-                                  {"BuildError", "build_error"},
-                                  {"Skip"},
-                                  {"Pass"}};
-
-const char *status_for_halt(const char *halted) {
-    for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++) {
-        if (g_strcmp0(statuses[i].halted, halted) == 0) {
-            return statuses[i].name;
-        }
-    }
-    return NULL;
+static void free_listing(void *listing) {
+    g_ptr_array_unref(((Listing *)listing)->lines);
+    g_free(listing);
 }
 
-static const char *read_status(const char *source, const char *word) {
-    for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++) {
-        if (g_ascii_strcasecmp(word, statuses[i].name) == 0 || g_strcmp0(word, statuses[i].halted) == 0) {
-            return statuses[i].name;
-        }
-    }
-    quit(EXIT_BAD_USAGE,
-         "%s: '%.60s' is not a status; a line is pattern,Status with Fail, MayFail, Flake, Crash, Timeout, "
-         "BuildError, Skip or Pass",
-         source, word);
-}
-
-// "RULE", "RULE up to ULPS", or a witness.
-static void read_detail(json_t *entry, char *field) {
-    if (is_witness(field)) {
-        json_array_append_new(json_object_get(entry, "witnesses"), any_string(field));
-        return;
-    }
-    g_autofree char *rule = g_strndup(field, strcspn(field, " "));
-    const char *rest = field + strlen(rule);
-    char *end = field + strlen(rule);
-    const double ceiling =
-        g_str_has_prefix(rest, " up to ") ? g_ascii_strtod(rest + strlen(" up to"), &end) : 0;
-    json_t *rules = json_object_get(entry, "rules");
-    if (rule_named(rule) == RULE_COUNT || *end || !(ceiling >= 0) || json_object_get(rules, rule)) {
-        quit(EXIT_BAD_USAGE,
-             "%s: '%.60s' is neither a further rule, as in 'ulp-budget up to 24', nor a witness, as in "
-             "'at 0x1p3 -129'",
-             text_of(entry, "source"), field);
-    }
-    json_object_set_new(rules, rule, *rest && isfinite(ceiling) ? json_real(ceiling) : json_null());
-}
-
-static bool list_group(Expectations *expectations, const char *pattern, Group group, json_t *entry) {
-    bool any = false;
-    FOR_EACH_WIDTH (width, group_widths(group)) {
-        if (pattern_matches(pattern, group, width)) {
-            json_object_set(expectations->entries, case_name(group, width).text, entry);
-            any = true;
-        }
-    }
-    const json_t *witnesses = json_object_get(entry, "witnesses");
-    for (size_t i = 0; any && i < json_array_size(witnesses); i++) {
-        const char *problem = witness_problem(text_at(witnesses, i), group, text_of(entry, "source"));
-        if (problem) {
-            quit(EXIT_BAD_USAGE, "%s", problem);
-        }
-    }
-    return any;
-}
-
-// A file may serve programs with other catalogs, so a pattern that matches nothing here is no error.
-static void list_cases(Expectations *expectations, const char *pattern, json_t *entry) {
-    bool any = false;
+void visit_matches(const char *pattern, VisitCase *visit, void *context) {
     for (uint32_t function = 0; function < catalog_size(); function++) {
         Group group = BEFORE_FIRST_GROUP;
         group.function = function;
         for (const bool named = pattern_may_match(pattern, function);
              named && group_next(&group) && group.function == function;) {
-            any = list_group(expectations, pattern, group, entry) || any;
+            FOR_EACH_WIDTH (width, group_widths(group)) {
+                if (pattern_matches(pattern, group, width)) {
+                    visit(context, group, width);
+                }
+            }
         }
-    }
-    if (!any && expectations->unused++ == 0) {
-        g_autofree char *advice = pattern_advice(pattern);
-        expectations->first_unused = g_strdup_printf("%s: %s", text_of(entry, "source"), advice);
     }
 }
 
-// Drops a spreadsheet's quotes, and leaves one blank between words.
-static char *tidy(char *field) {
-    char *kept = g_strstrip(g_strdelimit(field, "\t\"", ' '));
-    for (const char *at = field; *at; at++) {
-        if (*at != ' ' || at[1] != ' ') {
-            *kept++ = *at;
-        }
+typedef struct {
+    Expectations *expectations;
+    const FileLine *file_line;
+    Expectation *line; // As read for the last case's function and type.
+    Group group;
+} Reading;
+
+static void list_case(void *context, Group group, Width width) {
+    Reading *reading = context;
+    const Expectation *said = reading->file_line->said;
+    if (!reading->line || group.function != reading->group.function || group.type != reading->group.type) {
+        g_clear_pointer(&reading->line, expectation_release);
+        reading->line = line_read(said->source, said->text, said->plan, &group);
+        reading->group = group;
     }
-    *kept = '\0';
-    return field;
+    const char *name = kept_text(case_name(group, width).text);
+    Listing *listing = g_hash_table_lookup(reading->expectations->by_case, name);
+    if (!listing || !is_one_fault(said) || listing->file != reading->file_line->file ||
+        (listing->lines->len > 0 && ((const Expectation *)listing->lines->pdata[0])->status == LISTED_SKIP)) {
+        listing = g_memdup2(&(Listing){lines_new(), reading->file_line->file}, sizeof *listing);
+        g_hash_table_insert(reading->expectations->by_case, (char *)name, listing);
+    }
+    bool is_new = said->status != LISTED_PASS;
+    FOR_EACH_LINE (line, listing->lines) {
+        is_new = is_new && line->text != said->text; // Patterns may overlap.
+    }
+    if (is_new && listing->lines->len == MAX_KNOWN_REGIONS) {
+        quit(EXIT_BAD_USAGE, "%s: %s has more faults than the limit of %d", said->source, name,
+             MAX_KNOWN_REGIONS);
+    }
+    if (is_new) {
+        lines_add(&listing->lines, reading->line);
+    }
 }
 
 // Its value is the rest of the line, since a device's name may hold anything.
-static void read_heading(json_t *file, const char *source, char *line) {
-    static const char *const keys[] = {"format",       "device", "platform", "language",
-                                       "capabilities", "plan",   NULL};
+static Heading read_heading(ExpectationFile *file, const char *source, char *line) {
     const size_t length = strcspn(line, ",;");
     char *value = line + length + (line[length] != '\0');
     line[length] = '\0';
     for (size_t end = strlen(value); end > 0 && strchr(",; \t", value[end - 1]); end--) {
         value[end - 1] = '\0';
     }
-    const char *key = tidy(line) + 1;
-    if (!g_strv_contains(keys, key) || json_object_get(file, key)) {
+    const Heading heading = (Heading)index_of_name(heading_names, HEADING_COUNT, tidy_field(line) + 1);
+    if (heading == HEADING_COUNT || file->headings[heading]) {
         quit(EXIT_BAD_USAGE, "%s: '%.60s' is %s", source, line,
-             json_object_get(file, key) ? "given twice" : "not a heading that this ulpgate knows");
+             heading < HEADING_COUNT ? "given twice" : "not a heading that this ulpgate knows");
     }
-    json_object_set_new(file, key, any_string(tidy(value)));
-    if (g_str_equal(key, "format") && g_ascii_strtod(value, NULL) != EXPECTATIONS_FORMAT) {
-        quit(EXIT_BAD_USAGE, "%s: this ulpgate reads format %d, not '%.20s'", source, EXPECTATIONS_FORMAT,
-             value);
+    file->headings[heading] = kept_text(tidy_field(value));
+    const double format = g_ascii_strtod(value, NULL);
+    if (heading == HEADING_FORMAT && format != 1 && format != EXPECTATIONS_FORMAT) {
+        quit(EXIT_BAD_USAGE, "%s: this ulpgate reads formats 1 and %d, not '%.20s'", source,
+             EXPECTATIONS_FORMAT, value);
     }
+    return heading;
 }
 
-static void read_line(Expectations *expectations, json_t *file, const char *source, char *line) {
-    if (line[strspn(line, " \t\"")] == '@') {
-        read_heading(file, source, line);
-        return;
-    }
-    line[strcspn(line, "#")] = '\0';
-    if (!line[strspn(line, " \t\",;")]) {
-        return;
-    }
-    g_auto(GStrv) fields = g_strsplit_set(line, ",;", -1);
-    g_autoptr(json_t) entry = json_pack(
-        "{s:s, s:o, s:{}, s:[], s:O*}", "status", read_status(source, tidy(fields[fields[1] != NULL])),
-        "source", any_string(source), "rules", "witnesses", "plan", json_object_get(file, "plan"));
-    if (!fields[1] || !*tidy(fields[0])) {
+// A file may serve programs with other catalogs, so a pattern that matches nothing here is no error.
+static void read_entry(Expectations *expectations, FileLine *line, const char *source, char *text) {
+    const char *plan = g_array_index(expectations->files, ExpectationFile, line->file).headings[HEADING_PLAN];
+    const char *pattern = strsep(&text, ",;");
+    line->said = line_read(source, text ? text : pattern, plan ? plan : "", NULL);
+    line->pattern = kept_text(tidy_field((char *)pattern));
+    if (!text || !*line->pattern) {
         quit(EXIT_BAD_USAGE, "%s: the pattern is missing; a line is pattern,Status", source);
     }
-    for (char **field = fields + 2; *field; field++) {
-        if (*tidy(*field)) {
-            read_detail(entry, *field);
+    Reading reading = {expectations, line};
+    visit_matches(line->pattern, list_case, &reading);
+    if (!reading.line && expectations->unused++ == 0) {
+        g_autofree char *advice = pattern_advice(line->pattern);
+        expectations->first_unused = kept_format("%s: %s", source, advice);
+    }
+    g_clear_pointer(&reading.line, expectation_release);
+}
+
+static void read_line(Expectations *expectations, const char *source, const char *whole) {
+    const uint32_t file = expectations->files->len - 1;
+    FileLine line = {file, g_intern_string(whole), "", HEADING_COUNT};
+    g_autofree char *text = g_ascii_strdown(whole, -1);
+    if (text[strspn(text, " \t\"")] == '@') {
+        line.heading = read_heading(&g_array_index(expectations->files, ExpectationFile, file), source, text);
+    } else {
+        line.comment = line.whole + strcspn(whole, "#");
+        text[strcspn(text, "#")] = '\0';
+        if (text[strspn(text, " \t\",;")]) {
+            read_entry(expectations, &line, source, text);
         }
     }
-    list_cases(expectations, fields[0], entry);
+    g_array_append_val(expectations->lines, line);
+}
+
+static void clear_file_line(void *line) {
+    g_clear_pointer(&((FileLine *)line)->said, expectation_release);
 }
 
 Expectations *expectations_load(const GPtrArray *paths) {
     Expectations *expectations = g_new(Expectations, 1);
-    *expectations = (Expectations){json_object(), json_array()};
-    for (uint32_t i = 0; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
+    *expectations = (Expectations){g_array_new(FALSE, FALSE, sizeof(ExpectationFile)),
+                                   g_array_new(FALSE, FALSE, sizeof(FileLine)),
+                                   g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_listing)};
+    g_array_set_clear_func(expectations->lines, clear_file_line);
+    FOR_EACH_TEXT (path, paths) {
         g_autofree char *text = read_text_file(path, MAX_EXPECTATIONS_BYTES);
-        g_autofree char *lowered = g_ascii_strdown(text, -1);
-        json_t *file = json_pack("{s:o}", "path", any_string(path));
-        json_array_append_new(expectations->files, file);
-        char *rest = lowered;
-        for (size_t number = 1; rest; number++) {
+        g_array_append_vals(expectations->files, &(ExpectationFile){path}, 1);
+        char *rest = text;
+        for (size_t number = 1; rest && *rest; number++) {
             g_autofree char *source = g_strdup_printf("%s:%zu", path, number);
-            read_line(expectations, file, source, strsep(&rest, "\n"));
+            read_line(expectations, source, strsep(&rest, "\n"));
         }
     }
     return expectations;
 }
 
 void expectations_free(Expectations *expectations) {
-    json_decref(expectations->entries);
-    json_decref(expectations->files);
-    g_free(expectations->first_unused);
+    g_array_unref(expectations->files);
+    g_array_unref(expectations->lines);
+    g_hash_table_unref(expectations->by_case);
     g_free(expectations);
 }
 
-bool expectations_are_given(const Expectations *expectations) {
-    return json_array_size(expectations->files) > 0;
+GPtrArray *expectations_lines(const Expectations *expectations, const char *case_name) {
+    const Listing *listing = g_hash_table_lookup(expectations->by_case, case_name);
+    return listing && listing->lines->len > 0 ? listing->lines : NULL;
 }
 
-json_t *expectations_entry(const Expectations *expectations, const char *case_name) {
-    json_t *entry = json_object_get(expectations->entries, case_name);
-    return text_is(entry, "status", "Pass") ? NULL : entry;
-}
-
-static void add_listed_witnesses(void *expectations, const char *case_name, GPtrArray *texts) {
-    const json_t *witnesses = json_object_get(expectations_entry(expectations, case_name), "witnesses");
-    for (size_t i = 0; i < json_array_size(witnesses); i++) {
-        g_ptr_array_add(texts, (char *)text_at(witnesses, i));
-    }
-}
-
-static bool is_listed_to_skip(void *expectations, const char *case_name) {
-    return text_is(expectations_entry(expectations, case_name), "status", "Skip");
+static GPtrArray *lines_of(void *expectations, const char *case_name) {
+    return expectations_lines(expectations, case_name);
 }
 
 static bool is_listed_to_hang(void *expectations, const char *case_name) {
-    const json_t *entry = expectations_entry(expectations, case_name);
-    return text_is(entry, "status", "Timeout") ||
-           (text_is(entry, "status", "Flake") && json_object_size(json_object_get(entry, "rules")) == 0);
+    const GPtrArray *lines = expectations_lines(expectations, case_name);
+    bool listed = false;
+    FOR_EACH_LINE (line, lines) {
+        listed = listed || permits_halt(line, HALT_TIMEOUT);
+    }
+    return listed;
 }
 
 void expectations_guide(Expectations *expectations, Selection *selection) {
+    selection->lines_of = lines_of;
     selection->expects_hang = is_listed_to_hang;
-    selection->add_witnesses = add_listed_witnesses;
-    selection->is_left_out = is_listed_to_skip;
     selection->expectations = expectations;
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-GPtrArray *capability_names(const json_t *device) {
-    GPtrArray *names = g_ptr_array_new();
-    const char *name = NULL;
-    const json_t *flag = NULL;
-    json_object_foreach (json_object_get(device, "capabilities"), name, flag) {
-        if (json_is_true(flag)) {
-            g_ptr_array_add(names, (char *)name);
-        }
-    }
-    g_auto(GStrv) extensions = g_strsplit(text_of(device, "extensions"), " ", -1);
+Texts *capability_names(const DeviceRecord *device) {
+    Texts *names = NULL;
+    texts_extend(&names, device->has);
+    g_auto(GStrv) extensions = g_strsplit(device->extensions, " ", -1);
     for (uint32_t i = 0; i < catalog_size(); i++) {
-        name = catalog_function(i)->extension;
-        if (name && g_strv_contains((const char *const *)extensions, name) &&
-            !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL)) {
-            g_ptr_array_add(names, (char *)name);
+        const char *name = catalog_function(i)->extension;
+        if (name && g_strv_contains((const char *const *)extensions, name)) {
+            texts_add_once(&names, "%s", name);
         }
     }
-    g_ptr_array_sort(names, by_text);
+    texts_sort(names);
     return names;
 }
 
-static bool names_differ(const json_t *file, const char *key, const char *name) {
+static void require_name(const ExpectationFile *file, Heading heading, const char *name) {
     g_autofree char *lowered = g_ascii_strdown(name, -1);
-    return json_object_get(file, key) && fnmatch(text_of(file, key), tidy(lowered), 0) != 0;
+    if (file->headings[heading] && fnmatch(file->headings[heading], tidy_field(lowered), 0) != 0) {
+        quit(EXIT_NO_VERDICT, "%s is for the %s '%s', not '%s'", file->path, heading_names[heading],
+             file->headings[heading], name);
+    }
 }
 
-static void check_capabilities(const json_t *file, const json_t *device, json_t *incidents) {
-    g_auto(GStrv) recorded = g_strsplit(text_of(file, "capabilities"), " ", -1);
-    g_autofree char *lowered = g_ascii_strdown(text_of(device, "extensions"), -1);
+static void check_capabilities(const ExpectationFile *file, const DeviceRecord *device, Texts **incidents) {
+    const char *language = file->headings[HEADING_LANGUAGE];
+    g_auto(GStrv) recorded = g_strsplit(kept_text(file->headings[HEADING_CAPABILITIES]), " ", -1);
+    g_autofree char *lowered = g_ascii_strdown(device->extensions, -1);
     g_auto(GStrv) extensions = g_strsplit(lowered, " ", -1);
     g_autoptr(GString) lost = g_string_new(NULL);
     for (char **name = recorded; *name; name++) {
-        if (!flag_of(json_object_get(device, "capabilities"), *name) &&
-            !g_strv_contains((const char *const *)extensions, *name)) {
+        if (!texts_have(device->has, *name) && !g_strv_contains((const char *const *)extensions, *name)) {
             g_string_append_printf(lost, " %s", *name);
         }
     }
-    if (g_ascii_strtod(text_of(device, "language"), NULL) < g_ascii_strtod(text_of(file, "language"), NULL)) {
-        g_string_append_printf(lost, " OpenCL C %s", text_of(file, "language"));
+    if (language && g_ascii_strtod(device->language, NULL) < g_ascii_strtod(language, NULL)) {
+        g_string_append_printf(lost, " OpenCL C %s", language);
     }
     if (lost->len) {
-        append_once(incidents, "the device has lost what %s records:%s", text_of(file, "path"), lost->str);
+        texts_add_once(incidents, "the device has lost what %s records:%s", file->path, lost->str);
     }
 }
 
-void expectations_check_device(const Expectations *expectations, json_t *report) {
-    json_t *run = json_object_get(report, "run");
-    const json_t *device = json_object_get(report, "device");
-    g_autoptr(json_t) paths = json_array();
-    size_t i = 0;
-    const json_t *file = NULL;
-    json_array_foreach (expectations->files, i, file) {
-        json_array_append(paths, json_object_get(file, "path"));
-        json_object_set(run, "expectations", paths);
-        const bool other_device = names_differ(file, "device", text_of(device, "name"));
-        if (other_device || names_differ(file, "platform", text_of(device, "platform"))) {
-            const char *key = other_device ? "device" : "platform";
-            append_once(json_object_get(run, "errors"), "%s is for the %s '%s', not '%s'",
-                        text_of(file, "path"), key, text_of(file, key),
-                        text_of(device, other_device ? "name" : "platform"));
-        } else {
-            check_capabilities(file, device, json_object_get(run, "incidents"));
+void expectations_check_device(const Expectations *expectations, RunResults *results) {
+    RunRecord *run = &results->run;
+    for (uint32_t i = 0; i < expectations->files->len; i++) {
+        const ExpectationFile *file = &g_array_index(expectations->files, ExpectationFile, i);
+        if (i == 0) {
+            g_clear_pointer(&run->expectations, g_ptr_array_unref);
+        }
+        texts_add(&run->expectations, "%s", file->path);
+        require_name(file, HEADING_DEVICE, results->device.name);
+        // A resume folder of format 1 says no more of its device than the name.
+        if (*results->device.language) {
+            require_name(file, HEADING_PLATFORM, results->device.platform);
+            check_capabilities(file, &results->device, &run->incidents);
         }
     }
     if (expectations->unused) {
-        append_once(json_object_get(run, "notices"),
-                    expectations->unused > 1 ? "%s (%zu lines in all match nothing)" : "%s",
-                    expectations->first_unused, expectations->unused);
+        texts_add_once(&run->notices, expectations->unused > 1 ? "%s (%zu lines in all match nothing)" : "%s",
+                       expectations->first_unused, expectations->unused);
     }
 }

@@ -1,20 +1,17 @@
-// Turning failures into xfail and flake, and passes into xpass. It works on the report, so that a merged run
-// is treated as any other.
+// The gate: holds each case's faults against the lines that list it. It works on results, so that a merged
+// run is treated as any other.
 #pragma once
 
 #include "common/gate/expectations.h"
 
-// Where the run has no --expect file, a case keeps any entry that it had in its part.
-void expected_apply(const Expectations *expectations, json_t *report);
+// Where the run has no --expect file, a case keeps the lines that it had in its part.
+void expected_apply(const Expectations *expectations, RunResults *results);
 
-// For one case, perhaps unfinished, and without ever deciding that it is an xpass.
-void expected_excuse(json_t *item, json_t *entry);
+// For one case, perhaps unfinished, and without ever deciding that a fault is gone.
+void expected_excuse(CaseResult *result, const RunRecord *run);
 
-// A wrong result, a build error, a crash or a hang, expected or not.
-bool case_is_broken(const json_t *item);
+// Whether recording the case again would only repeat its lines.
+bool is_as_recorded(const CaseResult *result);
 
-// The largest error of a finding's rule: 0 if it has no measure, and perhaps infinite.
-double finding_largest_error(const json_t *finding);
-
-// What an entry's rules allow of one of them; infinite where it gives no ceiling.
-double rule_ceiling(const json_t *rules, const char *rule);
+// What a line records of the largest error in a sample: three digits, rounded up.
+double sample_ceiling(double error);

@@ -14,14 +14,14 @@ static size_t stem_length(const char *id) {
 static void print_rows(const GPtrArray *changes) {
     uint32_t first = 0;
     for (size_t row = 0; first < changes->len && row < SHOWN_ROWS; row++) {
-        const json_t *change = changes->pdata[first];
-        const char *id = text_of(change, "id");
+        const Change *change = changes->pdata[first];
         uint32_t end = first + 1;
-        while (end < changes->len && strncmp(id, text_of(changes->pdata[end], "id"), stem_length(id)) == 0) {
+        while (end < changes->len &&
+               strncmp(change->id, ((const Change *)changes->pdata[end])->id, stem_length(change->id)) == 0) {
             end++;
         }
-        say(stdout, PLAIN, end - first > 1 ? "  %s and %u more" : "  %s", id, end - first - 1);
-        say(stdout, PLAIN, ": %s -> %s\n", text_of(change, "before"), text_of(change, "after"));
+        say(stdout, PLAIN, end - first > 1 ? "  %s and %u more" : "  %s", change->id, end - first - 1);
+        say(stdout, PLAIN, ": %s -> %s\n", change->before, change->after);
         first = end;
     }
     if (first < changes->len) {
@@ -29,28 +29,26 @@ static void print_rows(const GPtrArray *changes) {
     }
 }
 
-void print_changes(const json_t *baseline) {
+void print_changes(const Changes *baseline) {
     static const struct {
-        const char *kind, *heading;
+        const char *heading;
         Tone tone;
-    } kinds[] = {{"new_failure", "New failures", BAD},
-                 {"failure_grew", "Failures that grew", BAD},
-                 {"lost_coverage", "Lost coverage", DOUBTFUL},
-                 {"error_grew", "Largest errors that grew inside the budget", DOUBTFUL},
-                 {"fixed", "Fixed", GOOD}};
-    if (!baseline) {
+    } kinds[CHANGE_KINDS] = {[NEW_FAILURE] = {"New failures", BAD},
+                             [FAILURE_GREW] = {"Failures that grew", BAD},
+                             [LOST_COVERAGE] = {"Lost coverage", DOUBTFUL},
+                             [ERROR_GREW] = {"Largest errors that grew inside the budget", DOUBTFUL},
+                             [FIXED] = {"Fixed", GOOD}};
+    const GArray *all = baseline->changes;
+    if (!all) {
         return;
     }
-    const json_t *all = json_object_get(baseline, "changes");
-    say(stdout, STRONG, "\n%s since %s", json_array_size(all) ? "Changes" : "No change",
-        text_of(baseline, "file"));
-    say(stdout, PLAIN, " (driver %s, %s)\n", text_of(baseline, "driver_version"),
-        text_of(baseline, "started"));
-    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+    say(stdout, STRONG, "\n%s since %s", all->len ? "Changes" : "No change", baseline->file);
+    say(stdout, PLAIN, " (driver %s, %s)\n", baseline->driver_version, baseline->started);
+    for (ChangeKind k = 0; k < CHANGE_KINDS; k++) {
         g_autoptr(GPtrArray) changes = g_ptr_array_new();
-        for (size_t i = 0; i < json_array_size(all); i++) {
-            if (text_is(json_array_get(all, i), "kind", kinds[k].kind)) {
-                g_ptr_array_add(changes, json_array_get(all, i));
+        for (uint32_t i = 0; i < all->len; i++) {
+            if (g_array_index(all, Change, i).kind == k) {
+                g_ptr_array_add(changes, &g_array_index(all, Change, i));
             }
         }
         if (changes->len) {

@@ -1,7 +1,7 @@
 // The comparison with a baseline, as text on standard output.
 #pragma once
 
-#include "common/report/json.h"
+#include "common/model/results.h"
 
-// Prints nothing for NULL.
-void print_changes(const json_t *baseline);
+// Prints nothing if there was none.
+void print_changes(const Changes *baseline);

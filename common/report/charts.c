@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "common/run/tally.h"
-
 // Each picture is a grid of 16 by 16 steps, with a margin for its labels.
 enum { STEP = 8, SIDE = STEP * PLANE_SIDE, MARGIN = 26, OVER_BUDGET = 5, NO_SAMPLE = -1 };
 
@@ -15,8 +13,7 @@ static double bucket_limit(int bucket) {
 }
 
 static int shade_of(const DigestRow *row, int bucket) {
-    const json_t *budget = json_object_get(row->cases->pdata[0], "budget_ulp");
-    const bool over = budget && bucket > 0 && bucket_limit(bucket - 1) >= json_number_value(budget);
+    const bool over = bucket > 0 && bucket_limit(bucket - 1) >= row->first->budget_ulp;
     return over ? OVER_BUDGET : MIN(bucket, OVER_BUDGET - 1);
 }
 
@@ -53,11 +50,11 @@ void write_histogram(Markup *markup, const DigestRow *row) {
     enum { DECADES = 6 };
     uint64_t counts[HISTOGRAM_BUCKETS] = {0};
     double total = 0;
-    for (uint32_t i = 0; i < row->cases->len * HISTOGRAM_BUCKETS; i++) {
-        const json_t *histogram = json_object_get(row->cases->pdata[i / HISTOGRAM_BUCKETS], "histogram");
-        const uint64_t count = (uint64_t)json_integer_value(json_array_get(histogram, i % HISTOGRAM_BUCKETS));
-        counts[i % HISTOGRAM_BUCKETS] += count;
-        total += (double)count;
+    FOR_EACH_CASE (result, row->cases) {
+        for (size_t bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++) {
+            counts[bucket] += result->tally.histogram[bucket];
+            total += (double)result->tally.histogram[bucket];
+        }
     }
     open_chart(markup, "Histogram of sampled errors");
     for (int bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++) {
@@ -88,11 +85,8 @@ void write_plane(Markup *markup, const DigestRow *row) {
     int shades[PLANE_SIDE * PLANE_SIDE];
     for (size_t cell = 0; cell < G_N_ELEMENTS(shades); cell++) {
         int bucket = NO_SAMPLE;
-        for (uint32_t i = 0; i < row->cases->len; i++) {
-            const json_t *plane = json_object_get(row->cases->pdata[i], "plane");
-            if (cell < json_string_length(plane)) {
-                bucket = MAX(bucket, g_ascii_xdigit_value(json_string_value(plane)[cell]));
-            }
+        FOR_EACH_CASE (result, row->cases) {
+            bucket = MAX(bucket, result->tally.plane[cell / PLANE_SIDE][cell % PLANE_SIDE] - 1);
         }
         shades[cell] = shade_of(row, bucket);
     }
@@ -113,8 +107,7 @@ void write_plane(Markup *markup, const DigestRow *row) {
             markup_close(markup);
         }
     }
-    const bool binary =
-        json_array_size(json_object_get(json_object_get(row->worst, "worst"), "arguments")) > 1;
+    const bool binary = row->worst->tally.worst.arity > 1;
     static const char *const values[] = {"−∞", "−1", "0", "1", "∞"};
     static const char *const significands[] = {"1", "1¼", "1½", "1¾", "2"};
     for (int i = 0; i < (int)G_N_ELEMENTS(values); i++) {

@@ -23,13 +23,11 @@ void say(FILE *stream, Tone tone, const char *format, ...) {
     }
 }
 
-Tone tone_of_status(const char *status) {
-    static const char *const doubtful[] = {"xfail", "flake", "not_run", NULL};
-    static const char *const plain[] = {"skip", "measured", NULL};
-    return g_str_equal(status, "pass")         ? GOOD
-           : g_strv_contains(plain, status)    ? PLAIN
-           : g_strv_contains(doubtful, status) ? DOUBTFUL
-                                               : BAD;
+Tone tone_of_status(Status status) {
+    return status == STATUS_PASS       ? GOOD
+           : status <= STATUS_MEASURED ? PLAIN
+           : status <= STATUS_NOT_RUN  ? DOUBTFUL
+                                       : BAD;
 }
 
 char *short_count(double count) {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "common/model/results.h"
+
 typedef enum { PLAIN, GOOD, BAD, DOUBTFUL, STRONG } Tone;
 
 // One that takes escape codes.
@@ -13,7 +15,7 @@ bool is_terminal(FILE *stream);
 // Coloured on a terminal, unless NO_COLOR is set. Control characters in the text are replaced.
 void say(FILE *stream, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-Tone tone_of_status(const char *status);
+Tone tone_of_status(Status status);
 
 // Such as "16.8M". Free it.
 char *short_count(double count);

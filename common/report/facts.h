@@ -1,15 +1,12 @@
-// What a report says of the device and the run, for the top of a page or a suite's properties.
+// What is known of the device and the run, for the top of a page or a suite's properties.
 #pragma once
 
-#include "common/report/json.h"
+#include "common/model/results.h"
 
-// Objects of labels and texts, in the order to show them.
-json_t *device_facts(const json_t *report);
-json_t *run_facts(const json_t *report);
-json_t *part_facts(const json_t *report); // Empty but after a merge.
+// Each adds pairs of a label and a text, in the order to show them. There are no parts but after a merge.
+void add_device_facts(Texts **facts, const RunResults *results);
+void add_run_facts(Texts **facts, const RunResults *results);
+void add_part_facts(Texts **facts, const RunResults *results);
 
 // One sentence on what the verdict means.
-const char *verdict_text(const json_t *report);
-
-// The strings of an array, with the separator between them. Free it.
-char *joined_text(const json_t *strings, const char *separator);
+const char *verdict_text(const RunResults *results);

@@ -1,7 +1,7 @@
 // The report as JUnit XML: a suite for each function, and a test for each case.
 #pragma once
 
-#include "common/report/json.h"
+#include "common/model/results.h"
 
 // Free it.
-char *junit_text(const json_t *report, const char *program);
+char *junit_text(const RunResults *results, const char *program);

@@ -5,13 +5,14 @@
 #include "common/report/console.h"
 #include "common/report/digest.h"
 #include "common/report/facts.h"
+#include "common/report/finding_text.h"
 #include "common/report/page_coverage.h"
 #include "common/report/page_results.h"
-#include "common/report/verdict.h"
 #include "common/support/embedded.h"
 
 typedef struct {
-    const json_t *report, *run, *cases;
+    const RunResults *results;
+    const RunRecord *run;
     GPtrArray *rows, *failures, *expected;
     Markup *markup;
 } Page;
@@ -37,24 +38,23 @@ static void write_head(const Page *page, const char *device) {
     markup_close(markup);
 }
 
-static void write_list(Markup *markup, const char *heading, const json_t *strings) {
-    if (json_array_size(strings) == 0) {
+static void write_list(Markup *markup, const char *heading, const Texts *texts) {
+    if (texts_count(texts) == 0) {
         return;
     }
     markup_element(markup, "h3", NULL, "%s", heading);
     markup_open(markup, "ul", NULL);
-    for (size_t i = 0; i < json_array_size(strings); i++) {
-        const char *text = json_string_value(json_array_get(strings, i));
-        markup_element(markup, "li", NULL, "%s", text ? text : "");
+    FOR_EACH_TEXT (text, texts) {
+        markup_element(markup, "li", NULL, "%s", text);
     }
     markup_close(markup);
 }
 
 static void write_verdict(const Page *page) {
     Markup *markup = page->markup;
-    const bool passed = text_is(page->run, "verdict", "pass");
-    const bool failed = text_is(page->run, "verdict", "fail");
-    const bool qualified = page->expected->len > 0 || json_object_get(page->run, "shard");
+    const bool passed = results_exit_code(page->results) == EXIT_AS_EXPECTED;
+    const bool failed = results_exit_code(page->results) == EXIT_DRIVER_FAILED;
+    const bool qualified = page->expected->len > 0 || page->run->shard_count > 0;
     markup_open(markup, "div",
                 failed                 ? "verdict bad"
                 : passed && !qualified ? "verdict good"
@@ -64,12 +64,11 @@ static void write_verdict(const Page *page) {
                    : !passed                 ? "No verdict"
                    : page->expected->len > 0 ? "Pass, with expected failures"
                                              : "Pass");
-    markup_text(markup, " %s", verdict_text(page->report));
-    write_list(markup, "Errors", json_object_get(page->run, "errors"));
-    write_list(markup, "Failures outside any case", json_object_get(page->run, "incidents"));
-    write_list(markup, "Where this run is less than its level promises",
-               json_object_get(page->run, "deviations"));
-    write_list(markup, "Notes", json_object_get(page->run, "notices"));
+    markup_text(markup, " %s", verdict_text(page->results));
+    write_list(markup, "Errors", page->run->errors);
+    write_list(markup, "Failures outside any case", page->run->incidents);
+    write_list(markup, "Where this run is less than its level promises", page->run->deviations);
+    write_list(markup, "Notes", page->run->notices);
     markup_close(markup);
 }
 
@@ -83,14 +82,12 @@ static void write_figure(Markup *markup, const char *class, uint64_t count, cons
 }
 
 static void write_figures(const Page *page) {
-    uint64_t counted[3] = {0}, results = 0, expected = 0, measured = 0;
-    size_t i = 0;
-    const json_t *item = NULL;
-    json_array_foreach (page->cases, i, item) {
-        counted[case_counts_as(item)]++;
-        results += count_of(item, "inputs");
-        expected += text_is(item, "status", "xfail") || text_is(item, "status", "flake");
-        measured += text_is(item, "status", "measured");
+    uint64_t counted[COUNTED_KINDS] = {0}, results = 0, expected = 0, measured = 0;
+    FOR_EACH_CASE (result, page->results->cases) {
+        counted[case_counts_as(result)]++;
+        results += result->tally.inputs;
+        expected += result->status == STATUS_XFAIL || result->status == STATUS_FLAKE;
+        measured += result->status == STATUS_MEASURED;
     }
     markup_open(page->markup, "div", "figures");
     write_figure(page->markup, "good", counted[COUNTS_AS_PASSED] - expected - measured, "cases passed");
@@ -104,17 +101,14 @@ static void write_figures(const Page *page) {
     markup_close(page->markup);
 }
 
-// Takes the facts.
-static void write_facts(Markup *markup, json_t *facts) {
-    const char *label = NULL;
-    const json_t *text = NULL;
-    markup_open(markup, "dl", NULL);
-    json_object_foreach (facts, label, text) {
-        markup_element(markup, "dt", NULL, "%s", label);
-        markup_element(markup, "dd", NULL, "%s", json_string_value(text));
+static void write_facts(const Page *page, void (*add_facts)(Texts **, const RunResults *)) {
+    g_autoptr(GPtrArray) facts = NULL;
+    add_facts(&facts, page->results);
+    markup_open(page->markup, "dl", NULL);
+    for (uint32_t i = 0; i < texts_count(facts); i++) {
+        markup_element(page->markup, i % 2 ? "dd" : "dt", NULL, "%s", texts_at(facts, i));
     }
-    markup_close(markup);
-    json_decref(facts);
+    markup_close(page->markup);
 }
 
 static void write_folded(Markup *markup, const char *summary, const char *text) {
@@ -128,78 +122,75 @@ static void write_folded(Markup *markup, const char *summary, const char *text) 
 
 static void write_setting(const Page *page) {
     markup_open(page->markup, "div", "facts");
-    write_facts(page->markup, device_facts(page->report));
-    write_facts(page->markup, run_facts(page->report));
+    write_facts(page, add_device_facts);
+    write_facts(page, add_run_facts);
     markup_close(page->markup);
-    write_facts(page->markup, part_facts(page->report));
-    write_folded(page->markup, "Extensions and features",
-                 text_of(json_object_get(page->report, "device"), "extensions"));
+    write_facts(page, add_part_facts);
+    write_folded(page->markup, "Extensions and features", page->results->device.extensions);
 }
 
-static void write_failure_list(Markup *markup, const GPtrArray *failures) {
+static void write_failure_list(const Page *page, const GPtrArray *failures) {
     enum { MOST_SHOWN_OPEN = 6 };
+    Markup *markup = page->markup;
     for (uint32_t i = 0; i < failures->len; i++) {
         const DigestFailure *failure = failures->pdata[i];
-        g_autofree char *function = case_part(failure->item, CASE_FUNCTION);
-        g_autofree char *type = case_part(failure->item, CASE_TYPE);
+        const CaseResult *result = failure->result;
         g_autofree char *extent = cases_extent_text(failure->cases);
-        g_autofree char *text = failure_text(failure->item, failure->finding, "ulpgate");
+        g_autofree char *text = failure_text(page->run, result, failure->fault, "ulpgate");
         markup_open(markup, "details", "failure");
         if (failures->len <= MOST_SHOWN_OPEN) {
             markup_attribute(markup, "open", "open");
         }
         markup_open(markup, "summary", NULL);
-        markup_element(markup, "b", NULL, "%s.%s", function, type);
-        write_status(markup, text_of(failure->item, "status"));
-        if (failure->finding) {
-            markup_text(markup, " %s: %" PRIu64 " wrong", text_of(failure->finding, "rule"),
+        markup_element(markup, "b", NULL, "%s.%s", result->parts[CASE_FUNCTION], result->parts[CASE_TYPE]);
+        write_status(markup, result->status);
+        if (failure->fault) {
+            markup_text(markup, " %s: %" PRIu64 " wrong", failure_kind(result, failure->fault),
                         failure->wrong_results);
         }
         markup_element(markup, "small", NULL, " in %u case%s: %s", failure->cases->len,
                        failure->cases->len == 1 ? "" : "s", extent);
         markup_close(markup);
-        const char *source = text_of(json_object_get(failure->item, "expectation"), "source");
-        markup_element(markup, "pre", NULL, "case       %s\n%s%s%s", text_of(failure->item, "id"), text,
+        const char *source = result->lines ? ((const Expectation *)result->lines->pdata[0])->source : "";
+        markup_element(markup, "pre", NULL, "case       %s\n%s%s%s", result->id, text,
                        *source ? "listed at  " : "", source);
-        write_folded(markup, "Build log", failure->finding ? "" : text_of(failure->item, "build_log"));
-        write_folded(markup, "Kernel source",
-                     failure->finding ? "" : text_of(failure->item, "kernel_source"));
+        write_folded(markup, "Build log", failure->fault ? "" : result->build_log);
+        write_folded(markup, "Kernel source", failure->fault ? "" : result->kernel_source);
         markup_close(markup);
     }
 }
 
 static void write_failures(const Page *page) {
-    write_failure_list(page->markup, page->failures);
+    write_failure_list(page, page->failures);
 }
 
 static void write_expected_failures(const Page *page) {
-    write_failure_list(page->markup, page->expected);
+    write_failure_list(page, page->expected);
 }
 
 static void write_changes(const Page *page) {
-    static const char *const keys[] = {"id", "kind", "before", "after"};
     static const char *const headings[] = {"case", "change", "before", "now"};
     Markup *markup = page->markup;
-    const json_t *baseline = json_object_get(page->report, "baseline");
-    const json_t *changes = json_object_get(baseline, "changes");
-    markup_element(markup, "p", NULL, "%zu change%s since %s (%s, driver %s, %s).", json_array_size(changes),
-                   json_array_size(changes) == 1 ? "" : "s", text_of(baseline, "file"),
-                   text_of(baseline, "device"), text_of(baseline, "driver_version"),
-                   text_of(baseline, "started"));
-    write_list(markup, "Notes", json_object_get(baseline, "notes"));
+    const Changes *baseline = &page->results->baseline;
+    const uint32_t count = baseline->changes->len;
+    markup_element(markup, "p", NULL, "%u change%s since %s (%s, driver %s, %s).", count,
+                   count == 1 ? "" : "s", baseline->file, baseline->device, baseline->driver_version,
+                   baseline->started);
+    write_list(markup, "Notes", baseline->notes);
     markup_open(markup, "table", NULL);
-    for (size_t i = 0; json_array_size(changes) > 0 && i <= json_array_size(changes); i++) {
+    markup_open(markup, "tr", NULL);
+    for (size_t k = 0; count > 0 && k < G_N_ELEMENTS(headings); k++) {
+        markup_element(markup, "th", NULL, "%s", headings[k]);
+    }
+    markup_close(markup);
+    for (uint32_t i = 0; i < count; i++) {
+        const Change *change = &g_array_index(baseline->changes, Change, i);
+        g_autofree char *kind = g_strdelimit(g_strdup(change_names[change->kind]), "_", ' ');
         markup_open(markup, "tr", NULL);
-        for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-            g_autofree char *text =
-                g_strdup(i ? text_of(json_array_get(changes, i - 1), keys[k]) : headings[k]);
-            const bool is_kind = i > 0 && g_str_equal(keys[k], "kind");
-            markup_element(markup, i ? "td" : "th",
-                           !is_kind                     ? NULL
-                           : g_str_equal(text, "fixed") ? "change good"
-                                                        : "change bad",
-                           "%s", is_kind ? g_strdelimit(text, "_", ' ') : text);
-        }
+        markup_element(markup, "td", NULL, "%s", change->id);
+        markup_element(markup, "td", change->kind == FIXED ? "change good" : "change bad", "%s", kind);
+        markup_element(markup, "td", NULL, "%s", change->before);
+        markup_element(markup, "td", NULL, "%s", change->after);
         markup_close(markup);
     }
     markup_close(markup);
@@ -214,7 +205,7 @@ static void write_details(const Page *page) {
 }
 
 static void write_coverage(const Page *page) {
-    write_coverage_lists(page->markup, page->cases);
+    write_coverage_lists(page->markup, page->results->cases);
 }
 
 static void write_sections(const Page *page) {
@@ -226,7 +217,7 @@ static void write_sections(const Page *page) {
     } sections[] = {{"setting", "Device and run", true, write_setting},
                     {"failures", "Failures", page->failures->len > 0, write_failures},
                     {"expected", "Expected failures", page->expected->len > 0, write_expected_failures},
-                    {"changes", "Changes", json_object_get(page->report, "baseline") != NULL, write_changes},
+                    {"changes", "Changes", page->results->baseline.changes != NULL, write_changes},
                     {"results", "Largest errors", true, write_results},
                     {"coverage", "Coverage", true, write_coverage},
                     {"details", "Errors by function", true, write_details}};
@@ -251,31 +242,28 @@ static void write_sections(const Page *page) {
     }
 }
 
-char *page_text(const json_t *report) {
-    g_autoptr(GPtrArray) rows = digest_rows(report);
-    g_autoptr(GPtrArray) failures = digest_failures(report);
-    g_autoptr(GPtrArray) expected = digest_expected_failures(report);
+char *page_text(const RunResults *results) {
+    g_autoptr(GPtrArray) rows = digest_rows(results);
+    g_autoptr(GPtrArray) failures = digest_failures(results);
+    g_autoptr(GPtrArray) expected = digest_expected_failures(results);
     Markup *markup = markup_new();
-    const Page page = {
-        report, json_object_get(report, "run"), json_object_get(report, "cases"), rows, failures, expected,
-        markup};
-    const json_t *device = json_object_get(report, "device");
+    const Page page = {results, &results->run, rows, failures, expected, markup};
+    const DeviceRecord *device = &results->device;
     xmlTextWriterWriteDTD(markup->writer, (const xmlChar *)"html", NULL, NULL, NULL);
     markup_open(markup, "html", NULL);
     markup_attribute(markup, "lang", "en");
-    write_head(&page, text_of(device, "name"));
+    write_head(&page, device->name);
     markup_open(markup, "body", NULL);
     markup_element(markup, "p", "kicker", "Accuracy of OpenCL built-in functions");
-    markup_element(markup, "h1", NULL, "%s", text_of(device, "name"));
-    markup_element(markup, "p", NULL, "%s, driver %s; level %s; %.10s", text_of(device, "platform"),
-                   text_of(device, "driver_version"), text_of(page.run, "level"),
-                   text_of(page.run, "started"));
+    markup_element(markup, "h1", NULL, "%s", device->name);
+    markup_element(markup, "p", NULL, "%s, driver %s; level %s; %.10s", device->platform,
+                   device->driver_version, level_names[page.run->level], page.run->started);
     write_verdict(&page);
     write_figures(&page);
     write_sections(&page);
     markup_element(
         markup, "footer", NULL,
         "Made by ulpgate %s. This is not a Khronos conformance submission, which needs the Khronos CTS.",
-        text_of(page.run, "version"));
+        page.run->version);
     return markup_finish(markup);
 }

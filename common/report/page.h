@@ -1,7 +1,7 @@
 // The report as one HTML page, which has no script and loads nothing.
 #pragma once
 
-#include "common/report/json.h"
+#include "common/model/results.h"
 
 // Free it.
-char *page_text(const json_t *report);
+char *page_text(const RunResults *results);

@@ -1,79 +1,85 @@
 #include "common/report/page_coverage.h"
 
+#include <inttypes.h>
+
 #include "common/report/digest.h"
-#include "common/report/verdict.h"
-#include "reference/rules.h"
 
-// `groups` maps each heading to counts by function, and those to counts by type.
-static void count_under(json_t *groups, const char *heading, const json_t *item, uint64_t count) {
-    g_autofree char *function = case_part(item, CASE_FUNCTION);
-    g_autofree char *type = case_part(item, CASE_TYPE);
-    const char *const keys[] = {heading, function};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (!json_object_get(groups, keys[i])) {
-            json_object_set_new(groups, keys[i], json_object());
+// How many of something a case has under one heading.
+typedef struct {
+    const char *heading;
+    const CaseResult *result;
+    uint64_t count;
+} Entry;
+
+// A line for each function, with a sum for each of its types. Returns the sum of all.
+static uint64_t list_under(const GArray *entries, const char *heading, GString *names) {
+    const CaseResult *last = NULL;
+    uint64_t total = 0, sum = 0;
+    for (uint32_t i = 0; i <= entries->len; i++) {
+        const Entry *entry = i < entries->len ? &g_array_index(entries, Entry, i) : NULL;
+        if (entry && entry->heading != heading) {
+            continue;
         }
-        groups = json_object_get(groups, keys[i]);
-    }
-    set_count(groups, type, count_of(groups, type) + count);
-}
-
-static void write_groups(Markup *markup, json_t *groups, const char *unit) {
-    const char *heading = NULL, *function = NULL, *type = NULL;
-    json_t *functions = NULL, *types = NULL, *count = NULL;
-    json_object_foreach (groups, heading, functions) {
-        g_autoptr(GString) names = g_string_new(NULL);
-        json_int_t total = 0;
-        json_object_foreach (functions, function, types) {
-            g_string_append_printf(names, "%-22s", function);
-            json_object_foreach (types, type, count) {
-                g_string_append_printf(names, " %s (%" JSON_INTEGER_FORMAT ")", type,
-                                       json_integer_value(count));
-                total += json_integer_value(count);
-            }
-            g_string_append_c(names, '\n');
+        const bool new_function =
+            !last || !entry || entry->result->parts[CASE_FUNCTION] != last->parts[CASE_FUNCTION];
+        if (last && (new_function || entry->result->parts[CASE_TYPE] != last->parts[CASE_TYPE])) {
+            g_string_append_printf(names, " %s (%" PRIu64 ")%s", last->parts[CASE_TYPE], sum,
+                                   new_function ? "\n" : "");
+            sum = 0;
         }
-        markup_open(markup, "details", "failure");
-        markup_open(markup, "summary", NULL);
-        markup_element(markup, "b", NULL, "%" JSON_INTEGER_FORMAT " %s%s", total, unit,
-                       total == 1 ? "" : "s");
-        markup_text(markup, " %s", heading);
-        markup_close(markup);
-        markup_element(markup, "pre", NULL, "%s", names->str);
-        markup_close(markup);
+        if (entry) {
+            g_string_append_printf(names, new_function ? "%-22s" : "%.0s",
+                                   entry->result->parts[CASE_FUNCTION]);
+            last = entry->result;
+            sum += entry->count;
+            total += entry->count;
+        }
+    }
+    return total;
+}
+
+static void write_groups(Markup *markup, const GArray *entries, const char *unit) {
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < entries->len; i++) {
+        const char *heading = g_array_index(entries, Entry, i).heading;
+        if (g_hash_table_add(written, (char *)heading)) {
+            g_autoptr(GString) names = g_string_new(NULL);
+            const uint64_t total = list_under(entries, heading, names);
+            markup_open(markup, "details", "failure");
+            markup_open(markup, "summary", NULL);
+            markup_element(markup, "b", NULL, "%" PRIu64 " %s%s", total, unit, total == 1 ? "" : "s");
+            markup_text(markup, " %s", heading);
+            markup_close(markup);
+            markup_element(markup, "pre", NULL, "%s", names->str);
+            markup_close(markup);
+        }
     }
 }
 
-static char *coverage_heading(const json_t *item) {
-    if (case_counts_as(item) == COUNTS_AS_SKIPPED) {
-        return g_strconcat(
-            text_is(item, "status", "skip") ? "skipped: " : "not finished: ", case_reason(item), NULL);
+static const char *coverage_heading(const CaseResult *result) {
+    if (case_counts_as(result) == COUNTS_AS_SKIPPED) {
+        return kept_format("%s: %s", result->status == STATUS_SKIP ? "skipped" : "not finished",
+                           case_reason(result));
     }
-    return g_strdup(case_is_exhaustive(item)              ? "exhaustive: every input was tried"
-                    : !flag_of(item, "complete")          ? "partly run"
-                    : text_is(item, "coverage", "listed") ? "listed: only the user's inputs"
-                    : text_is(item, "coverage", "hunted") ? "hunted: a search for the largest error"
-                                                          : "sampled from the seed");
+    return case_is_exhaustive(result)           ? "exhaustive: every input was tried"
+           : !case_is_complete(result)          ? "partly run"
+           : result->coverage == COVERED_LISTED ? "listed: only the user's inputs"
+           : result->coverage == COVERED_HUNTED ? "hunted: a search for the largest error"
+                                                : "sampled from the seed";
 }
 
-void write_coverage_lists(Markup *markup, const json_t *cases) {
-    g_autoptr(json_t) covered = json_object();
-    g_autoptr(json_t) observed = json_object();
-    size_t i = 0;
-    const json_t *item = NULL;
-    json_array_foreach (cases, i, item) {
-        g_autofree char *heading = coverage_heading(item);
-        count_under(covered, heading, item, 1);
+void write_coverage_lists(Markup *markup, const GPtrArray *cases) {
+    g_autoptr(GArray) covered = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) observed = g_array_new(FALSE, FALSE, sizeof(Entry));
+    FOR_EACH_CASE (result, cases) {
+        g_array_append_vals(covered, &(Entry){coverage_heading(result), result, 1}, 1);
         for (size_t kind = 0; kind < OBSERVATION_COUNT; kind++) {
-            const uint64_t count =
-                count_of(json_object_get(item, "observations"), observation_terms[kind].name);
-            if (count > 0) {
-                count_under(observed, observation_terms[kind].meaning, item, count);
-            }
+            const Entry entry = {observation_terms[kind].meaning, result, result->tally.observed[kind]};
+            g_array_append_vals(observed, &entry, entry.count > 0);
         }
     }
     write_groups(markup, covered, "case");
-    if (json_object_size(observed) > 0) {
+    if (observed->len > 0) {
         markup_element(markup, "h3", NULL, "Observed, and permitted by the specification");
         write_groups(markup, observed, "result");
     }

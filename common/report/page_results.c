@@ -4,17 +4,17 @@
 
 #include "common/report/charts.h"
 #include "common/report/console.h"
-#include "common/report/verdict.h"
+#include "common/report/finding_text.h"
 #include "reference/types.h"
 
-static const char *tone_class(const char *status) {
+static const char *tone_class(Status status) {
     static const char *const classes[] = {
         [PLAIN] = "plain", [GOOD] = "good", [BAD] = "bad", [DOUBTFUL] = "doubtful", [STRONG] = "plain"};
     return classes[tone_of_status(status)];
 }
 
-void write_status(Markup *markup, const char *status) {
-    g_autofree char *words = g_strdelimit(g_strdup(status), "_", ' ');
+void write_status(Markup *markup, Status status) {
+    g_autofree char *words = g_strdelimit(g_strdup(status_names[status]), "_", ' ');
     markup_open(markup, "span", NULL);
     markup_attribute(markup, "class", "status %s", tone_class(status));
     markup_text(markup, "%s", words);
@@ -27,14 +27,15 @@ static const DigestRow *row_at(const GPtrArray *rows, uint32_t i) {
 
 static uint32_t end_of_function(const GPtrArray *rows, uint32_t first) {
     uint32_t end = first;
-    while (end < rows->len && g_str_equal(row_at(rows, end)->function, row_at(rows, first)->function)) {
+    while (end < rows->len && row_at(rows, end)->first->parts[CASE_FUNCTION] ==
+                                  row_at(rows, first)->first->parts[CASE_FUNCTION]) {
         end++;
     }
     return end;
 }
 
 static bool is_skipped(const DigestRow *row) {
-    return g_str_equal(row->status, "skip");
+    return row->status == STATUS_SKIP;
 }
 
 // Those of the types that were run in these rows.
@@ -42,7 +43,7 @@ static uint32_t types_run(const GPtrArray *rows, uint32_t first, uint32_t end, u
     uint32_t run = 0;
     for (uint32_t i = first; i < end; i++) {
         for (Type type = 0; type < TYPE_COUNT && !is_skipped(row_at(rows, i)); type++) {
-            run |= g_str_equal(row_at(rows, i)->type, type_name(type)) ? ONLY(type) : 0;
+            run |= g_str_equal(row_at(rows, i)->first->parts[CASE_TYPE], type_name(type)) ? ONLY(type) : 0;
         }
     }
     return run & types;
@@ -57,14 +58,14 @@ static uint32_t exhaustive_cases(const DigestRow *row) {
 }
 
 static void write_budget(Markup *markup, const DigestRow *row) {
-    const json_t *first = row->cases->pdata[0];
-    const double error = number_of(row->worst, "max_ulp");
-    const double budget = number_of(first, "budget_ulp");
+    const bool unbounded = g_str_equal(row->first->budget, "none");
+    const double error = row->worst->tally.worst.error;
+    const double budget = row->first->budget_ulp;
     markup_element(markup, "small", NULL, "%s%s",
-                   text_is(first, "budget", "none") ? "no bound"
-                   : budget > 0                     ? "of "
-                                                    : "",
-                   text_is(first, "budget", "none") ? "" : text_of(first, "budget"));
+                   unbounded    ? "no bound"
+                   : budget > 0 ? "of "
+                                : "",
+                   unbounded ? "" : row->first->budget);
     if (budget > 0) {
         markup_open(markup, "u", NULL);
         markup_attribute(markup, "style", "width:%.0f%%", 100 * MIN(error / budget, 1));
@@ -74,19 +75,19 @@ static void write_budget(Markup *markup, const DigestRow *row) {
 
 static void write_entry(Markup *markup, const GPtrArray *rows, uint32_t i) {
     const DigestRow *row = row_at(rows, i);
-    const bool passed = g_str_equal(row->status, "pass");
+    const bool passed = row->status == STATUS_PASS;
     markup_open(markup, is_skipped(row) ? "span" : "a", NULL);
     markup_attribute(markup, "class", "entry %s", tone_class(row->status));
     if (is_skipped(row)) {
-        markup_attribute(markup, "title", "%s", case_reason(row->cases->pdata[0]));
+        markup_attribute(markup, "title", "%s", case_reason(row->first));
     } else {
         markup_attribute(markup, "href", "#row%u", i);
     }
     if (row->worst) {
-        markup_element(markup, "b", NULL, "%.4g", number_of(row->worst, "max_ulp"));
+        markup_element(markup, "b", NULL, "%.4g", row->worst->tally.worst.error);
     }
-    if (!g_str_equal(row->mode, "strict")) {
-        markup_element(markup, "em", NULL, "%s", row->mode);
+    if (!g_str_equal(row->first->parts[CASE_MODE], "strict")) {
+        markup_element(markup, "em", NULL, "%s", row->first->parts[CASE_MODE]);
     }
     if (row->worst) {
         write_budget(markup, row);
@@ -122,12 +123,12 @@ static void write_table(Markup *markup, const GPtrArray *rows, uint32_t wanted_t
             continue;
         }
         markup_open(markup, "tr", NULL);
-        markup_element(markup, "th", NULL, "%s", row_at(rows, first)->function);
+        markup_element(markup, "th", NULL, "%s", row_at(rows, first)->first->parts[CASE_FUNCTION]);
         for (Type type = 0; type < TYPE_COUNT; type++) {
             if (types & ONLY(type)) {
                 markup_open(markup, "td", NULL);
                 for (uint32_t i = first; i < end; i++) {
-                    if (g_str_equal(row_at(rows, i)->type, type_name(type))) {
+                    if (g_str_equal(row_at(rows, i)->first->parts[CASE_TYPE], type_name(type))) {
                         write_entry(markup, rows, i);
                     }
                 }
@@ -156,21 +157,22 @@ static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
     markup_open(markup, "div", "card");
     markup_attribute(markup, "id", "row%u", i);
     markup_open(markup, "h4", NULL);
-    markup_text(markup, g_str_equal(row->mode, "strict") ? "%s.%s%.0s" : "%s.%s.%s", row->function, row->type,
-                row->mode);
+    markup_text(markup, g_str_equal(row->first->parts[CASE_MODE], "strict") ? "%s.%s%.0s" : "%s.%s.%s",
+                row->first->parts[CASE_FUNCTION], row->first->parts[CASE_TYPE], row->first->parts[CASE_MODE]);
     write_status(markup, row->status);
     markup_close(markup);
     if (row->worst) {
         write_histogram(markup, row);
         write_plane(markup, row);
         markup_open(markup, "p", NULL);
-        markup_text(markup, "Largest error %.6g ulp, in %s at ", number_of(row->worst, "max_ulp"),
-                    text_of(row->worst, "id"));
-        markup_element(markup, "code", NULL, "%s", text_of(json_object_get(row->worst, "worst"), "input"));
+        markup_text(markup, "Largest error %.6g ulp, in %s at ", row->worst->tally.worst.error,
+                    row->worst->id);
+        g_autofree char *input = finding_input_text(&row->worst->tally.worst);
+        markup_element(markup, "code", NULL, "%s", input);
         markup_close(markup);
     }
     markup_open(markup, "p", "note");
-    markup_text(markup, "Budget: %s. %s results", text_of(row->cases->pdata[0], "budget"), inputs);
+    markup_text(markup, "Budget: %s. %s results", row->first->budget, inputs);
     if (row->worst && row->inputs > 0) {
         markup_text(markup, ", %.0f%% of them other than 0, ±1, inf and NaN",
                     100.0 * (double)row->nontrivial / (double)row->inputs);
@@ -195,15 +197,15 @@ void write_result_details(Markup *markup, const GPtrArray *rows) {
         if (!types_run(rows, first, end, REAL_TYPES | INTEGER_TYPES)) {
             continue;
         }
-        const char *status = "skip";
+        Status status = STATUS_SKIP;
         for (uint32_t i = first; i < end; i++) {
-            status = graver_status(status, row_at(rows, i)->status);
+            status = MAX(status, row_at(rows, i)->status);
         }
         markup_open(markup, "details", tone_class(status));
         if (rows->len <= MOST_ROWS_SHOWN_OPEN) {
             markup_attribute(markup, "open", "open");
         }
-        markup_element(markup, "summary", NULL, "%s", row_at(rows, first)->function);
+        markup_element(markup, "summary", NULL, "%s", row_at(rows, first)->first->parts[CASE_FUNCTION]);
         markup_open(markup, "div", "cards");
         for (uint32_t i = first; i < end; i++) {
             if (!is_skipped(row_at(rows, i))) {

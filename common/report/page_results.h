@@ -1,6 +1,7 @@
 // The parts of the page that go function by function. `rows` is digest_rows' result.
 #pragma once
 
+#include "common/model/results.h"
 #include "common/report/markup.h"
 
 // Tables of functions by types, with the largest error against the budget.
@@ -10,4 +11,4 @@ void write_result_tables(Markup *markup, const GPtrArray *rows);
 void write_result_details(Markup *markup, const GPtrArray *rows);
 
 // The status as a coloured label.
-void write_status(Markup *markup, const char *status);
+void write_status(Markup *markup, Status status);

@@ -46,7 +46,7 @@ static void announce(Progress *progress, Group finished) {
         FOR_EACH_WIDTH (width, planned->widths) {
             const Case *result = planned->cases[width];
             cases += result->own_chunks > 0;
-            wrong += tally_failures(&result->tally) > 0 || result->kernel_source;
+            wrong += tally_failures(&result->tally) > 0 || is_drivers_halt(result->halt);
             largest = result->tally.worst.present && planned->group.mode == MODE_STRICT
                           ? fmax(largest, result->tally.worst.error)
                           : largest;

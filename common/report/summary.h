@@ -1,9 +1,9 @@
 // The report as text on standard output.
 #pragma once
 
-#include "common/report/json.h"
+#include "common/model/results.h"
 
-void print_heading(const json_t *report);
+void print_heading(const RunResults *results);
 
-// The verdict has been decided. `program` starts each replay command.
-void print_summary(const json_t *report, const char *program);
+// `program` starts each replay command.
+void print_summary(const RunResults *results, const char *program);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/catalog/terms.h"
+#include "common/report/finding_text.h"
 #include "common/repro/plain_source.h"
 #include "common/support/embedded.h"
 #include "common/support/output.h"
@@ -36,16 +37,16 @@ static void append_string(GString *text, const char *string, const char *ending)
     g_string_append_printf(text, "%s\"", ending);
 }
 
-static void append_heading(GString *text, const char *name, const json_t *report,
+static void append_heading(GString *text, const char *name, const RunResults *results,
                            const DigestFailure *failure) {
-    const json_t *device = json_object_get(report, "device");
-    g_autofree char *told = failure_text(failure->item, failure->finding, "ulpgate");
+    const DeviceRecord *device = &results->device;
+    g_autofree char *told = failure_text(&results->run, failure->result, failure->fault, "ulpgate");
     g_autofree char *heading =
         g_strdup_printf("%s fails on %s\n(%s, driver %s). Found by ulpgate %s.\n\n%s\n"
                         "    cc %s.c -o repro -lOpenCL && ./repro [PLATFORM:DEVICE]\n\n"
                         "It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.",
-                        text_of(failure->item, "id"), text_of(device, "name"), text_of(device, "platform"),
-                        text_of(device, "driver_version"), ULPGATE_VERSION, told, name);
+                        failure->result->id, device->name, device->platform, device->driver_version,
+                        ULPGATE_VERSION, told, name);
     append_comment(text, heading);
 }
 
@@ -150,16 +151,15 @@ static void append_scene(GString *text, const Scene *scene, const char *name) {
 }
 
 // As long as the run waited, which the reason tells as "for 300 s".
-static double patience_seconds(const json_t *item) {
-    const char *told =
-        text_is(item, "halted", "timeout") ? g_strrstr(text_of(item, "reason"), " for ") : NULL;
+static double patience_seconds(const CaseResult *result) {
+    const char *told = result->halt == HALT_TIMEOUT ? g_strrstr(result->reason, " for ") : NULL;
     const double seconds = told ? g_ascii_strtod(told + strlen(" for "), NULL) : 0;
     return seconds > 0 ? ceil(seconds) : USUAL_PATIENCE_SECONDS;
 }
 
-bool program_write(const char *folder, const char *name, const Scene *scene, const json_t *report,
+bool program_write(const char *folder, const char *name, const Scene *scene, const RunResults *results,
                    const DigestFailure *failure) {
-    const bool may_die = !failure->finding && !text_is(failure->item, "halted", "build_error");
+    const bool may_die = !failure->fault && failure->result->halt != HALT_BUILD_ERROR;
     const struct {
         bool needed;
         const char *path;
@@ -169,7 +169,7 @@ bool program_write(const char *folder, const char *name, const Scene *scene, con
                   has_input_file(scene) ? "common/repro/parts/load.c.in" : "common/repro/parts/repeat.c.in"},
                  {scene->checks->len > 0, "common/repro/parts/check.c.in"}};
     g_autoptr(GString) text = g_string_new(NULL);
-    append_heading(text, name, report, failure);
+    append_heading(text, name, results, failure);
     g_string_append(text, may_die ? "#define _POSIX_C_SOURCE 200809L\n" : "");
     append_program(text, &scene->job);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -183,7 +183,7 @@ bool program_write(const char *folder, const char *name, const Scene *scene, con
                           "    return !right;\n}\n\n");
     if (may_die) {
         g_string_append_printf(text, "enum { PATIENCE_SECONDS = %.0f };\n\n",
-                               patience_seconds(failure->item));
+                               patience_seconds(failure->result));
     }
     g_string_append(
         text, embedded_text(may_die ? "common/repro/parts/watch.c.in" : "common/repro/parts/main.c.in"));

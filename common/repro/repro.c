@@ -15,44 +15,12 @@ void repro_require_folder(const char *folder) {
     require_writable(file);
 }
 
-static uint32_t read_values(const json_t *array, Value *values, size_t most) {
-    uint32_t count = 0;
-    for (; count < MIN(json_array_size(array), most); count++) {
-        const json_t *value = json_array_get(array, count);
-        for (Type type = 0; type < TYPE_COUNT; type++) {
-            if (text_is(value, "type", type_name(type))) {
-                values[count] = (Value){type, g_ascii_strtoull(text_of(value, "bits"), NULL, 16)};
-            }
-        }
-    }
-    return count;
-}
-
-static Finding read_finding(const json_t *object) {
-    const json_t *place = json_object_get(object, "place");
-    Finding finding = {.present = true,
-                       .failed = true,
-                       .fails_alone = g_str_has_prefix(text_of(object, "witness"), "at "),
-                       .order = count_of(place, "order"),
-                       .seed = count_of(place, "seed"),
-                       .chunk = count_of(place, "chunk"),
-                       .chunk_inputs = count_of(place, "chunk_inputs"),
-                       .lane = count_of(place, "lane")};
-    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
-        finding.rule = text_is(object, "rule", rule_terms[rule].name) ? rule : finding.rule;
-    }
-    finding.arity = read_values(json_object_get(object, "arguments"), finding.arguments, MAX_ARGUMENTS);
-    finding.output_count = read_values(json_object_get(object, "got"), finding.got, MAX_OUTPUTS);
-    read_values(json_object_get(object, "want"), finding.want, MAX_OUTPUTS);
-    return finding;
-}
-
 // The job that ran the chunk at this width. Witnesses may repeat a chunk's number, with a seed and size of
 // their own. Without a finding, the first with the number.
-static bool find_job(const Plan *plan, const json_t *item, const Finding *finding, Job *job) {
-    const PlannedGroup *planned = plan->groups->pdata[count_of(item, "number") / WIDTH_COUNT];
-    const uint32_t widths = ONLY(count_of(item, "number") % WIDTH_COUNT);
-    const uint64_t chunk = finding ? finding->chunk : count_of(item, "halted_chunk");
+static bool find_job(const Plan *plan, const CaseResult *result, const Finding *finding, Job *job) {
+    const PlannedGroup *planned = plan->groups->pdata[result->number / WIDTH_COUNT];
+    const uint32_t widths = ONLY(result->number % WIDTH_COUNT);
+    const uint64_t chunk = finding ? finding->chunk : result->halted_chunk;
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *segment = &g_array_index(planned->segments, Segment, i);
         *job = (Job){planned->group, *segment, widths, chunk / SEGMENT_NUMBERS,
@@ -80,51 +48,49 @@ static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
     const size_t count = job->segment.kind == INPUTS_LISTED ? job_inputs(job) : 0;
     Arguments *listed = g_new0(Arguments, count);
     for (size_t i = 0; i < count; i++) {
-        listed[i] = alone ? (Arguments){{finding->arguments[0].bits, finding->arguments[1].bits,
-                                         finding->arguments[2].bits}}
+        listed[i] = alone ? finding_arguments(finding)
                           : shared_file_input(plan->shared, job->segment.listed_offset +
                                                                 (job_first_input(job) + i) * sizeof *listed);
     }
     return listed;
 }
 
-static bool write_one(const char *folder, const json_t *report, const Plan *plan,
+static bool write_one(const char *folder, const char *name, const RunResults *results, const Plan *plan,
                       const DigestFailure *failure) {
-    Finding read = read_finding(failure->finding);
-    Finding *finding = failure->finding ? &read : NULL;
+    const CaseResult *result = failure->result;
+    g_autofree Finding *finding = failure->fault ? g_memdup2(failure->fault->example, sizeof *finding) : NULL;
     Job job;
-    if (!find_job(plan, failure->item, finding, &job)) {
-        say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n",
-            text_of(failure->item, "id"));
+    if (!find_job(plan, result, finding, &job)) {
+        say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n", result->id);
         return false;
     }
     g_autofree Arguments *listed = listed_inputs(plan, &job, finding);
     job.listed = listed;
     g_auto(Scene) scene = scene_new(&job);
-    const Engine *engine = function_engine(catalog_function(job.group.function));
     const bool only_builds =
-        !finding && (text_is(failure->item, "halted", "build_error") ||
-                     strstr(text_of(failure->item, "reason"), phase_text(PHASE_BUILDING)));
+        !finding && (result->halt == HALT_BUILD_ERROR || strstr(result->reason, phase_text(PHASE_BUILDING)));
     if (!only_builds) {
-        engine->stage(&scene, finding);
+        function_engine(catalog_function(job.group.function))->stage(&scene, finding);
     }
-    g_autofree char *name =
-        g_strjoin(".", text_of(failure->item, "id"), failure_kind(failure->item, failure->finding), NULL);
-    return program_write(folder, name, &scene, report, failure);
+    return program_write(folder, name, &scene, results, failure);
 }
 
-bool repro_write(const char *folder, const json_t *report, const Plan *plan) {
-    if (!plan) {
-        say(stderr, PLAIN, "ulpgate: --repro needs the run itself: give it to the shards\n");
-        return false;
-    }
-    g_autoptr(GPtrArray) failures = digest_failures(report);
+bool repro_write(const char *folder, const RunResults *results, const Plan *plan) {
+    g_autoptr(GPtrArray) failures = digest_failures(results);
+    g_autoptr(GPtrArray) names = NULL;
     bool written = true;
     for (uint32_t i = 0; i < failures->len; i++) {
         const DigestFailure *failure = failures->pdata[i];
+        const char *stem =
+            kept_format("%s.%s", failure->result->id, failure_kind(failure->result, failure->fault));
+        const char *name = stem;
+        for (uint32_t number = 2; texts_have(names, name); number++) {
+            name = kept_format("%s-%u", stem, number);
+        }
+        texts_add(&names, "%s", name);
         // An unexpected pass has nothing to show.
-        if (failure->finding || json_object_get(failure->item, "halted_chunk")) {
-            written &= write_one(folder, report, plan, failure);
+        if (failure->fault || is_drivers_halt(failure->result->halt)) {
+            written &= write_one(folder, name, results, plan, failure);
         }
     }
     return written;

@@ -4,13 +4,14 @@
 #include <glib.h>
 
 #include "common/inputs/stream.h"
+#include "common/model/tally.h"
 #include "common/run/settings.h"
-#include "common/run/tally.h"
-
-typedef enum { LEVEL_QUICK, LEVEL_STANDARD, LEVEL_FULL } Level;
 
 // Chunk K of a case is chunk K / SEGMENT_NUMBERS of its segment K % SEGMENT_NUMBERS, whatever the level.
 enum { SEGMENT_NUMBERS = 100, WITNESS_SEGMENT = 99 };
+
+// Whole chunks on every device, and no fewer than a segment has at level quick.
+enum { SAMPLE_INPUTS = 6 * 196608 };
 
 #define MOST_INPUTS (UINT64_C(1) << 48) // For one case.
 
@@ -26,9 +27,12 @@ typedef struct {
     uint32_t work_items, local_size; // A launch shape; 0 for the engine's usual one.
     double seconds;                  // For each chunk of a hunt.
     uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
+    uint32_t first_judged, judged_lanes; // Where not all of its one chunk is judged.
     // The plan fills these in.
     uint64_t seed;
-    uint64_t witness;       // 0, or its place among the group's witnesses, from 1.
+    uint64_t addition;    // Of the group's segments that only the expectations ask for, which it is, from 1.
+    uint32_t idle_widths; // Built but not run, so that it shares the program of another segment.
+    uint32_t sample_widths; // Where its first SAMPLE_INPUTS are in the case's sample.
     bool is_excerpt;        // It is cut down to one chunk,
     uint64_t first_chunk;   // which is this.
     uint64_t listed_offset; // Where its listed inputs are in the shared file.
@@ -46,6 +50,13 @@ typedef struct {
     bool single_chunks; // The device screen must not take several chunks as one.
 } Effort;
 
+// The regions of a case's known faults, in the shared file. Equal lists have one offset.
+typedef struct {
+    uint64_t offset;
+    uint32_t count;
+    const Region *regions; // Set where the job is used.
+} KnownRegions;
+
 // One chunk, at some widths.
 typedef struct {
     Group group;
@@ -53,9 +64,12 @@ typedef struct {
     uint32_t widths;
     uint64_t chunk; // Within the segment.
     Standing standings[WIDTH_COUNT];
+    KnownRegions known[WIDTH_COUNT];
     // Set where the job is used.
     const Settings *settings;
     const Arguments *listed; // The chunk's own listed inputs.
+    // By width, cells whose examples the runner has already reported for this group. It may be NULL.
+    GArray **earlier;
 } Job;
 
 typedef struct Batch Batch;
@@ -77,6 +91,9 @@ struct Engine {
     // For a reproducer, with no device: what to send and launch for the scene's job, and what must come back
     // at the finding. That is NULL for a build error, crash or timeout. See repro/scene.h.
     void (*stage)(Scene *scene, const Finding *finding);
+    // Makes the job, which has one width, run the witness on the inputs that this appends. False if the case
+    // cannot make that call. Optional.
+    bool (*plan_witness)(Job *job, const Witness *witness, GArray *inputs);
     // Why the device cannot run the group, or NULL. Optional.
     const char *(*lacking)(Group group, const Capabilities *capabilities);
 };
@@ -98,8 +115,25 @@ static inline uint64_t job_inputs(const Job *job) {
 }
 
 static inline uint64_t job_order(const Job *job, uint64_t lane) {
-    return ((uint64_t)job->segment.number << 56) + ((job->segment.witness & 0xff) << 48) +
+    return ((uint64_t)job->segment.number << 56) + ((job->segment.addition & 0xff) << 48) +
            job_first_input(job) + lane;
+}
+
+static inline uint32_t job_sample_widths(const Job *job) {
+    return job_first_input(job) < SAMPLE_INPUTS ? job->widths & job->segment.sample_widths : 0;
+}
+
+// Adds packed inputs to the digest of each sample that the job is in.
+void job_digest_inputs(const Job *job, const void *inputs, size_t bytes, Tally tallies[WIDTH_COUNT]);
+
+// For a finished job's tallies: notes which failures are in a sample, and which are a witness's.
+void job_mark_tallies(const Job *job, Tally tallies[WIDTH_COUNT]);
+
+// Adds to the job's earlier cells.
+void job_remember(const Job *job, Width width, const GArray *cells);
+
+static inline bool order_is_of_addition(uint64_t order) {
+    return (order >> 48 & 0xff) != 0;
 }
 
 // A finding at this input of the chunk, with no values yet.

@@ -21,12 +21,12 @@ Shared *link_shared(void) {
 }
 
 void link_reply(ReplyKind kind, const void *body, size_t size) {
-    union {
+    const struct {
         ReplyKind kind;
-        uint8_t bytes[offsetof(Reply, text)];
-    } head = {.bytes = {0}};
-    head.kind = kind;
-    struct iovec parts[] = {{&head, sizeof head}, {(void *)body, size}};
+        uint32_t size;
+    } head = {kind, (uint32_t)size};
+    _Static_assert(sizeof head == offsetof(Reply, text), "a reply starts so");
+    struct iovec parts[] = {{(void *)&head, sizeof head}, {(void *)body, size}};
     while (sendmsg(own.socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL) < 0) {
         if (errno != EINTR) {
             _Exit(0); // The parent has gone.

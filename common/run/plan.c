@@ -1,8 +1,8 @@
 #include "common/run/plan.h"
 
 #include "common/catalog/terms.h"
+#include "common/run/expected_inputs.h"
 #include "common/run/listed.h"
-#include "common/run/witness.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
 
@@ -43,8 +43,12 @@ static const Segment *find_segment(const PlannedGroup *planned, uint64_t *ordina
 
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
     const Segment *segment = find_segment(planned, &task.ordinal);
-    return (Job){planned->group, *segment, task.widths & segment->widths, segment->first_chunk + task.ordinal,
-                 .settings = &plan->shared.shared->settings};
+    Job job = {planned->group, *segment, task.widths & segment->widths, segment->first_chunk + task.ordinal,
+               .settings = &plan->shared.shared->settings};
+    FOR_EACH_WIDTH (width, job.widths & planned->widths) {
+        job.known[width] = planned->cases[width]->known;
+    }
+    return job;
 }
 
 // How many of the segment's first `end` chunks are this shard's. A large one is dealt round from its home.
@@ -191,9 +195,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         segment->seconds = slices > 0 ? selection->hunt_seconds / slices : 0;
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
-    if (selection->add_witnesses && !selection_has_own_inputs(selection)) {
-        add_witnesses(planning->plan, planned);
-    }
+    add_expected_inputs(planning->plan, planned, effort);
     return NULL;
 }
 
@@ -212,6 +214,7 @@ static void count_chunks(const Plan *plan, PlannedGroup *planned) {
 static void free_group(void *data) {
     PlannedGroup *planned = data;
     FOR_EACH_WIDTH (width, planned->widths) {
+        tally_clear(&planned->cases[width]->tally);
         g_free(planned->cases[width]->reason);
         g_free(planned->cases[width]->build_log);
         g_free(planned->cases[width]->kernel_source);
@@ -235,8 +238,10 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
     FOR_EACH_WIDTH (width, planned->widths) {
         planned->cases[width] = g_new0(Case, 1);
         plan->case_count++;
-        if (selection->is_left_out &&
-            selection->is_left_out(selection->expectations, case_name(group, width).text)) {
+        GPtrArray *lines = planned->cases[width]->lines =
+            selection->lines_of ? selection->lines_of(selection->expectations, case_name(group, width).text)
+                                : NULL;
+        if (lines && ((const Expectation *)lines->pdata[0])->status == LISTED_SKIP) {
             planned->left_out |= ONLY(width);
         }
     }

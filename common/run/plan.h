@@ -5,17 +5,6 @@
 #include "common/run/child.h"
 #include "common/run/selection.h"
 
-// Why a case stopped before its last chunk.
-typedef enum {
-    HALT_NONE,
-    HALT_SKIP,
-    HALT_BUILD_ERROR,
-    HALT_CRASH,
-    HALT_TIMEOUT,
-    HALT_NOT_RUN,
-    HALT_COUNT
-} Halt;
-
 typedef struct {
     Tally tally;
     uint64_t planned_chunks, own_chunks; // In all shards, and in this one.
@@ -23,6 +12,10 @@ typedef struct {
     char *reason, *build_log, *kernel_source;
     uint64_t halted_chunk;
     GPtrArray *witnesses; // Those that the plan runs, or NULL.
+    GPtrArray *lines;     // What the expectations say of it, or NULL. They stay theirs.
+    KnownRegions known;
+    bool has_sample;
+    Sample sample;
 } Case;
 
 // Ordinals number a group's chunks through all its segments.

@@ -38,7 +38,8 @@ typedef struct {
 } Order;
 
 typedef enum {
-    REPLY_DONE,         // The tallies of all widths follow, or the names of a trial build's kernels.
+    REPLY_DONE,         // The packed tallies of all widths follow, or the names of a trial build's kernels.
+    REPLY_PART,         // Bytes that go before those of the next REPLY_DONE, which is too small for them all.
     REPLY_DEVICE,       // A DeviceInfo follows. A worker lists them, then REPLY_DONE, until one is chosen.
     REPLY_BUILD_ERROR,  // The log follows.
     REPLY_NOTICE,       // Text for the user follows. It answers no order.
@@ -48,8 +49,8 @@ typedef enum {
 
 typedef struct {
     ReplyKind kind;
+    uint32_t size; // Of what follows.
     union {
-        Tally tallies[WIDTH_COUNT];
         DeviceInfo device;
         char text[MAX_MESSAGE_TEXT];
     };

@@ -91,7 +91,8 @@ static void begin(Rehearsal *rehearsal, SharedFile shared, ListJobs *list, void 
 // A rehearsal that fails, finishes or hangs on ordinary inputs shows nothing.
 static bool hangs_again(Rehearsal *rehearsal, Shared *shared) {
     const Activity *activity = &shared->activities[REHEARSING_RUNNER];
-    if (rehearsal->child.pid && child_receive(&rehearsal->child, 0, &rehearsal->reply)) {
+    if (rehearsal->child.pid && child_receive(&rehearsal->child, 0, &rehearsal->reply) &&
+        rehearsal->reply.kind != REPLY_PART) {
         const double seconds = (double)activity->longest_launch / G_USEC_PER_SEC;
         rehearsal->allowed_seconds = ceil(fmax(HARD_INPUT_FACTOR * seconds, LEAST_ALLOWED_SECONDS));
         if (rehearsal->reply.kind == REPLY_DONE && ++rehearsal->replies < RUNS * rehearsal->jobs->len) {

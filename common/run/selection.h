@@ -3,10 +3,8 @@
 
 #include "common/run/engine.h"
 
-// Adds to the array, for a case's name, strings in the form of a finding's witness. They stay the caller's.
-typedef void AddWitnesses(void *context, const char *case_name, GPtrArray *witnesses);
-
-typedef bool IsLeftOut(void *context, const char *case_name);
+// Of Expectation, or NULL.
+typedef GPtrArray *LinesOf(void *context, const char *case_name);
 
 #define LEFT_OUT_REASON "the expectations list it as Skip"
 
@@ -24,8 +22,7 @@ typedef struct {
     uint32_t shard, shard_count; // From 1.
     uint32_t jobs;
     // From the expectations, if there are any.
-    AddWitnesses *add_witnesses;
-    IsLeftOut *is_left_out;
+    LinesOf *lines_of;
     bool (*expects_hang)(void *context, const char *case_name);
     void *expectations;
 } Selection;

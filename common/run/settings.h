@@ -3,8 +3,7 @@
 
 #include "common/catalog/catalog.h"
 #include "common/device/info.h"
-
-typedef enum { SCREEN_HOST, SCREEN_DEVICE, SCREEN_OFF } ScreenPlace;
+#include "common/model/results.h"
 
 enum {
     MAX_BUILD_OPTIONS = 8192,

@@ -12,6 +12,7 @@ enum { PIPELINE_DEPTH = 3, POLL_MILLISECONDS = 100, MOST_WORKERS = 8, CHUNKS_TO_
 typedef struct {
     GQueue sent;
     PlannedGroup *last;
+    GByteArray *answer; // The parts of it that have come, or NULL.
 } Runner;
 
 typedef struct {
@@ -98,6 +99,9 @@ static bool any_job_is_out(const Supervisor *supervisor) {
 
 static char *stop_worker(Supervisor *supervisor, Worker *worker) {
     rehearsal_forget(&supervisor->rehearsal, &worker->child);
+    for (size_t i = 0; i < worker->used_runners; i++) {
+        g_clear_pointer(&worker->runners[i].answer, g_byte_array_unref);
+    }
     return child_stop(&worker->child);
 }
 
@@ -213,6 +217,11 @@ static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, d
     }
 }
 
+static void take_part(const Reply *reply, Runner *runner) {
+    runner->answer = g_byte_array_append(runner->answer ? runner->answer : g_byte_array_new(),
+                                         (const uint8_t *)reply->text, reply->size);
+}
+
 static void take_answer(Supervisor *supervisor, Runner *runner) {
     const Reply *reply = &supervisor->reply;
     g_autofree Assignment *done = g_queue_pop_head(&runner->sent);
@@ -220,8 +229,11 @@ static void take_answer(Supervisor *supervisor, Runner *runner) {
     if (reply->kind == REPLY_BUILD_ERROR) {
         inquiry_take_build_error(&supervisor->inquiry, *done, reply->text);
     } else {
+        take_part(reply, runner);
+        g_autoptr(GByteArray) answer = g_steal_pointer(&runner->answer);
+        const uint8_t *next = answer->data;
         FOR_EACH_WIDTH (width, done->task.widths) {
-            tally_merge(&done->planned->cases[width]->tally, &reply->tallies[width]);
+            next = tally_unpack(next, &done->planned->cases[width]->tally);
             done->planned->cases[width]->tally.chunks++;
         }
         schedule_settle(*done);
@@ -241,6 +253,8 @@ static bool receive(Supervisor *supervisor, Worker *worker, size_t runner) {
         supervisor->supervision->harness_error = true;
         g_free(g_steal_pointer(&supervisor->supervision->stop_reason));
         stop(supervisor, reply->text);
+    } else if (reply->kind == REPLY_PART) {
+        take_part(reply, &worker->runners[runner]);
     } else if (reply->kind == REPLY_NOTICE) {
         g_ptr_array_add(supervisor->supervision->notices, g_strdup(reply->text));
     } else {

@@ -16,9 +16,10 @@
 typedef struct {
     Job job;
     Arguments *listed;
+    Region known[WIDTH_COUNT][MAX_KNOWN_REGIONS];
     Batch *batch;
     Program *program;
-    Job built_for;
+    Job built_for; // It has the idle widths too.
 } Slot;
 
 typedef struct {
@@ -30,6 +31,8 @@ typedef struct {
     Batch *spare;
     Order order;
     Tally tallies[WIDTH_COUNT];
+    Group last_group;
+    GArray *earlier[WIDTH_COUNT]; // Of that group.
 } Runner;
 
 typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
@@ -78,6 +81,13 @@ static void start_job(Runner *runner, Slot *slot) {
     if (job->segment.kind == INPUTS_LISTED) {
         read_listed(runner, slot);
     }
+    FOR_EACH_WIDTH (width, job->widths) {
+        KnownRegions *known = &job->known[width];
+        known->regions = slot->known[width];
+        if (known->count) {
+            read_shared(runner, slot->known[width], known->count * sizeof(Region), known->offset);
+        }
+    }
     if (!slot->program || !same_program(job, &slot->built_for)) {
         g_autofree char *source = job_source(job);
         g_autofree char *options = group_build_options(job->group, job->settings);
@@ -91,8 +101,21 @@ static void start_job(Runner *runner, Slot *slot) {
         slot->built_for = *job;
     }
     const Engine *engine = function_engine(catalog_function(job->group.function));
-    if (slot->program->built && engine->start) {
+    job->widths &= ~job->segment.idle_widths;
+    if (slot->program->built && engine->start && job->widths) {
         engine->start(slot->batch, job);
+    }
+}
+
+static void send_tallies(Runner *runner, uint32_t widths) {
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    FOR_EACH_WIDTH (width, widths) {
+        tally_pack(&runner->tallies[width], bytes);
+        tally_clear(&runner->tallies[width]);
+    }
+    for (size_t sent = 0, size = 0; sent < bytes->len; sent += size) {
+        size = MIN(bytes->len - sent, MAX_MESSAGE_TEXT - 1);
+        link_reply(sent + size < bytes->len ? REPLY_PART : REPLY_DONE, bytes->data + sent, size);
     }
 }
 
@@ -101,11 +124,18 @@ static void finish_job(Runner *runner, Slot *slot) {
         link_reply_text(REPLY_BUILD_ERROR, slot->program->log);
         return;
     }
-    memset(runner->tallies, 0, sizeof runner->tallies);
+    Job *job = &slot->job;
+    FOR_EACH_WIDTH (width, memcmp(&runner->last_group, &job->group, sizeof job->group) ? ALL_WIDTHS : 0) {
+        g_clear_pointer(&runner->earlier[width], g_array_unref);
+    }
+    runner->last_group = job->group;
+    job->earlier = runner->earlier;
     batch_use_program(runner->spare, slot->program);
-    function_engine(catalog_function(slot->job.group.function))
-        ->finish(slot->batch, runner->spare, &slot->job, runner->tallies);
-    link_reply(REPLY_DONE, runner->tallies, sizeof runner->tallies);
+    if (job->widths) {
+        function_engine(catalog_function(job->group.function))
+            ->finish(slot->batch, runner->spare, job, runner->tallies);
+    }
+    send_tallies(runner, slot->built_for.widths);
 }
 
 // The next job starts on the device before the last one is checked. On a CPU, other runners keep the cores

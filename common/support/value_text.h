@@ -1,7 +1,7 @@
 // Values to and from text.
 #pragma once
 
-#include "common/run/tally.h"
+#include "common/model/finding.h"
 #include "reference/portable/truth.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // Running the built command as a user would, on PoCL unless OCL_ICD_VENDORS says otherwise.
 #pragma once
 
-#include "common/report/json.h"
+#include "tests/support/json.h"
 #include "tests/support/testing.h"
 
 typedef struct {

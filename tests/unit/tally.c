@@ -1,5 +1,5 @@
 // Merging in any order and any grouping gives one tally.
-#include "common/run/tally.h"
+#include "common/model/tally.h"
 
 #include <glib.h>
 

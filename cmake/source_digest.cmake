@@ -1,0 +1,12 @@
+# cmake -DROOT=folder -DOUTPUT=file.c -P source_digest.cmake: defines source_digest from the product's sources.
+file(GLOB_RECURSE paths RELATIVE ${ROOT} ${ROOT}/reference/* ${ROOT}/common/* ${ROOT}/test_*/*)
+list(FILTER paths INCLUDE REGEX "\\.(c|h|cl)$")
+list(SORT paths)
+set(all "")
+foreach(path IN LISTS paths)
+  file(SHA256 "${ROOT}/${path}" digest)
+  string(APPEND all "${digest}")
+endforeach()
+string(SHA256 digest "${all}")
+string(SUBSTRING ${digest} 0 16 digest)
+file(WRITE "${OUTPUT}" "#include \"common/stored/identity.h\"\nconst char source_digest[] = \"${digest}\";\n")

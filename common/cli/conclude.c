@@ -1,0 +1,121 @@
+#include "common/cli/conclude.h"
+
+#include "common/cli/paths.h"
+#include "common/gate/baseline.h"
+#include "common/gate/expect_write.h"
+#include "common/gate/expected.h"
+#include "common/report/console.h"
+#include "common/report/cts_results.h"
+#include "common/report/junit.h"
+#include "common/report/page.h"
+#include "common/report/record.h"
+#include "common/report/summary.h"
+#include "common/repro/repro.h"
+#include "common/stored/report_json.h"
+#include "common/support/output.h"
+
+enum { REPORT_KINDS = 4 };
+
+typedef struct {
+    const char *path; // Or NULL.
+    char *(*text)(const RunResults *results);
+} Report;
+
+typedef struct {
+    Report all[REPORT_KINDS];
+} Reports;
+
+static char *junit_for_this_program(const RunResults *results) {
+    return junit_text(results, program_name());
+}
+
+static Reports reports_of(const Options *options) {
+    return (Reports){{{options->outputs.json, report_text},
+                      {options->outputs.junit, junit_for_this_program},
+                      {options->outputs.html, page_text},
+                      {options->cts_results, cts_results_text}}};
+}
+
+void require_outputs(const Options *options) {
+    const Reports reports = reports_of(options);
+    for (size_t i = 0; i < REPORT_KINDS; i++) {
+        require_writable(reports.all[i].path);
+    }
+    require_writable(options->write_expect);
+    if (options->outputs.repro) {
+        repro_require_folder(options->outputs.repro);
+    }
+}
+
+// Takes the text.
+static bool write_made(const char *path, char *text) {
+    const bool written = write_output(path, text, strlen(text));
+    g_free(text);
+    return written;
+}
+
+static void note_lost(RunRecord *run, const char *path) {
+    run->harness_error = true;
+    texts_add_once(&run->errors, "%s was not written", path);
+}
+
+// A report that is lost takes the verdict from the others, so files are then written again. A stream cannot
+// be, and comes last.
+static void write_reports(const Options *options, RunResults *results) {
+    Reports reports = reports_of(options);
+    for (bool again = true; again;) {
+        again = false;
+        for (size_t i = 0; i < 2 * REPORT_KINDS && !again; i++) {
+            Report *report = &reports.all[i % REPORT_KINDS];
+            const bool streams = i >= REPORT_KINDS;
+            if (report->path && is_stream(report->path) == streams) {
+                again = !write_made(report->path, report->text(results));
+                if (again) {
+                    note_lost(&results->run, report->path);
+                }
+                report->path = again || streams ? NULL : report->path;
+            }
+        }
+    }
+}
+
+static bool write_expectations(const Command *command, const RunResults *results) {
+    const RunRecord *run = &results->run;
+    const char *path = command->options.write_expect;
+    if (!run->complete || run->harness_error || run->own_inputs) {
+        say(stderr, PLAIN, "ulpgate: %s is not written: it needs a finished run of a level's inputs\n", path);
+        return !run->complete; // Such a run does not exit with 0 in any case.
+    }
+    return write_made(path, expectations_text(results, command->expectations, path));
+}
+
+// Files come before the summary, which a full or closed pipe may hold up.
+ExitCode conclude(const Command *command, RunResults *results, const Plan *plan) {
+    const Options *options = &command->options;
+    expected_apply(command->expectations, results);
+    note_unmet_patterns(results);
+    if (command->baseline) {
+        baseline_compare(results, command->baseline, options->baseline);
+    }
+    if (options->write_expect && !write_expectations(command, results)) {
+        note_lost(&results->run, options->write_expect);
+    }
+    if (options->outputs.repro && !repro_write(options->outputs.repro, results, plan)) {
+        note_lost(&results->run, "a reproducer");
+    }
+    write_reports(options, results);
+    print_summary(results, program_name());
+    return results_exit_code(results);
+}
+
+void write_no_verdict(const Command *command, const char *reason, bool is_final) {
+    g_autoptr(RunResults) results = record_command(&command->options.selection, command->words);
+    texts_add(&results->run.errors, "%s", reason);
+    const Reports reports = reports_of(&command->options);
+    for (const Report *report = reports.all; report < reports.all + REPORT_KINDS; report++) {
+        if (report->path && !paths_is_input(&command->options, report->path) &&
+            (is_final || (!is_stream(report->path) && g_file_test(report->path, G_FILE_TEST_EXISTS)))) {
+            write_made(report->path, report->text(results));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+// Where a case's failures lie, in bounded space. A grid cuts each argument into bands, and the failures of
+// one rule in one cell of it are summed. The bands of an argument are the finest of which only a few hold a
+// failure, so the cells depend on the set of failures alone, and not on the order in which they were added.
+#pragma once
+
+#include <glib.h>
+
+#include "common/model/region.h"
+
+enum { MAX_KNOWN_REGIONS = 64 };
+
+typedef struct {
+    Region region;  // The least that holds the failures.
+    uint64_t known; // Bit i is set if they lie in the expectations' region i. No cell straddles one.
+    uint8_t shifts[MAX_ARGUMENTS]; // A band is a value's place without so many low bits.
+    bool has_witness;              // An expectation's witness is among them.
+    uint64_t count, sample_count;  // In all, and in the case's sample.
+    // The largest errors in ulps, perhaps infinite. Beside a power of two they may be overstated twofold.
+    double error, sample_error;
+    Finding *example; // Counted by g_rc_box. NULL in a worker that has already reported a plainer one.
+    // For a fault, by the gate: whether it is known, and otherwise NULL or how it differs from what is.
+    bool is_expected;
+    const char *surprise;
+} Cell;
+
+// A value's sign, above 15 bits that grow with the logarithm of its size.
+LANE uint64_t place_of_size(Format format, bool negative, uint64_t size) {
+    const int zeros = __builtin_clzll(size | 1);
+    const uint64_t of_integer = size ? (uint64_t)(64 - zeros) << 8 | (size << zeros >> 55 & 0xff) : 0;
+    return (uint64_t)negative << 15 | (is_real(format) ? size >> (format.bits - 16) & 0x7fff : of_integer);
+}
+
+// Faults gather where results underflow and overflow, which no band of an argument follows: 1 and 2 for
+// those.
+LANE uint64_t kind_of_result(Format format, uint64_t size) {
+    const uint64_t binade = smallest_normal_bits(format);
+    return !is_real(format) ? 0 : size < 4 * binade ? 1 : size >= infinity_bits(format) - 4 * binade ? 2 : 0;
+}
+
+// A copy for a cell to share. Release it with g_rc_box_release.
+static inline Finding *finding_shared(const Finding *finding) {
+    return (g_rc_box_dup)(sizeof *finding, finding);
+}
+
+// An empty array of cells, which releases their examples.
+GArray *cells_new(void);
+
+// Shares the cell's example. `*cells` may be NULL. Call cells_settle after the last.
+void cells_append(GArray **cells, const Cell *cell);
+
+// Widens the bands as far as they must be, joins the cells that then coincide, and sorts them.
+void cells_settle(GArray *cells);
+
+// The first of the settled cells with this rule and composition, and the one that holds this cell; or NULL.
+const Cell *cells_first_of(const GArray *cells, Rule rule, uint32_t composition);
+const Cell *cells_find(const GArray *cells, const Cell *cell);
+
+// Adds the other's failures, and keeps the plainer example.
+void cell_absorb(Cell *cell, const Cell *other);

@@ -1,0 +1,195 @@
+#include "common/model/faults.h"
+
+#include <math.h>
+
+enum {
+    MOST_FAULTS_A_RULE = 4,
+    UNLIKE_SPANS = 16,      // Spans that differ by this factor are of different faults.
+    SURE_COUNT = 256,       // Rows of like inputs fail together, so fewer failures may be a few draws.
+    MOST_NARROW_BINADES = 8 // Arguments this narrow describe a fault without its result.
+};
+
+// Sizes on a logarithmic scale, in binades.
+static double position_of(Format format, uint64_t size) {
+    size = MIN(size, top_size(format) + is_real(format) * smallest_normal_bits(format));
+    return is_real(format) ? (double)size / (double)smallest_normal_bits(format) : log2((double)size + 1);
+}
+
+typedef struct {
+    double least, most;
+} Binades;
+
+static Binades binades_on(const Region *region, size_t axis) {
+    const Format format = type_format(region->types[axis]);
+    return (Binades){position_of(format, region->extents[axis].least),
+                     position_of(format, region->extents[axis].most)};
+}
+
+static double span_of(Binades interval) {
+    return interval.most - interval.least;
+}
+
+// How far past its last failure a fault may go unseen, as a share of its span.
+static double margin_share(uint64_t count) {
+    return CLAMP(16 / sqrt((double)count), 1.0 / 16, 4);
+}
+
+typedef struct {
+    Fault *fault; // NULL once it has joined another.
+    Binades intervals[REGION_AXES];
+} Piece;
+
+static Piece piece_of(Fault *fault) {
+    Piece piece = {fault};
+    for (size_t axis = 0; axis < REGION_AXES; axis++) {
+        piece.intervals[axis] = binades_on(&fault->region, axis);
+    }
+    return piece;
+}
+
+static bool are_rivals(const Fault *one, const Fault *other) {
+    return one->region.rule == other->region.rule && one->region.composition == other->region.composition &&
+           one->known == other->known;
+}
+
+typedef enum { ALIKE, UNCROSSED, ANY_SHAPES } Shapes;
+
+// Two faults may cross, as one in a range of x and one at a value of y do. So pieces of like shape are joined
+// first, and never two of which each is far wider than the other on some axis.
+static bool are_close(const Piece *one, const Piece *other, Shapes shapes, double reach) {
+    uint32_t wider = 0;
+    for (size_t axis = 0; axis < REGION_AXES; axis++) {
+        const Binades a = one->intervals[axis], b = other->intervals[axis];
+        const double gap = MAX(a.least, b.least) - MIN(a.most, b.most);
+        if (gap > reach + span_of(a) * MIN(margin_share(one->fault->count), 1) +
+                      span_of(b) * MIN(margin_share(other->fault->count), 1)) {
+            return false;
+        }
+        if (gap <= 0 && axis != RESULT_AXIS) {
+            wider |= (span_of(a) > UNLIKE_SPANS * span_of(b)) | (span_of(b) > UNLIKE_SPANS * span_of(a)) << 1;
+        }
+    }
+    return shapes == ANY_SHAPES || wider == 0 || (shapes == UNCROSSED && wider != 3);
+}
+
+// Returns how many pieces are left.
+static size_t join_close(Piece *pieces, size_t count, Shapes shapes, double reach, size_t enough) {
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        left += pieces[i].fault != NULL;
+    }
+    for (size_t before = SIZE_MAX; left < before;) {
+        before = left;
+        for (Piece *one = pieces; one < pieces + count; one++) {
+            for (Piece *other = one + 1; one->fault && other < pieces + count && left > enough; other++) {
+                if (other->fault && are_close(one, other, shapes, reach)) {
+                    cell_absorb(one->fault, other->fault);
+                    g_steal_pointer(&other->fault)->count = 0;
+                    *one = piece_of(one->fault);
+                    left--;
+                }
+            }
+        }
+    }
+    return left;
+}
+
+// Leaves a count of 0 in each that has joined another.
+static void join_rivals(Piece *pieces, size_t count) {
+    join_close(pieces, count, ALIKE, 0, 1);
+    size_t left = join_close(pieces, count, UNCROSSED, 0, 1);
+    for (int scale = -8; left > MOST_FAULTS_A_RULE; scale += 2) {
+        left = join_close(pieces, count, scale < 12 ? UNCROSSED : ANY_SHAPES, ldexp(1, scale),
+                          MOST_FAULTS_A_RULE);
+    }
+}
+
+static int by_example(const void *a, const void *b) {
+    const Finding *one = ((const Fault *)a)->example, *other = ((const Fault *)b)->example;
+    return is_plainer(other, one) - is_plainer(one, other);
+}
+
+GArray *faults_of(const GArray *cells) {
+    GArray *faults = cells_new();
+    for (uint32_t i = 0; cells && i < cells->len; i++) {
+        cells_append(&faults, &g_array_index(cells, Cell, i));
+    }
+    Fault *const all = &g_array_index(faults, Fault, 0);
+    g_autofree Piece *pieces = g_new(Piece, faults->len);
+    g_autofree bool *taken = g_new0(bool, faults->len);
+    for (uint32_t first = 0; first < faults->len; first++) {
+        size_t count = 0;
+        for (uint32_t i = first; !taken[first] && i < faults->len; i++) {
+            if (are_rivals(&all[first], &all[i])) {
+                pieces[count++] = piece_of(&all[i]);
+                taken[i] = i > first;
+            }
+        }
+        join_rivals(pieces, count);
+    }
+    for (uint32_t i = faults->len; i-- > 0;) {
+        memset(all[i].shifts, 0, sizeof all[i].shifts);
+        if (all[i].count == 0) {
+            g_array_remove_index(faults, i);
+        }
+    }
+    g_array_sort(faults, by_example);
+    return faults;
+}
+
+// The size so many binades above or below this one, and beyond that to a round one.
+static uint64_t moved(Format format, uint64_t size, double binades) {
+    const uint64_t binade = is_real(format) ? smallest_normal_bits(format) : UINT64_MAX;
+    const double exact =
+        is_real(format) ? fabs(binades) * (double)binade : fabs(exp2(binades) - 1) * ((double)size + 1);
+    const uint64_t room = binades < 0 ? size : top_size(format) - MIN(size, top_size(format));
+    if (2 * exact >= (double)room && exact > 0) {
+        return binades < 0 ? 0 : UINT64_MAX;
+    }
+    const uint64_t distance = (uint64_t)exact;
+    const uint64_t step = MIN(UINT64_C(1) << (63 - __builtin_clzll(distance | 1)), binade);
+    return binades < 0 ? (size - distance) / step * step : (size + distance + step - 1) / step * step;
+}
+
+static Extent reach_on(const Fault *fault, size_t axis) {
+    const Format format = type_format(fault->region.types[axis]);
+    const Extent seen = fault->region.extents[axis];
+    const double margin = span_of(binades_on(&fault->region, axis)) * margin_share(fault->count);
+    if (is_real(format) && seen.least > infinity_bits(format)) {
+        return (Extent){infinity_bits(format) + 1, UINT64_MAX};
+    }
+    return (Extent){moved(format, seen.least, -margin),
+                    seen.most > top_size(format) ? UINT64_MAX : moved(format, seen.most, margin)};
+}
+
+// Where the example needs its neighbours, and no failure came without a lane larger than the least of them.
+static uint64_t largest_lane_needed(const Fault *fault) {
+    const Format format = type_format(fault->region.types[0]);
+    const uint64_t largest = fault->region.largest_lane;
+    const bool needed = fault->example->witness.lane_count > 1 && fault->count >= SURE_COUNT &&
+                        position_of(format, largest) > binades_on(&fault->region, 0).least + 1;
+    const uint64_t binade =
+        is_real(format) ? smallest_normal_bits(format) : UINT64_C(1) << (63 - __builtin_clzll(largest | 1));
+    return needed && largest < UINT64_MAX ? MIN(largest, top_size(format)) / binade * binade : 0;
+}
+
+Region fault_reach(const Fault *fault) {
+    const Region *seen = &fault->region;
+    Region reach = region_anywhere(seen->rule);
+    reach.composition = seen->composition;
+    reach.arity = seen->arity;
+    memcpy(reach.types, seen->types, sizeof reach.types);
+    bool narrow = true;
+    for (size_t k = 0; k < seen->arity; k++) {
+        reach.extents[k] = reach_on(fault, k);
+        reach.signs[k] = type_format(seen->types[k]).is_signed ? seen->signs[k] : EITHER_SIGN;
+        narrow = narrow && span_of(binades_on(seen, k)) <= MOST_NARROW_BINADES;
+    }
+    const Format result = type_format(seen->types[RESULT_AXIS]);
+    if (seen->arity > 1 && is_real(result) && !narrow &&
+        span_of(binades_on(seen, RESULT_AXIS)) < position_of(result, top_size(result)) / 4) {
+        reach.extents[RESULT_AXIS] = reach_on(fault, RESULT_AXIS);
+    }
+    reach.largest_lane = seen->arity ? largest_lane_needed(fault) : 0;
+    return reach;
+}

@@ -1,0 +1,107 @@
+#include "common/model/results.h"
+
+const char *const status_names[STATUS_COUNT] = {"skip",  "pass", "measured",    "flake",   "xfail", "not_run",
+                                                "xpass", "fail", "build_error", "timeout", "crash"};
+const char *const coverage_names[COVERAGE_COUNT] = {"none", "sampled", "exhaustive", "listed", "hunted"};
+const char *const screen_names[SCREEN_COUNT] = {"host", "device", "off"};
+const char *const change_names[CHANGE_KINDS] = {"new_failure", "failure_grew", "lost_coverage", "error_grew",
+                                                "fixed"};
+
+static void free_case(void *result) {
+    case_result_free(result);
+}
+
+static void clear_part(void *part) {
+    g_clear_pointer(&((PartRecord *)part)->command, g_ptr_array_unref);
+}
+
+RunResults *results_new(void) {
+    RunResults *results = g_new(RunResults, 1);
+    *results = (RunResults){{"", "", "", "", "", "", "", "", "", "", ""},
+                            {.version = "",
+                             "",
+                             "",
+                             "",
+                             "",
+                             {"", "", ""},
+                             .timeout = DOUBLE_NAN,
+                             .parts = g_array_new(FALSE, FALSE, sizeof(PartRecord))},
+                            g_ptr_array_new_with_free_func(free_case)};
+    g_array_set_clear_func(results->run.parts, clear_part);
+    return results;
+}
+
+void results_free(RunResults *results) {
+    RunRecord *run = &results->run;
+    Texts **const lists[] = {&results->device.has, &results->device.lacks, &results->baseline.notes,
+                             &run->command,        &run->patterns,         &run->excludes,
+                             &run->expectations,   &run->replay_options,   &run->plan_options,
+                             &run->identity,       &run->deviations,       &run->errors,
+                             &run->incidents,      &run->notices,          &results->cases};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        g_clear_pointer(lists[i], g_ptr_array_unref);
+    }
+    g_array_unref(run->parts);
+    g_clear_pointer(&results->baseline.changes, g_array_unref);
+    g_free(results);
+}
+
+CaseResult *case_result_new(const char *id) {
+    CaseResult *result = g_new(CaseResult, 1);
+    *result = (CaseResult){kept_text(id), .budget = "", DOUBLE_NAN, .kernel_source = "", "", .reason = ""};
+    g_auto(GStrv) parts = g_strsplit(id, ".", CASE_PARTS);
+    for (uint32_t part = 0; part < CASE_PARTS; part++) {
+        result->parts[part] = kept_text(part < g_strv_length(parts) ? parts[part] : "");
+    }
+    return result;
+}
+
+void case_result_free(CaseResult *result) {
+    tally_clear(&result->tally);
+    g_clear_pointer(&result->faults, g_array_unref);
+    g_clear_pointer(&result->witnesses, g_ptr_array_unref);
+    g_clear_pointer(&result->lines, g_ptr_array_unref);
+    g_free(result);
+}
+
+static Status status_of(const CaseResult *result) {
+    static const Status of_halt[HALT_COUNT] = {[HALT_SKIP] = STATUS_SKIP,
+                                               [HALT_NOT_RUN] = STATUS_NOT_RUN,
+                                               [HALT_BUILD_ERROR] = STATUS_BUILD_ERROR,
+                                               [HALT_TIMEOUT] = STATUS_TIMEOUT,
+                                               [HALT_CRASH] = STATUS_CRASH};
+    const Tally *tally = &result->tally;
+    const bool failed = tally_failures(tally) > 0;
+    if (result->halt != HALT_NONE && !(failed && result->halt == HALT_NOT_RUN)) {
+        return of_halt[result->halt];
+    }
+    const bool judged = result->bounded && tally->observed[OBSERVED_BEYOND_DERIVED] == 0 &&
+                        tally->observed[OBSERVED_UNBOUNDED_FORMULA] < tally->inputs;
+    return failed                               ? STATUS_FAIL
+           : tally->chunks < result->own_chunks ? STATUS_NOT_RUN
+           : tally->inputs == 0                 ? STATUS_SKIP
+           : judged                             ? STATUS_PASS
+                                                : STATUS_MEASURED;
+}
+
+void case_result_settle(CaseResult *result) {
+    result->status = status_of(result);
+    if (result->halt == HALT_NONE) {
+        result->reason = result->status == STATUS_SKIP ? "the spec defines no result for these inputs" : "";
+    }
+    result->faults = result->faults ? result->faults : faults_of(result->tally.cells);
+}
+
+ExitCode results_exit_code(const RunResults *results) {
+    const RunRecord *run = &results->run;
+    bool failed = texts_count(run->incidents) > 0;
+    bool judged = run->shard_count > 0; // A shard's part may be empty.
+    FOR_EACH_CASE (result, results->cases) {
+        failed = failed || case_counts_as(result) == COUNTS_AS_FAILED;
+        judged = judged || case_counts_as(result) == COUNTS_AS_PASSED;
+    }
+    return run->harness_error                                         ? EXIT_NO_VERDICT
+           : failed                                                   ? EXIT_DRIVER_FAILED
+           : judged && run->complete && texts_count(run->errors) == 0 ? EXIT_AS_EXPECTED
+                                                                      : EXIT_NO_VERDICT;
+}

@@ -1,0 +1,26 @@
+// One failure or call, as people read it.
+#pragma once
+
+#include "common/model/results.h"
+
+// The arguments as --at takes them. Free it.
+char *finding_input_text(const Finding *finding);
+
+// Where the fault's failures were seen, as in "where 0x1p+0 <= x <= 0x1.8p+0". Free it.
+char *fault_region_text(const Fault *fault);
+
+// The first that is not expected, or else the first. NULL if there is none.
+const Fault *first_fault(const CaseResult *result);
+
+// Arguments for ulpgate that show the finding again or, for NULL, the case's halt. Free them.
+Texts *replay_words(const RunRecord *run, const CaseResult *result, const Finding *finding);
+
+// Quoted for a shell. Free it.
+char *command_text(const char *program, const Texts *words, uint32_t first);
+
+// Lines that tell a finding: the call, got, want, the exact value, the error and the rule. Free it.
+char *finding_text(const CaseResult *result, const Finding *finding);
+
+// All that is known of the fault, with the command that replays it. For NULL, of the case's halt or its
+// unexpected pass. Free it.
+char *failure_text(const RunRecord *run, const CaseResult *result, const Fault *fault, const char *program);

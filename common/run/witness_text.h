@@ -1,0 +1,31 @@
+// A witness as text: "at 1 2 / 3 4 literal y expression 1 padded launch 1001 group 7", where a slash
+// separates lanes and all after the first lane's values is optional. Format 1 also has "chunk K seed S inputs
+// N".
+#pragma once
+
+#include <string.h>
+
+#include "common/catalog/catalog.h"
+#include "common/model/finding.h"
+#include "reference/subject.h"
+
+// Of a finding that has one. Free it.
+char *witness_text(const Finding *finding);
+
+static inline bool is_value_witness(const char *text) {
+    return strncmp(text, "at ", strlen("at ")) == 0;
+}
+
+// Each returns NULL, or what is wrong, after `source`. Free that. The first takes the arguments' types from
+// the catalog, and the second from a finding.
+char *witness_read(const char *text, Group group, const char *source, Witness *witness);
+char *witness_read_into(const char *text, Finding *finding);
+
+// The function of the group, or its composition with this number from 1. False if there is no such thing.
+bool group_subject(Group group, uint32_t composition, Subject *subject);
+
+typedef struct {
+    uint64_t chunk, seed, inputs; // 0 inputs for as many as the chunk has.
+} ChunkWitness;
+
+bool read_chunk_witness(const char *text, ChunkWitness *witness);

@@ -1,0 +1,46 @@
+// Lists of texts. Every text in them, and in results, is interned: valid UTF-8 that lives as long as the
+// program.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// NULL is an empty list. As a list of pairs, it has a name and then its text.
+typedef GPtrArray Texts;
+
+// "" for NULL.
+const char *kept_text(const char *text);
+const char *kept_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+static inline uint32_t texts_count(const Texts *texts) {
+    return texts ? texts->len : 0;
+}
+
+static inline const char *texts_at(const Texts *texts, uint32_t i) {
+    return texts->pdata[i];
+}
+
+#define FOR_EACH_TEXT(text, texts)                                                                           \
+    for (const char **text##_at = texts_count(texts) ? (const char **)(texts)->pdata : NULL, *(text) = NULL; \
+         text##_at && text##_at < (const char **)(texts)->pdata + (texts)->len && ((text) = *text##_at);     \
+         text##_at++)
+
+bool texts_have(const Texts *texts, const char *text);
+
+void texts_add(Texts **texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void texts_add_once(Texts **texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void texts_extend(Texts **texts, const GPtrArray *more);
+void texts_extend_once(Texts **texts, const GPtrArray *more);
+
+void texts_sort(Texts *texts);
+
+// Free it.
+char *texts_joined(const Texts *texts, const char *separator);
+
+void pairs_add(Texts **pairs, const char *name, const char *text);
+// "" if there is no such name.
+const char *pairs_find(const Texts *pairs, const char *name);
+
+// The place of the name among `count` names, or `count`.
+uint32_t index_of_name(const char *const *names, uint32_t count, const char *name);
