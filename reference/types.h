@@ -45,5 +45,6 @@ typedef struct {
 } Range;
 
 const char *type_name(Type type);
+Type type_named(const char *name); // TYPE_COUNT if there is none.
 Format type_format(Type type);
 Type type_in_role(Type tested, Role role);

@@ -6,7 +6,7 @@
 
 const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", "constant", "generic", "implicit", NULL};
 
-// Replay commands and expectation files hold these numbers.
+// Replay commands hold these numbers.
 enum {
     SEGMENT_SPECIAL,
     SEGMENT_AIMED,
@@ -26,6 +26,8 @@ enum {
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
     ALWAYS_EXHAUSTIVE = 1 << 16
 };
+
+_Static_assert(SAMPLE_INPUTS % (2 * CHUNK_INPUTS) == 0, "a chunk is in a sample or outside it");
 
 typedef struct {
     Group group;
@@ -101,7 +103,7 @@ static uint64_t aimed_inputs(const Planner *planner) {
         return planner->effort.inputs;
     }
     if (level == LEVEL_QUICK && is_main_form(group) && group.mode == MODE_STRICT) {
-        return (planner->function->traits & THOROUGH) || planner->settings->impl.given ? 1 << 20 : 1 << 17;
+        return planner->effort.thorough ? 1 << 20 : 1 << 17;
     }
     return UINT64_C(1) << (is_main_form(group) ? in_main_forms : in_other_forms)[level];
 }

@@ -32,7 +32,8 @@ enum { LOCAL_SIZE_ON_A_CPU = 256 };
 
 typedef struct {
     Subject subject;
-    const char *composition; // Or NULL, for the plain call.
+    const char *composition;     // Or NULL, for the plain call.
+    uint32_t composition_number; // From 1.
     const Share *inputs;
     uint32_t scalar_positions, count_positions;
     uint32_t per_item; // Calls that each work-item makes.
@@ -42,6 +43,10 @@ typedef struct {
 } Variant;
 
 Variant variant_of(Group group, uint32_t program, const Settings *settings);
+
+static inline size_t lanes_a_call(const Variant *variant, Width width) {
+    return variant->padded ? width_lanes(V4) : width_lanes(width);
+}
 
 // The row's own special values for this argument, then the usual ones.
 ValueList variant_specials(const Variant *variant, const Function *function, size_t position);

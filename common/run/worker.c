@@ -16,9 +16,10 @@
 typedef struct {
     Job job;
     Arguments *listed;
+    Region known[WIDTH_COUNT][MAX_KNOWN_REGIONS];
     Batch *batch;
     Program *program;
-    Job built_for;
+    Job built_for; // It has the idle widths too.
 } Slot;
 
 typedef struct {
@@ -30,6 +31,11 @@ typedef struct {
     Batch *spare;
     Order order;
     Tally tallies[WIDTH_COUNT];
+    Group last_group;
+    GArray *earlier[WIDTH_COUNT]; // Of that group.
+    // Each group of a set needs all its programs again, so they are held until the next set comes.
+    GPtrArray *set_programs;
+    Job set_job;
 } Runner;
 
 typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
@@ -59,8 +65,13 @@ static void try_build(const Runner *runner) {
     program_release(program);
 }
 
+static bool same_calls(const Job *a, const Job *b) {
+    return same_but_for_function(a->group, b->group) && a->sharers.count == b->sharers.count &&
+           (a->sharers.count ? a->sharers.functions[0] == b->sharers.functions[0] : a->group.function == b->group.function);
+}
+
 static bool same_program(const Job *a, const Job *b) {
-    return memcmp(&a->group, &b->group, sizeof a->group) == 0 && a->segment.program == b->segment.program &&
+    return same_calls(a, b) && a->segment.program == b->segment.program &&
            a->widths == b->widths && a->segment.listed_offset == b->segment.listed_offset;
 }
 
@@ -71,17 +82,20 @@ static void read_listed(Runner *runner, Slot *slot) {
     read_shared(runner, slot->listed, bytes, offset);
 }
 
-static void start_job(Runner *runner, Slot *slot) {
+static void release_program(void *program) {
+    program_release(program);
+}
+
+// Builds the program of the slot's job if need be, and queues the job.
+static void queue_job(Runner *runner, Slot *slot, bool is_in_set) {
     Job *job = &slot->job;
-    *job = runner->order.job;
-    job->settings = &runner->shared->settings;
-    if (job->segment.kind == INPUTS_LISTED) {
-        read_listed(runner, slot);
-    }
     if (!slot->program || !same_program(job, &slot->built_for)) {
         g_autofree char *source = job_source(job);
         g_autofree char *options = group_build_options(job->group, job->settings);
         Program *program = program_acquire(source, options);
+        if (is_in_set && !g_ptr_array_find(runner->set_programs, program, NULL)) {
+            g_ptr_array_add(runner->set_programs, program_acquire(source, options));
+        }
         batch_use_program(slot->batch, program);
         batch_use_program(runner->spare, NULL);
         if (slot->program) {
@@ -91,8 +105,84 @@ static void start_job(Runner *runner, Slot *slot) {
         slot->built_for = *job;
     }
     const Engine *engine = function_engine(catalog_function(job->group.function));
-    if (slot->program->built && engine->start) {
+    job->widths &= ~job->segment.idle_widths;
+    if (slot->program->built && engine->start && job->widths) {
         engine->start(slot->batch, job);
+    }
+}
+
+static void start_job(Runner *runner, Slot *slot) {
+    Job *job = &slot->job;
+    *job = runner->order.job;
+    job->settings = &runner->shared->settings;
+    if (job->segment.kind == INPUTS_LISTED) {
+        read_listed(runner, slot);
+    }
+    FOR_EACH_WIDTH (width, job->widths) {
+        KnownRegions *known = &job->known[width];
+        known->regions = slot->known[width];
+        if (known->count) {
+            read_shared(runner, slot->known[width], known->count * sizeof(Region), known->offset);
+        }
+    }
+    if (job->sharers.count && !same_calls(job, &runner->set_job)) {
+        g_ptr_array_set_size(runner->set_programs, 0);
+        runner->set_job = *job;
+    }
+    queue_job(runner, slot, job->sharers.count > 0);
+}
+
+static void send_tallies(Runner *runner, uint32_t widths) {
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    FOR_EACH_WIDTH (width, widths) {
+        tally_pack(&runner->tallies[width], bytes);
+        tally_clear(&runner->tallies[width]);
+    }
+    for (size_t sent = 0, size = 0; sent < bytes->len; sent += size) {
+        size = MIN(bytes->len - sent, MAX_MESSAGE_TEXT - 1);
+        link_reply(sent + size < bytes->len ? REPLY_PART : REPLY_DONE, bytes->data + sent, size);
+    }
+}
+
+static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
+    Job *job = &slot->job;
+    job->earlier = job->sharers.count ? NULL : runner->earlier;
+    if (slot->program->built && job->widths) {
+        batch_use_program(runner->spare, slot->program);
+        function_engine(catalog_function(job->group.function))->finish(slot->batch, runner->spare, job, tallies);
+    }
+}
+
+static void note_sharing(Tally *tally) {
+    for (uint32_t i = 0; i < tally->cells->len; i++) {
+        Finding *example = g_array_index(tally->cells, Cell, i).example;
+        if (example) {
+            g_strlcpy(example->note, "only in a program shared with other functions: repeat the whole run to see it", sizeof example->note);
+        }
+    }
+}
+
+// Replay commands and reproducers have the case's own program, so the failures to report are that one's.
+static void check_failures_alone(Runner *runner, Slot *slot) {
+    uint32_t failing = 0;
+    FOR_EACH_WIDTH (width, slot->job.widths) {
+        failing |= tally_failures(&runner->tallies[width]) ? ONLY(width) : 0;
+    }
+    if (!failing) {
+        return;
+    }
+    g_autofree Tally *alone = g_new0(Tally, WIDTH_COUNT);
+    slot->job.sharers.count = 0;
+    slot->job.widths = failing;
+    queue_job(runner, slot, true);
+    check_job(runner, slot, alone);
+    FOR_EACH_WIDTH (width, failing) {
+        if (tally_failures(&alone[width])) {
+            tally_clear(&runner->tallies[width]);
+            runner->tallies[width] = alone[width];
+        } else {
+            note_sharing(&runner->tallies[width]);
+        }
     }
 }
 
@@ -101,11 +191,17 @@ static void finish_job(Runner *runner, Slot *slot) {
         link_reply_text(REPLY_BUILD_ERROR, slot->program->log);
         return;
     }
-    memset(runner->tallies, 0, sizeof runner->tallies);
-    batch_use_program(runner->spare, slot->program);
-    function_engine(catalog_function(slot->job.group.function))
-        ->finish(slot->batch, runner->spare, &slot->job, runner->tallies);
-    link_reply(REPLY_DONE, runner->tallies, sizeof runner->tallies);
+    Job *job = &slot->job;
+    FOR_EACH_WIDTH (width, memcmp(&runner->last_group, &job->group, sizeof job->group) ? ALL_WIDTHS : 0) {
+        g_clear_pointer(&runner->earlier[width], g_array_unref);
+    }
+    runner->last_group = job->group;
+    const uint32_t ordered = slot->built_for.widths;
+    check_job(runner, slot, runner->tallies);
+    if (job->sharers.count) {
+        check_failures_alone(runner, slot);
+    }
+    send_tallies(runner, ordered);
 }
 
 // The next job starts on the device before the last one is checked. On a CPU, other runners keep the cores
@@ -179,6 +275,7 @@ int worker_main(int count, char **arguments) {
         runner->slots[0].batch = batch_new();
         runner->slots[1].batch = batch_new();
         runner->spare = batch_new();
+        runner->set_programs = g_ptr_array_new_with_free_func(release_program);
     }
     link_open(runners[0].socket, shared, runners[0].activity);
     link_enter(PHASE_STARTING);

@@ -168,12 +168,12 @@ TEST(correct_rounding_is_one_value) {
           {5, -150, 2 * TINY, "pass"}, {5, -150, 3 * TINY, "correct-rounding"}, {1, -150, 0, "pass"},
           {1, -150, TINY, "correct-rounding"}, {0x1.000002p0, -150, TINY, "pass"},
           {-1, INT32_MIN, -0.0, "pass"}, {-1, -150, 0, "correct-rounding"}, {TINY, 276, 0x1p127, "pass"});
-    ldexp.rules.toward_zero = true;
+    ldexp.rules.rounding = TOWARD_ZERO;
     CHECK(ldexp, {-3, -150, -TINY, "pass"}, {3, -150, 2 * TINY, "correct-rounding"},
           {1, 128, FLOAT_MAX, "pass"}, {1, INT32_MAX, FLOAT_MAX, "pass"}, {1, 128, INF, "correct-rounding"},
           {INF, 1, INF, "pass"});
     Subject pow = under(&pow_definition, TYPE_HALF, 1);
-    pow.rules.toward_zero = true;
+    pow.rules.rounding = TOWARD_ZERO;
     CHECK(pow, {2, 1000, 65504, "pass"}, {2, 1000, INF, "pass"}, {2, 1000, -65504, "ulp-budget"},
           {2, 15, 65504, "ulp-budget"}, {2, INF, 65504, "prescribed"});
 }
