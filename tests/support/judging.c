@@ -18,7 +18,7 @@ static bool screen_agrees(Verdict screened, Verdict exact) {
 }
 
 static bool scan_agrees(const Subject *subject, Arguments in, Truth screened, uint64_t got, Verdict exact) {
-    const Format format = subject->format;
+    const Format format = subject->output_formats[0];
     const Aim aim = aim_of(format, screened, subject->slack[0], free_bits_of(subject->outputs[0], format));
     const double plain = plain_error(format, aim, got);
     const bool excused = is_excused(subject, in, screened, aim.nearest, got);

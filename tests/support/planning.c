@@ -1,5 +1,6 @@
 #include "tests/support/planning.h"
 
+#include "test_convert/suite.h"
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
 #include "test_prng/suite.h"
@@ -8,7 +9,7 @@
 static SharedFile shared;
 
 Settings *made_up_settings(void) {
-    static const Function *const *const suites[] = {math_suite, integer_suite, prng_suite, NULL};
+    static const Function *const *const suites[] = {math_suite, integer_suite, prng_suite, convert_suite, NULL};
     if (!shared.shared) {
         catalog_load(suites);
         shared = shared_file_new();

@@ -72,7 +72,8 @@ TEST(every_case_has_the_budget_of_its_type_and_profile) {
     for (int embedded = 0; embedded < 2; embedded++) {
         settings->device.capabilities.embedded = embedded;
         for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-            if (is_real(type_format(group.type))) {
+            const Definition *result = catalog_function(group.function)->result;
+            if (is_real(type_format(group.type)) && !result->join_rules) { // Conversions have no budget.
                 check_budget(group, settings);
             }
         }

@@ -1,6 +1,7 @@
 // Inputs are a pure function of the seed and their place. It prints a digest of them, for comparing hosts,
 // and needs no library but MPFR's and cmocka, so that it can be cross-built.
 #include "common/inputs/stream.h"
+#include "test_convert/suite.h"
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
 #include "tests/support/testing.h"
@@ -53,7 +54,7 @@ static size_t check_blocks(const Stream *stream, uint64_t first) {
 static void check_row(const Function *row, Type type) {
     static Stream stream;
     const Subject subject = subject_of(row->result, row->stored, type);
-    stream = (Stream){STREAM_GRID, subject.arity, subject.format};
+    stream = (Stream){STREAM_GRID, subject.arity, subject.format, .result_format = subject.output_formats[0]};
     for (size_t k = 0; k < subject.arity; k++) {
         stream.argument_formats[k] = subject.argument_formats[k];
         stream.lists[k] = special_values(&subject, k, row->count_positions & ONLY(k));
@@ -86,6 +87,8 @@ static void check_suite(const Function *const *tables) {
 TEST(inputs_are_made_afresh_and_stay_varied) {
     check_suite(math_suite);
     check_suite(integer_suite);
+    // Those to a half round at the most places.
+    check_suite((Suite){memory_functions, NULL});
 }
 
 int main(void) {

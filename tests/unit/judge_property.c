@@ -64,7 +64,7 @@ static void naive_init(Naive *naive, const Subject *subject, Arguments in) {
     naive->sign_binds = naive->one_value && prescription != UNLISTED;
     naive->nearest = naive_round(format, naive->value, MPFR_RNDN);
     naive->rounded =
-        subject->rules.toward_zero ? naive_round(format, naive->value, MPFR_RNDZ) : naive->nearest;
+        subject->rules.rounding == TOWARD_ZERO ? naive_round(format, naive->value, MPFR_RNDZ) : naive->nearest;
 }
 
 // Whether the value is within `ulps` of `centre`, or strictly so.
@@ -121,7 +121,7 @@ static void check_input(Subject *subject, Arguments in, uint64_t chance) {
     const double ulps = budgets[chance % 8];
     subject->rules.bound.ulps = ulps;
     subject->rules.may_flush = (chance >> 3) % 2;
-    subject->rules.toward_zero = (chance >> 4) % 4 == 0 && (ulps == 0 || ulps >= 1);
+    subject->rules.rounding = (chance >> 4) % 4 == 0 && (ulps == 0 || ulps >= 1) ? TOWARD_ZERO : TO_NEAREST_EVEN;
     const Truths exact = subject_truths(subject, BY_REFERENCE, in);
     const uint64_t right = judge_wanted(subject, &exact, 0);
     const uint64_t sign = sign_bit(format);
@@ -168,9 +168,9 @@ static void check_input(Subject *subject, Arguments in, uint64_t chance) {
         const uint64_t results[MAX_OUTPUTS] = {got[i]};
         if ((judge_every_way(subject, in, &exact, results).outcome == JUDGED_PASS) != permitted[i]) {
             fail_msg("%s at %#" PRIx64 ", %#" PRIx64 ": %#" PRIx64
-                     " should %s (%g ulp, flush %d, toward zero %d)",
+                     " should %s (%g ulp, flush %d, rounding %d)",
                      type_name(subject->type), in.bits[0], in.bits[1], got[i], permitted[i] ? "pass" : "fail",
-                     ulps, subject->rules.may_flush, subject->rules.toward_zero);
+                     ulps, subject->rules.may_flush, subject->rules.rounding);
         }
         verdicts[permitted[i]]++;
     }

@@ -77,7 +77,7 @@ static void check_block(Trial *trial, uint64_t block) {
         }
     }
     for (size_t k = 0; k < subject->output_count; k++) {
-        subject->outputs[k]->screen->block(subject->format, &trial->in, &trial->truths[k]);
+        subject->outputs[k]->screen->block(subject, &trial->in, &trial->truths[k]);
     }
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const Arguments in = arguments_at(&trial->in, lane);

@@ -27,7 +27,7 @@ static void check_rules(const char *name, const char *expected) {
     g_autofree char *text =
         g_strconcat(budget, rules.may_flush ? ", flush" : "", rules.edge_cases_bind ? "" : ", no edges",
                     rules.finite_only ? ", finite" : "", rules.zeros_unsigned ? ", unsigned" : "",
-                    rules.may_give_plus_zero ? ", +0" : "", rules.toward_zero ? ", toward zero" : "", NULL);
+                    rules.may_give_plus_zero ? ", +0" : "", rules.rounding == TOWARD_ZERO ? ", toward zero" : "", NULL);
     if (!g_str_equal(text, expected)) {
         fail_msg("%s with '%s': %s, not %s", name, settings->build_options, text, expected);
     }

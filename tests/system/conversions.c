@@ -1,0 +1,86 @@
+// Conversions on the real driver, and faults in programs that several of them share.
+#include "tests/support/icd.h"
+
+#define THREE "--jobs=1 --inputs=1000 'convert_int_sat|convert_uint_sat|convert_long_sat.double.v2'"
+#define GUILTY "convert_uint_sat.double.strict.buffer.v2"
+#define CALL "(convert_uint2_sat(a))"
+
+static size_t incidents(const Ran *ran) {
+    return json_array_size(json_object_get(json_object_get(ran->report, "run"), "incidents"));
+}
+
+static void check_guilty(const char *status) {
+    g_auto(Ran) ran = run_ulpgate(THREE " --repro=%s", status);
+    check_exit(&ran, 1);
+    check_status(&ran, GUILTY, status);
+    check_status(&ran, "convert_int_sat.double.strict.buffer.v2", "pass");
+    check_status(&ran, "convert_long_sat.double.strict.buffer.v2", "pass");
+    assert_int_equal(incidents(&ran), 0);
+    assert_null(strstr(ran.out, "shared with"));
+    g_auto(Ran) calls = run_shell("grep -h '^    \"' %s/*.c | grep -o 'convert_[a-z0-9_]*' | sort -u", status);
+    assert_string_equal(calls.out, "convert_uint2_sat\n");
+}
+
+TEST(three_functions_need_one_build) {
+    USE_TEST_ICD("TRACE=trace");
+    g_auto(Ran) ran = run_shell("ulpgate " THREE " >/dev/null && grep -c '^build' trace");
+    assert_string_equal(ran.out, "1\n");
+}
+
+TEST(a_fault_in_a_shared_program_comes_down_to_one_case) {
+    USE_TEST_ICD("REPLACE=" CALL, "WITH=(convert_uint2_sat(a) | 1)");
+    check_guilty("fail");
+    USE_TEST_ICD("REPLACE=" CALL, "WITH=(convert_uint2_sat(a, a))");
+    check_guilty("build_error");
+    USE_TEST_ICD("FAULTS=segv at=build source=" CALL);
+    check_guilty("crash");
+}
+
+TEST(a_fault_of_the_shared_program_alone_is_not_lost) {
+    USE_TEST_ICD("FAULTS=segv at=build source=switch");
+    g_auto(Ran) crashed = run_ulpgate(THREE);
+    check_exit(&crashed, 1);
+    check_status(&crashed, GUILTY, "pass");
+    assert_int_equal(incidents(&crashed), 1);
+    assert_contains(crashed.out, "2 other functions in one program; no case did so alone");
+    USE_TEST_ICD("REPLACE=switch (at.s7)", "WITH=switch (0)");
+    g_auto(Ran) wrong = run_ulpgate(THREE);
+    check_status(&wrong, GUILTY, "fail");
+    assert_contains(wrong.out, "only in a program shared with other functions");
+}
+
+TEST(loads_stores_and_casts_pass_in_each_form) {
+    use_real_driver();
+    g_auto(Ran) ran = run_ulpgate("'vload_half|vloada_half|vstore_half_rtp|vstorea_half_rtp|vload|vstore.float.v3' "
+                                  "cast_uchar.double.v1 cast_uchar.double.v3 as_float.int.strict.nested.v3");
+    check_exit(&ran, 0);
+    check_status(&ran, "vloada_half.float.strict.constant.v3", "pass");
+    check_status(&ran, "vstore_half_rtp.float.strict.local.v3", "pass");
+    check_status(&ran, "cast_uchar.double.strict.implicit.v1", "pass");
+}
+
+TEST(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate) {
+    USE_TEST_ICD("REPLACE=(vstore3(a, offset, p))", "WITH=vstore4((uchar4)(a, 1), 0, p + 3 * offset)");
+    g_auto(Ran) ran = run_ulpgate("--repro=stores vstore.uchar.v3");
+    check_status(&ran, "vstore.uchar.strict.buffer.v3", "fail");
+    check_status(&ran, "vstore.uchar.strict.global.v3", "fail");
+    check_status(&ran, "vstore.uchar.strict.local.v3", "fail");
+    // The reproducer's kernel has its macros expanded, so the fault is planted anew.
+    use_real_driver();
+    g_auto(Ran) alone = run_shell("set -- stores/*.overrun.c; cc $1 -o repro -lOpenCL && ./repro && "
+                                  "sed 's/( *vstore3(.*offset, \\(.*\\)p))/& , p[3 * offset + 3] = 1/' $1 | "
+                                  "cc -xc - -o repro -lOpenCL && ./repro");
+    check_exit(&alone, 1);
+    assert_contains(alone.out, "The fault is not there");
+    assert_contains(alone.out, "The fault is there");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(three_functions_need_one_build),
+        cmocka_unit_test(a_fault_in_a_shared_program_comes_down_to_one_case),
+        cmocka_unit_test(a_fault_of_the_shared_program_alone_is_not_lost),
+        cmocka_unit_test(loads_stores_and_casts_pass_in_each_form),
+        cmocka_unit_test(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
