@@ -117,8 +117,9 @@ static Expectation line_for(const CaseResult *result, const Fault *fault, uint64
         line.digest = result->tally.sample_digest;
         line.wrong = fault->sample_count;
         line.inputs = result->tally.sample_inputs;
-        line.sample_error =
-            fault->sample_count && has_measure(fault) ? sample_ceiling(fault->sample_error) : DOUBLE_INFINITY;
+        line.sample_error = fault->sample_error >= NEGLIGIBLE_ERROR && has_measure(fault)
+                                ? sample_ceiling(fault->sample_error)
+                                : DOUBLE_INFINITY;
     } else if (!has_literals) { // One literal may put a good part of all calls in the region.
         line.one_in = power_of_two_under(1 / (4 * (double)fault->count / (double)inputs + 1.0 / 64));
     }

@@ -298,7 +298,7 @@ bool is_as_recorded(const CaseResult *result) {
         bool is_exact = false;
         const Sum found = found_in(&sorting, sorting.sets[i]),
                   recorded = recorded_in(&sorting, sorting.sets[i], &is_exact);
-        const bool has_measure = found.sample_count > 0 && found.sample_error > 0;
+        const bool has_measure = found.sample_error >= NEGLIGIBLE_ERROR;
         same = sorting.lines[i]->status == LISTED_FLAKE ||
                (is_exact && found.sample_count == recorded.sample_count &&
                 (!has_measure || sample_ceiling(found.sample_error) >= recorded.sample_error));

@@ -119,7 +119,7 @@ static bool read_field(const char *field, const Group *group, Expectation *line)
         line->sample_error = take_ceiling(&field);
         return line->has_count && !*field && line->sample_error >= 0;
     }
-    if (take_count(&field, "at most 1 in ", INT64_MAX, &line->one_in) ||
+    if (take_count(&field, "share 1 in ", INT64_MAX, &line->one_in) ||
         take_count(&field, "elsewhere 1 in ", INT64_MAX, &line->elsewhere_one_in)) {
         return !*field;
     }
@@ -176,7 +176,7 @@ const char *line_text(const Expectation *line) {
         append_ceiling(text, line->ceilings[line->region.rule]);
         g_string_append_printf(text, ",%s", region);
     }
-    g_string_append_printf(text, line->one_in ? ",at most 1 in %" PRIu64 : "", line->one_in);
+    g_string_append_printf(text, line->one_in ? ",share 1 in %" PRIu64 : "", line->one_in);
     g_string_append_printf(text, line->elsewhere_one_in ? ",elsewhere 1 in %" PRIu64 : "",
                            line->elsewhere_one_in);
     if (line->has_count) {

@@ -4,7 +4,6 @@
 
 enum {
     MOST_FAULTS_A_RULE = 4,
-    UNLIKE_SPANS = 16,      // Spans that differ by this factor are of different faults.
     SURE_COUNT = 256,       // Rows of like inputs fail together, so fewer failures may be a few draws.
     MOST_NARROW_BINADES = 8 // Arguments this narrow describe a fault without its result.
 };
@@ -25,8 +24,8 @@ static Binades binades_on(const Region *region, size_t axis) {
                      position_of(format, region->extents[axis].most)};
 }
 
-static double span_of(Binades interval) {
-    return interval.most - interval.least;
+static double span_of(Binades binades) {
+    return binades.most - binades.least;
 }
 
 // How far past its last failure a fault may go unseen, as a share of its span.
@@ -34,46 +33,82 @@ static double margin_share(uint64_t count) {
     return CLAMP(16 / sqrt((double)count), 1.0 / 16, 4);
 }
 
-typedef struct {
-    Fault *fault; // NULL once it has joined another.
-    Binades intervals[REGION_AXES];
-} Piece;
-
-static Piece piece_of(Fault *fault) {
-    Piece piece = {fault};
-    for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        piece.intervals[axis] = binades_on(&fault->region, axis);
-    }
-    return piece;
-}
-
 static bool are_rivals(const Fault *one, const Fault *other) {
     return one->region.rule == other->region.rule && one->region.composition == other->region.composition &&
            one->known == other->known;
 }
 
-typedef enum { ALIKE, UNCROSSED, ANY_SHAPES } Shapes;
-
-// Two faults may cross, as one in a range of x and one at a value of y do. So pieces of like shape are joined
-// first, and never two of which each is far wider than the other on some axis.
-static bool are_close(const Piece *one, const Piece *other, Shapes shapes, double reach) {
-    uint32_t wider = 0;
-    for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        const Binades a = one->intervals[axis], b = other->intervals[axis];
-        const double gap = MAX(a.least, b.least) - MIN(a.most, b.most);
-        if (gap > reach + span_of(a) * MIN(margin_share(one->fault->count), 1) +
-                      span_of(b) * MIN(margin_share(other->fault->count), 1)) {
-            return false;
-        }
-        if (gap <= 0 && axis != RESULT_AXIS) {
-            wider |= (span_of(a) > UNLIKE_SPANS * span_of(b)) | (span_of(b) > UNLIKE_SPANS * span_of(a)) << 1;
-        }
+static bool is_narrow(const Region *region) {
+    bool narrow = true;
+    for (size_t k = 0; k < region->arity; k++) {
+        narrow = narrow && span_of(binades_on(region, k)) <= MOST_NARROW_BINADES;
     }
-    return shapes == ANY_SHAPES || wider == 0 || (shapes == UNCROSSED && wider != 3);
+    return narrow;
 }
 
-// Returns how many pieces are left.
-static size_t join_close(Piece *pieces, size_t count, Shapes shapes, double reach, size_t enough) {
+// Not 0 if the results all underflow, or all nearly overflow, from a wide range of arguments. Such failures
+// lie along a curve, of which the inputs meet only stretches.
+static uint64_t edge_of_range(const Region *region) {
+    const Format format = type_format(region->types[RESULT_AXIS]);
+    const Extent result = region->extents[RESULT_AXIS];
+    const uint64_t kind = kind_of_result(format, result.least);
+    return region->arity > 1 && kind == kind_of_result(format, result.most) && result.most > 0 &&
+                   result.least < top_size(format) && !is_narrow(region)
+               ? kind
+               : 0;
+}
+
+typedef struct {
+    Fault *fault; // NULL once it has joined another.
+    uint64_t edge;
+    Binades axes[REGION_AXES];
+} Piece;
+
+static Piece piece_of(Fault *fault) {
+    Piece piece = {fault, edge_of_range(&fault->region)};
+    for (size_t axis = 0; axis < REGION_AXES; axis++) {
+        piece.axes[axis] = binades_on(&fault->region, axis);
+    }
+    return piece;
+}
+
+// Each span counts as a little more, so that a single value has a size.
+static double volume_around(const Piece *one, const Piece *other) {
+    double volume = 1;
+    for (size_t k = 0; k < one->fault->region.arity; k++) {
+        volume *= MAX(one->axes[k].most, other->axes[k].most) -
+                  MIN(one->axes[k].least, other->axes[k].least) + 1.0 / 16;
+    }
+    return volume;
+}
+
+// How far apart two stretches of one fault may be by chance.
+static double chance_gap(const Piece *piece, size_t axis) {
+    return span_of(piece->axes[axis]) * CLAMP(4 / sqrt((double)piece->fault->count), 1.0 / 16, 1);
+}
+
+typedef struct {
+    double
+        waste; // The box round both may be so many times the size of the two. Faults that cross waste much.
+    bool across_gaps;
+} Joining;
+
+static bool belong_together(const Piece *one, const Piece *other, Joining joining) {
+    if (one->edge && one->edge == other->edge) {
+        return true;
+    }
+    for (size_t axis = 0; !joining.across_gaps && axis < REGION_AXES; axis++) {
+        const Binades a = one->axes[axis], b = other->axes[axis];
+        if (MAX(a.least, b.least) - MIN(a.most, b.most) > chance_gap(one, axis) + chance_gap(other, axis)) {
+            return false;
+        }
+    }
+    return volume_around(one, other) <=
+           joining.waste * (volume_around(one, one) + volume_around(other, other));
+}
+
+// Stops when `enough` pieces are left. Returns how many are.
+static size_t join_pieces(Piece *pieces, size_t count, Joining joining, size_t enough) {
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
         left += pieces[i].fault != NULL;
@@ -82,7 +117,7 @@ static size_t join_close(Piece *pieces, size_t count, Shapes shapes, double reac
         before = left;
         for (Piece *one = pieces; one < pieces + count; one++) {
             for (Piece *other = one + 1; one->fault && other < pieces + count && left > enough; other++) {
-                if (other->fault && are_close(one, other, shapes, reach)) {
+                if (other->fault && belong_together(one, other, joining)) {
                     cell_absorb(one->fault, other->fault);
                     g_steal_pointer(&other->fault)->count = 0;
                     *one = piece_of(one->fault);
@@ -94,13 +129,12 @@ static size_t join_close(Piece *pieces, size_t count, Shapes shapes, double reac
     return left;
 }
 
-// Leaves a count of 0 in each that has joined another.
+// The snuggest joins come first. Leaves a count of 0 in each that has joined another.
 static void join_rivals(Piece *pieces, size_t count) {
-    join_close(pieces, count, ALIKE, 0, 1);
-    size_t left = join_close(pieces, count, UNCROSSED, 0, 1);
-    for (int scale = -8; left > MOST_FAULTS_A_RULE; scale += 2) {
-        left = join_close(pieces, count, scale < 12 ? UNCROSSED : ANY_SHAPES, ldexp(1, scale),
-                          MOST_FAULTS_A_RULE);
+    join_pieces(pieces, count, (Joining){1.25, false}, 1);
+    size_t left = join_pieces(pieces, count, (Joining){2.5, false}, 1);
+    for (int doublings = 0; left > MOST_FAULTS_A_RULE; doublings++) {
+        left = join_pieces(pieces, count, (Joining){ldexp(1.25, doublings), true}, MOST_FAULTS_A_RULE);
     }
 }
 
@@ -179,14 +213,12 @@ Region fault_reach(const Fault *fault) {
     reach.composition = seen->composition;
     reach.arity = seen->arity;
     memcpy(reach.types, seen->types, sizeof reach.types);
-    bool narrow = true;
     for (size_t k = 0; k < seen->arity; k++) {
         reach.extents[k] = reach_on(fault, k);
         reach.signs[k] = type_format(seen->types[k]).is_signed ? seen->signs[k] : EITHER_SIGN;
-        narrow = narrow && span_of(binades_on(seen, k)) <= MOST_NARROW_BINADES;
     }
     const Format result = type_format(seen->types[RESULT_AXIS]);
-    if (seen->arity > 1 && is_real(result) && !narrow &&
+    if (seen->arity > 1 && is_real(result) && !is_narrow(seen) &&
         span_of(binades_on(seen, RESULT_AXIS)) < position_of(result, top_size(result)) / 4) {
         reach.extents[RESULT_AXIS] = reach_on(fault, RESULT_AXIS);
     }

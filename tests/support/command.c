@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <sys/wait.h>
 
-#include "common/report/digest.h"
+#include "common/report/finding_text.h"
 
 static char *scratch;
 
@@ -63,7 +63,11 @@ Ran run_ulpgate(const char *format, ...) {
 
 Ran run_replay(const json_t *replay) {
     assert_true(json_array_size(replay) > 0);
-    g_autofree char *command = command_text("ulpgate", replay);
+    g_autoptr(GPtrArray) words = NULL;
+    for (size_t i = 0; i < json_array_size(replay); i++) {
+        texts_add(&words, "%s", text_at(replay, i));
+    }
+    g_autofree char *command = command_text("ulpgate", words, 0);
     return run_shell("%s --json=report.json", command);
 }
 

@@ -1,6 +1,8 @@
 // The parts of expectations, plans and values that need no driver.
 #include "common/gate/cover.h"
-#include "common/gate/expect_write.h"
+#include "common/gate/describe.h"
+#include "common/gate/expected.h"
+#include "common/gate/line.h"
 #include "common/run/plan.h"
 #include "common/support/value_text.h"
 #include "test_math/suite.h"
@@ -13,80 +15,63 @@ static int load_catalog(void **state) {
     return 0;
 }
 
-TEST(a_ceiling_has_headroom_but_catches_a_doubling) {
+TEST(a_ceiling_has_headroom_and_more_where_few_failures_were_seen) {
     for (int step = 0; step < 600; step++) {
         const double error = 0.6 * pow(1.0123, step);
-        assert_true(error_ceiling(error, 24) >= 1.25 * error);
-        assert_true(error_ceiling(error, 24) < 2 * error);
+        assert_true(error_ceiling(error, 1 << 20, 24) >= 2 * error);
+        assert_true(error_ceiling(error, 1 << 20, 24) <= 3 * error);
+        assert_true(error_ceiling(error, 1, 24) >= error_ceiling(error, 1 << 20, 24));
+        assert_true(sample_ceiling(error) > error && sample_ceiling(error) < 1.02 * error);
     }
-    assert_true(error_ceiling(0, 24) == 1);
-    assert_true(error_ceiling(0x1p30, 53) == 0x1p32);
-    assert_true(isinf(error_ceiling(0x1p22, 24)));
+    assert_true(error_ceiling(0, 1, 24) == 1);
+    assert_true(error_ceiling(0x1p30, 1 << 20, 53) == 0x1p34);
+    assert_true(isinf(error_ceiling(0x1p22, 1 << 20, 24)));
 }
 
-// Texts that go together along some axes, with a few odd cases.
-static char *seeded_text(void *seed, Group group, Width width) {
+// Cases that go together along some axes, with a few odd ones.
+static bool is_seeded_case(void *seed, Group group, Width width) {
     const uint64_t key = *(uint64_t *)seed + group.function * 99 + group.type;
-    const uint64_t odd = scramble(key ^ g_str_hash(case_name(group, width).text)) % 23 == 0;
-    const uint64_t kind =
-        (scramble(key) >> (group.form + 4 * (group.mode % 2) + (width > V2 ? 8 : 0))) % 2 + 2 * odd;
-    return group.function < 4 && kind ? g_strdup_printf("%d", (int)kind) : NULL;
+    const bool odd = scramble(key ^ g_str_hash(case_name(group, width).text)) % 23 == 0;
+    return (scramble(key) >> (group.form + 4 * (group.mode % 2) + (width > V2 ? 8 : 0))) % 2 != odd;
 }
 
-TEST(a_cover_gives_each_case_its_own_text_in_few_lines) {
-    for (uint64_t seed = 0; seed < 3; seed++) {
-        g_autofree char *text = cover_catalog(seeded_text, &seed);
-        g_auto(GStrv) lines = g_strsplit(g_strdelimit(text, ",", '\n'), "\n", -1);
-        size_t listed = 0;
+TEST(a_cover_matches_the_wanted_cases_alone_in_few_patterns) {
+    size_t listed = 0, written = 0;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        const uint32_t function = (uint32_t)seed % 4;
+        g_autoptr(GPtrArray) patterns = cover_cases(function, TYPE_FLOAT, is_seeded_case, &seed);
         for (Group group = BEFORE_FIRST_GROUP; group_next(&group) && group.function < 5;) {
             FOR_EACH_WIDTH (width, group_widths(group)) {
-                g_autofree char *wanted = seeded_text(&seed, group, width);
-                size_t matches = 0;
-                for (char **line = lines; *line; line += **line ? 2 : 1) {
-                    if (**line && pattern_matches(line[0], group, width)) {
-                        assert_string_equal(line[1], wanted ? wanted : "no text");
-                        matches++;
-                    }
+                bool matches = false;
+                FOR_EACH_TEXT (pattern, patterns) {
+                    matches = matches || pattern_matches(pattern, group, width);
                 }
-                assert_int_equal(matches > 0, wanted != NULL);
-                listed += matches > 0;
+                assert_int_equal(matches, group.function == function && group.type == TYPE_FLOAT &&
+                                              is_seeded_case(&seed, group, width));
+                listed += matches;
             }
         }
-        assert_true(g_strv_length(lines) / 2 < listed / 2);
+        written += texts_count(patterns);
     }
+    assert_true(written < listed / 2);
 }
 
-static json_t *judged_case(const char *id, int inputs, int failures, int first_chunk) {
-    json_t *findings = json_array();
-    if (failures) {
-        json_array_append_new(findings, json_pack("{s:s, s:i, s:f, s:s, s:{s:i}}", "rule", "ulp-budget",
-                                                  "count", failures, "largest_error", 17.0, "witness",
-                                                  "at 2 3", "place", "chunk", first_chunk));
+// The first function is pow.
+TEST(a_line_reads_back_as_it_was_written) {
+    static const char *const texts[] = {
+        "Fail,ulp-budget up to 48,where 0x1p+1 <= x <= 0x1.4p+1 and |y| >= 0x1p-3,elsewhere 1 in 256,"
+        "wrong 7 of 99 up to 20.6,sample quick seed 3 inputs 99 thorough id 00c0ffee,at 0x1p+1 0x1.8p+1",
+        "MayFail,nan,where x <= -0x0p+0 and |y| = nan and |result| <= 0x1p-126,share 1 in 8",
+        "Flake,prescribed up to 1,where -inf <= x <= -0x1p+0 and y = inf and a lane has |x| >= 0x1p+23",
+        "Fail,unwritten,anywhere,at 0x1p+0 nan / 0x1p+1 nan literal y",
+        "Timeout,sample standard seed 1",
+        "MayFail,crash"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        Expectation *line = line_read("test:1", texts[i], "", &(Group){0, TYPE_FLOAT});
+        assert_string_equal(line_text(line), texts[i]);
+        assert_true(is_one_fault(line));
+        expectation_release(line);
     }
-    return json_pack("{s:s, s:s, s:i, s:i, s:o}", "id", id, "status", failures ? "fail" : "pass", "inputs",
-                     inputs, "failures", failures, "findings", findings);
-}
-
-// Of the width's buffer, nested and literal forms, the report has the first two.
-static void check_written(int failures, int first_chunk, const char *wanted) {
-    g_autoptr(json_t) report =
-        json_pack("{s:{s:[s]}, s:[o, o, o]}", "run", "patterns", "pow.float.strict.v1|v2", "cases",
-                  judged_case("pow.float.strict.buffer.v1", 1 << 20, failures, first_chunk),
-                  judged_case("pow.float.strict.buffer.v2", 1 << 20, 0, 0),
-                  judged_case("pow.float.strict.nested.v1", 1 << 15, 0, 0));
-    g_autoptr(GPtrArray) no_files = g_ptr_array_new();
-    Expectations *none = expectations_load(no_files);
-    g_autofree char *text = expectations_text(report, none);
-    expectations_free(none);
-    const char *first = "\n\npow.float.strict.buffer.v1,Fail,ulp-budget up to 24,at 2 3\n";
-    assert_contains(text, first);
-    assert_string_equal(strstr(text, first) + strlen(first), wanted);
-}
-
-TEST(only_cases_too_thinly_tested_to_show_their_kins_fault_may_fail) {
-    check_written(10, 1, "pow.float.strict.literal|nested.v1,MayFail,ulp-budget up to 24\n");
-    check_written(9999, 1, "pow.float.strict.literal.v1,MayFail,ulp-budget up to 24\n");
-    check_written(10, 0, "pow.float.strict.literal.v1,MayFail,ulp-budget up to 24\n");
 }
 
 static Plan *plan_of_pow(Selection *selection, SharedFile shared, uint32_t shard, uint32_t shards) {
@@ -159,9 +144,9 @@ TEST(a_decimal_is_rounded_once) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_ceiling_has_headroom_but_catches_a_doubling),
-        cmocka_unit_test(a_cover_gives_each_case_its_own_text_in_few_lines),
-        cmocka_unit_test(only_cases_too_thinly_tested_to_show_their_kins_fault_may_fail),
+        cmocka_unit_test(a_ceiling_has_headroom_and_more_where_few_failures_were_seen),
+        cmocka_unit_test(a_cover_matches_the_wanted_cases_alone_in_few_patterns),
+        cmocka_unit_test(a_line_reads_back_as_it_was_written),
         cmocka_unit_test(shards_own_each_chunk_once_and_progress_weighs_chunks_by_size),
         cmocka_unit_test(every_text_of_a_value_reads_back),
         cmocka_unit_test(a_decimal_is_rounded_once)};

@@ -35,7 +35,6 @@ static void make_part(Tally *tally, size_t part) {
     for (size_t rule = 0; rule < RULE_COUNT; rule++) {
         tally->broken[rule] = draw(4);
         tally->most_error[rule] = draw(8) ? (double)draw(100) : DOUBLE_INFINITY;
-        make_finding(&tally->first[rule], part);
     }
 }
 
@@ -77,20 +76,21 @@ TEST(the_worst_is_the_larger_error_then_a_failure_then_the_earlier) {
         2);
 }
 
-TEST(the_earliest_failure_of_each_rule_is_kept) {
+TEST(the_plainest_failure_of_each_rule_is_kept) {
     g_autofree Tally *tally = g_new0(Tally, 1);
-    const Finding findings[] = {{true, .rule = RULE_NAN, .order = 9, .error = 1},
-                                {true, .rule = RULE_NAN, .order = 4, .error = DOUBLE_NAN},
+    const Finding findings[] = {{true, .rule = RULE_NAN, .order = 9},
+                                {true, .rule = RULE_NAN, .order = 4},
                                 {true, .rule = RULE_EXACT, .order = 7},
-                                {true, .rule = RULE_NAN, .order = 5, .error = 3}};
+                                {true, .beside_undefined = true, .rule = RULE_NAN, .order = 2}};
     for (size_t i = 0; i < G_N_ELEMENTS(findings); i++) {
-        tally_add_failure(tally, &findings[i]);
+        tally_add_failures(tally, &findings[i], 2);
     }
-    assert_int_equal(tally_failures(tally), 4);
-    assert_int_equal(tally->first[RULE_NAN].order, 4);
-    assert_int_equal(tally_standing(tally).first_order[RULE_EXACT], 7);
-    assert_int_equal(tally_standing(tally).first_order[RULE_SIGN], UINT64_MAX);
-    assert_true(tally->most_error[RULE_NAN] == 3);
+    assert_int_equal(tally_failures(tally), 8);
+    assert_int_equal(cells_first_of(tally->cells, RULE_NAN, 0)->example->order, 4);
+    assert_int_equal(cells_first_of(tally->cells, RULE_NAN, 0)->count, 6);
+    assert_int_equal(cells_first_of(tally->cells, RULE_EXACT, 0)->example->order, 7);
+    assert_null(cells_first_of(tally->cells, RULE_SIGN, 0));
+    tally_clear(tally);
 }
 
 // The scan dismisses what is under this limit, so the worst input would otherwise depend on the schedule.
@@ -110,7 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(merging_is_associative_and_commutative),
         cmocka_unit_test(the_worst_is_the_larger_error_then_a_failure_then_the_earlier),
-        cmocka_unit_test(the_earliest_failure_of_each_rule_is_kept),
+        cmocka_unit_test(the_plainest_failure_of_each_rule_is_kept),
         cmocka_unit_test(no_error_under_the_limit_outranks_the_standing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
