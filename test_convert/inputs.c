@@ -61,7 +61,7 @@ LANE uint64_t near_tie(Format source, Format result, int64_t exponent, Draw draw
     const uint64_t dropped = bits_after(kept);
     const uint64_t head = pick((shape & 6) == 0, 0 - (shape >> 3 & 1), fill);
     const uint64_t half = pick((shape & 0x30) != 0, dropped ^ dropped >> 1, 0);
-    const uint64_t run = bits_after(between(shape >> 16, clamp_integer(kept + 1, 0, last), last));
+    const uint64_t run = bits_after(between(shape >> 48, clamp_integer(kept + 1, 0, last), last));
     const uint64_t kind = shape >> 6 & 7;
     const uint64_t tail = run & (pick(kind < 3, ~(run >> 1), 0) | pick(kind == 3, run, 0) | pick(kind == 4, fill, 0));
     // A quarter are as far under the midpoint or the next number as the others are over.
@@ -73,7 +73,7 @@ LANE uint64_t near_tie(Format source, Format result, int64_t exponent, Draw draw
 LANE uint64_t rounding_points(Format source, Format result, Draw draw) {
     const int64_t first = pick_signed(is_real(source), bottom_exponent(result) - 2, result.precision);
     const int64_t last = clamp_integer(top_exponent(result), 0, pick_signed(is_real(result), INT32_MAX, digits_of(source)));
-    return near_tie(source, result, between(shape_word(draw, 0), held_exponent(source, first), held_exponent(source, last)), draw);
+    return near_tie(source, result, between(shape_word(draw, 0) >> 48, held_exponent(source, first), held_exponent(source, last)), draw);
 }
 
 // An exponent at which the destination overflows or saturates, turns subnormal or vanishes, or at which the
@@ -94,9 +94,9 @@ LANE uint64_t beside_powers(Format source, Format result, Draw draw) {
     const uint64_t shape = shape_word(draw, 1);
     const int64_t exponent = pick_signed((choice >> 20 & 1) != 0, limit_exponent(source, result, choice),
                                          between(choice, held_exponent(source, -2), held_exponent(source, 65)));
-    const uint64_t run = bits_after(between(shape >> 4, 1, kept_bits(source, exponent)));
+    const uint64_t run = bits_after(between(shape >> 48, 1, kept_bits(source, exponent)));
     const uint64_t distance = run & pick((shape & 2) != 0, fill_word(draw, 0), pick((shape & 8) != 0, ~(run >> 1), 0));
-    const int64_t steps = pick_signed((shape >> 40 & 1) != 0, 0, between(shape >> 24, -2, 2));
+    const int64_t steps = pick_signed((shape >> 4 & 1) != 0, 0, between(shape >> 24, -2, 2));
     return source_bits(source, exponent, distance ^ (0 - (shape >> 2 & 1)), steps, shape);
 }
 
@@ -104,10 +104,10 @@ LANE uint64_t beside_powers(Format source, Format result, Draw draw) {
 LANE uint64_t any_magnitude(Format source, Format result, Draw draw) {
     (void)result;
     const uint64_t shape = shape_word(draw, 0);
-    const int64_t exponent = pick_signed((shape & 2) != 0, between(shape >> 4, bottom_exponent(source), top_exponent(source)),
-                                         between(shape >> 4, held_exponent(source, -30), held_exponent(source, 66)));
+    const int64_t exponent = pick_signed((shape & 2) != 0, between(shape >> 48, bottom_exponent(source), top_exponent(source)),
+                                         between(shape >> 48, held_exponent(source, -30), held_exponent(source, 66)));
     const uint64_t fill = fill_word(draw, 0);
-    return source_bits(source, exponent, pick((shape & 4) != 0, fill, patterned(shape >> 20, fill, 64)), 0, shape);
+    return source_bits(source, exponent, pick((shape & 4) != 0, fill, patterned(shape >> 8, fill, 64)), 0, shape);
 }
 
 // Zeros, subnormals, infinities and NaNs of either sign, whose fraction is one bit or starts anywhere. For an
@@ -116,7 +116,7 @@ LANE uint64_t odd_patterns(Format source, Format result, Draw draw) {
     (void)result;
     const uint64_t shape = shape_word(draw, 0);
     const uint64_t noise = pick((shape & 8) != 0, fill_word(draw, 0), UINT64_MAX);
-    const uint64_t run = bits_after(between(shape >> 8, 65 - digits_of(source), 64));
+    const uint64_t run = bits_after(between(shape >> 48, 65 - digits_of(source), 64));
     const uint64_t fraction = run & pick((shape & 4) != 0, ~(run >> 1), noise);
     const uint64_t real = with_random_sign(source, pick((shape & 2) != 0, infinity_bits(source), 0) | fraction, shape);
     const uint64_t bytes = shape >> 5 & shape >> 6 & UINT64_C(0x0101010101010101);

@@ -196,6 +196,7 @@ static void describe(Query query) {
     query_capabilities(query);
     name_library(query.device, info);
     info->takes_one_thread = g_str_equal(info->platform, "Oclgrind");
+    info->shares_slowly = g_str_equal(info->platform, "rusticl");
     note_unmet_needs(query);
 }
 

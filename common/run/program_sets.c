@@ -18,9 +18,10 @@ static bool has_room_for(const ProgramSet *set, const PlannedGroup *planned, boo
 
 void program_set_join(Plan *plan, PlannedGroup *planned, bool thorough) {
     const Selection *selection = plan->selection;
+    const Settings *settings = &plan->shared.shared->settings;
     const Engine *engine = function_engine(catalog_function(planned->group.function));
     if (selection->level != LEVEL_QUICK || selection->inputs > MOST_INPUTS_IN_A_SET || selection_has_own_inputs(selection) ||
-        plan->shared.shared->settings.impl.given || planned->segments->len == 0 || !engine->may_share || !engine->may_share(planned->group)) {
+        settings->impl.given || settings->device.shares_slowly || planned->segments->len == 0 || !engine->may_share || !engine->may_share(planned->group)) {
         return;
     }
     ProgramSet *set = NULL;

@@ -66,7 +66,7 @@ static void check_row(const Function *row, Type type) {
     const size_t early = check_blocks(&stream, 0);
     const size_t late = check_blocks(&stream, LATE_BLOCK);
     // Strata must cost little variety. Narrow types have few values, and are exhaustive at `full`.
-    if (subject.format.bits >= 32 && late < early / 5 * 4) {
+    if (subject.format.bits >= (row->traits & EXHAUSTIVE_SUFFICES ? 64 : 32) && late < early / 5 * 4) {
         fail_msg("%s.%s: %zu distinct late inputs, %zu early", row->name, type_name(type), late, early);
     }
 }
@@ -87,7 +87,7 @@ static void check_suite(const Function *const *tables) {
 TEST(inputs_are_made_afresh_and_stay_varied) {
     check_suite(math_suite);
     check_suite(integer_suite);
-    // Those to a half round at the most places.
+    // Every conversion has the families of these few rows.
     check_suite((Suite){memory_functions, NULL});
 }
 
