@@ -90,7 +90,7 @@ static void keep_users_lines(Writer *writer) {
     for (uint32_t i = 0; i + 1 < writer->places->len; i++) {
         Place *place = place_at(writer, i);
         place->is_dropped = place->cases && !place->is_recorded && place->line->said->status != LISTED_PASS;
-        FOR_EACH_TEXT (name, place->is_dropped ? place->cases : NULL) {
+        FOR_EACH_TEXT (name, place->cases) {
             const CaseResult *result = g_hash_table_lookup(writer->by_name, name);
             place->is_dropped =
                 place->is_dropped && result && result->status == STATUS_XPASS && !case_is_broken(result);

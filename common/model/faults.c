@@ -10,7 +10,8 @@ enum {
 
 // Sizes on a logarithmic scale, in binades.
 static double position_of(Format format, uint64_t size) {
-    size = MIN(size, top_size(format) + is_real(format) * smallest_normal_bits(format));
+    size =
+        is_real(format) && size > top_size(format) ? top_size(format) + smallest_normal_bits(format) : size;
     return is_real(format) ? (double)size / (double)smallest_normal_bits(format) : log2((double)size + 1);
 }
 
@@ -59,18 +60,11 @@ static uint64_t edge_of_range(const Region *region) {
 }
 
 typedef struct {
-    Fault *fault; // NULL once it has joined another.
+    Fault *fault;  // NULL once it has joined another.
+    double volume; // Of the boxes that it was joined from.
     uint64_t edge;
     Binades axes[REGION_AXES];
 } Piece;
-
-static Piece piece_of(Fault *fault) {
-    Piece piece = {fault, edge_of_range(&fault->region)};
-    for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        piece.axes[axis] = binades_on(&fault->region, axis);
-    }
-    return piece;
-}
 
 // Each span counts as a little more, so that a single value has a size.
 static double volume_around(const Piece *one, const Piece *other) {
@@ -82,29 +76,54 @@ static double volume_around(const Piece *one, const Piece *other) {
     return volume;
 }
 
+static Piece piece_of(Fault *fault) {
+    Piece piece = {fault, 0, edge_of_range(&fault->region)};
+    for (size_t axis = 0; axis < REGION_AXES; axis++) {
+        piece.axes[axis] = binades_on(&fault->region, axis);
+    }
+    piece.volume = volume_around(&piece, &piece);
+    return piece;
+}
+
 // How far apart two stretches of one fault may be by chance.
 static double chance_gap(const Piece *piece, size_t axis) {
     return span_of(piece->axes[axis]) * CLAMP(4 / sqrt((double)piece->fault->count), 1.0 / 16, 1);
 }
 
+// Few failures are scattered over the arguments that do not matter, so they go with those that have one
+// argument in the same narrow range, or at the same end of its type.
+static bool is_scattered_from(const Piece *thin, const Piece *other) {
+    bool shares = false;
+    for (size_t k = 0; thin->fault->count < SURE_COUNT && k < thin->fault->region.arity; k++) {
+        const Binades own = thin->axes[k], range = other->axes[k];
+        const Extent sizes = other->fault->region.extents[k];
+        const bool at_an_end =
+            sizes.most == 0 || sizes.least >= top_size(type_format(other->fault->region.types[k]));
+        shares = shares || ((span_of(range) > 0 || at_an_end) && span_of(range) <= 2 &&
+                            own.least >= range.least - chance_gap(other, k) &&
+                            own.most <= range.most + chance_gap(other, k));
+    }
+    return shares;
+}
+
 typedef struct {
-    double
-        waste; // The box round both may be so many times the size of the two. Faults that cross waste much.
-    bool across_gaps;
+    // The box round both may be so many times the size of the two. Faults that cross waste much.
+    double waste;
+    enum { NEIGHBOURS, SCATTERED, ANY_DISTANCE } reach;
 } Joining;
 
 static bool belong_together(const Piece *one, const Piece *other, Joining joining) {
-    if (one->edge && one->edge == other->edge) {
+    if ((one->edge && one->edge == other->edge) ||
+        (joining.reach == SCATTERED && (is_scattered_from(one, other) || is_scattered_from(other, one)))) {
         return true;
     }
-    for (size_t axis = 0; !joining.across_gaps && axis < REGION_AXES; axis++) {
+    for (size_t axis = 0; joining.reach != ANY_DISTANCE && axis < REGION_AXES; axis++) {
         const Binades a = one->axes[axis], b = other->axes[axis];
         if (MAX(a.least, b.least) - MIN(a.most, b.most) > chance_gap(one, axis) + chance_gap(other, axis)) {
             return false;
         }
     }
-    return volume_around(one, other) <=
-           joining.waste * (volume_around(one, one) + volume_around(other, other));
+    return volume_around(one, other) <= joining.waste * (one->volume + other->volume);
 }
 
 // Stops when `enough` pieces are left. Returns how many are.
@@ -120,7 +139,9 @@ static size_t join_pieces(Piece *pieces, size_t count, Joining joining, size_t e
                 if (other->fault && belong_together(one, other, joining)) {
                     cell_absorb(one->fault, other->fault);
                     g_steal_pointer(&other->fault)->count = 0;
+                    const double volume = one->volume + other->volume;
                     *one = piece_of(one->fault);
+                    one->volume = MIN(one->volume, volume);
                     left--;
                 }
             }
@@ -131,10 +152,12 @@ static size_t join_pieces(Piece *pieces, size_t count, Joining joining, size_t e
 
 // The snuggest joins come first. Leaves a count of 0 in each that has joined another.
 static void join_rivals(Piece *pieces, size_t count) {
-    join_pieces(pieces, count, (Joining){1.25, false}, 1);
-    size_t left = join_pieces(pieces, count, (Joining){2.5, false}, 1);
+    join_pieces(pieces, count, (Joining){1.25, NEIGHBOURS}, 1);
+    join_pieces(pieces, count, (Joining){1.75, NEIGHBOURS}, 1);
+    size_t left = join_pieces(pieces, count, (Joining){1.75, SCATTERED}, 1);
     for (int doublings = 0; left > MOST_FAULTS_A_RULE; doublings++) {
-        left = join_pieces(pieces, count, (Joining){ldexp(1.25, doublings), true}, MOST_FAULTS_A_RULE);
+        left =
+            join_pieces(pieces, count, (Joining){ldexp(1.25, doublings), ANY_DISTANCE}, MOST_FAULTS_A_RULE);
     }
 }
 

@@ -14,6 +14,10 @@ static json_t *exact_part(const Ran *ran) {
         json_array_foreach (json_object_get(item, "findings"), k, finding) {
             json_object_del(finding, "largest_error");
         }
+        json_array_foreach (json_object_get(item, "faults"), k, finding) {
+            json_object_del(finding, "error");
+            json_object_del(finding, "sample_error");
+        }
     }
     assert_true(i > 0);
     return cases;

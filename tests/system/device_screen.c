@@ -32,7 +32,7 @@ static void check_like_the_host(const char *words, const char *complaint) {
 TEST(verdicts_counts_and_worst_inputs_are_the_hosts) {
     check_like_the_host("--impl=off-20.cl " CASES, NULL);
     check_like_the_host("--inputs=2^25 pow.float.strict.buffer.v16", NULL); // Late rows are strata.
-    check_like_the_host("--inputs=2^20 pown.double.strict.buffer.v1 pown.double.strict.buffer.v4", NULL);
+    check_like_the_host("--inputs=2^21 pown.double.strict.buffer.v1 pown.double.strict.buffer.v4", NULL);
 }
 
 TEST(a_sabotaged_screen_is_caught_and_the_host_finishes) {

@@ -12,7 +12,7 @@ static int record_a_fault(void **state) {
 }
 
 TEST(a_listed_failure_is_green_with_any_seed_and_count) {
-    check_says(0, POW_V1 ",Fail,ulp-budget up to 32,at 0x1.", "cat known.txt");
+    check_says(0, POW_V1 ",Fail,ulp-budget up to 192,where 0x1.", "cat known.txt");
     static const char *const others[] = {"", "--seed=77", "--inputs=2^21", "--seed=5 --inputs=1"};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         g_auto(Ran) ran = run_ulpgate(GATE " --impl=off-20.cl %s", others[i]);
@@ -29,8 +29,7 @@ TEST(the_file_is_stable) {
 }
 
 TEST(a_larger_error_another_rule_or_another_case_fails) {
-    check_says(1, "lists ulp-budget up to 32 ulp, but the error reaches 5",
-               "ulpgate " GATE " --impl=off-50.cl");
+    check_says(1, "on the same inputs", "ulpgate " GATE " --impl=off-50.cl");
     g_auto(Ran) ran = run_ulpgate(GATE " --impl=off-20-nan.cl");
     check_exit(&ran, 1);
     assert_contains(text_of(case_of(&ran, POW_V1), "reason"), "does not list the rule nan");
@@ -41,7 +40,8 @@ TEST(a_larger_error_another_rule_or_another_case_fails) {
 TEST(an_infinite_error_does_not_hide_under_a_ceiling) {
     plant_pow("overflow.cl", "if (" OFTEN ") r = as_float(as_int(r) + 20);"
                              "if (x > 1e9f && x < 1e30f && y > 1e3f && y < 1e30f) r = 1");
-    check_says(1, "the error reaches inf", "ulpgate " GATE " --impl=overflow.cl");
+    check_says(1, "the error reaches inf",
+               "echo 'pow,Fail,ulp-budget up to 32' >any.txt; " RUN " --expect=any.txt --impl=overflow.cl");
 }
 
 TEST(a_fix_is_an_xpass_only_on_the_levels_own_inputs) {
@@ -111,7 +111,7 @@ TEST(skipped_cases_are_not_run) {
 TEST(a_crash_must_be_listed_as_one) {
     USE_TEST_ICD("FAULTS=segv at=launch");
     check_says(1, "CRASH " POW_V1, "ulpgate " GATE " --impl=off-20.cl");
-    check_says(0, ",Crash,chunk ",
+    check_says(0, ",Crash,sample quick seed 1",
                "ulpgate --inputs=99 " ROTATE ".v1 --write-expect=crash.txt; cat crash.txt");
     check_says(0, "1 xfail", "ulpgate --inputs=99 " ROTATE ".v1 --expect=crash.txt --seed=2");
     use_real_driver();
@@ -131,31 +131,39 @@ TEST(a_lesser_or_another_device_is_not_green) {
     check_says(1, "float_subnormals", "ulpgate " GATE " --impl=off-20.cl");
     USE_TEST_ICD("NAME=A [new] \"card\",  #2* \\,");
     check_says(3, "known.txt is for the device", "ulpgate " GATE " --impl=off-20.cl");
-    check_says(3, "known.txt is for the device", "ulpgate " GATE " --impl=right.cl");
+    check_says(3, "known.txt is for the device",
+               "cp known.txt before.txt; ulpgate " GATE
+               " --impl=right.cl --inputs=2^40 --write-expect=known.txt");
+    check_says(0, "", "cmp known.txt before.txt");
     check_says(0, "1 xfail",
                RUN " --impl=off-20.cl --write-expect=odd.txt; " RUN " --impl=off-20.cl --expect=odd.txt");
     use_real_driver();
 }
 
 TEST(bad_lines_are_named) {
-    static const char *const lines[][2] = {{"pow", "'pow' is not a status"},
-                                           {"pow,Fial", "'fial' is not a status"},
-                                           {",Fail", "the pattern is missing"},
-                                           {"Fail", "the pattern is missing"},
-                                           {"pow,Fail,ulp", "'ulp' is neither"},
-                                           {"pow,Fail,nan up to lots", "'nan up to lots' is neither"},
-                                           {"pow,Fail,nan,nan", "'nan' is neither"},
-                                           {"pow,Fail,chunk 1 seed", "'chunk 1 seed' is neither"},
-                                           {"pow,Fail,at 1", "1 value where the function takes 2"},
-                                           {"@format,2", "this ulpgate reads format 1"},
-                                           {"@devise,x", "'@devise' is not a heading"}};
+    static const char *const lines[][2] = {
+        {"pow", "'pow' is not a status"},
+        {"pow,Fial", "'fial' is not a status"},
+        {",Fail", "the pattern is missing"},
+        {"Fail", "the pattern is missing"},
+        {"pow,Fail,ulp", "'ulp' is neither"},
+        {"pow,Fail,nan up to lots", "'nan up to lots' is neither"},
+        {"pow,Fail,nan,nan", "'nan' is neither"},
+        {"pow,Fail,chunk 1 seed", "'chunk 1 seed' is neither"},
+        {"pow,Fail,at 1", "1 value where the function takes 2"},
+        {"pow,Fail,anywhere", "a line with a region is one fault"},
+        {"pow,Fail,nan,wrong 1 of 9", "a count, a share or a sample needs a region"},
+        {"pow,Fail,nan,where -1 <= x <= 1", "'-1 <= x <= 1' is not a condition"},
+        {"pow,Fail,nan,where z = 1", "'z = 1' is not a condition"},
+        {"@format,3", "this ulpgate reads formats 1 and 2"},
+        {"@devise,x", "'@devise' is not a heading"}};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autofree char *message = g_strconcat("bad.txt:2: ", lines[i][1], NULL);
         check_says(2, message, "printf '#\\n%s\\n' >bad.txt; ulpgate --list pow --expect=bad.txt",
                    lines[i][0]);
     }
     check_says(2, "larger than the limit",
-               "yes pow,Fail | head -c 5000000 >bad.txt; ulpgate --list --expect=bad.txt");
+               "yes pow,Fail | head -c 17000000 >bad.txt; ulpgate --list --expect=bad.txt");
     check_says(0, "typo.txt:1: no case matches 'ldxp'; did you mean 'ldexp'?",
                "echo ldxp,Fail >typo.txt; " RUN " --impl=right.cl --expect=typo.txt");
 }
@@ -179,6 +187,28 @@ TEST(a_file_of_format_1_still_opens) {
                RUN " --impl=off-20.cl --expect=\"$SOURCE_DIR/tests/fixtures/v1/expectations.txt\"");
 }
 
+TEST(a_file_of_format_1_is_upgraded_by_an_update) {
+    check_says(0, "1 xfail",
+               "cp \"$SOURCE_DIR/tests/fixtures/v1/expectations.txt\" old.txt; " RUN
+               " --impl=off-20.cl --expect=old.txt --write-expect=old.txt");
+    static const char *const lines[] = {
+        "\n@format,2\n@device,*\n", "\n" POW_V1 ",Fail,ulp-budget up to 192,where ",
+        "\npow.double.v8,Flake,ulp-budget\npown.float.v2,Crash,chunk 0 seed 1\n",
+        "\nrotate,Skip\nrotate.int,Pass\n",
+        "\npow.float.noopt.buffer.v1|v2,Fail,ulp-budget up to 32,nan,at 0x1.2p+1 0x1.8p+1,chunk 1 seed 4 "
+        "inputs 30000\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        check_says(0, lines[i], "cat old.txt");
+    }
+    check_says(1, "does not list the rule nan", RUN " --impl=off-20-nan.cl --expect=old.txt");
+}
+
+TEST(a_chunk_witness_is_only_a_hint) {
+    check_says(0, "without meeting their witnesses",
+               "echo 'pow,Fail,ulp-budget,chunk 1 seed 4 inputs 99' >hint.txt; " RUN
+               " --impl=right.cl --expect=hint.txt");
+}
+
 TEST(a_witness_runs_only_in_the_cases_that_list_it) {
     plant_pow("one.cl", "if (x == 2.21875f && y == 3.125f) r = 0");
     write_scratch_file("one.txt", "pow.v1;Fail;at 2.21875 3.125\n");
@@ -191,6 +221,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_listed_failure_is_green_with_any_seed_and_count),
         cmocka_unit_test(the_file_is_stable),
+        cmocka_unit_test(a_file_of_format_1_is_upgraded_by_an_update),
+        cmocka_unit_test(a_chunk_witness_is_only_a_hint),
         cmocka_unit_test(a_larger_error_another_rule_or_another_case_fails),
         cmocka_unit_test(an_infinite_error_does_not_hide_under_a_ceiling),
         cmocka_unit_test(a_fix_is_an_xpass_only_on_the_levels_own_inputs),

@@ -124,9 +124,52 @@ TEST(a_report_that_is_lost_leaves_no_verdict_and_the_others_are_written) {
     check_true("page.html", "//h1");
 }
 
+TEST(no_report_is_green_when_another_is_lost) {
+    g_auto(Ran) ran =
+        run_shell("ulpgate --inputs=1000 --json=report.json --junit=junit.xml --html=/dev/full " PASSING);
+    check_exit(&ran, 3);
+    assert_string_equal(text_of(json_object_get(ran.report, "run"), "verdict"), "none");
+    check_xpath("junit.xml", "string(//error)", "/dev/full was not written");
+}
+
+TEST(a_run_that_finds_no_device_or_is_killed_leaves_no_earlier_pass) {
+    run_reported(0, REPORTS PASSING);
+    run_reported(3, REPORTS "--device=9:9 " PASSING);
+    check_xpath("junit.xml", "string(//error)", "no device matches");
+    run_reported(0, REPORTS PASSING);
+    USE_TEST_ICD("FAULTS=signal-parent=9 at=launch");
+    g_auto(Ran) killed = run_shell("ulpgate " REPORTS PASSING);
+    use_real_driver();
+    check_xpath("junit.xml", "string(//error)", "the run was killed");
+    check_true("page.html", "//strong = 'No verdict'");
+}
+
+TEST(a_pattern_of_which_nothing_is_judged_is_an_error_beside_another) {
+    g_auto(Ran) ran =
+        run_shell("ulpgate --inputs=1000 --range=x=1e6:1e7 half_sin.float.strict.buffer.v1 " PASSING);
+    check_exit(&ran, 3);
+    assert_contains(ran.out,
+                    "nothing was tested for 'half_sin.float.strict.buffer.v1': the spec defines no result");
+}
+
+TEST(the_cts_file_does_not_call_an_expected_failure_a_pass) {
+    g_auto(Ran) ran = run_shell(
+        "printf 'ldexp,Fail\\nsqrt.v2,Skip\\n' >known.txt; CL_CONFORMANCE_RESULTS_FILENAME=report.json "
+        "ulpgate --inputs=1000 --expect=known.txt 'sqrt.float.strict.buffer.v1|v2' " FAILING PASSING);
+    check_exit(&ran, 0);
+    const json_t *results = json_object_get(ran.report, "results");
+    assert_string_equal(text_of(results, "pow"), "pass");
+    assert_string_equal(text_of(results, "ldexp"), "fail");
+    assert_string_equal(text_of(results, "sqrt"), "fail");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_passing_run),
+        cmocka_unit_test(no_report_is_green_when_another_is_lost),
+        cmocka_unit_test(a_run_that_finds_no_device_or_is_killed_leaves_no_earlier_pass),
+        cmocka_unit_test(a_pattern_of_which_nothing_is_judged_is_an_error_beside_another),
+        cmocka_unit_test(the_cts_file_does_not_call_an_expected_failure_a_pass),
         cmocka_unit_test(a_failing_run_with_a_skip),
         cmocka_unit_test(a_run_with_no_verdict_is_an_error_in_junit),
         cmocka_unit_test(a_drivers_bytes_stay_text),

@@ -82,9 +82,14 @@ TEST(progress_from_another_run_is_refused) {
     check_says(2, "another driver library",
                "cp \"$OCL_ICD_VENDORS\" rebuilt.so; echo >>rebuilt.so;"
                "OCL_ICD_VENDORS=$PWD/rebuilt.so ulpgate " SMALL " --resume=kept");
+    check_says(2, "another driver setting ('', not 'POCL_EXTRA_BUILD_FLAGS=",
+               "POCL_EXTRA_BUILD_FLAGS=-cl-mad-enable ulpgate " SMALL " --resume=kept");
+    check_says(0, "100% done",
+               "POCL_MAX_PTHREAD_COUNT=1 CUDA_VISIBLE_DEVICES=1 ulpgate " SMALL " --resume=kept");
     static const char *const edits[][2] = {
-        {"1s/" ULPGATE_VERSION "/0.0.1/", "another ulpgate version"},
-        {"1s/progress\":1/progress\":2/", "not progress that this ulpgate"},
+        {"1s/" ULPGATE_VERSION "/0.0.1/g", "another ulpgate version"},
+        {"1s/of ulpgate\":\"/&x/", "another build of ulpgate"},
+        {"1s/progress\":2/progress\":3/", "not progress that this ulpgate"},
         {"d", "not progress that this ulpgate"},
         {"2s/{/{{/", JOURNAL ":2 is damaged"},
         {"s/\"group\":0/\"group\":9/", "'group' of a line"},
@@ -100,14 +105,35 @@ TEST(progress_from_another_run_is_refused) {
     check_says(2, "cannot keep progress in 'right.cl'", "ulpgate " SMALL " --resume=right.cl");
 }
 
-// Its first line is of another machine's driver, so it gets this one's.
-TEST(a_journal_of_format_1_still_opens) {
-    const char *run = "ulpgate --at=2,3 ldexp.float.v4 --resume=old";
-    const char *sample = "\"$SOURCE_DIR\"/tests/fixtures/v1/" JOURNAL;
-    check_says(0, "", "%s; head -n 1 old/" JOURNAL " >heading", run);
-    check_says(2, "is progress from another", "cp %s old; %s", sample, run);
-    check_says(1, "got        -0x1.858p-136", "{ cat heading; tail -n +2 %s; } >old/" JOURNAL "; %s", sample,
-               run);
+TEST(progress_made_with_another_header_is_refused) {
+    const char *run = "ulpgate --impl=includes.cl --inputs=99 " POW_V1 " --resume=header";
+    check_says(0, "1 passed", "cp right.cl pow.h; echo '#include \"pow.h\"' >includes.cl; %s", run);
+    check_says(2, "another --impl file", "cp off-20.cl pow.h; %s", run);
+}
+
+TEST(a_folder_of_format_1_cannot_go_on_but_is_reported_whole) {
+    check_says(2, "'--merge old' reports what it holds",
+               "mkdir old; cp \"$SOURCE_DIR\"/tests/fixtures/v1/" JOURNAL
+               " old; ulpgate --at=2,3 ldexp.float.v4 --resume=old");
+    check_says(0, "", "cmp old/" JOURNAL " \"$SOURCE_DIR\"/tests/fixtures/v1/" JOURNAL);
+    g_auto(Ran) ran = run_ulpgate("--merge old");
+    check_exit(&ran, 1);
+    assert_contains(ran.out, "got        -0x1.858p-136");
+    assert_true(number_of(case_of(&ran, "ldexp.float.strict.buffer.v4"), "max_ulp") == 0.7490234375);
+    check_says(1, "got        -0x1.858p-136",
+               "cp report.json again.json; ulpgate --baseline=again.json --merge old");
+}
+
+TEST(a_folder_merges_to_the_report_of_its_run) {
+    g_auto(Ran) whole = run_ulpgate("--impl=off-20-nan.cl --inputs=2^21 " POW_V1);
+    const char *part = "ulpgate --impl=off-20-nan.cl --inputs=2^21 " POW_V1 " --resume=halves --shard";
+    check_says(1, "1 of 2 parts is missing: 2", "%s=1/2 >/dev/null; ulpgate --merge halves", part);
+    g_auto(Ran) merged = run_shell("%s=2/2; ulpgate --merge halves --json=report.json", part);
+    check_same_cases(&whole, &merged);
+    check_says(3, "is unfinished",
+               "ulpgate " SMALL
+               " --inputs=2^40 --time-limit=0.2 --resume=cut >/dev/null; ulpgate --merge cut");
+    check_says(2, "is not a resume folder", "mkdir empty; ulpgate --merge empty");
 }
 
 TEST(a_full_disk_costs_the_files_and_says_so) {
@@ -144,7 +170,9 @@ int main(void) {
         cmocka_unit_test(each_shard_locks_its_own_progress),
         cmocka_unit_test(crashes_and_incidents_are_kept),
         cmocka_unit_test(progress_from_another_run_is_refused),
-        cmocka_unit_test(a_journal_of_format_1_still_opens),
+        cmocka_unit_test(progress_made_with_another_header_is_refused),
+        cmocka_unit_test(a_folder_of_format_1_cannot_go_on_but_is_reported_whole),
+        cmocka_unit_test(a_folder_merges_to_the_report_of_its_run),
         cmocka_unit_test(a_full_disk_costs_the_files_and_says_so)};
     return cmocka_run_group_tests(tests, plant_usual_faults, NULL);
 }

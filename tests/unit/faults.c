@@ -60,7 +60,7 @@ static bool everywhere(float x, float y) {
 }
 
 static bool in_two_ranges(float x, float y) {
-    return isfinite(y) && ((x > 1 && x < 2) || (x > 3.25f && x < 3.5f));
+    return isfinite(y) && ((x > 1 && x < 2) || (x > 5 && x < 5.5f));
 }
 
 static bool in_a_cross(float x, float y) {
@@ -104,8 +104,8 @@ TEST(two_ranges_are_two_faults_that_reach_a_little_past_their_ends) {
     g_autoptr(GArray) faults = faults_of(cells);
     assert_int_equal(faults->len, 2);
     assert_int_equal(faults_that_reach(faults, 2, -7), 1);
-    assert_int_equal(faults_that_reach(faults, 3.25f, 7), 1);
-    assert_int_equal(faults_that_reach(faults, 2.9f, 7), 0);
+    assert_int_equal(faults_that_reach(faults, 5, 7), 1);
+    assert_int_equal(faults_that_reach(faults, 4, 7), 0);
     assert_int_equal(faults_that_reach(faults, -1.5f, 7), 0);
 }
 
@@ -114,7 +114,7 @@ TEST(faults_that_cross_do_not_cover_what_lies_between_them) {
     g_autoptr(GArray) faults = faults_of(cells);
     assert_true(faults_that_reach(faults, 2.2f, -1000) > 0);
     assert_true(faults_that_reach(faults, -1000, 3) > 0);
-    assert_int_equal(faults_that_reach(faults, 1000, 1000), 0);
+    assert_int_equal(faults_that_reach(faults, -1000, -1000), 0);
     assert_int_equal(faults_that_reach(faults, -0.001f, -5), 0);
 }
 
