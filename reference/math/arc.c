@@ -14,7 +14,6 @@ typedef enum { RADIANS, HALF_TURNS } Unit;
 // The angle of (x, y), or of (-x, y) if `behind`. x and y are finite, not negative and not both 0. The point
 // is mirrored into the first octant, and turned back by 0, pi / 8 or pi / 4 to a slope z.
 LANE Pair angle_of(Format format, Pair y, Pair x, bool behind, Unit unit) {
-    static const double odd_numbers[] = {1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27};
     const bool steep = y.high > x.high;
     const Pair rise = choose(steep, x, y);
     const Pair run = choose(steep, y, x);
@@ -23,7 +22,7 @@ LANE Pair angle_of(Format format, Pair y, Pair x, bool behind, Unit unit) {
     const Pair slope = choose(turned_twice, exactly(1), choose(turned, TAN_EIGHTH_PI, exactly(0)));
     const Pair z = over(format, plus(format, rise, rescaled(times(format, slope, run), -1)),
                         plus(format, run, times(format, slope, rise)));
-    const Pair ratio = series(format, rescaled(times(format, z, z), -1), odd_numbers, (Terms){10, 14, 3});
+    const Pair ratio = series(format, rescaled(times(format, z, z), -1), atan_divisors, (Terms){10, 14, 3});
     const double mirror = behind ? -1 : 1;
     const Pair rest = rescaled(times(format, z, ratio), steep ? -mirror : mirror);
     const double in_octant = turned_twice ? 0.25 : turned ? 0.125 : 0;

@@ -9,22 +9,11 @@
 // log(gamma(a + 10)) by Stirling's series, whose divisors are 2k (2k - 1) / B(2k). Its sum is within 2^-50,
 // 2^-69 absolute, and the logarithm of the power within 2^-48, 2^-74.
 LANE Pair log_gamma_ten_on(Format format, double a) {
-    static const double divisors[] = {12,
-                                      -360,
-                                      1260,
-                                      -1680,
-                                      1188,
-                                      -360360.0 / 691,
-                                      156,
-                                      -122400.0 / 3617,
-                                      244188.0 / 43867,
-                                      -125400.0 / 174611,
-                                      5796.0 / 77683,
-                                      -1506960.0 / 236364091};
     const Pair z = exact_sum(a, 10);
     const Pair inverse = over(format, exactly(1), z);
     const Pair tail =
-        times(format, inverse, series(format, times(format, inverse, inverse), divisors, (Terms){6, 12, 1}));
+        times(format, inverse,
+              series(format, times(format, inverse, inverse), stirling_divisors, (Terms){6, 12, 1}));
     const Pair power = times(format, exact_sum(a, 9.5), log_one_plus(format, exact_sum(a, 9), 0));
     return plus(format, plus(format, power, rescaled(z, -1)), plus(format, tail, LOG_ROOT_TWO_PI));
 }

@@ -1,6 +1,7 @@
 // The exponential, the logarithm and the sine in working precision, which most screens are built from.
 #pragma once
 
+#include "reference/math/tables.h"
 #include "reference/math/working.h"
 
 #define PI pair_of(0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53)
@@ -74,23 +75,10 @@ LANE Quarters quarters_of_half_turns(Format format, double x) {
 // where the terms left out are under 2^-51, 2^-75, and those that double sums plainly under 2^-18: 2^-49,
 // 2^-69.
 LANE Pair sine(Format format, Quarters angle, uint64_t ahead) {
-    static const double odd_factorials[] = {1,
-                                            6,
-                                            120,
-                                            5040,
-                                            362880,
-                                            39916800,
-                                            6227020800.0,
-                                            1307674368000.0,
-                                            355687428096000.0,
-                                            121645100408832000.0,
-                                            51090942171709440000.0,
-                                            25852016738884976640000.0,
-                                            15511210043330985984000000.0};
     const uint64_t quadrant = angle.whole + ahead;
     const Pair to_zero = plus(format, exactly(1), rescaled(angle.part, -with_sign_of(1, angle.part.high)));
     const Pair r = times(format, choose((quadrant & 1) != 0, to_zero, angle.part), rescaled(PI, 0.5));
-    const Pair ratio = series(format, rescaled(times(format, r, r), -1), odd_factorials, (Terms){10, 13, 5});
+    const Pair ratio = series(format, rescaled(times(format, r, r), -1), sine_divisors, (Terms){10, 13, 5});
     const double sign =
         r.high == 0 ? with_sign_of(1, r.high) : double_of(bits_of(1.0) | (quadrant >> 1 << 63));
     return rescaled(times(format, r, ratio), sign);

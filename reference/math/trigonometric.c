@@ -5,14 +5,6 @@
 // The reduction is within 2^-49.5, 2^-76. A tangent takes two sines of 2^-49, 2^-69 and doubles the first.
 #define ERRORS 0x1p-46, 0x1p-67
 
-// The first 1200 bits of 2 / pi, 48 at a time.
-static const double two_over_pi[] = {
-    0xa2f9836e4e44, 0x1529fc2757d1, 0xf534ddc0db62, 0x95993c439041, 0xfe5163abdebb,
-    0xc561b7246e3a, 0x424dd2e00649, 0x2eea09d1921c, 0xfe1deb1cb129, 0xa73ee88235f5,
-    0x2ebb4484e99c, 0x7026b45f7e41, 0x3991d6398353, 0x39f49c845f8b, 0xbdf9283b1ff8,
-    0x97ffde05980f, 0xef2f118b5a0a, 0x6d1f6d367ecf, 0x27cb09b74f46, 0x3f669e5fea2d,
-    0x7527bac7ebe5, 0xf17b3d0739f7, 0x8a5292ea6bfb, 0x5fb11f8d5d08, 0x56033046fc7b};
-
 // Adds x times a piece of 2 / pi to the angle (Payne and Hanek). The product is exact. While the angle is
 // small enough to cancel against it, both are multiples of the product's last bit, so the sum is exact too.
 LANE Quarters with_piece(Format format, Quarters angle, double x, double piece, bool may_carry) {
