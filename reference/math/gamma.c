@@ -1,8 +1,7 @@
 // tgamma, lgamma, and the sign that lgamma_r stores.
 #include "reference/math/define.h"
 #include "reference/math/kernels.h"
-
-#include <float.h>
+#include "reference/subject.h"
 
 #define LOG_ROOT_TWO_PI pair_of(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55)
 
@@ -52,9 +51,12 @@ LANE Truth tgamma_at(Format format, double x) {
 // Where the result is in range, the power in Stirling's formula is under e^220, e^1030: 2^-40.2, 2^-64.
 UNARY_DEFINITION(tgamma, mpfr_gamma, at_zero_or_infinity, 0x1p-39, 0x1p-63);
 
-// The same formulas as a difference of two logarithms, which is within 2^-46, 2^-71 of the first and so
-// within 2^-36, 2^-61 where it keeps 2^-10 of that. Elsewhere, next to a zero, and near overflow, this
-// gives NaN. From 2^80 up the second logarithm is under 2^-72 of the first, and can be held.
+// The same formulas as a difference of two logarithms. The first is 12.8 or more, and the power in it at most
+// 1.71 times that: it is within 2^-47.2, 2^-72. The second is within 2^-48.5, 2^-75 of itself, plus the
+// divisor's 2^-47.7, 2^-69 as an absolute error. Where they cancel, that comes to 2^-46, 2^-71 of the first,
+// so to 2^-36, 2^-59 of a difference that keeps 2^-10, 2^-12 of it. Elsewhere, which is beside a zero, and
+// near overflow, this gives NaN. From 2^80 up the second logarithm is under 2^-76 of the first, and can be
+// held.
 LANE Truth lgamma_clear_of_zeros_at(Format format, double x) {
     const Lifted a = lifted(format, x);
     const Pair first = log_gamma_ten_on(format, a.size);
@@ -67,46 +69,62 @@ LANE Truth lgamma_clear_of_zeros_at(Format format, double x) {
     parts.exponent += to_real(a.exponent) * a.sign;
     const Pair second = natural_log(format, parts, is_wide(format) ? divisor.low / divisor.high : 0);
     const Pair value = rescaled(plus(format, first, rescaled(second, -1)), a.sign);
-    const bool clear = (magnitude(value.high) > first.high * 0x1p-10) & (a.size < 0x1p1010);
+    const bool clear =
+        (magnitude(value.high) > first.high * (is_wide(format) ? 0x1p-12 : 0x1p-10)) & (a.size < 0x1p1010);
     return finished(
         format, choose(clear & !is_pole(x), value, exactly(blend(is_pole(x), DOUBLE_INFINITY, DOUBLE_NAN))),
         0);
 }
 
-UNARY_SCREEN(lgamma_clear_of_zeros, 0x1p-36, 0x1p-61);
+UNARY_SCREEN(lgamma_clear_of_zeros, 0x1p-36, 0x1p-59);
 
-// libm in a wider type takes the rest. glibc is within 7 ulps of that type; 2^-58 is 32 or more.
-static Truth lgamma_by_libm(Format format, double x) {
+static int lgamma_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
     int sign = 0;
-    if (!is_wide(format) || isnan(x)) {
-        return plain_truth(lgamma_r(x, &sign));
+    return mpfr_lgamma(result, &sign, in->x, rounding);
+}
+
+// What lgamma_clear_of_zeros leaves. From 2^1010 up, lgamma is x (log(x) - 1) to within 2^-1000: 2^-48,
+// 2^-74. Beside a zero of the table, d is exact and the series within 2^-43, 2^-61.1. For double, the higher
+// terms are 2^-6.1 of the sum and good to 1.1 u, the rounding of the first of them: 2^-58.7 in all. `value`
+// is at most half of slope d, and cancels against it only where d is a few ulps and those errors vanish. The
+// other zeros lie so near poles that MPFR can take the few inputs beside them.
+VECTORISED static Truth lgamma_elsewhere(Format format, double x) {
+    if (!(x < 0x1p1010)) {
+        const Pair factor = plus(format, natural_log(format, reduced_normal(x), 0), exactly(-1));
+        return truth_for(format, finished(format, times(format, exactly(x * 0x1p-64), factor), 64));
     }
-    const long double value = lgammal_r((long double)x, &sign) * 0x1p-64L;
-    const double high = (double)value;
-    return LDBL_MANT_DIG < 64 ? unknown_truth()
-                              : finished(format, pair_of(high, (double)(value - (long double)high)), 64);
+    for (size_t i = 0; i < sizeof lgamma_zeros / sizeof *lgamma_zeros; i++) {
+        const double d = x - lgamma_zeros[i].at, *higher = lgamma_zeros[i].higher;
+        if (magnitude(d * lgamma_zeros[i].slope.high) < 0x1p-5) {
+            double rest = 0;
+            UNROLLED for (int32_t k = LGAMMA_HIGHER_TERMS - 1; k > 0; k--) {
+                rest = fma(rest, d, higher[k]);
+            }
+            const Pair slope = plus_times(lgamma_zeros[i].slope, ordered_sum(higher[0], d * rest), d);
+            return finished(format, plus(DOUBLE_FORMAT, lgamma_zeros[i].value, pair_times(slope, d)), 0);
+        }
+    }
+    MPFR_DECL_INIT(value, 64);
+    mpfr_set_d(value, x, MPFR_RNDN);
+    lgamma_reference(value, &(RealOperands){.x = value}, MPFR_RNDN);
+    return truth_for(format, truth_rounded_to_odd(value, false));
 }
 
 static Truth lgamma_one(Format format, Arguments in) {
     const Truth truth = lgamma_clear_of_zeros_screen.one(format, in);
-    return isnan(truth.high) ? lgamma_by_libm(format, real_argument(format, in, 0)) : truth;
+    return isnan(truth.high) ? lgamma_elsewhere(format, real_argument(format, in, 0)) : truth;
 }
 
 static void lgamma_block(Format format, const ArgumentBlock *in, TruthBlock *out) {
     lgamma_clear_of_zeros_screen.block(format, in, out);
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         if (isnan(out->high[i])) {
-            store_real_truth(format, out, i, lgamma_by_libm(format, decode_real(format, in->bits[0][i])));
+            store_real_truth(format, out, i, lgamma_elsewhere(format, decode_real(format, in->bits[0][i])));
         }
     }
 }
 
 static const Screen lgamma_screen = {lgamma_block, lgamma_one, 0x1p-36, 0x1p-58, false};
-
-static int lgamma_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
-    int sign = 0;
-    return mpfr_lgamma(result, &sign, in->x, rounding);
-}
 
 // C99 F.9.5.3.
 PRESCRIBED_WHERE(lgamma_prescription, is_pole(x) || x == 1 || x == 2 || isinf(x))
