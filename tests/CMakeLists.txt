@@ -6,6 +6,13 @@ add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC math_suite integer_suite prng_suite PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+# The program behind scripts/check-screens. It links no cmocka, so that it runs wherever ulpgate does.
+add_executable(screen_bounds screens/bounds.c support/trials.c)
+set_target_properties(screen_bounds PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(screen_bounds math_suite integer_suite)
+add_test(NAME screen_bounds COMMAND screen_bounds --bits=13 lgamma.* divide.double rotate.char)
+set_tests_properties(screen_bounds PROPERTIES LABELS self)
+
 # A driver that misbehaves on demand. The loader opens it, in programs that may not have a sanitizer's runtime.
 file(GLOB icd CONFIGURE_DEPENDS icd/*.c)
 pkg_check_modules(ICD REQUIRED OpenCL)
