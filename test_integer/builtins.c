@@ -9,18 +9,12 @@
 #define LAST_TWO (ONLY(1) | ONLY(2))
 
 // In OpenCL C the four products of byte vectors share one name. Here each takes its operands' signs.
-#define VECTOR_DOT(function, type, call)                                                             \
-    {                                                                                                \
-#function, ONLY(type), &function##_definition,                                               \
-            .inputs = dot_inputs, .expression = (call), .widths = ONLY(V1), .traits = NEEDS_FEATURE, \
-            .extension = "__opencl_c_integer_dot_product_input_4x8bit"                               \
-    }
-#define PACKED_DOT(title, type, function)                                                     \
-    {                                                                                         \
-        title, ONLY(type), &function##_definition, .inputs = dot_inputs, .widths = ONLY(V1),  \
-                                                   .extension = "cl_khr_integer_dot_product", \
-                                                   .language = 310, .traits = NEEDS_FEATURE   \
-    }
+#define VECTOR_DOT(call)                                                                     \
+    .inputs = dot_inputs, .expression = (call), .widths = ONLY(V1), .traits = NEEDS_FEATURE, \
+    .extension = "__opencl_c_integer_dot_product_input_4x8bit"
+#define PACKED_DOT                                                     \
+    .inputs = dot_inputs, .widths = ONLY(V1), .traits = NEEDS_FEATURE, \
+    .extension = "cl_khr_integer_dot_product", .language = 310
 
 static const char factors[] = "1 0 2 -1 3 8388607 -8388608 16777215 256 65536 65535 -2";
 static const char places[] = "0 1 8 4 7 16 32 31 24 64 63 33";
@@ -49,28 +43,33 @@ const Function integer_functions[] = {
     {"mad24", WORD_TYPES, &mad24_definition, .inputs = factor24_inputs, .literals = {factors, factors}},
 
     {"bit_reverse", INTEGER_TYPES, &bit_reverse_definition, .inputs = bit_inputs, BIT_OPS},
-    {"bitfield_insert", INTEGER_TYPES, &insert_definition, .inputs = insert_inputs,
+    {"bitfield_insert", INTEGER_TYPES, &bitfield_insert_definition, .inputs = insert_inputs,
      .expression = "bitfield_insert(a, b, c / 256, c % 256)", .always_scalar = ONLY(2),
      .count_positions = ONLY(2), BIT_OPS, .literals = {NULL, NULL, fields}},
-    {"bitfield_extract_signed", INTEGER_TYPES, &extract_signed_definition, .inputs = extract_inputs,
+    {"bitfield_extract_signed", INTEGER_TYPES, &bitfield_extract_signed_definition, .inputs = extract_inputs,
      .always_scalar = LAST_TWO, .count_positions = LAST_TWO, BIT_OPS, .literals = {NULL, places, places}},
-    {"bitfield_extract_unsigned", INTEGER_TYPES, &extract_unsigned_definition, .inputs = extract_inputs,
-     .always_scalar = LAST_TWO, .count_positions = LAST_TWO, BIT_OPS, .literals = {NULL, places, places}},
+    {"bitfield_extract_unsigned", INTEGER_TYPES, &bitfield_extract_unsigned_definition,
+     .inputs = extract_inputs, .always_scalar = LAST_TWO, .count_positions = LAST_TWO, BIT_OPS,
+     .literals = {NULL, places, places}},
 
-    VECTOR_DOT(dot_uu, TYPE_UINT, "dot(as_uchar4(a), as_uchar4(b))"),
-    VECTOR_DOT(dot_ss, TYPE_INT, "dot(as_char4(a), as_char4(b))"),
-    VECTOR_DOT(dot_us, TYPE_INT, "dot(as_uchar4(a), as_char4(b))"),
-    VECTOR_DOT(dot_su, TYPE_INT, "dot(as_char4(a), as_uchar4(b))"),
-    VECTOR_DOT(dot_acc_sat_uu, TYPE_UINT, "dot_acc_sat(as_uchar4(a), as_uchar4(b), c)"),
-    VECTOR_DOT(dot_acc_sat_ss, TYPE_INT, "dot_acc_sat(as_char4(a), as_char4(b), c)"),
-    VECTOR_DOT(dot_acc_sat_us, TYPE_INT, "dot_acc_sat(as_uchar4(a), as_char4(b), c)"),
-    VECTOR_DOT(dot_acc_sat_su, TYPE_INT, "dot_acc_sat(as_char4(a), as_uchar4(b), c)"),
-    PACKED_DOT("dot_4x8packed_uu_uint", TYPE_UINT, dot_uu),
-    PACKED_DOT("dot_4x8packed_ss_int", TYPE_INT, dot_ss),
-    PACKED_DOT("dot_4x8packed_us_int", TYPE_INT, dot_us),
-    PACKED_DOT("dot_4x8packed_su_int", TYPE_INT, dot_su),
-    PACKED_DOT("dot_acc_sat_4x8packed_uu_uint", TYPE_UINT, dot_acc_sat_uu),
-    PACKED_DOT("dot_acc_sat_4x8packed_ss_int", TYPE_INT, dot_acc_sat_ss),
-    PACKED_DOT("dot_acc_sat_4x8packed_us_int", TYPE_INT, dot_acc_sat_us),
-    PACKED_DOT("dot_acc_sat_4x8packed_su_int", TYPE_INT, dot_acc_sat_su),
+    {"dot_uu", ONLY(TYPE_UINT), &dot_uu_definition, VECTOR_DOT("dot(as_uchar4(a), as_uchar4(b))")},
+    {"dot_ss", ONLY(TYPE_INT), &dot_ss_definition, VECTOR_DOT("dot(as_char4(a), as_char4(b))")},
+    {"dot_us", ONLY(TYPE_INT), &dot_us_definition, VECTOR_DOT("dot(as_uchar4(a), as_char4(b))")},
+    {"dot_su", ONLY(TYPE_INT), &dot_su_definition, VECTOR_DOT("dot(as_char4(a), as_uchar4(b))")},
+    {"dot_acc_sat_uu", ONLY(TYPE_UINT), &dot_acc_sat_uu_definition,
+     VECTOR_DOT("dot_acc_sat(as_uchar4(a), as_uchar4(b), c)")},
+    {"dot_acc_sat_ss", ONLY(TYPE_INT), &dot_acc_sat_ss_definition,
+     VECTOR_DOT("dot_acc_sat(as_char4(a), as_char4(b), c)")},
+    {"dot_acc_sat_us", ONLY(TYPE_INT), &dot_acc_sat_us_definition,
+     VECTOR_DOT("dot_acc_sat(as_uchar4(a), as_char4(b), c)")},
+    {"dot_acc_sat_su", ONLY(TYPE_INT), &dot_acc_sat_su_definition,
+     VECTOR_DOT("dot_acc_sat(as_char4(a), as_uchar4(b), c)")},
+    {"dot_4x8packed_uu_uint", ONLY(TYPE_UINT), &dot_uu_definition, PACKED_DOT},
+    {"dot_4x8packed_ss_int", ONLY(TYPE_INT), &dot_ss_definition, PACKED_DOT},
+    {"dot_4x8packed_us_int", ONLY(TYPE_INT), &dot_us_definition, PACKED_DOT},
+    {"dot_4x8packed_su_int", ONLY(TYPE_INT), &dot_su_definition, PACKED_DOT},
+    {"dot_acc_sat_4x8packed_uu_uint", ONLY(TYPE_UINT), &dot_acc_sat_uu_definition, PACKED_DOT},
+    {"dot_acc_sat_4x8packed_ss_int", ONLY(TYPE_INT), &dot_acc_sat_ss_definition, PACKED_DOT},
+    {"dot_acc_sat_4x8packed_us_int", ONLY(TYPE_INT), &dot_acc_sat_us_definition, PACKED_DOT},
+    {"dot_acc_sat_4x8packed_su_int", ONLY(TYPE_INT), &dot_acc_sat_su_definition, PACKED_DOT},
     {0}};

@@ -3,7 +3,7 @@
 #include "test_math/power_inputs.h"
 #include "test_math/suite.h"
 
-#define POWER_BUDGET ULPS(16, 16, 16, 4, 5)
+#define POWER_BUDGET .budget = {.f16 = 4, .f32 = 16, .f64 = 16, .embedded = {.f16 = 5, .f32 = 16}}
 #define PORTABLE(lane)                                                          \
     &(const PortableScreen) {                                                   \
         lane, "reference/portable/power.h", "test_math/portable/power_inputs.h" \
@@ -18,17 +18,18 @@ static const char ints[] =
     "16777217 -16777217";
 
 const Function power_functions[] = {
-    {"pow", REAL_TYPES, &pow_definition, .budget = POWER_BUDGET, .inputs = pow_inputs,
-     OR_DERIVED(pow, pow_relaxed), .traits = THOROUGH, .literals = {bases, exponents},
+    {"pow", REAL_TYPES, &pow_definition, POWER_BUDGET, .inputs = pow_inputs,
+     OR_DERIVED_IN(pow_relaxed, pow_formula), .traits = THOROUGH, .literals = {bases, exponents},
      .portable = PORTABLE("pow_lane")},
-    {"pown", REAL_TYPES, &pown_definition, .budget = POWER_BUDGET, .inputs = pown_inputs,
-     OR_DERIVED(pown, pown_relaxed), .traits = THOROUGH, .literals = {bases, ints},
+    {"pown", REAL_TYPES, &pown_definition, POWER_BUDGET, .inputs = pown_inputs,
+     OR_DERIVED_IN(pown_relaxed, pown_formula), .traits = THOROUGH, .literals = {bases, ints},
      .portable = PORTABLE("pown_lane")},
-    {"powr", REAL_TYPES, &powr_definition, .budget = POWER_BUDGET, .inputs = powr_inputs,
-     OR_DERIVED(powr, powr_relaxed), .traits = THOROUGH, .literals = {bases, exponents},
+    {"powr", REAL_TYPES, &powr_definition, POWER_BUDGET, .inputs = powr_inputs,
+     OR_DERIVED_IN(powr_relaxed, powr_formula), .traits = THOROUGH, .literals = {bases, exponents},
      .portable = PORTABLE("powr_lane")},
     {"half_powr", ONLY(TYPE_FLOAT), &powr_definition, HALF_PRECISION(THOROUGH), .inputs = powr_inputs,
-     OR_AS_RELAXED(powr, powr_relaxed), .literals = {bases, exponents}, .portable = PORTABLE("powr_lane")},
+     OR_AS_RELAXED("powr", powr_relaxed, powr_formula), .literals = {bases, exponents},
+     .portable = PORTABLE("powr_lane")},
     {"native_powr", ONLY(TYPE_FLOAT), &powr_definition, NATIVE(THOROUGH), .inputs = powr_inputs,
      .literals = {bases, exponents}},
     {"ldexp", REAL_TYPES, &ldexp_definition, .budget = EVERYWHERE(0), .inputs = ldexp_inputs,

@@ -8,9 +8,12 @@
 #define HALF_PRECISION(more) .budget = EVERYWHERE(8192), .traits = ALWAYS_MAY_FLUSH | (more)
 #define NATIVE(more) .budget = EVERYWHERE(NO_BOUND), .traits = ALWAYS_MAY_FLUSH | NO_EDGE_CASES | (more)
 
-// Under relaxed math: 8192 ulp in the domain, or what name_formula gives.
-#define OR_DERIVED(name, domain) .relaxed = {domain, "8192 ulp or derived", name##_formula}
-#define OR_AS_RELAXED(name, domain) .relaxed = {domain, "8192 ulp or as relaxed " #name, name##_formula, true}
+// Under relaxed math: 8192 ulp in the domain, or what the formula gives. A half_ function borrows its
+// namesake's.
+#define OR_DERIVED_IN(domain, formula) .relaxed = {domain, "8192 ulp or derived", formula}
+#define OR_DERIVED(formula) OR_DERIVED_IN(derived_everywhere, formula)
+#define OR_AS_RELAXED(namesake, domain, formula) \
+    .relaxed = {domain, "8192 ulp or as relaxed " namesake, formula, true}
 
 extern Suite math_suite;
 

@@ -4,18 +4,18 @@
 #include "common/inputs/family.h"
 #include "reference/definition.h"
 
-// In ulps. 0 stands for a correctly rounded or exact result.
+// In ulps, for half, float and double. 0 stands for a correctly rounded or exact result.
 typedef struct {
-    double single, single_embedded, wide, half, half_embedded;
+    double f16, f32, f64;
+    struct {
+        double f16, f32;
+    } embedded; // That profile has no other bounds for double.
 } Budget;
 
 #define NO_BOUND DOUBLE_INFINITY
-#define ULPS(float_full, float_embedded, double_any, half_full, half_emb)                  \
-    {                                                                                      \
-        .single = (float_full), .single_embedded = (float_embedded), .wide = (double_any), \
-        .half = (half_full), .half_embedded = (half_emb)                                   \
-    }
-#define EVERYWHERE(ulps) ULPS(ulps, ulps, ulps, ulps, ulps)
+// clang-format off
+#define EVERYWHERE(ulps) {.f16 = (ulps), .f32 = (ulps), .f64 = (ulps), .embedded = {.f16 = (ulps), .f32 = (ulps)}}
+// clang-format on
 
 // The float bound under -cl-unsafe-math-optimizations, where it is not the strict one.
 typedef struct {

@@ -93,9 +93,9 @@ static Bound strict_bound(const Function *function, Type type, bool embedded) {
         return (Bound){0, function->absolute_budget, BINDING};
     }
     const Budget *budget = &function->budget;
-    const double ulps = type == TYPE_DOUBLE  ? budget->wide
-                        : type == TYPE_FLOAT ? (embedded ? budget->single_embedded : budget->single)
-                                             : (embedded ? budget->half_embedded : budget->half);
+    const double ulps = type == TYPE_DOUBLE  ? budget->f64
+                        : type == TYPE_FLOAT ? (embedded ? budget->embedded.f32 : budget->f32)
+                                             : (embedded ? budget->embedded.f16 : budget->f16);
     return isinf(ulps) ? (Bound){NOMINAL_ULPS, 0, UNBOUNDED} : (Bound){ulps, 0, BINDING};
 }
 

@@ -214,33 +214,29 @@ static bool mad24_is_defined(Format format, Arguments in) {
     return mul24_is_defined(format, in) && !sum_overflows(format, in, mul24_lane(format, in));
 }
 
-// As INTEGER_DEFINITION, for a function that the Khronos CTS requires to wrap where not name_is_defined.
-#define WRAPS_IN_THE_CTS(name, domain, ...)                                  \
-    INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT);             \
-    static const Definition name##_by_spec = {ROLE_SAME,                     \
-                                              {__VA_ARGS__},                 \
-                                              .integer = name##_reference,   \
-                                              .screen = &name##_screen,      \
-                                              .defined = name##_is_defined}; \
-    const Definition name##_definition = {ROLE_SAME,                         \
-                                          {__VA_ARGS__},                     \
-                                          .integer = name##_reference,       \
-                                          .screen = &name##_screen,          \
-                                          .defined = (domain),               \
-                                          .by_spec_alone = &name##_by_spec}
+// As INTEGER_DEFINITION, for a function that the Khronos CTS requires to wrap on all of `domain`.
+#define WRAPS_IN_THE_CTS(name, reference, lane, roles, domain, domain_by_spec)                             \
+    INTEGER_SCREEN(name##_screen, lane, WITH_ANY_FORMAT);                                                  \
+    static const Definition name##_by_spec = {roles, .integer = (reference), .screen = &name##_screen,     \
+                                              .defined = (domain_by_spec)};                                \
+    const Definition name = {roles, .integer = (reference), .screen = &name##_screen, .defined = (domain), \
+                             .by_spec_alone = &name##_by_spec}
 
-INTEGER_DEFINITION(abs, ROLE_UNSIGNED, {ROLE_SAME});
-INTEGER_DEFINITION(abs_diff, ROLE_UNSIGNED, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(add_sat, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(sub_sat, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(hadd, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(rhadd, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(integer_max, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(integer_min, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(integer_clamp, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME},
+INTEGER_DEFINITION(abs_definition, abs_reference, abs_lane, ROLE_UNSIGNED, {ROLE_SAME});
+INTEGER_DEFINITION(abs_diff_definition, abs_diff_reference, abs_diff_lane, ROLE_UNSIGNED,
+                   {ROLE_SAME, ROLE_SAME});
+INTEGER_DEFINITION(add_sat_definition, add_sat_reference, add_sat_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(sub_sat_definition, sub_sat_reference, sub_sat_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(hadd_definition, hadd_reference, hadd_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(rhadd_definition, rhadd_reference, rhadd_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(integer_max_definition, integer_max_reference, integer_max_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(integer_min_definition, integer_min_reference, integer_min_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(integer_clamp_definition, integer_clamp_reference, integer_clamp_lane, THREE_INTEGERS,
                    .defined = has_ordered_bounds);
-INTEGER_DEFINITION(mul_hi, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-WRAPS_IN_THE_CTS(mad_hi, NULL, ROLE_SAME, ROLE_SAME, ROLE_SAME);
-INTEGER_DEFINITION(mad_sat, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME});
-WRAPS_IN_THE_CTS(mul24, has_24_bit_factors, ROLE_SAME, ROLE_SAME);
-WRAPS_IN_THE_CTS(mad24, has_24_bit_factors, ROLE_SAME, ROLE_SAME, ROLE_SAME);
+INTEGER_DEFINITION(mul_hi_definition, mul_hi_reference, mul_hi_lane, TWO_INTEGERS);
+WRAPS_IN_THE_CTS(mad_hi_definition, mad_hi_reference, mad_hi_lane, THREE_INTEGERS, NULL, mad_hi_is_defined);
+INTEGER_DEFINITION(mad_sat_definition, mad_sat_reference, mad_sat_lane, THREE_INTEGERS);
+WRAPS_IN_THE_CTS(mul24_definition, mul24_reference, mul24_lane, TWO_INTEGERS, has_24_bit_factors,
+                 mul24_is_defined);
+WRAPS_IN_THE_CTS(mad24_definition, mad24_reference, mad24_lane, THREE_INTEGERS, has_24_bit_factors,
+                 mad24_is_defined);

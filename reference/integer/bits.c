@@ -130,13 +130,15 @@ static bool extracts_within_width(Format format, Arguments in) {
     return in.bits[1] + in.bits[2] <= (uint64_t)format.bits;
 }
 
-INTEGER_DEFINITION(clz, ROLE_SAME, {ROLE_SAME});
-INTEGER_DEFINITION(ctz, ROLE_SAME, {ROLE_SAME});
-INTEGER_DEFINITION(popcount, ROLE_SAME, {ROLE_SAME});
-INTEGER_DEFINITION(upsample, ROLE_DOUBLED, {ROLE_SAME, ROLE_UNSIGNED});
-INTEGER_DEFINITION(bit_reverse, ROLE_SAME, {ROLE_SAME});
-INTEGER_DEFINITION(insert, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_UINT}, .defined = inserts_within_width);
-INTEGER_DEFINITION(extract_signed, ROLE_SIGNED, {ROLE_SAME, ROLE_UINT, ROLE_UINT},
-                   .defined = extracts_within_width);
-INTEGER_DEFINITION(extract_unsigned, ROLE_UNSIGNED, {ROLE_SAME, ROLE_UINT, ROLE_UINT},
-                   .defined = extracts_within_width);
+INTEGER_DEFINITION(clz_definition, clz_reference, clz_lane, ONE_INTEGER);
+INTEGER_DEFINITION(ctz_definition, ctz_reference, ctz_lane, ONE_INTEGER);
+INTEGER_DEFINITION(popcount_definition, popcount_reference, popcount_lane, ONE_INTEGER);
+INTEGER_DEFINITION(upsample_definition, upsample_reference, upsample_lane, ROLE_DOUBLED,
+                   {ROLE_SAME, ROLE_UNSIGNED});
+INTEGER_DEFINITION(bit_reverse_definition, bit_reverse_reference, bit_reverse_lane, ONE_INTEGER);
+INTEGER_DEFINITION(bitfield_insert_definition, insert_reference, insert_lane, ROLE_SAME,
+                   {ROLE_SAME, ROLE_SAME, ROLE_UINT}, .defined = inserts_within_width);
+INTEGER_DEFINITION(bitfield_extract_signed_definition, extract_signed_reference, extract_signed_lane,
+                   ROLE_SIGNED, {ROLE_SAME, ROLE_UINT, ROLE_UINT}, .defined = extracts_within_width);
+INTEGER_DEFINITION(bitfield_extract_unsigned_definition, extract_unsigned_reference, extract_unsigned_lane,
+                   ROLE_UNSIGNED, {ROLE_SAME, ROLE_UINT, ROLE_UINT}, .defined = extracts_within_width);

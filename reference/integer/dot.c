@@ -36,25 +36,23 @@ LANE uint64_t accumulated(Format format, Arguments in, int64_t sum) {
     return (uint64_t)clamp_integer(sum + decode_integer(format, in.bits[2]), least, least + UINT32_MAX);
 }
 
-#define DOT_PRODUCTS(signs, first, second)                                                     \
-    static void dot_##signs##_reference(mpz_ptr result, const IntegerOperands *in) {           \
-        saturated_dot(result, in, first, second);                                              \
-    }                                                                                          \
-    LANE uint64_t dot_##signs##_lane(Format format, Arguments in) {                            \
-        (void)format;                                                                          \
-        return (uint64_t)dot_of(in, first, second);                                            \
-    }                                                                                          \
-    LANE uint64_t dot_acc_sat_##signs##_lane(Format format, Arguments in) {                    \
-        return accumulated(format, in, dot_of(in, first, second));                             \
-    }                                                                                          \
-    INTEGER_DEFINITION(dot_##signs, ROLE_SAME, {ROLE_UINT, ROLE_UINT});                        \
-    INTEGER_SCREEN(dot_acc_sat_##signs##_screen, dot_acc_sat_##signs##_lane, WITH_ANY_FORMAT); \
-    const Definition dot_acc_sat_##signs##_definition = {ROLE_SAME,                            \
-                                                         {ROLE_UINT, ROLE_UINT, ROLE_SAME},    \
-                                                         .integer = dot_##signs##_reference,   \
-                                                         .screen = &dot_acc_sat_##signs##_screen}
+// Defines the Definitions `plain` and `accumulating`, for operands whose bytes are `first` and `second`.
+#define DOT_PRODUCTS(plain, accumulating, first, second)                                           \
+    static void plain##_reference(mpz_ptr result, const IntegerOperands *in) {                     \
+        saturated_dot(result, in, first, second);                                                  \
+    }                                                                                              \
+    LANE uint64_t plain##_lane(Format format, Arguments in) {                                      \
+        (void)format;                                                                              \
+        return (uint64_t)dot_of(in, first, second);                                                \
+    }                                                                                              \
+    LANE uint64_t accumulating##_lane(Format format, Arguments in) {                               \
+        return accumulated(format, in, dot_of(in, first, second));                                 \
+    }                                                                                              \
+    INTEGER_DEFINITION(plain, plain##_reference, plain##_lane, ROLE_SAME, {ROLE_UINT, ROLE_UINT}); \
+    INTEGER_DEFINITION(accumulating, plain##_reference, accumulating##_lane, ROLE_SAME,            \
+                       {ROLE_UINT, ROLE_UINT, ROLE_SAME})
 
-DOT_PRODUCTS(uu, UNSIGNED_BYTES, UNSIGNED_BYTES);
-DOT_PRODUCTS(ss, SIGNED_BYTES, SIGNED_BYTES);
-DOT_PRODUCTS(us, UNSIGNED_BYTES, SIGNED_BYTES);
-DOT_PRODUCTS(su, SIGNED_BYTES, UNSIGNED_BYTES);
+DOT_PRODUCTS(dot_uu_definition, dot_acc_sat_uu_definition, UNSIGNED_BYTES, UNSIGNED_BYTES);
+DOT_PRODUCTS(dot_ss_definition, dot_acc_sat_ss_definition, SIGNED_BYTES, SIGNED_BYTES);
+DOT_PRODUCTS(dot_us_definition, dot_acc_sat_us_definition, UNSIGNED_BYTES, SIGNED_BYTES);
+DOT_PRODUCTS(dot_su_definition, dot_acc_sat_su_definition, SIGNED_BYTES, UNSIGNED_BYTES);

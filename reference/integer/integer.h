@@ -9,9 +9,9 @@ extern const Definition abs_definition, abs_diff_definition, add_sat_definition,
     mad24_definition;
 
 extern const Definition clz_definition, ctz_definition, popcount_definition, upsample_definition,
-    bit_reverse_definition, extract_signed_definition, extract_unsigned_definition;
+    bit_reverse_definition, bitfield_extract_signed_definition, bitfield_extract_unsigned_definition;
 // A function has three arguments at most, so the third of this one is 256 * offset + count.
-extern const Definition insert_definition;
+extern const Definition bitfield_insert_definition;
 
 extern const Definition rotate_definition;
 extern const Definition rotate_twice_definition; // rotate(rotate(a, b), c)
@@ -23,10 +23,18 @@ extern const Definition dot_uu_definition, dot_ss_definition, dot_us_definition,
     dot_acc_sat_uu_definition, dot_acc_sat_ss_definition, dot_acc_sat_us_definition,
     dot_acc_sat_su_definition;
 
-// Defines name_definition from name_reference and name_lane. The other arguments start the Definition.
-#define INTEGER_DEFINITION(name, ...)                            \
-    INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT); \
-    const Definition name##_definition = {__VA_ARGS__, .integer = name##_reference, .screen = &name##_screen}
+// Defines the Definition `name` from a reference and a screen for one lane, which is exact. The roles of the
+// result and the arguments, and any other fields, come last.
+#define INTEGER_DEFINITION(name, reference, lane, ...)    \
+    INTEGER_SCREEN(name##_screen, lane, WITH_ANY_FORMAT); \
+    const Definition name = {__VA_ARGS__, .integer = (reference), .screen = &name##_screen}
+
+// The roles where the result and every argument have the type under test.
+// clang-format off
+#define ONE_INTEGER ROLE_SAME, {ROLE_SAME}
+#define TWO_INTEGERS ROLE_SAME, {ROLE_SAME, ROLE_SAME}
+#define THREE_INTEGERS ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME}
+// clang-format on
 
 // Limits a value to the format's range.
 void saturate(mpz_ptr value, Format format);

@@ -55,7 +55,7 @@ LANE uint64_t swap_halves_lane(Format format, Arguments in) {
     return rotated(format, in, (uint64_t)format.bits / 2);
 }
 
-INTEGER_DEFINITION(rotate, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(rotate_twice, ROLE_SAME, {ROLE_SAME, ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(rotate_right, ROLE_SAME, {ROLE_SAME, ROLE_SAME});
-INTEGER_DEFINITION(swap_halves, ROLE_SAME, {ROLE_SAME});
+INTEGER_DEFINITION(rotate_definition, rotate_reference, rotate_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(rotate_twice_definition, rotate_twice_reference, rotate_twice_lane, THREE_INTEGERS);
+INTEGER_DEFINITION(rotate_right_definition, rotate_right_reference, rotate_right_lane, TWO_INTEGERS);
+INTEGER_DEFINITION(swap_halves_definition, swap_halves_reference, swap_halves_lane, ONE_INTEGER);

@@ -4,16 +4,14 @@
 
 // With |z| < 0.2, the terms left out are under 2^-50.9, 2^-70, and those that double sums plainly under
 // 2^-16.7: 2^-50, 2^-68. An angle that is turned is over 0.19, and is off by 2^-51, 2^-100 absolute.
-#define ERRORS 0x1p-47, 0x1p-67
+#define ERRORS WITHIN(0x1p-47, 0x1p-67)
 
 #define ONE_OVER_PI pair_of(0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56)
 #define TAN_EIGHTH_PI pair_of(0x1.a827999fcef32p-2, 0x1.08b2fb1366ea9p-56)
 
-typedef enum { RADIANS, HALF_TURNS } Unit;
-
 // The angle of (x, y), or of (-x, y) if `behind`. x and y are finite, not negative and not both 0. The point
 // is mirrored into the first octant, and turned back by 0, pi / 8 or pi / 4 to a slope z.
-LANE Pair angle_of(Format format, Pair y, Pair x, bool behind, Unit unit) {
+LANE Pair angle_of(Format format, Pair y, Pair x, bool behind, AngleUnit unit) {
     const bool steep = y.high > x.high;
     const Pair rise = choose(steep, x, y);
     const Pair run = choose(steep, y, x);
@@ -36,12 +34,12 @@ LANE Pair other_leg(Format format, double x) {
     return square_root(format, times(format, exact_sum(1, -x), exact_sum(1, x)));
 }
 
-LANE Truth arc_sine(Format format, double x, Unit unit) {
+LANE Truth arc_sine(Format format, double x, AngleUnit unit) {
     const Lifted a = lifted(format, x);
     return finished_odd(format, angle_of(format, exactly(a.size), other_leg(format, a.size), false, unit), a);
 }
 
-LANE Truth arc_cosine(Format format, double x, Unit unit) {
+LANE Truth arc_cosine(Format format, double x, AngleUnit unit) {
     const double size = lifted(format, x).size;
     return finished(format, angle_of(format, other_leg(format, size), exactly(size), x < 0, unit), 0);
 }
@@ -51,7 +49,7 @@ LANE double finite_leg(double leg, double other) {
     return blend(leg == DOUBLE_INFINITY, 1, blend(other == DOUBLE_INFINITY, leg * 0, leg));
 }
 
-LANE Truth arc_tangent(Format format, double y, double x, Unit unit) {
+LANE Truth arc_tangent(Format format, double y, double x, AngleUnit unit) {
     const Legs legs = legs_of(format, y, x);
     const bool behind = with_sign_of(1, x) < 0;
     const double run = blend((y == 0) & (x == 0), 1, finite_leg(legs.x, legs.y));
@@ -59,34 +57,21 @@ LANE Truth arc_tangent(Format format, double y, double x, Unit unit) {
     return finished(format, rescaled(angle, with_sign_of(1, y)), behind ? 0 : legs.lift);
 }
 
-#define ARC_FUNCTIONS(suffix, unit)                                                                   \
-    WITH_CONSTANT(asin##suffix, arc_sine, unit)                                                       \
-    WITH_CONSTANT(acos##suffix, arc_cosine, unit)                                                     \
-    LANE Truth atan##suffix##_at(Format format, double x) {                                           \
-        return arc_tangent(format, x, 1, unit);                                                       \
-    }                                                                                                 \
-    LANE Truth atan2##suffix##_lane(Format format, Arguments in) {                                    \
-        return arc_tangent(format, real_argument(format, in, 0), real_argument(format, in, 1), unit); \
-    }                                                                                                 \
-    BINARY_REFERENCE(atan2##suffix##_reference, mpfr_atan2##suffix)
-
-ARC_FUNCTIONS(, RADIANS)
-ARC_FUNCTIONS(pi, HALF_TURNS)
+BINARY_REFERENCE(atan2_reference, mpfr_atan2)
+BINARY_REFERENCE(atan2pi_reference, mpfr_atan2pi)
 
 PRESCRIBED_WHERE(at_one, x == 1)
 
-// C99 F.9.1.4: the rows whose result is a zero.
-static Prescription atan2_prescription(Format format, Arguments in) {
-    const double y = real_argument(format, in, 0);
-    const double x = real_argument(format, in, 1);
-    return !signbit(x) && (y == 0 || (isinf(x) && isfinite(y))) ? PRESCRIBED : BY_BUDGET;
-}
+// C99 F.9.1.4: the rows whose result is a zero. Its atan2(y, x) is atan2(x, y) here.
+PRESCRIBED_WHERE(atan2_prescription, !signbit(y) && (x == 0 || (isinf(y) && isfinite(x))))
 
-UNARY_DEFINITION(asin, mpfr_asin, at_zero, ERRORS);
-UNARY_DEFINITION(acos, mpfr_acos, at_one, ERRORS);
-UNARY_DEFINITION(atan, mpfr_atan, at_zero, ERRORS);
-BINARY_DEFINITION(atan2, ROLE_SAME, atan2_prescription, ERRORS);
-UNARY_DEFINITION(asinpi, mpfr_asinpi, at_zero, ERRORS);
-UNARY_DEFINITION(acospi, mpfr_acospi, at_one, ERRORS);
-UNARY_DEFINITION(atanpi, mpfr_atanpi, at_zero_or_infinity, ERRORS);
-BINARY_DEFINITION(atan2pi, ROLE_SAME, at_either_zero_or_infinity, ERRORS);
+UNARY(asin_definition, mpfr_asin, arc_sine(format, x, RADIANS), ERRORS, at_zero);
+UNARY(acos_definition, mpfr_acos, arc_cosine(format, x, RADIANS), ERRORS, at_one);
+UNARY(atan_definition, mpfr_atan, arc_tangent(format, x, 1, RADIANS), ERRORS, at_zero);
+DEFINITION(atan2_definition, atan2_reference, arc_tangent(format, x, y, RADIANS), ERRORS, TWO_REALS,
+           .prescription = atan2_prescription);
+UNARY(asinpi_definition, mpfr_asinpi, arc_sine(format, x, HALF_TURNS), ERRORS, at_zero);
+UNARY(acospi_definition, mpfr_acospi, arc_cosine(format, x, HALF_TURNS), ERRORS, at_one);
+UNARY(atanpi_definition, mpfr_atanpi, arc_tangent(format, x, 1, HALF_TURNS), ERRORS, at_zero_or_infinity);
+DEFINITION(atan2pi_definition, atan2pi_reference, arc_tangent(format, x, y, HALF_TURNS), ERRORS, TWO_REALS,
+           .prescription = at_either_zero_or_infinity);

@@ -61,19 +61,6 @@ LANE Truth sum_of(Format format, double x, double y) {
     return truth_of(sum.high, sum.low, large ? 2 : 0);
 }
 
-LANE Truth add_lane(Format format, Arguments in) {
-    return sum_of(format, real_argument(format, in, 0), real_argument(format, in, 1));
-}
-
-LANE Truth subtract_lane(Format format, Arguments in) {
-    return sum_of(format, real_argument(format, in, 0), -real_argument(format, in, 1));
-}
-
-LANE Truth fdim_lane(Format format, Arguments in) {
-    return choose_truth(real_argument(format, in, 0) <= real_argument(format, in, 1), plain_truth(0),
-                        subtract_lane(format, in));
-}
-
 LANE Truth multiply_lane(Format format, Arguments in) {
     const Split x = split_argument(format, in, 0), y = split_argument(format, in, 1);
     return is_wide(format) ? rounded_once(exact_product(x.fraction, y.fraction), x.exponent + y.exponent)
@@ -88,14 +75,6 @@ LANE Truth quotient_of(Format format, double dividend, double divisor) {
     const double high = x.fraction / y.fraction;
     return rounded_once(pair_of(high, fma(-high, y.fraction, x.fraction) / y.fraction),
                         x.exponent - y.exponent);
-}
-
-LANE Truth divide_lane(Format format, Arguments in) {
-    return quotient_of(format, real_argument(format, in, 0), real_argument(format, in, 1));
-}
-
-LANE Truth reciprocal_lane(Format format, Arguments in) {
-    return quotient_of(format, 1, real_argument(format, in, 0));
 }
 
 LANE Truth sqrt_lane(Format format, Arguments in) {
@@ -152,17 +131,18 @@ static bool mad_tolerates(const Mismatch *mismatch) {
     return found;
 }
 
-ROUNDED_DEFINITION(add, TWO_REALS);
-ROUNDED_DEFINITION(subtract, TWO_REALS);
-ROUNDED_DEFINITION(multiply, TWO_REALS);
-ROUNDED_DEFINITION(divide, TWO_REALS, .prescription = at_either_zero_or_infinity,
-                   .prescribes_only_powers_of_two = true);
-ROUNDED_DEFINITION(reciprocal, ONE_REAL, .prescription = at_zero_or_infinity,
-                   .prescribes_only_powers_of_two = true);
-ROUNDED_DEFINITION(sqrt, ONE_REAL, .prescription = at_zero_or_infinity,
-                   .prescribes_only_powers_of_two = true);
-ROUNDED_DEFINITION(fdim, TWO_REALS);
-ROUNDED_DEFINITION(fma, THREE_REALS);
+DEFINITION(add_definition, add_reference, sum_of(format, x, y), ROUNDED_ONCE, TWO_REALS);
+DEFINITION(subtract_definition, subtract_reference, sum_of(format, x, -y), ROUNDED_ONCE, TWO_REALS);
+DEFINITION(multiply_definition, multiply_reference, multiply_lane(format, in), ROUNDED_ONCE, TWO_REALS);
+DEFINITION(divide_definition, divide_reference, quotient_of(format, x, y), ROUNDED_ONCE, TWO_REALS,
+           POWERS_OF_TWO(at_either_zero_or_infinity));
+DEFINITION(reciprocal_definition, reciprocal_reference, quotient_of(format, 1, x), ROUNDED_ONCE, ONE_REAL,
+           POWERS_OF_TWO(at_zero_or_infinity));
+DEFINITION(sqrt_definition, sqrt_reference, sqrt_lane(format, in), ROUNDED_ONCE, ONE_REAL,
+           POWERS_OF_TWO(at_zero_or_infinity));
+DEFINITION(fdim_definition, fdim_reference, choose_truth(x <= y, plain_truth(0), sum_of(format, x, -y)),
+           ROUNDED_ONCE, TWO_REALS);
 
-const Definition mad_definition = {ROLE_SAME, THREE_REALS, .real = fma_reference, .screen = &fma_screen,
-                                   .tolerates = mad_tolerates};
+SCREEN(fma_screen, fma_lane(format, in), ROUNDED_ONCE);
+WITH_SCREEN(fma_definition, fma_reference, fma_screen, THREE_REALS);
+WITH_SCREEN(mad_definition, fma_reference, fma_screen, THREE_REALS, .tolerates = mad_tolerates);

@@ -17,21 +17,19 @@ static int radians_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t
     return by_degree(result, in->x, rounding, false);
 }
 
+#define DEGREES_A_RADIAN pair_of(0x1.ca5dc1a63c1f8p+5, -0x1.1e7ab456405f9p-49)
+#define RADIANS_A_DEGREE pair_of(0x1.1df46a2529d39p-6, 0x1.5c1d8becdd291p-62)
+
+// The constant and the product are each rounded once: 2 u, 3 u^2.
 LANE Truth times_constant(Format format, Arguments in, Pair constant) {
     const Split x = split_argument(format, in, 0);
     return finished(format, pair_times(constant, x.fraction), x.exponent);
 }
 
-LANE Truth degrees_lane(Format format, Arguments in) {
-    return times_constant(format, in, pair_of(0x1.ca5dc1a63c1f8p+5, -0x1.1e7ab456405f9p-49));
-}
-
-LANE Truth radians_lane(Format format, Arguments in) {
-    return times_constant(format, in, pair_of(0x1.1df46a2529d39p-6, 0x1.5c1d8becdd291p-62));
-}
-
-DEFINITION_WITHIN(degrees, 0x1p-51, 0x1p-100, false, ONE_REAL);
-DEFINITION_WITHIN(radians, 0x1p-51, 0x1p-100, false, ONE_REAL);
+DEFINITION(degrees_definition, degrees_reference, times_constant(format, in, DEGREES_A_RADIAN),
+           WITHIN(0x1p-51, 0x1p-100), ONE_REAL);
+DEFINITION(radians_definition, radians_reference, times_constant(format, in, RADIANS_A_DEGREE),
+           WITHIN(0x1p-51, 0x1p-100), ONE_REAL);
 
 // Rounds the exact value of a formula that leaves its result in x. A zero is +0.
 static int by_rationals(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding,
@@ -48,9 +46,7 @@ static int by_rationals(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t roun
 }
 
 // mix and smoothstep are defined as formulas in the type under test, which start with this difference.
-static double span_of(Format format, Arguments in) {
-    return real_argument(format, in, 1) - real_argument(format, in, 0);
-}
+OF_ARGUMENTS(static double, span_of, y - x)
 
 static bool span_is_finite(Format format, Arguments in) {
     return magnitude(span_of(format, in)) <= decode_real(format, infinity_bits(format) - 1);
@@ -87,16 +83,9 @@ LANE Truth wide_mix(double x, double y, double a) {
     return choose_truth(accurate, truth_of(value.high, value.low, exponent), unknown_truth());
 }
 
-LANE Truth mix_lane(Format format, Arguments in) {
-    const double x = real_argument(format, in, 0), y = real_argument(format, in, 1),
-                 a = real_argument(format, in, 2);
-    return is_wide(format) ? wide_mix(x, y, a) : narrow_mix(x, y, a);
-}
+OF_ARGUMENTS(LANE Truth, mix_lane, is_wide(format) ? wide_mix(x, y, z) : narrow_mix(x, y, z))
 
-static bool mix_is_defined(Format format, Arguments in) {
-    const double weight = real_argument(format, in, 2);
-    return weight >= 0 && weight <= 1 && span_is_finite(format, in);
-}
+OF_ARGUMENTS(static bool, mix_is_defined, z >= 0 && z <= 1 && span_is_finite(format, in))
 
 // For large operands the spec's own formula misses the absolute bound. Its three roundings come to at most 5
 // * 2^-24 of the larger operand.
@@ -108,8 +97,8 @@ static bool mix_tolerates(const Mismatch *mismatch) {
     return mismatch->rules->bound.absolute > 0 && error <= 5 * 0x1p-24 * size;
 }
 
-DEFINITION_WITHIN(mix, 0x1p-50, 0x1p-82, false, THREE_REALS, .defined = mix_is_defined,
-                  .tolerates = mix_tolerates);
+DEFINITION(mix_definition, mix_reference, mix_lane(format, in), WITHIN(0x1p-50, 0x1p-82), THREE_REALS,
+           .defined = mix_is_defined, .tolerates = mix_tolerates);
 
 static void hermite(mpq_ptr low_edge, mpq_ptr high_edge, mpq_ptr t) {
     mpq_sub(t, t, low_edge);
@@ -151,10 +140,7 @@ LANE Truth smoothstep_lane(Format format, Arguments in) {
                         plain_truth(x > low_edge ? 1 : 0));
 }
 
-static bool smoothstep_is_defined(Format format, Arguments in) {
-    return real_argument(format, in, 0) < real_argument(format, in, 1) &&
-           !isnan(real_argument(format, in, 2)) && span_is_finite(format, in);
-}
+OF_ARGUMENTS(static bool, smoothstep_is_defined, x < y && !isnan(z) && span_is_finite(format, in))
 
 // The spec's formula may flush its two differences. A flushed rise makes t 0, or NaN, which clamps to 0. A
 // flushed span alone makes it infinite, which clamps to 1.
@@ -167,5 +153,5 @@ static bool smoothstep_tolerates(const Mismatch *mismatch) {
            ((got == 0 && rise < least) || (got == 1 && rise > 0 && span_of(format, mismatch->in) < least));
 }
 
-DEFINITION_WITHIN(smoothstep, 0x1p-49, 0x1p-96, false, THREE_REALS, .defined = smoothstep_is_defined,
-                  .tolerates = smoothstep_tolerates);
+DEFINITION(smoothstep_definition, smoothstep_reference, smoothstep_lane(format, in), WITHIN(0x1p-49, 0x1p-96),
+           THREE_REALS, .defined = smoothstep_is_defined, .tolerates = smoothstep_tolerates);

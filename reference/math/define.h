@@ -1,52 +1,71 @@
-// Macros that define a function with a real result in a line, and the usual prescriptions.
+// Macros that define a function of reals in a line or two, and the usual prescriptions. Each takes whole
+// names, so that a search finds them; a name that a macro makes up is used nowhere else.
 #pragma once
 
 #include "reference/math/transcendental.h"
 
-// Defines the prescription `name`: PRESCRIBED where the condition holds for the argument x.
-#define PRESCRIBED_WHERE(name, condition)                          \
-    static inline Prescription name(Format format, Arguments in) { \
-        const double x = real_argument(format, in, 0);             \
-        return (condition) ? PRESCRIBED : BY_BUDGET;               \
+// For the expressions that the macros take: x, y and z are the arguments as reals, and n the second as an
+// int.
+#define NAME_ARGUMENTS(format, in)                                                                           \
+    __attribute__((unused)) const double x = real_argument(format, in, 0), y = real_argument(format, in, 1), \
+                                         z = real_argument(format, in, 2);                                   \
+    __attribute__((unused)) const int64_t n = int_argument(in, 1)
+
+// Defines `type name(Format format, Arguments in)` as an expression.
+#define OF_ARGUMENTS(type, name, ...)        \
+    type name(Format format, Arguments in) { \
+        NAME_ARGUMENTS(format, in);          \
+        return __VA_ARGS__;                  \
     }
+
+#define PRESCRIPTION(name, ...) OF_ARGUMENTS(static inline Prescription, name, __VA_ARGS__)
+#define PRESCRIBED_WHERE(name, condition) PRESCRIPTION(name, (condition) ? PRESCRIBED : BY_BUDGET)
 
 // C99 F.9, and OpenCL C, Additional Requirements Beyond C99 TC2. Multiples of pi are left to the budget.
 PRESCRIBED_WHERE(at_zero, x == 0)
 PRESCRIBED_WHERE(at_infinity, isinf(x))
 PRESCRIBED_WHERE(at_zero_or_infinity, is_zero_or_infinite(x))
 PRESCRIBED_WHERE(at_zero_unit_or_infinity, is_zero_or_infinite(x) || magnitude(x) == 1)
-PRESCRIBED_WHERE(at_either_zero_or_infinity,
-                 is_zero_or_infinite(x) || is_zero_or_infinite(real_argument(format, in, 1)))
+PRESCRIBED_WHERE(at_either_zero_or_infinity, is_zero_or_infinite(x) || is_zero_or_infinite(y))
 
-// Defines name_at as function(format, x, constant).
-#define WITH_CONSTANT(name, function, constant)     \
-    LANE Truth name##_at(Format format, double x) { \
-        return function(format, x, constant);       \
-    }
+// The last three fields of a Screen. A screen that is ROUNDED_ONCE is within an ulp of a double for half and
+// float, and for double within 4 u^2 (reference/portable/pair.h), the roundings of its low part.
+#define WITHIN(narrow_error, wide_error) narrow_error, wide_error, false
+#define EXACT 0, 0, true
+#define ROUNDED_ONCE 0x1p-52, 0x1p-100, true
 
-// Defines name_screen from `Truth name_at(Format tested, double x)`, with the bounds that follow.
-#define UNARY_SCREEN(name, ...)                                 \
-    LANE Truth name##_lane(Format format, Arguments in) {       \
-        return name##_at(format, real_argument(format, in, 0)); \
-    }                                                           \
-    REAL_SCREEN(name##_screen, name##_lane, __VA_ARGS__, false)
+// The roles of a Definition's arguments.
+// clang-format off
+#define ONE_REAL {ROLE_SAME}
+#define TWO_REALS {ROLE_SAME, ROLE_SAME}
+#define THREE_REALS {ROLE_SAME, ROLE_SAME, ROLE_SAME}
+#define REAL_AND_INT {ROLE_SAME, ROLE_INT}
+// clang-format on
 
-// Defines name_definition too. `reference` has the signature of an MPFR function.
-#define UNARY_DEFINITION(name, reference, prescribed, ...)              \
-    UNARY_REFERENCE(name##_reference, reference)                        \
-    UNARY_SCREEN(name, __VA_ARGS__);                                    \
-    const Definition name##_definition = {ROLE_SAME,                    \
-                                          {ROLE_SAME},                  \
-                                          .real = name##_reference,     \
-                                          .screen = &name##_screen,     \
-                                          .prescription = (prescribed), \
-                                          .prescribes_only_powers_of_two = true}
+// Defines the Screen `name` from an expression for its Truth, and its bounds.
+#define SCREEN(name, truth, ...)                 \
+    OF_ARGUMENTS(LANE Truth, name##_lane, truth) \
+    REAL_SCREEN(name, name##_lane, __VA_ARGS__)
 
-// The same with two arguments, from name_reference and name_lane.
-#define BINARY_DEFINITION(name, second_role, prescribed, ...)       \
-    REAL_SCREEN(name##_screen, name##_lane, __VA_ARGS__, false);    \
-    const Definition name##_definition = {ROLE_SAME,                \
-                                          {ROLE_SAME, second_role}, \
-                                          .real = name##_reference, \
-                                          .screen = &name##_screen, \
-                                          .prescription = (prescribed)}
+// Defines the Definition `name`, with a real result, from a Screen. The roles and any other fields come last.
+#define WITH_SCREEN(name, reference, its_screen, ...) \
+    const Definition name = {ROLE_SAME, __VA_ARGS__, .real = (reference), .screen = &(its_screen)}
+
+// The same with a screen of its own.
+#define DEFINITION(name, reference, truth, bounds, ...) \
+    SCREEN(name##_screen, truth, bounds);               \
+    WITH_SCREEN(name, reference, name##_screen, __VA_ARGS__)
+
+// The same from an MPFR function of one argument. All that is prescribed must be zeros and powers of two.
+#define UNARY(name, mpfr_function, truth, bounds, prescribed) \
+    UNARY_REFERENCE(name##_reference, mpfr_function)          \
+    SCREEN(name##_screen, truth, bounds);                     \
+    WITH_SCREEN(name, name##_reference, name##_screen, ONE_REAL, POWERS_OF_TWO(prescribed))
+#define POWERS_OF_TWO(prescribed) .prescription = (prescribed), .prescribes_only_powers_of_two = true
+
+// For an integer result, which is exact. The roles of the result and the arguments, and any other fields,
+// come last.
+#define WHOLE_DEFINITION(name, reference, value, ...)                 \
+    OF_ARGUMENTS(LANE uint64_t, name##_lane, (uint64_t)(value))       \
+    INTEGER_SCREEN(name##_screen, name##_lane, WITH_CONSTANT_FORMAT); \
+    const Definition name = {__VA_ARGS__, .real = (reference), .screen = &name##_screen}

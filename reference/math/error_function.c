@@ -5,7 +5,7 @@
 
 // P is within 2^-48, 2^-66.7, and e^(-x^2) within 2^-49, 2^-68; the exponent of a float's adds 2^-45.3. erf's
 // series is within 2^-50, 2^-67.5.
-#define ERRORS 0x1p-42, 0x1p-65
+#define ERRORS WITHIN(0x1p-42, 0x1p-65)
 
 // erfc(10) is under 2^-148, and erfc(28) under 2^-1136.
 #define ERF_FAR 10
@@ -83,5 +83,5 @@ LANE Truth erfc_at(Format format, double x) {
     return finished(format, choose(x == DOUBLE_INFINITY, exactly(0), value), x < 0 ? 0 : tail.exponent);
 }
 
-UNARY_DEFINITION(erf, mpfr_erf, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(erfc, mpfr_erfc, at_infinity, ERRORS);
+UNARY(erf_definition, mpfr_erf, erf_at(format, x), ERRORS, at_zero_or_infinity);
+UNARY(erfc_definition, mpfr_erfc, erfc_at(format, x), ERRORS, at_infinity);

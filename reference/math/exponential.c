@@ -4,7 +4,7 @@
 
 // The exponent t is within 2^-52, 2^-101, and matters up to 151, 1076: 2^-45.3, 2^-91 in the result. No
 // formula cancels, and none uses more than three values of growth(): 2^-47.4, 2^-66.4.
-#define ERRORS 0x1p-44, 0x1p-66
+#define ERRORS WITHIN(0x1p-44, 0x1p-66)
 
 #define LOG2_TEN pair_of(0x1.a934f0979a371p+1, 0x1.7f2495fb7fa6dp-53)
 
@@ -24,10 +24,6 @@ LANE Truth power_of_base(Format format, double x, Pair log2_base) {
     const Growth power = growth_in_base(format, a.size * a.sign, log2_base);
     return unbounded(format, x, choose(x == -DOUBLE_INFINITY, exactly(0), power.whole), power.exponent);
 }
-
-WITH_CONSTANT(exp, power_of_base, LOG2_E)
-WITH_CONSTANT(exp2, power_of_base, exactly(1))
-WITH_CONSTANT(exp10, power_of_base, LOG2_TEN)
 
 // e^-80 is under 2^-115.
 LANE Truth expm1_at(Format format, double x) {
@@ -60,10 +56,11 @@ LANE Truth tanh_at(Format format, double x) {
                         a);
 }
 
-UNARY_DEFINITION(exp, mpfr_exp, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(exp2, mpfr_exp2, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(exp10, mpfr_exp10, at_zero_or_infinity, ERRORS); // SPIR-V Environment, for 0.
-UNARY_DEFINITION(expm1, mpfr_expm1, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(sinh, mpfr_sinh, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(cosh, mpfr_cosh, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(tanh, mpfr_tanh, at_zero_or_infinity, ERRORS);
+UNARY(exp_definition, mpfr_exp, power_of_base(format, x, LOG2_E), ERRORS, at_zero_or_infinity);
+UNARY(exp2_definition, mpfr_exp2, power_of_base(format, x, exactly(1)), ERRORS, at_zero_or_infinity);
+UNARY(exp10_definition, mpfr_exp10, power_of_base(format, x, LOG2_TEN), ERRORS,
+      at_zero_or_infinity); // SPIR-V Environment, for 0.
+UNARY(expm1_definition, mpfr_expm1, expm1_at(format, x), ERRORS, at_zero_or_infinity);
+UNARY(sinh_definition, mpfr_sinh, sinh_at(format, x), ERRORS, at_zero_or_infinity);
+UNARY(cosh_definition, mpfr_cosh, cosh_at(format, x), ERRORS, at_zero_or_infinity);
+UNARY(tanh_definition, mpfr_tanh, tanh_at(format, x), ERRORS, at_zero_or_infinity);

@@ -49,7 +49,7 @@ LANE Truth tgamma_at(Format format, double x) {
 }
 
 // Where the result is in range, the power in Stirling's formula is under e^220, e^1030: 2^-40.2, 2^-64.
-UNARY_DEFINITION(tgamma, mpfr_gamma, at_zero_or_infinity, 0x1p-39, 0x1p-63);
+UNARY(tgamma_definition, mpfr_gamma, tgamma_at(format, x), WITHIN(0x1p-39, 0x1p-63), at_zero_or_infinity);
 
 // The same formulas as a difference of two logarithms. The first is 12.8 or more, and the power in it at most
 // 1.71 times that: it is within 2^-47.2, 2^-72. The second is within 2^-48.5, 2^-75 of itself, plus the
@@ -76,7 +76,7 @@ LANE Truth lgamma_clear_of_zeros_at(Format format, double x) {
         0);
 }
 
-UNARY_SCREEN(lgamma_clear_of_zeros, 0x1p-36, 0x1p-59);
+SCREEN(lgamma_clear_of_zeros_screen, lgamma_clear_of_zeros_at(format, x), WITHIN(0x1p-36, 0x1p-59));
 
 static int lgamma_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
     int sign = 0;
@@ -124,16 +124,13 @@ static void lgamma_block(Format format, const ArgumentBlock *in, TruthBlock *out
     }
 }
 
-static const Screen lgamma_screen = {lgamma_block, lgamma_one, 0x1p-36, 0x1p-58, false};
+static const Screen lgamma_screen = {lgamma_block, lgamma_one, WITHIN(0x1p-36, 0x1p-58)};
 
 // C99 F.9.5.3.
 PRESCRIBED_WHERE(lgamma_prescription, is_pole(x) || x == 1 || x == 2 || isinf(x))
 
-const Definition lgamma_definition = {ROLE_SAME,
-                                      {ROLE_SAME},
-                                      .real = lgamma_reference,
-                                      .screen = &lgamma_screen,
-                                      .prescription = lgamma_prescription};
+WITH_SCREEN(lgamma_definition, lgamma_reference, lgamma_screen, ONE_REAL,
+            .prescription = lgamma_prescription);
 
 // OpenCL C, Additional Requirements Beyond C99 TC2: 0 at zero and the negative integers.
 static int gamma_sign_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
@@ -145,13 +142,10 @@ static int gamma_sign_reference(mpfr_ptr result, const RealOperands *in, mpfr_rn
 }
 
 // Negative from each odd negative integer up to the next integer.
-LANE uint64_t gamma_sign_lane(Format format, Arguments in) {
-    const double x = real_argument(format, in, 0);
+LANE int64_t gamma_sign_at(double x) {
     const bool negative = x < 0 && fma(-2, rint(x * 0.5), x) < 0;
-    return is_pole(x) || is_nan(x) ? 0 : negative ? UINT64_MAX : 1;
+    return is_pole(x) || is_nan(x) ? 0 : negative ? -1 : 1;
 }
-
-INTEGER_SCREEN(gamma_sign_screen, gamma_sign_lane, WITH_ANY_FORMAT);
 
 // Nothing gives gamma a sign at -inf or NaN, so any of the three will do.
 static bool gamma_sign_tolerates(const Mismatch *mismatch) {
@@ -159,8 +153,6 @@ static bool gamma_sign_tolerates(const Mismatch *mismatch) {
     return !(real_argument(mismatch->format, mismatch->in, 0) > -DOUBLE_INFINITY) && got >= -1 && got <= 1;
 }
 
-const Definition gamma_sign_definition = {ROLE_INT,
-                                          {ROLE_SAME},
-                                          .real = gamma_sign_reference,
-                                          .screen = &gamma_sign_screen,
-                                          .tolerates = gamma_sign_tolerates};
+// What lgamma_r stores.
+WHOLE_DEFINITION(gamma_sign_definition, gamma_sign_reference, gamma_sign_at(x), ROLE_INT, ONE_REAL,
+                 .tolerates = gamma_sign_tolerates);

@@ -52,6 +52,8 @@ LANE Pair log_one_plus(Format format, Pair y, double doublings) {
     return choose(is_wide(format) && magnitude(y.high) < 0x1p-24, near_zero, log);
 }
 
+typedef enum { RADIANS, HALF_TURNS } AngleUnit;
+
 // An angle in quarter turns: a whole number, right in its two low bits, and a part within 0.501 of 0.
 typedef struct {
     uint64_t whole;

@@ -1,16 +1,13 @@
 #include "reference/math/power.h"
 
-#include "reference/portable/exponential.h"
+#include "reference/math/define.h"
 
 static int ldexp_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
     return mpfr_mul_2si(result, in->x, mpfr_get_si(in->y, MPFR_RNDN), rounding);
 }
 
 // C99 F.9.3.13.
-static Prescription ldexp_prescription(Format format, Arguments in) {
-    return is_zero_or_infinite(real_argument(format, in, 0)) || int_argument(in, 1) == 0 ? PRESCRIBED
-                                                                                         : BY_BUDGET;
-}
+PRESCRIBED_WHERE(ldexp_prescription, is_zero_or_infinite(x) || n == 0)
 
 // Exact.
 LANE Truth times_power_of_two(Format format, double x, int64_t n) {
@@ -19,17 +16,8 @@ LANE Truth times_power_of_two(Format format, double x, int64_t n) {
     return truth_of(subnormal ? units : x, 0, subnormal ? n - 1074 : n);
 }
 
-LANE Truth ldexp_lane(Format format, Arguments in) {
-    return times_power_of_two(format, real_argument(format, in, 0), int_argument(in, 1));
-}
-
-REAL_SCREEN(ldexp_screen, ldexp_lane, 0, 0, true);
-
-const Definition ldexp_definition = {ROLE_SAME,
-                                     {ROLE_SAME, ROLE_INT},
-                                     .real = ldexp_reference,
-                                     .screen = &ldexp_screen,
-                                     .prescription = ldexp_prescription};
+DEFINITION(ldexp_definition, ldexp_reference, times_power_of_two(format, x, n), EXACT, REAL_AND_INT,
+           .prescription = ldexp_prescription);
 
 static int ldexp_twice_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
     MPFR_DECL_INIT(inner, 64);
@@ -40,9 +28,7 @@ static int ldexp_twice_reference(mpfr_ptr result, const RealOperands *in, mpfr_r
     return ldexp_reference(result, &(RealOperands){.x = inner, .y = in->z}, rounding);
 }
 
-LANE Target inner_ldexp(Format format, Arguments in) {
-    return target_of(format, ldexp_lane(format, in));
-}
+OF_ARGUMENTS(LANE Target, inner_ldexp, target_of(format, times_power_of_two(format, x, n)))
 
 LANE Truth ldexp_twice_lane(Format format, Arguments in) {
     return times_power_of_two(format, decode_real(format, inner_ldexp(format, in).nearest),
@@ -57,10 +43,5 @@ static bool ldexp_twice_tolerates(const Mismatch *mismatch) {
     return mismatch->rules->may_flush && subnormal && magnitude_bits(format, mismatch->got) == 0;
 }
 
-REAL_SCREEN(ldexp_twice_screen, ldexp_twice_lane, 0, 0, true);
-
-const Definition ldexp_twice_definition = {ROLE_SAME,
-                                           {ROLE_SAME, ROLE_INT, ROLE_INT},
-                                           .real = ldexp_twice_reference,
-                                           .screen = &ldexp_twice_screen,
-                                           .tolerates = ldexp_twice_tolerates};
+DEFINITION(ldexp_twice_definition, ldexp_twice_reference, ldexp_twice_lane(format, in), EXACT,
+           {ROLE_SAME, ROLE_INT, ROLE_INT}, .tolerates = ldexp_twice_tolerates);

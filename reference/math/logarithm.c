@@ -4,7 +4,7 @@
 
 // One logarithm, 2^-48.5, 2^-73, of an argument that is within 2^-50, 2^-80 and whose error it does not
 // magnify.
-#define ERRORS 0x1p-47, 0x1p-72
+#define ERRORS WITHIN(0x1p-47, 0x1p-72)
 
 #define LOG10_TWO pair_of(0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59)
 
@@ -18,10 +18,6 @@ LANE Truth log_in_base(Format format, double x, Pair log_of_two) {
     const Pair value = times(format, binary_log(format, reduced_in(format, magnitude(x))), log_of_two);
     return finished(format, from_pole(x, 0, value), 0);
 }
-
-WITH_CONSTANT(log, log_in_base, LN2)
-WITH_CONSTANT(log2, log_in_base, exactly(1))
-WITH_CONSTANT(log10, log_in_base, LOG10_TWO)
 
 LANE Truth log1p_at(Format format, double x) {
     const Lifted a = lifted(format, x);
@@ -61,10 +57,10 @@ LANE Truth atanh_at(Format format, double x) {
 
 PRESCRIBED_WHERE(log1p_prescription, is_zero_or_infinite(x) || x == -1)
 
-UNARY_DEFINITION(log, mpfr_log, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(log2, mpfr_log2, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(log10, mpfr_log10, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(log1p, mpfr_log1p, log1p_prescription, ERRORS);
-UNARY_DEFINITION(asinh, mpfr_asinh, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(acosh, mpfr_acosh, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(atanh, mpfr_atanh, at_zero_unit_or_infinity, ERRORS);
+UNARY(log_definition, mpfr_log, log_in_base(format, x, LN2), ERRORS, at_zero_unit_or_infinity);
+UNARY(log2_definition, mpfr_log2, log_in_base(format, x, exactly(1)), ERRORS, at_zero_unit_or_infinity);
+UNARY(log10_definition, mpfr_log10, log_in_base(format, x, LOG10_TWO), ERRORS, at_zero_unit_or_infinity);
+UNARY(log1p_definition, mpfr_log1p, log1p_at(format, x), ERRORS, log1p_prescription);
+UNARY(asinh_definition, mpfr_asinh, asinh_at(format, x), ERRORS, at_zero_or_infinity);
+UNARY(acosh_definition, mpfr_acosh, acosh_at(format, x), ERRORS, at_zero_unit_or_infinity);
+UNARY(atanh_definition, mpfr_atanh, atanh_at(format, x), ERRORS, at_zero_unit_or_infinity);

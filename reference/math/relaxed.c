@@ -1,12 +1,12 @@
 #include "reference/math/relaxed.h"
 
-// Defines the BoundAt `name` as an expression, which may use the real arguments x and y and the int n.
-#define RELAXED(name, ...)                                                               \
-    Bound name(Format format, Arguments in, bool embedded) {                             \
-        const double x = real_argument(format, in, 0), y = real_argument(format, in, 1); \
-        const int64_t n = int_argument(in, 1);                                           \
-        (void)x, (void)y, (void)n, (void)embedded;                                       \
-        return __VA_ARGS__;                                                              \
+#include "reference/math/define.h"
+
+// Defines the BoundAt `name` as an expression in the names of NAME_ARGUMENTS.
+#define RELAXED(name, ...)                                                           \
+    Bound name(Format format, Arguments in, __attribute__((unused)) bool embedded) { \
+        NAME_ARGUMENTS(format, in);                                                  \
+        return __VA_ARGS__;                                                          \
     }
 
 static Bound ulps_if(bool in_domain, double ulps) {
@@ -28,10 +28,13 @@ static bool within_binades(double value, int64_t reach) {
 
 RELAXED(divide_relaxed, ulps_if(within_binades(x, 62) && within_binades(y, 62), embedded ? 3 : 2.5))
 RELAXED(reciprocal_relaxed, ulps_if(within_binades(x, 126), embedded ? 3 : 2.5))
+// For exp and exp2.
 RELAXED(exp_relaxed, ulps_if(true, (embedded ? 4 : 3) + floor(magnitude(2 * x))))
+// For log, log2 and log10.
 RELAXED(log_relaxed, x >= 0.5 && x <= 2 ? absolute_if(true, 0x1p-21) : ulps_if(true, embedded ? 4 : 3))
 RELAXED(sin_cos_relaxed, absolute_if(magnitude(x) <= M_PI, 0x1p-11))
 RELAXED(sinpi_cospi_relaxed, absolute_if(magnitude(x) <= 1, 0x1p-11))
+// For asin, acos and atan.
 RELAXED(arc_relaxed, ulps_if(true, 4096))
 
 // The table omits smoothstep, but the formula that defines it divides by y - x.

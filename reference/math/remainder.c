@@ -81,14 +81,6 @@ LANE Truth rest_of(Format format, Arguments in, bool to_nearest) {
     return truth_of(division.rest * with_sign_of(1, real_argument(format, in, 0)), 0, division.exponent);
 }
 
-LANE Truth fmod_lane(Format format, Arguments in) {
-    return rest_of(format, in, false);
-}
-
-LANE Truth remainder_lane(Format format, Arguments in) {
-    return rest_of(format, in, true);
-}
-
 LANE uint64_t quotient_is_negative(Format format, Arguments in) {
     return ((in.bits[0] ^ in.bits[1]) >> (format.bits - 1)) & 1;
 }
@@ -108,6 +100,9 @@ static bool remquo_tolerates(const Mismatch *mismatch) {
     return has_more_bits && (got - want) % QUOTIENT_MODULUS == 0 && (got == 0 || (got < 0) == negative);
 }
 
-EXACT_DEFINITION(fmod, TWO_REALS, .prescription = at_either_zero_or_infinity);
-EXACT_DEFINITION(remainder, TWO_REALS, .prescription = at_either_zero_or_infinity);
-WHOLE_DEFINITION(remquo_quotient, ROLE_INT, TWO_REALS, .tolerates = remquo_tolerates);
+DEFINITION(fmod_definition, fmod_reference, rest_of(format, in, false), EXACT, TWO_REALS,
+           .prescription = at_either_zero_or_infinity);
+DEFINITION(remainder_definition, remainder_reference, rest_of(format, in, true), EXACT, TWO_REALS,
+           .prescription = at_either_zero_or_infinity);
+WHOLE_DEFINITION(remquo_quotient_definition, remquo_quotient_reference, remquo_quotient_lane(format, in),
+                 ROLE_INT, TWO_REALS, .tolerates = remquo_tolerates);

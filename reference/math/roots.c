@@ -4,12 +4,13 @@
 
 // The exponent log2(x) / n is within 2^-48.8, 2^-75 and at most 149, 1074: 2^-42.1, 2^-65.4 in the result.
 // growth() adds 2^-49, 2^-68.
-#define ROOT_ERRORS 0x1p-42, 0x1p-65
+#define ROOT_ERRORS WITHIN(0x1p-42, 0x1p-65)
 
 // Four operations at most.
-#define SQUARE_ROOT_ERRORS 0x1p-51, 0x1p-98
+#define SQUARE_ROOT_ERRORS WITHIN(0x1p-51, 0x1p-98)
 
-LANE Truth nth_root(Format format, double x, int64_t n, Pair inverse) {
+LANE Truth nth_root(Format format, double x, int64_t n) {
+    const Pair inverse = pair_reciprocal(to_real(n));
     const double size = magnitude(x);
     const bool odd = (n & 1) != 0;
     const Growth root = growth(format, times(format, binary_log(format, reduced_in(format, size)), inverse));
@@ -19,15 +20,6 @@ LANE Truth nth_root(Format format, double x, int64_t n, Pair inverse) {
     return finished(format, rescaled(value, sign), root.exponent);
 }
 
-LANE Truth rootn_lane(Format format, Arguments in) {
-    const int64_t n = int_argument(in, 1);
-    return nth_root(format, real_argument(format, in, 0), n, pair_reciprocal(to_real(n)));
-}
-
-LANE Truth cbrt_at(Format format, double x) {
-    return nth_root(format, x, 3, pair_reciprocal(3));
-}
-
 // An even power of two brings any double to where its pairs do not underflow.
 LANE Truth rsqrt_at(Format format, double x) {
     const int64_t shift = !is_wide(format) ? 0 : x < 1 ? 256 : -256;
@@ -35,8 +27,8 @@ LANE Truth rsqrt_at(Format format, double x) {
     return finished(format, over(format, exactly(1), root), shift);
 }
 
-LANE Truth hypot_lane(Format format, Arguments in) {
-    const Legs legs = legs_of(format, real_argument(format, in, 0), real_argument(format, in, 1));
+LANE Truth hypot_at(Format format, double x, double y) {
+    const Legs legs = legs_of(format, x, y);
     const Pair squares = plus(format, exact_product(legs.y, legs.y), exact_product(legs.x, legs.x));
     const bool infinite = (legs.y == DOUBLE_INFINITY) | (legs.x == DOUBLE_INFINITY);
     return finished(format, choose(infinite, exactly(DOUBLE_INFINITY), square_root(format, squares)),
@@ -55,16 +47,12 @@ static int reciprocal_root(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) 
 BINARY_REFERENCE(hypot_reference, mpfr_hypot)
 
 // OpenCL C, Additional Requirements Beyond C99 TC2.
-static Prescription rootn_prescription(Format format, Arguments in) {
-    const double x = real_argument(format, in, 0);
-    return x == 0 ? PRESCRIBED : isinf(x) ? UNLISTED : BY_BUDGET;
-}
+PRESCRIPTION(rootn_prescription, x == 0 ? PRESCRIBED : isinf(x) ? UNLISTED : BY_BUDGET)
+PRESCRIPTION(rsqrt_prescription, is_zero_or_infinite(x) ? UNLISTED : BY_BUDGET)
 
-static Prescription rsqrt_prescription(Format format, Arguments in) {
-    return is_zero_or_infinite(real_argument(format, in, 0)) ? UNLISTED : BY_BUDGET;
-}
-
-BINARY_DEFINITION(rootn, ROLE_INT, rootn_prescription, ROOT_ERRORS);
-UNARY_DEFINITION(cbrt, mpfr_cbrt, at_zero_or_infinity, ROOT_ERRORS);
-UNARY_DEFINITION(rsqrt, reciprocal_root, rsqrt_prescription, SQUARE_ROOT_ERRORS);
-BINARY_DEFINITION(hypot, ROLE_SAME, at_either_zero_or_infinity, SQUARE_ROOT_ERRORS);
+DEFINITION(rootn_definition, rootn_reference, nth_root(format, x, n), ROOT_ERRORS, REAL_AND_INT,
+           .prescription = rootn_prescription);
+UNARY(cbrt_definition, mpfr_cbrt, nth_root(format, x, 3), ROOT_ERRORS, at_zero_or_infinity);
+UNARY(rsqrt_definition, reciprocal_root, rsqrt_at(format, x), SQUARE_ROOT_ERRORS, rsqrt_prescription);
+DEFINITION(hypot_definition, hypot_reference, hypot_at(format, x, y), SQUARE_ROOT_ERRORS, TWO_REALS,
+           .prescription = at_either_zero_or_infinity);

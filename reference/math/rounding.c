@@ -10,10 +10,6 @@ LANE double ceil_of(double x) {
     return -floor_of(-x);
 }
 
-LANE double rint_of(double x) {
-    return nearest_whole(x);
-}
-
 LANE double trunc_of(double x) {
     return with_sign_of(floor_of(magnitude(x)), x);
 }
@@ -24,19 +20,17 @@ LANE double round_of(double x) {
 }
 
 // OpenCL C, Additional Requirements Beyond C99 TC2: a negative number that rounds to zero gives -0.
-#define ROUNDING(name, mpfr_function)                                                             \
-    UNARY_REFERENCE(name##_reference, mpfr_function)                                              \
-    LANE Truth name##_lane(Format format, Arguments in) {                                         \
-        return plain_truth(name##_of(real_argument(format, in, 0)));                              \
-    }                                                                                             \
-    PRESCRIBED_WHERE(name##_prescription, is_zero_or_infinite(x) || (x < 0 && name##_of(x) == 0)) \
-    EXACT_DEFINITION(name, ONE_REAL, .prescription = name##_prescription)
+#define ROUNDING(name, mpfr_function, rounded)                                                  \
+    UNARY_REFERENCE(name##_reference, mpfr_function)                                            \
+    PRESCRIBED_WHERE(name##_prescription, is_zero_or_infinite(x) || (x < 0 && rounded(x) == 0)) \
+    DEFINITION(name, name##_reference, plain_truth(rounded(x)), EXACT, ONE_REAL,                \
+               .prescription = name##_prescription)
 
-ROUNDING(ceil, mpfr_rint_ceil);
-ROUNDING(floor, mpfr_rint_floor);
-ROUNDING(rint, mpfr_rint_roundeven);
-ROUNDING(round, mpfr_rint_round);
-ROUNDING(trunc, mpfr_rint_trunc);
+ROUNDING(ceil_definition, mpfr_rint_ceil, ceil_of);
+ROUNDING(floor_definition, mpfr_rint_floor, floor_of);
+ROUNDING(rint_definition, mpfr_rint_roundeven, nearest_whole);
+ROUNDING(round_definition, mpfr_rint_round, round_of);
+ROUNDING(trunc_definition, mpfr_rint_trunc, trunc_of);
 
 // The same clause, and Changes to C99 TC2 Behavior: both give a zero with the sign of an infinite argument.
 UNARY_REFERENCE(modf_reference, mpfr_frac)
@@ -67,8 +61,10 @@ LANE Truth fract_lane(Format format, Arguments in) {
     return truth_of(edge ? with_sign_of(0, x) : capped.high, edge ? 0 : capped.low, 0);
 }
 
-EXACT_DEFINITION(modf, ONE_REAL, .prescription = at_zero_or_infinity);
-ROUNDED_DEFINITION(fract, ONE_REAL, .prescription = at_zero_or_infinity);
+DEFINITION(modf_definition, modf_reference, modf_lane(format, in), EXACT, ONE_REAL,
+           .prescription = at_zero_or_infinity);
+DEFINITION(fract_definition, fract_reference, fract_lane(format, in), ROUNDED_ONCE, ONE_REAL,
+           .prescription = at_zero_or_infinity);
 
 static int frexp_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
     mpfr_exp_t exponent = 0;
@@ -92,10 +88,6 @@ static int ilogb_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t r
                                  : mpfr_set_si(result, mpfr_zero_p(in->x) ? INT32_MIN : INT32_MAX, rounding);
 }
 
-LANE Truth frexp_lane(Format format, Arguments in) {
-    return plain_truth(split_argument(format, in, 0).fraction / 2);
-}
-
 // The exponent, or one of the given values for a zero and for inf and NaN.
 LANE int64_t exponent_or(Format format, Arguments in, int64_t for_zero, int64_t for_infinite) {
     const int64_t exponent = split_argument(format, in, 0).exponent;
@@ -103,19 +95,11 @@ LANE int64_t exponent_or(Format format, Arguments in, int64_t for_zero, int64_t 
     return exponent >= FAR_EXPONENT ? for_infinite : finite;
 }
 
-LANE uint64_t frexp_exponent_lane(Format format, Arguments in) {
-    return (uint64_t)(exponent_or(format, in, -1, -1) + 1);
-}
-
 LANE Truth logb_lane(Format format, Arguments in) {
     const Split x = split_argument(format, in, 0);
     const double size = magnitude(x.fraction);
     const double finite = size == 0 ? -DOUBLE_INFINITY : to_real(x.exponent);
     return plain_truth(size < 2 ? finite : size);
-}
-
-LANE uint64_t ilogb_lane(Format format, Arguments in) {
-    return (uint64_t)exponent_or(format, in, INT32_MIN, INT32_MAX);
 }
 
 // OpenCL C, Floating-point Macros and Pragmas: FP_ILOGB0 is INT_MIN or -INT_MAX, FP_ILOGBNAN INT_MAX or
@@ -135,12 +119,13 @@ static bool is_zero_and_nan(Format format, Arguments in) {
            magnitude_bits(format, in.bits[1]) >= quiet_nan_bits(format);
 }
 
-LANE uint64_t ilogb_macros_lane(Format format, Arguments in) {
-    return ((real_argument(format, in, 0) == 0) & is_nan(real_argument(format, in, 1))) ? 0 : 1;
-}
-
-EXACT_DEFINITION(frexp, ONE_REAL, .prescription = at_zero_or_infinity);
-WHOLE_DEFINITION(frexp_exponent, ROLE_INT, ONE_REAL);
-EXACT_DEFINITION(logb, ONE_REAL, .prescription = at_zero_or_infinity);
-WHOLE_DEFINITION(ilogb, ROLE_INT, ONE_REAL, .tolerates = ilogb_tolerates);
-WHOLE_DEFINITION(ilogb_macros, ROLE_INT, TWO_REALS, .defined = is_zero_and_nan);
+DEFINITION(frexp_definition, frexp_reference, plain_truth(split(format, x).fraction / 2), EXACT, ONE_REAL,
+           .prescription = at_zero_or_infinity);
+WHOLE_DEFINITION(frexp_exponent_definition, frexp_exponent_reference, exponent_or(format, in, -1, -1) + 1,
+                 ROLE_INT, ONE_REAL);
+DEFINITION(logb_definition, logb_reference, logb_lane(format, in), EXACT, ONE_REAL,
+           .prescription = at_zero_or_infinity);
+WHOLE_DEFINITION(ilogb_definition, ilogb_reference, exponent_or(format, in, INT32_MIN, INT32_MAX), ROLE_INT,
+                 ONE_REAL, .tolerates = ilogb_tolerates);
+WHOLE_DEFINITION(ilogb_macros_definition, ilogb_macros_reference, ((x == 0) & is_nan(y)) ? 0 : 1, ROLE_INT,
+                 TWO_REALS, .defined = is_zero_and_nan);

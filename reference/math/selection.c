@@ -89,29 +89,6 @@ LANE double next_after(Format format, uint64_t bits, double x, double y) {
     return ((x < y) | (x > y)) ? moved : is_nan(x) ? x : y;
 }
 
-// Defines name_lane, with an exact result, from an expression in the arguments x, y and z.
-#define SELECTION(name, expression)                                                      \
-    LANE Truth name##_lane(Format format, Arguments in) {                                \
-        const double x = real_argument(format, in, 0), y = real_argument(format, in, 1); \
-        const double z = real_argument(format, in, 2);                                   \
-        (void)x, (void)y, (void)z;                                                       \
-        return plain_truth(expression);                                                  \
-    }
-
-SELECTION(assignment, x)
-SELECTION(negation, -x)
-SELECTION(fabs, magnitude(x))
-SELECTION(copysign, with_sign_of(x, y))
-SELECTION(nan, DOUBLE_NAN)
-SELECTION(sign, is_nan(x) ? 0 : with_sign_of(x == 0 ? 0 : 1, x))
-SELECTION(step, y < x ? 0 : 1)
-SELECTION(fmax, greater_of(x, y))
-SELECTION(fmin, lesser_of(x, y))
-SELECTION(maxmag, by_magnitude(x, y, y, x, greater_of(x, y)))
-SELECTION(minmag, by_magnitude(x, y, x, y, lesser_of(x, y)))
-SELECTION(clamp, lesser_of(greater_of(x, y), z))
-SELECTION(nextafter, next_after(format, in.bits[0], x, y))
-
 static int32_t zeros_among(Format format, Arguments in, int32_t count) {
     int32_t zeros = 0;
     for (int32_t k = 0; k < count; k++) {
@@ -121,18 +98,12 @@ static int32_t zeros_among(Format format, Arguments in, int32_t count) {
 }
 
 // C99 F.9.9.2 leaves open which of two zeros is the larger.
-static Prescription either_of_two_zeros(Format format, Arguments in) {
-    return zeros_among(format, in, 2) == 2 ? UNLISTED : BY_BUDGET;
-}
+PRESCRIPTION(either_of_two_zeros, zeros_among(format, in, 2) == 2 ? UNLISTED : BY_BUDGET)
 
-static Prescription clamp_prescription(Format format, Arguments in) {
-    return zeros_among(format, in, 3) >= 2 ? UNLISTED : BY_BUDGET;
-}
+PRESCRIPTION(clamp_prescription, zeros_among(format, in, 3) >= 2 ? UNLISTED : BY_BUDGET)
 
 // The spec writes +0.0 for a zero argument, but only 0.0 for a NaN.
-static Prescription sign_prescription(Format format, Arguments in) {
-    return isnan(real_argument(format, in, 0)) ? UNLISTED : BY_BUDGET;
-}
+PRESCRIPTION(sign_prescription, isnan(x) ? UNLISTED : BY_BUDGET)
 
 // No clause gives the sign of the zero that follows the smallest subnormal.
 static Prescription nextafter_prescription(Format format, Arguments in) {
@@ -156,40 +127,36 @@ static bool clamp_tolerates(const Mismatch *mismatch) {
 }
 
 // OpenCL C, Common Functions.
-static bool both_are_finite(Format format, Arguments in) {
-    return isfinite(real_argument(format, in, 0)) && isfinite(real_argument(format, in, 1));
-}
+OF_ARGUMENTS(static bool, both_are_finite, isfinite(x) && isfinite(y))
+OF_ARGUMENTS(static bool, bounds_are_not_crossed, !(y > z))
 
-static bool bounds_are_not_crossed(Format format, Arguments in) {
-    return !(real_argument(format, in, 1) > real_argument(format, in, 2));
-}
-
-EXACT_DEFINITION(assignment, ONE_REAL);
-EXACT_DEFINITION(negation, ONE_REAL);
+DEFINITION(assignment_definition, assignment_reference, plain_truth(x), EXACT, ONE_REAL);
+DEFINITION(negation_definition, negation_reference, plain_truth(-x), EXACT, ONE_REAL);
 // C99 7.12.11.1 and F.9.8.1 give a NaN from copysign the sign of y. F.9.4.2 says nothing of one from fabs.
-EXACT_DEFINITION(fabs, ONE_REAL, .prescription = at_zero_or_infinity, .nan_sign = NAN_SIGN_OBSERVED);
-EXACT_DEFINITION(copysign, TWO_REALS, .nan_sign = NAN_SIGN_REQUIRED);
-EXACT_DEFINITION(nan, {ROLE_UNSIGNED}, .nan_must_be_quiet = true);
-EXACT_DEFINITION(sign, ONE_REAL, .prescription = sign_prescription);
-EXACT_DEFINITION(step, TWO_REALS);
-EXACT_DEFINITION(fmax, TWO_REALS, .prescription = either_of_two_zeros);
-EXACT_DEFINITION(fmin, TWO_REALS, .prescription = either_of_two_zeros);
-EXACT_DEFINITION(maxmag, TWO_REALS, .prescription = either_of_two_zeros);
-EXACT_DEFINITION(minmag, TWO_REALS, .prescription = either_of_two_zeros);
-EXACT_DEFINITION(clamp, THREE_REALS, .prescription = clamp_prescription, .defined = bounds_are_not_crossed,
-                 .tolerates = clamp_tolerates);
-EXACT_DEFINITION(nextafter, TWO_REALS, .prescription = nextafter_prescription,
-                 .tolerates = nextafter_tolerates);
+DEFINITION(fabs_definition, fabs_reference, plain_truth(magnitude(x)), EXACT, ONE_REAL,
+           .prescription = at_zero_or_infinity, .nan_sign = NAN_SIGN_OBSERVED);
+DEFINITION(copysign_definition, copysign_reference, plain_truth(with_sign_of(x, y)), EXACT, TWO_REALS,
+           .nan_sign = NAN_SIGN_REQUIRED);
+DEFINITION(nan_definition, nan_reference, plain_truth(DOUBLE_NAN), EXACT, {ROLE_UNSIGNED},
+           .nan_must_be_quiet = true);
+DEFINITION(sign_definition, sign_reference, plain_truth(is_nan(x) ? 0 : with_sign_of(x == 0 ? 0 : 1, x)),
+           EXACT, ONE_REAL, .prescription = sign_prescription);
+DEFINITION(step_definition, step_reference, plain_truth(y < x ? 0 : 1), EXACT, TWO_REALS);
+DEFINITION(maxmag_definition, maxmag_reference, plain_truth(by_magnitude(x, y, y, x, greater_of(x, y))),
+           EXACT, TWO_REALS, .prescription = either_of_two_zeros);
+DEFINITION(minmag_definition, minmag_reference, plain_truth(by_magnitude(x, y, x, y, lesser_of(x, y))), EXACT,
+           TWO_REALS, .prescription = either_of_two_zeros);
+DEFINITION(clamp_definition, clamp_reference, plain_truth(lesser_of(greater_of(x, y), z)), EXACT, THREE_REALS,
+           .prescription = clamp_prescription, .defined = bounds_are_not_crossed,
+           .tolerates = clamp_tolerates);
+DEFINITION(nextafter_definition, nextafter_reference, plain_truth(next_after(format, in.bits[0], x, y)),
+           EXACT, TWO_REALS, .prescription = nextafter_prescription, .tolerates = nextafter_tolerates);
 
-const Definition max_definition = {ROLE_SAME,
-                                   TWO_REALS,
-                                   .real = fmax_reference,
-                                   .screen = &fmax_screen,
-                                   .prescription = either_of_two_zeros,
-                                   .defined = both_are_finite};
-const Definition min_definition = {ROLE_SAME,
-                                   TWO_REALS,
-                                   .real = fmin_reference,
-                                   .screen = &fmin_screen,
-                                   .prescription = either_of_two_zeros,
-                                   .defined = both_are_finite};
+SCREEN(fmax_screen, plain_truth(greater_of(x, y)), EXACT);
+WITH_SCREEN(fmax_definition, fmax_reference, fmax_screen, TWO_REALS, .prescription = either_of_two_zeros);
+WITH_SCREEN(max_definition, fmax_reference, fmax_screen, TWO_REALS, .prescription = either_of_two_zeros,
+            .defined = both_are_finite);
+SCREEN(fmin_screen, plain_truth(lesser_of(x, y)), EXACT);
+WITH_SCREEN(fmin_definition, fmin_reference, fmin_screen, TWO_REALS, .prescription = either_of_two_zeros);
+WITH_SCREEN(min_definition, fmin_reference, fmin_screen, TWO_REALS, .prescription = either_of_two_zeros,
+            .defined = both_are_finite);

@@ -1,30 +1,9 @@
-// What the definitions of exact.h share.
+// A number as fraction and exponent, for the definitions of exact.h.
 #pragma once
 
 #include "reference/math/define.h"
 #include "reference/math/exact.h"
 #include "reference/math/working.h"
-
-// Defines name_definition from name_reference and name_lane. The arguments after Screen's bounds continue the
-// Definition from the roles of its arguments.
-#define DEFINITION_WITHIN(name, narrow_error, wide_error, rounds_correctly, ...)            \
-    REAL_SCREEN(name##_screen, name##_lane, narrow_error, wide_error, rounds_correctly);    \
-    const Definition name##_definition = {ROLE_SAME, __VA_ARGS__, .real = name##_reference, \
-                                          .screen = &name##_screen}
-#define EXACT_DEFINITION(name, ...) DEFINITION_WITHIN(name, 0, 0, true, __VA_ARGS__)
-#define ROUNDED_DEFINITION(name, ...) DEFINITION_WITHIN(name, 0x1p-52, 0x1p-100, true, __VA_ARGS__)
-
-// The same for an integer result of real arguments. The other arguments start the Definition.
-#define WHOLE_DEFINITION(name, ...)                                   \
-    INTEGER_SCREEN(name##_screen, name##_lane, WITH_CONSTANT_FORMAT); \
-    const Definition name##_definition = {__VA_ARGS__, .real = name##_reference, .screen = &name##_screen}
-
-#define ONE_REAL \
-    { ROLE_SAME }
-#define TWO_REALS \
-    { ROLE_SAME, ROLE_SAME }
-#define THREE_REALS \
-    { ROLE_SAME, ROLE_SAME, ROLE_SAME }
 
 LANE bool is_finite(double value) {
     return magnitude(value) < DOUBLE_INFINITY;

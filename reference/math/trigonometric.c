@@ -3,7 +3,7 @@
 #include "reference/math/kernels.h"
 
 // The reduction is within 2^-49.5, 2^-76. A tangent takes two sines of 2^-49, 2^-69 and doubles the first.
-#define ERRORS 0x1p-46, 0x1p-67
+#define ERRORS WITHIN(0x1p-46, 0x1p-67)
 
 // Adds x times a piece of 2 / pi to the angle (Payne and Hanek). The product is exact. While the angle is
 // small enough to cancel against it, both are multiples of the product's last bit, so the sum is exact too.
@@ -35,27 +35,27 @@ LANE Quarters wide_quarters(Format format, double x) {
     return angle;
 }
 
-LANE Quarters quarters_of_radians(Format format, double x) {
-    return is_wide(format) ? wide_quarters(format, x) : narrow_quarters(format, x);
+LANE Quarters quarters_of(Format format, double x, AngleUnit unit) {
+    return unit == HALF_TURNS ? quarters_of_half_turns(format, x)
+           : is_wide(format)  ? wide_quarters(format, x)
+                              : narrow_quarters(format, x);
 }
 
 // Working on |x| with +0 for every zero of sine() gives each zero and infinity its prescribed sign.
-#define CIRCULAR_FUNCTIONS(suffix, quarters_of)                                                       \
-    LANE Truth sin##suffix##_at(Format format, double x) {                                            \
-        const Lifted a = lifted(format, x);                                                           \
-        return finished_odd(format, sine(format, quarters_of(format, a.size), 0), a);                 \
-    }                                                                                                 \
-    LANE Truth cos##suffix##_at(Format format, double x) {                                            \
-        return finished(format, sine(format, quarters_of(format, lifted(format, x).size), 1), 0);     \
-    }                                                                                                 \
-    LANE Truth tan##suffix##_at(Format format, double x) {                                            \
-        const Lifted a = lifted(format, x);                                                           \
-        const Quarters angle = quarters_of(format, a.size);                                           \
-        return finished_odd(format, over(format, sine(format, angle, 0), sine(format, angle, 1)), a); \
-    }
+LANE Truth sin_at(Format format, double x, AngleUnit unit) {
+    const Lifted a = lifted(format, x);
+    return finished_odd(format, sine(format, quarters_of(format, a.size, unit), 0), a);
+}
 
-CIRCULAR_FUNCTIONS(, quarters_of_radians)
-CIRCULAR_FUNCTIONS(pi, quarters_of_half_turns)
+LANE Truth cos_at(Format format, double x, AngleUnit unit) {
+    return finished(format, sine(format, quarters_of(format, lifted(format, x).size, unit), 1), 0);
+}
+
+LANE Truth tan_at(Format format, double x, AngleUnit unit) {
+    const Lifted a = lifted(format, x);
+    const Quarters angle = quarters_of(format, a.size, unit);
+    return finished_odd(format, over(format, sine(format, angle, 0), sine(format, angle, 1)), a);
+}
 
 // OpenCL C, Additional Requirements Beyond C99 TC2. The ones of sinpi and cospi, but for cospi(0), are not
 // listed.
@@ -63,29 +63,28 @@ PRESCRIBED_WHERE(sinpi_prescription, nearest_whole(x) == x)
 PRESCRIBED_WHERE(cospi_prescription, x == 0 || magnitude(x - nearest_whole(x)) == 0.5)
 PRESCRIBED_WHERE(tanpi_prescription, nearest_whole(2 * x) == 2 * x)
 
-UNARY_DEFINITION(sin, mpfr_sin, at_zero, ERRORS);
-UNARY_DEFINITION(cos, mpfr_cos, at_zero, ERRORS);
-UNARY_DEFINITION(tan, mpfr_tan, at_zero, ERRORS);
-UNARY_DEFINITION(sinpi, mpfr_sinpi, sinpi_prescription, ERRORS);
-UNARY_DEFINITION(cospi, mpfr_cospi, cospi_prescription, ERRORS);
-UNARY_DEFINITION(tanpi, mpfr_tanpi, tanpi_prescription, ERRORS);
+UNARY(sinpi_definition, mpfr_sinpi, sin_at(format, x, HALF_TURNS), ERRORS, sinpi_prescription);
+UNARY(cospi_definition, mpfr_cospi, cos_at(format, x, HALF_TURNS), ERRORS, cospi_prescription);
+UNARY(tanpi_definition, mpfr_tanpi, tan_at(format, x, HALF_TURNS), ERRORS, tanpi_prescription);
 
 // OpenCL C, Built-in half_ and native_ Math Functions. The edge cases, infinity among them, bind all the
 // same.
-static bool in_half_domain(Format format, Arguments in) {
-    const double x = real_argument(format, in, 0);
-    return magnitude(x) <= 0x1p16 || !isfinite(x);
-}
+OF_ARGUMENTS(static bool, in_half_domain, magnitude(x) <= 0x1p16 || !isfinite(x))
 
-#define HALF_DEFINITION(name)                                                           \
-    const Definition half_##name##_definition = {ROLE_SAME,                             \
-                                                 {ROLE_SAME},                           \
-                                                 .real = name##_reference,              \
-                                                 .screen = &name##_screen,              \
-                                                 .prescription = at_zero,               \
-                                                 .prescribes_only_powers_of_two = true, \
-                                                 .defined = in_half_domain}
+UNARY_REFERENCE(sin_reference, mpfr_sin)
+SCREEN(sin_screen, sin_at(format, x, RADIANS), ERRORS);
+WITH_SCREEN(sin_definition, sin_reference, sin_screen, ONE_REAL, POWERS_OF_TWO(at_zero));
+WITH_SCREEN(half_sin_definition, sin_reference, sin_screen, ONE_REAL, POWERS_OF_TWO(at_zero),
+            .defined = in_half_domain);
 
-HALF_DEFINITION(sin);
-HALF_DEFINITION(cos);
-HALF_DEFINITION(tan);
+UNARY_REFERENCE(cos_reference, mpfr_cos)
+SCREEN(cos_screen, cos_at(format, x, RADIANS), ERRORS);
+WITH_SCREEN(cos_definition, cos_reference, cos_screen, ONE_REAL, POWERS_OF_TWO(at_zero));
+WITH_SCREEN(half_cos_definition, cos_reference, cos_screen, ONE_REAL, POWERS_OF_TWO(at_zero),
+            .defined = in_half_domain);
+
+UNARY_REFERENCE(tan_reference, mpfr_tan)
+SCREEN(tan_screen, tan_at(format, x, RADIANS), ERRORS);
+WITH_SCREEN(tan_definition, tan_reference, tan_screen, ONE_REAL, POWERS_OF_TWO(at_zero));
+WITH_SCREEN(half_tan_definition, tan_reference, tan_screen, ONE_REAL, POWERS_OF_TWO(at_zero),
+            .defined = in_half_domain);

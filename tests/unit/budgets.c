@@ -116,7 +116,7 @@ TEST(every_function_has_a_screen_in_every_type) {
         const Function *function = catalog_function(group.function);
         if (function->result) {
             const Subject subject = subject_of(function->result, function->stored, group.type);
-            const double most = isinf(function->budget.wide) ? 0x1p-5 : 0x1p-10;
+            const double most = isinf(function->budget.f64) ? 0x1p-5 : 0x1p-10;
             assert_true(fmax(subject.slack[0], subject.slack[1]) <= most);
         }
     }

@@ -42,7 +42,7 @@ typedef struct {
 static Trial trial_of(const Function *row, Type type, Call call) {
     assert_non_null(row);
     Trial trial = {row, subject_of(row->result, row->stored, type), call};
-    trial.subject.rules.bound = (Bound){16, 0, isinf(row->budget.single) ? UNBOUNDED : BINDING};
+    trial.subject.rules.bound = (Bound){16, 0, isinf(row->budget.f32) ? UNBOUNDED : BINDING};
     return trial;
 }
 
