@@ -62,15 +62,17 @@ static int mix_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rou
     return by_rationals(result, in, rounding, interpolate);
 }
 
-// x + a y - a x, with exact products. Where the last sum cancels it is exact, so two roundings remain.
+// x + a y - a x, with exact products. Where the last sum cancels it is exact, and the result is rounded once.
+// Elsewhere the low parts are 3 u of the result at most, so their rounding adds 3 u^2: within 2^-52.
 LANE Truth narrow_mix(double x, double y, double a) {
     const Pair step = exact_sum(a * y, -a * x);
     const Pair sum = exact_sum(x, step.high);
     return plain_truth(sum.high + (sum.low + step.low) + 0.0);
 }
 
-// Within 2^-103 of the result plus 2^-155 of the step, so MPFR gets results that cancel over 70 bits or
-// underflow.
+// Only the sum of the four low parts is rounded. Two are u of the result, and two u^2 of the step: within
+// 2^-103 of the result plus 2^-155 of the step. MPFR gets results that cancel over 70 bits or underflow,
+// which leaves 2^-84.
 LANE Truth wide_mix(double x, double y, double a) {
     const int64_t exponent = exponent_of(magnitude(x) > magnitude(y) ? x : y);
     const double start = scaled(x, -exponent);
@@ -125,7 +127,8 @@ LANE Pair distance_over_power(Format format, double from, double to, int64_t exp
                            : distance;
 }
 
-// t is within 3 roundings, or 2^-100, and the rest adds 3 more: 2^-49 and 2^-96 in all.
+// t is within 3 u, 21 u^2, which t^2 (3 - 2t) at most doubles, and the three last steps add 3 u, 200 u^2:
+// within 2^-49.8, 2^-98.
 LANE Truth smoothstep_lane(Format format, Arguments in) {
     const double low_edge = real_argument(format, in, 0), high_edge = real_argument(format, in, 1);
     const double x = real_argument(format, in, 2);

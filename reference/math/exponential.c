@@ -2,8 +2,9 @@
 #include "reference/math/define.h"
 #include "reference/math/kernels.h"
 
-// The exponent t is within 2^-52, 2^-101, and matters up to 151, 1076: 2^-45.3, 2^-91 in the result. No
-// formula cancels, and none uses more than three values of growth(): 2^-47.4, 2^-66.4.
+// The exponent t = x log2(base) is within 2 u, 2^-101, and the result within ln(2) times its absolute error.
+// An ulp depends on the value up to |t| = 151, 1076: 2^-45.3, 2^-91. No formula cancels. The longest, sinh
+// and tanh, take less_one, value and two roundings: 2^-48.4, 2^-67.5. In all 2^-45.1, 2^-67.5.
 #define ERRORS WITHIN(0x1p-44, 0x1p-66)
 
 #define LOG2_TEN pair_of(0x1.a934f0979a371p+1, 0x1.7f2495fb7fa6dp-53)

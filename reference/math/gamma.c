@@ -5,19 +5,21 @@
 
 #define LOG_ROOT_TWO_PI pair_of(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55)
 
-// log(gamma(a + 10)) by Stirling's series, whose divisors are 2k (2k - 1) / B(2k). Its sum is within 2^-50,
-// 2^-69 absolute, and the logarithm of the power within 2^-48, 2^-74.
+// log(gamma(a + 10)) by Stirling's series, which is off by less than the first term left out: at 10, 2^-50.5,
+// 2^-71.9. The plain terms of double are 2^-18.5 and good to 3 u, so the series is within 2^-50, 2^-69
+// absolute. The rest is within 2^-48, 2^-74 of `power`: its logarithm's 2^-48.5, 2^-75, and for half and
+// float 8 u of roundings.
 LANE Pair log_gamma_ten_on(Format format, double a) {
     const Pair z = exact_sum(a, 10);
     const Pair inverse = over(format, exactly(1), z);
-    const Pair tail =
+    const Pair correction =
         times(format, inverse,
               series(format, times(format, inverse, inverse), stirling_divisors, (Terms){6, 12, 1}));
     const Pair power = times(format, exact_sum(a, 9.5), log_one_plus(format, exact_sum(a, 9), 0));
-    return plus(format, plus(format, power, rescaled(z, -1)), plus(format, tail, LOG_ROOT_TWO_PI));
+    return plus(format, plus(format, power, rescaled(z, -1)), plus(format, correction, LOG_ROOT_TWO_PI));
 }
 
-// gamma(a + 10) / gamma(a + 1), from the factors a + j and a + 10 - j together.
+// gamma(a + 10) / gamma(a + 1), from the factors a + j and a + 10 - j together. Nothing cancels: 18 u.
 LANE Pair rising_product(Format format, double a) {
     const Pair common = times(format, exactly(a), exact_sum(a, 10));
     Pair product = exact_sum(a, 5);
@@ -48,7 +50,9 @@ LANE Truth tgamma_at(Format format, double x) {
                     power.exponent - a.exponent);
 }
 
-// Where the result is in range, the power in Stirling's formula is under e^220, e^1030: 2^-40.2, 2^-64.
+// Where the result is in range, |x| is under 43, 185, and `power` in log_gamma_ten_on under 220, 1030. The
+// result's error is that logarithm's absolute one: 2^-40.2, 2^-64. The product, the sine and the rest add
+// 2^-47, 2^-67.5.
 UNARY(tgamma_definition, mpfr_gamma, tgamma_at(format, x), WITHIN(0x1p-39, 0x1p-63), at_zero_or_infinity);
 
 // The same formulas as a difference of two logarithms. The first is 12.8 or more, and the power in it at most

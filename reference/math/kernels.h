@@ -13,8 +13,10 @@ typedef struct {
     int64_t exponent;
 } Growth;
 
-// For |t| < 2^12; less_one and unit need t > -200. With |r| < 0.347 the series is within 2^-50, 2^-68.5, and
-// the sums magnify that by 1.42 at most: 2^-49, 2^-68.
+// For |t| < 2^12; less_one and one need t > -200. With |r| < 0.347, the narrow series leaves out r^12 /
+// 13!, 5.2 u of it, and roundings add 4.1 u: `rise`, e^r - 1, is within 9.3 u, 2^-68.5. It is at most 0.415
+// of `value` and 1.42 times `less_one`, so the first is within 2^-50.5, 2^-69.5 and the second within 2^-49,
+// 2^-68.
 LANE Growth growth(Format format, Pair t) {
     const int64_t exponent = to_integer(t.high);
     const double unit = power_of_two(clamp_integer(-exponent, -200, 200));
@@ -24,7 +26,7 @@ LANE Growth growth(Format format, Pair t) {
     return (Growth){plus(format, exactly(1), rise), plus(format, exact_sum(1, -unit), rise), unit, exponent};
 }
 
-// 2^-49, 2^-75.
+// Within 2^-49, 2^-75, as derived beside these two.
 LANE Pair binary_log(Format format, Reduced x) {
     return is_wide(format) ? long_log2(x) : exactly(short_log2(x));
 }
@@ -34,14 +36,15 @@ LANE Reduced reduced_in(Format format, double x) {
     return is_wide(format) ? reduced_any(x) : reduced_normal(x);
 }
 
-// log(x (1 + lost)), for a `lost` of a few ulps.
+// log(x (1 + lost)), for a `lost` of a few ulps. Three roundings more than binary_log: 2^-48.7, 2^-75.
 LANE Pair natural_log(Format format, Reduced x, double lost) {
     return plus(format, times(format, binary_log(format, x), LN2), exactly(lost));
 }
 
 // log(1 + y) + doublings log(2), for a finite y > -1. What 1 + y loses in rounding is put back to first
-// order, which leaves 2^-105 absolute; a double under 2^-24 takes three terms of the series instead. 2^-48.5,
-// 2^-73.
+// order. That cancels at most half of the logarithm, and only next to 1, where the series leaves nothing out.
+// For double it is off by 2^-100 absolute, so a y under 2^-24 takes y - y^2 / 2 + y^3 / 3 instead, which
+// leaves out 2^-74 and rounds by 2^-76. Within 2^-48.5, 2^-73.
 LANE Pair log_one_plus(Format format, Pair y, double doublings) {
     const Pair sum = exact_sum(1, y.high);
     Reduced parts = reduced_normal(sum.high);
@@ -74,8 +77,9 @@ LANE Quarters quarters_of_half_turns(Format format, double x) {
 }
 
 // The sine of the angle plus `ahead` quarter turns, with +0 for every zero. One series serves up to pi / 2,
-// where the terms left out are under 2^-51, 2^-75, and those that double sums plainly under 2^-18: 2^-49,
-// 2^-69.
+// where sin(r) / r is over 0.63, and the sine magnifies no error of r. Narrow: r has 3 u, the term left out,
+// r^20 / 21!, 2.3 u, the sum 3 u and the product u: within 2^-49. Wide: r^26 / 27! is 2^-75.5, and the plain
+// terms, from r^10 / 11! on, are 2^-18.1 and good to 3 u: within 2^-69.
 LANE Pair sine(Format format, Quarters angle, uint64_t ahead) {
     const uint64_t quadrant = angle.whole + ahead;
     const Pair to_zero = plus(format, exactly(1), rescaled(angle.part, -with_sign_of(1, angle.part.high)));

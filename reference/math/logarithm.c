@@ -2,8 +2,9 @@
 #include "reference/math/define.h"
 #include "reference/math/kernels.h"
 
-// One logarithm, 2^-48.5, 2^-73, of an argument that is within 2^-50, 2^-80 and whose error it does not
-// magnify.
+// log, log2 and log10 are binary_log and two roundings: 2^-48.8, 2^-75. The rest are log_one_plus, 2^-48.5,
+// 2^-73, of the argument itself or of a y >= 0, whose error it does not magnify. y is made of positive terms,
+// and has 4.5 u at most, in asinh. In all 2^-48.2, 2^-73.
 #define ERRORS WITHIN(0x1p-47, 0x1p-72)
 
 #define LOG10_TWO pair_of(0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59)
@@ -25,7 +26,7 @@ LANE Truth log1p_at(Format format, double x) {
     return finished(format, from_pole(x, -1, value), a.exponent);
 }
 
-// log(1 + y). From 2^80 up, before y can overflow, asinh(x) and acosh(x) are both log(2 (1 + x)).
+// log(1 + y). From 2^80 up, before y can overflow, asinh(x) and acosh(x) are both log(2 (1 + x)), to 2^-80.
 LANE Pair area(Format format, double x, Pair y) {
     const bool huge = x >= 0x1p80;
     return from_pole(x, -1, log_one_plus(format, choose(huge, exactly(x), y), huge ? 1 : 0));

@@ -2,11 +2,12 @@
 #include "reference/math/define.h"
 #include "reference/math/kernels.h"
 
-// The exponent log2(x) / n is within 2^-48.8, 2^-75 and at most 149, 1074: 2^-42.1, 2^-65.4 in the result.
-// growth() adds 2^-49, 2^-68.
+// The exponent log2(x) / n is within 2^-48.8, 2^-75 and at most 149, 1074, and the result within ln(2) times
+// its absolute error: 2^-42.11, 2^-65.4. exp2_parts adds 2^-50.5, 2^-69.5: 2^-42.1, 2^-65.3 in all.
 #define ROOT_ERRORS WITHIN(0x1p-42, 0x1p-65)
 
-// Four operations at most.
+// rsqrt is a root and a quotient: 2 u, 26 u^2. hypot's squares are exact, and its root halves the error of
+// their sum: 1.5 u, 8 u^2.
 #define SQUARE_ROOT_ERRORS WITHIN(0x1p-51, 0x1p-98)
 
 LANE Truth nth_root(Format format, double x, int64_t n) {

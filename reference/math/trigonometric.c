@@ -2,7 +2,9 @@
 #include "reference/math/define.h"
 #include "reference/math/kernels.h"
 
-// The reduction is within 2^-49.5, 2^-76. A tangent takes two sines of 2^-49, 2^-69 and doubles the first.
+// Reducing radians leaves out 2^-58, 2^-76 of the part, and rounds at most nine sums, none of which cancels
+// later: 2^-49.5, 2^-76. Reducing half turns is exact. A tangent takes two sines of 2^-49, 2^-69, each with
+// the reduction's error, and a quotient: 2^-47.2, 2^-67.9.
 #define ERRORS WITHIN(0x1p-46, 0x1p-67)
 
 // Adds x times a piece of 2 / pi to the angle (Payne and Hanek). The product is exact. While the angle is
@@ -12,7 +14,8 @@ LANE Quarters with_piece(Format format, Quarters angle, double x, double piece, 
     return may_carry ? carried(format, sum) : sum;
 }
 
-// Nine pieces of 24 bits leave out 2^-88 of a quarter turn; no float is within 2^-30 of a whole one.
+// Nine pieces of 24 bits leave out 2^-88 of a quarter turn; no float is within 2^-30 of a whole one
+// (tables.h).
 LANE Quarters narrow_quarters(Format format, double x) {
     Quarters angle = {0, {0, 0}};
     UNROLLED for (int64_t k = 0; k < 9; k++) {

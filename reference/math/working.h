@@ -1,6 +1,6 @@
 // Arithmetic in a screen's working precision, so that each formula is written once: plain double for half and
 // float, double-double for double. In the first, `low` is never read. A comment that gives two bounds gives
-// them in that order; they are relative unless it says otherwise.
+// them in that order; reference/portable/pair.h defines u and k.
 #pragma once
 
 #include "reference/portable/exponential.h"
@@ -32,13 +32,13 @@ LANE Pair rescaled(Pair a, double factor) {
     return pair_of(a.high * factor, a.low * factor);
 }
 
-// Within 2^-53 of the sum, or 2^-103 of the larger operand.
+// Within u of the sum, or (4k + 2) u^2 of the larger operand. Normalised.
 LANE Pair plus(Format format, Pair a, Pair b) {
     const Pair sum = exact_sum(a.high, b.high);
     return is_wide(format) ? ordered_sum(sum.high, sum.low + (a.low + b.low)) : exactly(sum.high);
 }
 
-// This and the next two: 2^-53, 2^-100.
+// This and the next: u, or the pair's bound.
 LANE Pair times(Format format, Pair a, Pair b) {
     return is_wide(format) ? pair_product(a, b) : exactly(a.high * b.high);
 }
@@ -47,6 +47,7 @@ LANE Pair over(Format format, Pair a, Pair b) {
     return is_wide(format) ? pair_quotient(a, b) : exactly(a.high / b.high);
 }
 
+// u, or by a step of Newton's, with two roundings and the term that it leaves out, 4.2 u^2 for k = 1.
 LANE Pair square_root(Format format, Pair a) {
     const double root = sqrt(a.high);
     const double low = (fma(-root, root, a.high) + a.low) / (2 * root);
@@ -66,7 +67,8 @@ LANE double plain_series(double z, const double *divisors, int32_t count) {
     return sum;
 }
 
-// The sum of z^k / divisors[k], where each term is under half of the one before.
+// The sum of z^k / divisors[k], where each term is under half of the one before. Where they fall fast, a
+// plain sum is good to about 2 u: the roundings of its first coefficient and of its last step.
 LANE Pair series(Format format, Pair z, const double *divisors, Terms terms) {
     if (!is_wide(format)) {
         return exactly(plain_series(z.high, divisors, terms.narrow));

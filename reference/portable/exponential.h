@@ -35,15 +35,16 @@ LANE double atanh_terms(double square, int32_t first, int32_t last) {
     return sum;
 }
 
-// log(m) = 2 atanh(s) with s = (m - 1) / (m + 1), and s^2 < 2^-5.08. The first term left out is under 2^-50,
-// and six roundings add under 2^-50.4: within 2^-49 in all.
+// log(m) = 2 atanh(s) with s = (m - 1) / (m + 1), and s^2 < 2^-5.08. The first term left out, s^18 / 19, is
+// under 2^-50, and six roundings add 2^-50.4: within 2^-49.1 in all. Adding the exponent magnifies nothing,
+// since |log2(m)| <= 1/2.
 LANE double short_log2(Reduced x) {
     const double s = (x.fraction - 1) / (x.fraction + 1);
     return fma(s * (2 * LOG2_E.high), atanh_terms(s * s, 0, 8), x.exponent);
 }
 
-// The same series. The first term left out is under 2^-80; those summed in plain double are under 2^-23.4
-// and good to 2^-52.3: within 2^-75 in all. Normalised.
+// The same series. The first term left out, s^30 / 31, is under 2^-80; those summed in plain double, from
+// s^8 / 9 on, are under 2^-23.4 and good to 2 u: within 2^-75 in all. Normalised.
 LANE Pair long_log2(Reduced x) {
     const Pair s = pair_quotient(pair_of(x.fraction - 1, 0), exact_sum(x.fraction, 1));
     const Pair square = pair_product(s, s);
@@ -75,14 +76,15 @@ LANE double exp_terms(double r, int32_t first, int32_t last) {
     return sum;
 }
 
-// For |t| < 2^51. With |r| < 0.347, the first term left out is under 2^-46.7 of the sum: within 2^-46.
+// For |t| < 2^51. With |r| < 0.347, the first term left out, r^12 / 12!, is under 2^-46.7 of the sum, and the
+// roundings add 4 u: within 2^-46.
 LANE Truth short_exp2(double t) {
     const double whole = (t + 0x1.8p52) - 0x1.8p52;
     return truth_of(exp_terms((t - whole) * LN2.high, 0, 11), 0, to_integer(t));
 }
 
-// (e^r - 1) / r for |r| < 0.347. The terms summed in plain double are under 2^-17 and good to 2^-52, and the
-// first one left out is under 2^-72.5: within 2^-68.5.
+// (e^r - 1) / r for |r| < 0.347, which is over 0.84. The terms summed in plain double, from r^5 / 6! on, are
+// under 2^-17 and good to 2 u, and the first one left out, r^16 / 17!, is under 2^-72.5: within 2^-68.5.
 LANE Pair long_expm1_ratio(Pair r) {
     Pair sum = pair_of(exp_terms(r.high, 6, 16), 0);
     UNROLLED for (int32_t k = 5; k >= 1; k--) {
@@ -91,7 +93,7 @@ LANE Pair long_expm1_ratio(Pair r) {
     return sum;
 }
 
-// For |t| < 2^12. Within 2^-69.
+// For |t| < 2^12. The series enters through e^r - 1, which is at most 0.415 of e^r: within 2^-69.
 LANE Truth long_exp2(Pair t) {
     const double whole = (t.high + 0x1.8p52) - 0x1.8p52;
     const Pair r = pair_product(exact_sum(t.high - whole, t.low), LN2);

@@ -1,6 +1,7 @@
-// Double-double arithmetic: a value is high + low, about 104 bits. Bounds are relative, barring underflow
-// (Joldes, Muller and Popescu, "Tight and rigorous error bounds for basic building blocks of double-word
-// arithmetic", 2017).
+// Double-double arithmetic: a value is high + low, about 104 bits. Bounds here and in every screen are
+// relative unless they say otherwise, bar underflow, and count roundings to first order in u = 2^-53, the
+// most that one adds. Results are not normalised, so the bounds depend on k, where each operand's low is at
+// most k u of its high. Up to k = 32 all are under 2^-94, which the transcendental screens count as nothing.
 #pragma once
 
 #include "reference/portable/lane.h"
@@ -33,30 +34,35 @@ LANE Pair exact_product(double a, double b) {
     return pair_of(product, fma(a, b, -product));
 }
 
-// Within 2^-102. Like the next four, it leaves low up to a few ulps of high.
+// Drops the product of the lows, k^2 u^2, and rounds sums of (k + 1) u and (2k + 1) u: within (k^2 + 3k + 2)
+// u^2. The result's k is 2k + 1.
 LANE Pair pair_product(Pair a, Pair b) {
     const Pair product = exact_product(a.high, b.high);
     return pair_of(product.high, fma(a.high, b.low, fma(a.low, b.high, product.low)));
 }
 
+// One rounding: within (k + 1) u^2.
 LANE Pair pair_times(Pair a, double b) {
     const Pair product = exact_product(a.high, b);
     return pair_of(product.high, fma(a.low, b, product.low));
 }
 
-// large + a b, within 2^-101. For |large| >= 2 |a b| or large = 0, where large - sum is exact (Sterbenz).
+// large + a b, for |large| >= 2 |a b| or large = 0, where large - sum is exact (Sterbenz). It rounds sums of
+// u, (2k + 1) u and (3k + 1) u of the result: within (5k + 3) u^2.
 LANE Pair plus_times(Pair large, Pair a, double b) {
     const double sum = fma(a.high, b, large.high);
     const double lost = fma(a.high, b, large.high - sum);
     return pair_of(sum, fma(a.low, b, lost + large.low));
 }
 
+// The same with one more rounding, and the product of the lows dropped: within (k^2 + 9k + 4) u^2.
 LANE Pair plus_product(Pair large, Pair a, Pair b) {
     const Pair sum = plus_times(large, a, b.high);
     return pair_of(sum.high, fma(a.high, b.low, sum.low));
 }
 
-// Within 2^-100.
+// The remainder is (2k + 2) u of a, the result's k. Its three roundings add (3k + 6) u^2, and the inverse is
+// off by (k + 2) u: within (2k^2 + 9k + 10) u^2, or 21 u^2 for k = 1.
 LANE Pair pair_quotient(Pair a, Pair b) {
     const double inverse = 1 / b.high;
     const double first = a.high * inverse;

@@ -4,7 +4,7 @@
 #include "reference/portable/exponential.h"
 
 // The exponent t = y log2(x) is held to the relative error of the logarithm, and the result to ln(2) times
-// the absolute error of t. In float, |t| < 151 where an ulp depends on the value: 2^-42.3, and 2^-46 from
+// the absolute error of t. In float, |t| < 151 where an ulp depends on the value: 2^-42.2, and 2^-46 from
 // exp2. In double, |t| < 1076: 2^-65.4, and 2^-69.
 #define POWER_NARROW_ERROR 0x1p-42
 #define POWER_WIDE_ERROR 0x1p-65
