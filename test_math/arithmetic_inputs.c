@@ -45,10 +45,10 @@ LANE uint64_t odd_inverse(Format format, uint64_t odd) {
 
 // Half lie anywhere, a quarter among the subnormals, and the rest near overflow or near 1.
 LANE int64_t result_binade(Format format, uint64_t word) {
-    const int64_t narrow = between(word >> 3, -2, 1) + ((word & 4) != 0 ? format.emax : 0);
-    const int64_t aimed =
-        (word & 2) != 0 ? between(word >> 3, etiny_of(format) - 2, emin_of(format)) : narrow;
-    return (word & 1) != 0 ? between(word >> 3, emin_of(format), format.emax) : aimed;
+    const int64_t landmark = between(word >> 3, -2, 1) + ((word & 4) != 0 ? format.emax : 0);
+    const int64_t special =
+        (word & 2) != 0 ? between(word >> 3, etiny_of(format) - 2, emin_of(format)) : landmark;
+    return (word & 1) != 0 ? between(word >> 3, emin_of(format), format.emax) : special;
 }
 
 // Gives signs and binades to the operands of a product, or with `direction` -1 of a quotient.

@@ -42,7 +42,7 @@ LANE Arguments close_bounds(Format format, Draw draw) {
     return with_ordered_bounds(format, neighbours(format, draw));
 }
 
-LANE Arguments wide_bounds(Format format, Draw draw) {
+LANE Arguments far_bounds(Format format, Draw draw) {
     return with_ordered_bounds(format, edge_reals(format, draw));
 }
 
@@ -55,18 +55,18 @@ LANE double unit_weight(Format format, Draw draw) {
     return (shape & 1) != 0 ? weight : 1 - weight;
 }
 
-LANE Arguments moderate_blends(Format format, Draw draw) {
+LANE Arguments moderate_ends(Format format, Draw draw) {
     const Arguments ends = moderate_reals(format, draw);
     return arguments_of(ends.bits[0], ends.bits[1], encode_real(format, unit_weight(format, draw)));
 }
 
-LANE Arguments wide_blends(Format format, Draw draw) {
+LANE Arguments any_ends(Format format, Draw draw) {
     const Arguments ends = any_binade(format, draw);
     return arguments_of(ends.bits[0], ends.bits[1], encode_real(format, unit_weight(format, draw)));
 }
 
 // The edges come from the shape, and most values lie between them. Half the spans are of a moderate size.
-LANE Arguments steps(Format format, Draw draw) {
+LANE Arguments between_edges(Format format, Draw draw) {
     const uint64_t shape = shape_word(draw, 3);
     const int64_t binade =
         (shape & 1) != 0 ? between(shape >> 1, -4, 8) : between(shape >> 1, emin_of(format), format.emax - 2);
@@ -88,10 +88,10 @@ REAL_FAMILY(near_halves);
 GENERAL_FAMILY(integer_range);
 GENERAL_FAMILY(neighbours);
 REAL_FAMILY(close_bounds);
-REAL_FAMILY(wide_bounds);
-REAL_FAMILY(moderate_blends);
-REAL_FAMILY(wide_blends);
-REAL_FAMILY(steps);
+REAL_FAMILY(far_bounds);
+REAL_FAMILY(moderate_ends);
+REAL_FAMILY(any_ends);
+REAL_FAMILY(between_edges);
 REAL_FAMILY(zero_and_nan);
 
 const Share whole_number_inputs[] = {{&near_halves_family, 6},
@@ -104,7 +104,7 @@ const Share whole_number_inputs[] = {{&near_halves_family, 6},
 const Share comparison_inputs[] = {{&neighbours_family, 4},   {&edge_reals_family, 1},
                                    {&any_binade_family, 1},   {&moderate_reals_family, 1},
                                    {&uniform_bits_family, 1}, {0}};
-const Share clamp_inputs[] = {{&close_bounds_family, 1}, {&wide_bounds_family, 1}, {0}};
-const Share mix_inputs[] = {{&moderate_blends_family, 7}, {&wide_blends_family, 1}, {0}};
-const Share smoothstep_inputs[] = {{&steps_family, 1}, {0}};
+const Share clamp_inputs[] = {{&close_bounds_family, 1}, {&far_bounds_family, 1}, {0}};
+const Share mix_inputs[] = {{&moderate_ends_family, 7}, {&any_ends_family, 1}, {0}};
+const Share smoothstep_inputs[] = {{&between_edges_family, 1}, {0}};
 const Share zero_and_nan_inputs[] = {{&zero_and_nan_family, 1}, {0}};

@@ -1,5 +1,5 @@
 // Inputs for exponentials, logarithms, hyperbolic functions and roots.
-#include "test_math/aim.h"
+#include "test_math/families.h"
 #include "test_math/power_inputs.h"
 #include "test_math/transcendental.h"
 
@@ -23,11 +23,9 @@ UNARY_FAMILY(switch_points,
 // argument vanishes or changes sign.
 LANE uint64_t exponent_for(Format format, Draw draw, double log_of_two) {
     const uint64_t kind = shape_word(draw, 1) >> 62;
-    const double any = any_target(format, draw);
-    const double target = kind == 0   ? edge_target(format, draw)
-                          : kind == 1 ? nearest_whole(2 * any) / 2
-                                      : any;
-    return near_value(format, draw, target * log_of_two, format.precision / 4);
+    const double any = any_goal(format, draw);
+    const double goal = kind == 0 ? edge_goal(format, draw) : kind == 1 ? nearest_whole(2 * any) / 2 : any;
+    return near_value(format, draw, goal * log_of_two, format.precision / 4);
 }
 
 UNARY_FAMILY(exp_arguments, exponent_for(format, draw, LN2.high));
@@ -67,8 +65,8 @@ UNARY_FAMILY(around_one, base_near_one(format, draw));
 LANE double round_power(Format format, Draw draw) {
     const uint64_t shape = shape_word(draw, 0);
     const double step = (shape & 2) != 0 ? 0.5 : (shape & 1) != 0 ? LOG2_E.high : LOG2_OF_TEN;
-    const double target = (shape & 4) != 0 ? any_target(format, draw) : real_between(shape, -4, 4);
-    const Truth power = short_exp2(nearest_whole(target / step) * step);
+    const double goal = (shape & 4) != 0 ? any_goal(format, draw) : real_between(shape, -4, 4);
+    const Truth power = short_exp2(nearest_whole(goal / step) * step);
     return scaled(power.high, power.exponent);
 }
 
@@ -140,7 +138,7 @@ LANE Arguments rootn_anywhere(Format format, Draw draw) {
 // x is m^n 2^(kn) or next to it, for a small m.
 LANE uint64_t perfect_power(Format format, Draw draw, double n) {
     const double log = short_log2(reduced_normal(to_real(between(shape_word(draw, 0), 1, 31))));
-    const Truth power = short_exp2(n * (log + nearest_whole(any_target(format, draw) / n - log)));
+    const Truth power = short_exp2(n * (log + nearest_whole(any_goal(format, draw) / n - log)));
     const double short_fraction = (power.high + 0x1p12) - 0x1p12;
     return near_value(format, draw, scaled(short_fraction, power.exponent), 8);
 }

@@ -1,5 +1,5 @@
 // Inputs for the error and gamma functions.
-#include "test_math/aim.h"
+#include "test_math/families.h"
 #include "test_math/transcendental.h"
 
 // Up to where erf rounds to 1.

@@ -1,5 +1,5 @@
 // Inputs for the trigonometric functions, their inverses and hypot.
-#include "test_math/aim.h"
+#include "test_math/families.h"
 #include "test_math/transcendental.h"
 
 // Around k times the unit, with k of up to `most_bits` bits.
@@ -14,7 +14,7 @@ LANE uint64_t around_multiple(Format format, Draw draw, Pair unit, int64_t most_
 UNARY_FAMILY(eighth_turns, around_multiple(format, draw, QUARTER_PI, format.precision));
 UNARY_FAMILY(first_eighth_turns, around_multiple(format, draw, QUARTER_PI, 3));
 UNARY_FAMILY(half_range_eighth_turns, around_multiple(format, draw, QUARTER_PI, 16));
-UNARY_FAMILY(quarters, around_multiple(format, draw, pair_of(0.25, 0), format.precision + 2));
+UNARY_FAMILY(quarter_multiples, around_multiple(format, draw, pair_of(0.25, 0), format.precision + 2));
 
 // Numbers that are among the nearest to a multiple of pi / 2 for their size, from the continued fractions of
 // 2^e / pi. The floats come within 2^-24 to 2^-30 of a quarter turn, the doubles within 2^-55 to 2^-61.5.
@@ -62,7 +62,7 @@ const Share half_radian_inputs[] = {FIRST_TURN_SHARES,
                                     {&switch_points_family, 1},
                                     {0}};
 const Share half_turn_inputs[] = {{&across_unit_family, 14},
-                                  {&quarters_family, 14},
+                                  {&quarter_multiples_family, 14},
                                   {&many_turns_family, 10},
                                   {&small_reals_family, 7},
                                   {&under_unit_family, 4},

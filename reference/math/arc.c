@@ -1,6 +1,6 @@
 // The inverse trigonometric functions, in radians and in half turns. Each is the angle of a point.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 
 // With |z| < 0.199, atan(z) leaves out z^20 / 21, z^28 / 29: 4 u, 2^-70.
 // Narrow: with its roundings it is within 7.1 u. Turning puts z off by 1.5 u absolute; with atan(z)'s 1.2 u
@@ -23,7 +23,8 @@ LANE Pair angle_of(Format format, Pair y, Pair x, bool behind, AngleUnit unit) {
     const Pair slope = choose(turned_twice, exactly(1), choose(turned, TAN_EIGHTH_PI, exactly(0)));
     const Pair z = over(format, plus(format, rise, rescaled(times(format, slope, run), -1)),
                         plus(format, run, times(format, slope, rise)));
-    const Pair ratio = series(format, rescaled(times(format, z, z), -1), atan_divisors, (Terms){10, 14, 3});
+    const Pair ratio =
+        series(format, rescaled(times(format, z, z), -1), atan_divisors, (SeriesLength){10, 14, 3});
     const double mirror = behind ? -1 : 1;
     const Pair rest = rescaled(times(format, z, ratio), steep ? -mirror : mirror);
     const double in_octant = turned_twice ? 0.25 : turned ? 0.125 : 0;

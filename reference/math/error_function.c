@@ -1,7 +1,7 @@
 // erf and erfc. For x >= 0, erfc(x) = e^(-x^2) P(t) / (x + 4) with t = 9/8 - 8 / (x + 4), where P is smooth
 // and lies between 0.64 and 4. Under 1/2, where 1 - erfc would cancel, erf takes its own series.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 
 // The figures for P are those that tables.py measures; they are not proved.
 // Narrow: P's roundings come to 10 u. x + 4 is off by 4 u, which F magnifies 4.6 times at most. e^(-x^2) is
@@ -50,14 +50,14 @@ typedef struct {
 // slope F' = 2 x F - 2 / sqrt(pi) makes up for that, to 2^-88.
 LANE Tail tail_at(Format format, double size, int32_t paired) {
     const Pair x = exactly(size);
-    const Growth gaussian = growth(format, times(format, times(format, x, x), rescaled(LOG2_E, -1)));
+    const Exp2Parts gaussian = exp2_parts(format, times(format, times(format, x, x), rescaled(LOG2_E, -1)));
     const Pair divisor = exact_sum(x.high, 4);
     const double t = 1.125 - 8 / divisor.high;
     const double inverse = (1.125 - t) / 8; // Exact.
     const double off = fma(divisor.low, inverse, fma(divisor.high, inverse, -1)) * divisor.high;
     Pair ratio = pair_times(smooth_part(format, t, paired), inverse);
     ratio.low = fma(off, fma(2 * x.high, ratio.high, -TWO_OVER_ROOT_PI.high), ratio.low);
-    return (Tail){times(format, gaussian.whole, ratio), gaussian.exponent};
+    return (Tail){times(format, gaussian.value, ratio), gaussian.exponent};
 }
 
 LANE double held(double size, double least, double most) {
@@ -75,7 +75,7 @@ LANE Truth erf_at(Format format, double x) {
     const Lifted a = lifted(format, x);
     const Pair size = exactly(a.size);
     const Pair ratio =
-        series(format, rescaled(times(format, size, size), -1), erf_divisors, (Terms){11, 15, 4});
+        series(format, rescaled(times(format, size, size), -1), erf_divisors, (SeriesLength){11, 15, 4});
     const Pair near_zero = times(format, times(format, size, TWO_OVER_ROOT_PI), ratio);
     return finished_odd(format, choose(a.size < 0.5, near_zero, far_out), a);
 }

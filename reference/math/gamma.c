@@ -1,6 +1,6 @@
 // tgamma, lgamma, and the sign that lgamma_r stores.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 #include "reference/subject.h"
 
 #define LOG_ROOT_TWO_PI pair_of(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55)
@@ -14,7 +14,7 @@ LANE Pair log_gamma_ten_on(Format format, double a) {
     const Pair inverse = over(format, exactly(1), z);
     const Pair correction =
         times(format, inverse,
-              series(format, times(format, inverse, inverse), stirling_divisors, (Terms){6, 12, 1}));
+              series(format, times(format, inverse, inverse), stirling_divisors, (SeriesLength){6, 12, 1}));
     const Pair power = times(format, exact_sum(a, 9.5), log_one_plus(format, exact_sum(a, 9), 0));
     return plus(format, plus(format, power, rescaled(z, -1)), plus(format, correction, LOG_ROOT_TWO_PI));
 }
@@ -37,11 +37,11 @@ LANE bool is_pole(double x) {
 LANE Truth tgamma_at(Format format, double x) {
     const Lifted a = lifted(format, x);
     const double size = at_most(a.size, 200);
-    const Growth power =
-        growth(format, times(format, log_gamma_ten_on(format, size), rescaled(LOG2_E, a.sign)));
+    const Exp2Parts power =
+        exp2_parts(format, times(format, log_gamma_ten_on(format, size), rescaled(LOG2_E, a.sign)));
     const Pair product = rising_product(format, size);
     const Pair top =
-        times(format, power.whole, choose(x < 0, times(format, product, rescaled(PI, -1)), exactly(1)));
+        times(format, power.value, choose(x < 0, times(format, product, rescaled(PI, -1)), exactly(1)));
     const Pair bottom = choose(x < 0, sine(format, quarters_of_half_turns(format, a.size), 0),
                                times(format, product, exactly(size)));
     const double edge = x < 0 ? DOUBLE_NAN : with_sign_of(DOUBLE_INFINITY, x);

@@ -1,6 +1,6 @@
 // The logarithms and the inverse hyperbolic functions.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 
 // log, log2 and log10 are binary_log and two roundings: 2^-48.8, 2^-75. The rest are log_one_plus, 2^-48.5,
 // 2^-73, of the argument itself or of a y >= 0, whose error it does not magnify. y is made of positive terms,

@@ -1,6 +1,6 @@
 // rootn, cbrt, rsqrt and hypot.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 
 // The exponent log2(x) / n is within 2^-48.8, 2^-75 and at most 149, 1074, and the result within ln(2) times
 // its absolute error: 2^-42.11, 2^-65.4. exp2_parts adds 2^-50.5, 2^-69.5: 2^-42.1, 2^-65.3 in all.
@@ -14,9 +14,10 @@ LANE Truth nth_root(Format format, double x, int64_t n) {
     const Pair inverse = pair_reciprocal(to_real(n));
     const double size = magnitude(x);
     const bool odd = (n & 1) != 0;
-    const Growth root = growth(format, times(format, binary_log(format, reduced_in(format, size)), inverse));
+    const Exp2Parts root =
+        exp2_parts(format, times(format, binary_log(format, reduced_in(format, size)), inverse));
     const double edge = n > 0 ? size : 1 / size;
-    const Pair value = choose((size > 0) & (size < DOUBLE_INFINITY), root.whole, exactly(edge));
+    const Pair value = choose((size > 0) & (size < DOUBLE_INFINITY), root.value, exactly(edge));
     const double sign = odd ? with_sign_of(1, x) : blend((n == 0) | (x < 0), DOUBLE_NAN, 1);
     return finished(format, rescaled(value, sign), root.exponent);
 }

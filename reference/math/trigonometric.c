@@ -1,6 +1,6 @@
 // The sine, cosine and tangent, of radians and of half turns.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 
 // Reducing radians leaves out 2^-58, 2^-76 of the part, and rounds at most nine sums, none of which cancels
 // later: 2^-49.5, 2^-76. Reducing half turns is exact. A tangent takes two sines of 2^-49, 2^-69, each with

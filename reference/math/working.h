@@ -57,7 +57,7 @@ LANE Pair square_root(Format format, Pair a) {
 // How many terms of a series each precision sums, and how many of the first ones double sums as pairs.
 typedef struct {
     int32_t narrow, wide, paired;
-} Terms;
+} SeriesLength;
 
 LANE double plain_series(double z, const double *divisors, int32_t count) {
     double sum = 1 / divisors[count - 1];
@@ -69,12 +69,12 @@ LANE double plain_series(double z, const double *divisors, int32_t count) {
 
 // The sum of z^k / divisors[k], where each term is under half of the one before. Where they fall fast, a
 // plain sum is good to about 2 u: the roundings of its first coefficient and of its last step.
-LANE Pair series(Format format, Pair z, const double *divisors, Terms terms) {
+LANE Pair series(Format format, Pair z, const double *divisors, SeriesLength length) {
     if (!is_wide(format)) {
-        return exactly(plain_series(z.high, divisors, terms.narrow));
+        return exactly(plain_series(z.high, divisors, length.narrow));
     }
-    Pair sum = exactly(plain_series(z.high, divisors + terms.paired, terms.wide - terms.paired));
-    UNROLLED for (int32_t k = terms.paired - 1; k >= 0; k--) {
+    Pair sum = exactly(plain_series(z.high, divisors + length.paired, length.wide - length.paired));
+    UNROLLED for (int32_t k = length.paired - 1; k >= 0; k--) {
         sum = plus_product(pair_reciprocal(divisors[k]), z, sum);
     }
     return sum;

@@ -6,24 +6,24 @@
 
 #define PI pair_of(0x1.921fb54442d18p+1, 0x1.1a62633145c07p-53)
 
-// 2^t is whole * 2^exponent, and 2^t - 1 is less_one * 2^exponent. `unit` is 2^-exponent, or 2^-200 if more.
+// 2^t is value * 2^exponent, and 2^t - 1 is less_one * 2^exponent. `one` is 2^-exponent, or 2^-200 if more.
 typedef struct {
-    Pair whole, less_one;
-    double unit;
+    Pair value, less_one;
+    double one;
     int64_t exponent;
-} Growth;
+} Exp2Parts;
 
 // For |t| < 2^12; less_one and one need t > -200. With |r| < 0.347, the narrow series leaves out r^12 /
 // 13!, 5.2 u of it, and roundings add 4.1 u: `rise`, e^r - 1, is within 9.3 u, 2^-68.5. It is at most 0.415
 // of `value` and 1.42 times `less_one`, so the first is within 2^-50.5, 2^-69.5 and the second within 2^-49,
 // 2^-68.
-LANE Growth growth(Format format, Pair t) {
+LANE Exp2Parts exp2_parts(Format format, Pair t) {
     const int64_t exponent = to_integer(t.high);
-    const double unit = power_of_two(clamp_integer(-exponent, -200, 200));
+    const double one = power_of_two(clamp_integer(-exponent, -200, 200));
     const Pair r = times(format, exact_sum(t.high - to_real(exponent), is_wide(format) ? t.low : 0), LN2);
     const Pair rise =
         times(format, r, is_wide(format) ? long_expm1_ratio(r) : exactly(exp_terms(r.high, 1, 12)));
-    return (Growth){plus(format, exactly(1), rise), plus(format, exact_sum(1, -unit), rise), unit, exponent};
+    return (Exp2Parts){plus(format, exactly(1), rise), plus(format, exact_sum(1, -one), rise), one, exponent};
 }
 
 // Within 2^-49, 2^-75, as derived beside these two.
@@ -84,7 +84,8 @@ LANE Pair sine(Format format, Quarters angle, uint64_t ahead) {
     const uint64_t quadrant = angle.whole + ahead;
     const Pair to_zero = plus(format, exactly(1), rescaled(angle.part, -with_sign_of(1, angle.part.high)));
     const Pair r = times(format, choose((quadrant & 1) != 0, to_zero, angle.part), rescaled(PI, 0.5));
-    const Pair ratio = series(format, rescaled(times(format, r, r), -1), sine_divisors, (Terms){10, 13, 5});
+    const Pair ratio =
+        series(format, rescaled(times(format, r, r), -1), sine_divisors, (SeriesLength){10, 13, 5});
     const double sign =
         r.high == 0 ? with_sign_of(1, r.high) : double_of(bits_of(1.0) | (quadrant >> 1 << 63));
     return rescaled(times(format, r, ratio), sign);

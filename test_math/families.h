@@ -44,7 +44,7 @@ LANE uint64_t evenly(Format format, Draw draw, double least, double most) {
            (fill_word(draw, 0) & (format.bits == 64 ? 0xfff : 0));
 }
 
-// The general families, for what no aim foresees.
+// The general families, for what no other foresees.
 #define GENERAL_SHARES                                         \
     {&uniform_bits_family, 2}, {&patterned_reals_family, 3}, { \
         &edge_reals_family, 2                                  \
