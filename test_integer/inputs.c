@@ -120,15 +120,15 @@ LANE Arguments saturating_dots(Format format, Draw draw) {
                         least_bits(format) + gap);
 }
 
-INTEGER_FAMILY(varied_integers);
-INTEGER_FAMILY(rotations);
-INTEGER_FAMILY(sums_at_limits);
-INTEGER_FAMILY(products_at_limits);
-INTEGER_FAMILY(ordered_bounds);
-INTEGER_FAMILY(factors_of_24_bits);
-INTEGER_FAMILY(extractions);
-INTEGER_FAMILY(insertions);
-INTEGER_FAMILY(saturating_dots);
+INTEGER_FAMILY(varied_integers_family, varied_integers);
+INTEGER_FAMILY(rotations_family, rotations);
+INTEGER_FAMILY(sums_at_limits_family, sums_at_limits);
+INTEGER_FAMILY(products_at_limits_family, products_at_limits);
+INTEGER_FAMILY(ordered_bounds_family, ordered_bounds);
+INTEGER_FAMILY(factors_of_24_bits_family, factors_of_24_bits);
+INTEGER_FAMILY(extractions_family, extractions);
+INTEGER_FAMILY(insertions_family, insertions);
+INTEGER_FAMILY(saturating_dots_family, saturating_dots);
 
 const Share rotate_inputs[] = {{&rotations_family, 1}, {&uniform_bits_family, 1}, {0}};
 const Share bit_inputs[] = {{&varied_integers_family, 3}, {&uniform_bits_family, 1}, {0}};

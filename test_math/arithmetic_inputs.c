@@ -261,23 +261,23 @@ LANE Arguments huge_quotients(Format format, Draw draw) {
     return placed(format, draw, words, between(shape_word(draw, 0), 0, format.emax - etiny_of(format)), -1);
 }
 
-REAL_FAMILY(hard_products);
-REAL_FAMILY(patterned_products);
-REAL_FAMILY(hard_quotients);
-REAL_FAMILY(patterned_quotients);
-REAL_FAMILY(fragile_quotients);
-REAL_FAMILY(extreme_divisors);
-REAL_FAMILY(hard_roots);
-REAL_FAMILY(squares);
-REAL_FAMILY(overlapping_terms);
-REAL_FAMILY(cancelling_fmas);
-REAL_FAMILY(overlapping_fmas);
-REAL_FAMILY(sticky_fmas);
-REAL_FAMILY(half_ulp_fmas);
-REAL_FAMILY(whole_quotients);
-REAL_FAMILY(tiny_multiples);
-REAL_FAMILY(modest_quotients);
-REAL_FAMILY(huge_quotients);
+REAL_FAMILY(hard_products_family, hard_products);
+REAL_FAMILY(patterned_products_family, patterned_products);
+REAL_FAMILY(hard_quotients_family, hard_quotients);
+REAL_FAMILY(patterned_quotients_family, patterned_quotients);
+REAL_FAMILY(fragile_quotients_family, fragile_quotients);
+REAL_FAMILY(extreme_divisors_family, extreme_divisors);
+REAL_FAMILY(hard_roots_family, hard_roots);
+REAL_FAMILY(squares_family, squares);
+REAL_FAMILY(overlapping_terms_family, overlapping_terms);
+REAL_FAMILY(cancelling_fmas_family, cancelling_fmas);
+REAL_FAMILY(overlapping_fmas_family, overlapping_fmas);
+REAL_FAMILY(sticky_fmas_family, sticky_fmas);
+REAL_FAMILY(half_ulp_fmas_family, half_ulp_fmas);
+REAL_FAMILY(whole_quotients_family, whole_quotients);
+REAL_FAMILY(tiny_multiples_family, tiny_multiples);
+REAL_FAMILY(modest_quotients_family, modest_quotients);
+REAL_FAMILY(huge_quotients_family, huge_quotients);
 
 // The general families, as the last quarter of a mix whose own weights come to 12.
 #define AND_GENERAL                                                                \

@@ -84,15 +84,15 @@ LANE Arguments zero_and_nan(Format format, Draw draw) {
                         0);
 }
 
-REAL_FAMILY(near_halves);
-GENERAL_FAMILY(integer_range);
-GENERAL_FAMILY(neighbours);
-REAL_FAMILY(close_bounds);
-REAL_FAMILY(far_bounds);
-REAL_FAMILY(moderate_ends);
-REAL_FAMILY(any_ends);
-REAL_FAMILY(between_edges);
-REAL_FAMILY(zero_and_nan);
+REAL_FAMILY(near_halves_family, near_halves);
+GENERAL_FAMILY(integer_range_family, integer_range);
+GENERAL_FAMILY(neighbours_family, neighbours);
+REAL_FAMILY(close_bounds_family, close_bounds);
+REAL_FAMILY(far_bounds_family, far_bounds);
+REAL_FAMILY(moderate_ends_family, moderate_ends);
+REAL_FAMILY(any_ends_family, any_ends);
+REAL_FAMILY(between_edges_family, between_edges);
+REAL_FAMILY(zero_and_nan_family, zero_and_nan);
 
 const Share whole_number_inputs[] = {{&near_halves_family, 6},
                                      {&integer_range_family, 4},

@@ -5,9 +5,9 @@
 
 #define LOG2_OF_TEN 3.321928094887362
 
-UNARY_FAMILY(small_reals, real_in_binades(format, draw, 0, -format.precision - 2, -1));
-UNARY_FAMILY(middling_reals, real_in_binades(format, draw, 0, -2, 4));
-UNARY_FAMILY(around_unit, either_sign(format, draw, base_near_one(format, draw)));
+UNARY_FAMILY(small_reals_family, real_in_binades(format, draw, 0, -format.precision - 2, -1));
+UNARY_FAMILY(middling_reals_family, real_in_binades(format, draw, 0, -2, 4));
+UNARY_FAMILY(around_unit_family, either_sign(format, draw, base_near_one(format, draw)));
 
 // Up to 6 significant bits, from 1/16 to 128, or a power of two from 2^-precision to 2^precision.
 LANE double switch_point(Format format, uint64_t word) {
@@ -16,7 +16,7 @@ LANE double switch_point(Format format, uint64_t word) {
                                  : power_of_two(between(word >> 20, -format.precision, format.precision));
 }
 
-UNARY_FAMILY(switch_points,
+UNARY_FAMILY(switch_points_family,
              either_sign(format, draw, around(format, draw, switch_point(format, shape_word(draw, 0)))));
 
 // Results anywhere, at the edges of the range, and at the multiples of 1/2 in the exponent, where a reduced
@@ -28,18 +28,18 @@ LANE uint64_t exponent_for(Format format, Draw draw, double log_of_two) {
     return near_value(format, draw, goal * log_of_two, format.precision / 4);
 }
 
-UNARY_FAMILY(exp_arguments, exponent_for(format, draw, LN2.high));
-UNARY_FAMILY(exp2_arguments, exponent_for(format, draw, 1));
-UNARY_FAMILY(exp10_arguments, exponent_for(format, draw, 1 / LOG2_OF_TEN));
+UNARY_FAMILY(exp_arguments_family, exponent_for(format, draw, LN2.high));
+UNARY_FAMILY(exp2_arguments_family, exponent_for(format, draw, 1));
+UNARY_FAMILY(exp10_arguments_family, exponent_for(format, draw, 1 / LOG2_OF_TEN));
 
 // Up to the overflow of sinh and cosh; half of them in the last stretch, where e^x has overflowed already.
-UNARY_FAMILY(hyperbolic_arguments,
+UNARY_FAMILY(hyperbolic_arguments_family,
              either_sign(format, draw,
                          evenly(format, draw, (shape_word(draw, 0) & 1) != 0 ? format.emax * LN2.high : 0,
                                 (format.emax + 2.1) * LN2.high)));
 
 // Up to where tanh and expm1 round to 1 in size.
-UNARY_FAMILY(until_saturation,
+UNARY_FAMILY(until_saturation_family,
              either_sign(format, draw, evenly(format, draw, 0, (format.precision + 3) * LN2.high)));
 
 #define NEAR_ORIGIN_SHARES                                                               \
@@ -56,10 +56,10 @@ const Share sinh_cosh_inputs[] = {
 const Share tanh_inputs[] = {
     {&hyperbolic_arguments_family, 1}, {&until_saturation_family, 6}, NEAR_ORIGIN_SHARES, {0}};
 
-UNARY_FAMILY(any_positive, base_in_binades(format, draw, etiny_of(format), format.emax));
-UNARY_FAMILY(positive_subnormal, base_in_binades(format, draw, etiny_of(format), emin_of(format)));
-UNARY_FAMILY(positive_middling, base_in_binades(format, draw, -3, 2));
-UNARY_FAMILY(around_one, base_near_one(format, draw));
+UNARY_FAMILY(any_positive_family, base_in_binades(format, draw, etiny_of(format), format.emax));
+UNARY_FAMILY(positive_subnormal_family, base_in_binades(format, draw, etiny_of(format), emin_of(format)));
+UNARY_FAMILY(positive_middling_family, base_in_binades(format, draw, -3, 2));
+UNARY_FAMILY(around_one_family, base_near_one(format, draw));
 
 // Whole powers of 2, of sqrt(2), where a reduced argument changes sides, of e and of 10; half of them near 1.
 LANE double round_power(Format format, Draw draw) {
@@ -70,8 +70,8 @@ LANE double round_power(Format format, Draw draw) {
     return scaled(power.high, power.exponent);
 }
 
-UNARY_FAMILY(round_powers, around(format, draw, round_power(format, draw)));
-UNARY_FAMILY(round_powers_less_one, around(format, draw, round_power(format, draw) - 1));
+UNARY_FAMILY(round_powers_family, around(format, draw, round_power(format, draw)));
+UNARY_FAMILY(round_powers_less_one_family, around(format, draw, round_power(format, draw) - 1));
 
 // From one step to a factor of 2 away.
 LANE uint64_t steps_from_one(Format format, Draw draw) {
@@ -79,13 +79,13 @@ LANE uint64_t steps_from_one(Format format, Draw draw) {
     return (int64_t)steps < 0 ? -steps : steps;
 }
 
-UNARY_FAMILY(above_one, one_bits(format) + steps_from_one(format, draw));
-UNARY_FAMILY(inside_unit, either_sign(format, draw, one_bits(format) - steps_from_one(format, draw)));
-UNARY_FAMILY(over_one,
+UNARY_FAMILY(above_one_family, one_bits(format) + steps_from_one(format, draw));
+UNARY_FAMILY(inside_unit_family, either_sign(format, draw, one_bits(format) - steps_from_one(format, draw)));
+UNARY_FAMILY(over_one_family,
              base_in_binades(format, draw, 0,
                              (shape_word(draw, 0) >> 63) != 0 ? format.emax : format.precision / 2 + 2));
-UNARY_FAMILY(across_unit, evenly(format, draw, -1, 1));
-UNARY_FAMILY(under_unit, real_in_binades(format, draw, 0, etiny_of(format), -1));
+UNARY_FAMILY(across_unit_family, evenly(format, draw, -1, 1));
+UNARY_FAMILY(under_unit_family, real_in_binades(format, draw, 0, etiny_of(format), -1));
 
 const Share log_inputs[] = {{&any_positive_family, 14},
                             {&positive_subnormal_family, 4},
@@ -130,8 +130,8 @@ LANE Arguments rootn_anywhere(Format format, Draw draw) {
     const Draw other = {other_chance(draw.shape), draw.fill};
     const int64_t n = (shape >> 60) == 0 ? edge_int(shape >> 8)
                                          : to_integer(whole_exponent(other, (shape >> 63) != 0 ? 4 : 31));
-    const uint64_t x =
-        (shape >> 56 & 7) == 0 ? base_near_one(format, draw) : any_positive(format, draw).bits[0];
+    const uint64_t x = (shape >> 56 & 7) == 0 ? base_near_one(format, draw)
+                                              : base_in_binades(format, draw, etiny_of(format), format.emax);
     return root_of(format, draw, x, n);
 }
 
@@ -158,10 +158,10 @@ LANE Arguments rootn_at_edges(Format format, Draw draw) {
     return root_of(format, draw, near_value(format, draw, edge, 10), n);
 }
 
-REAL_FAMILY(rootn_at_edges);
-REAL_FAMILY(rootn_anywhere);
-REAL_FAMILY(rootn_exact);
-UNARY_FAMILY(cubes, either_sign(format, draw, perfect_power(format, draw, 3)));
+REAL_FAMILY(rootn_at_edges_family, rootn_at_edges);
+REAL_FAMILY(rootn_anywhere_family, rootn_anywhere);
+REAL_FAMILY(rootn_exact_family, rootn_exact);
+UNARY_FAMILY(cubes_family, either_sign(format, draw, perfect_power(format, draw, 3)));
 
 const Share rootn_inputs[] = {{&rootn_anywhere_family, 47}, {&rootn_at_edges_family, 3},
                               {&rootn_exact_family, 8},     {&edge_real_and_int_family, 4},

@@ -4,12 +4,12 @@
 #include "common/inputs/family.h"
 #include "test_math/portable/power_inputs.h"
 
-// Defines name_family for one argument, whose pattern is an expression in `format` and `draw`.
-#define UNARY_FAMILY(name, ...)                     \
-    LANE Arguments name(Format format, Draw draw) { \
-        return arguments_of(__VA_ARGS__, 0, 0);     \
-    }                                               \
-    REAL_FAMILY(name)
+// Defines the Family `name` of one argument, whose pattern is an expression in `format` and `draw`.
+#define UNARY_FAMILY(name, ...)                            \
+    LANE Arguments name##_lane(Format format, Draw draw) { \
+        return arguments_of(__VA_ARGS__, 0, 0);            \
+    }                                                      \
+    REAL_FAMILY(name, name##_lane)
 
 // One of an array's elements, by the low 16 bits of the word.
 #define ONE_OF(array, word) (array)[between(word, 0, (int64_t)(sizeof(array) / sizeof *(array)) - 1)]

@@ -90,14 +90,14 @@ LANE Arguments ldexp_huge_steps(Format format, Draw draw) {
                         (shape >> 63) != 0 ? first : sum - first);
 }
 
-REAL_FAMILY(ldexp_anywhere);
-REAL_FAMILY(ldexp_to_subnormal);
-REAL_FAMILY(ldexp_from_subnormal);
-REAL_FAMILY(ldexp_near_overflow);
-REAL_FAMILY(ldexp_ties);
-REAL_FAMILY(ldexp_wrapping);
-REAL_FAMILY(ldexp_two_steps);
-REAL_FAMILY(ldexp_huge_steps);
+REAL_FAMILY(ldexp_anywhere_family, ldexp_anywhere);
+REAL_FAMILY(ldexp_to_subnormal_family, ldexp_to_subnormal);
+REAL_FAMILY(ldexp_from_subnormal_family, ldexp_from_subnormal);
+REAL_FAMILY(ldexp_near_overflow_family, ldexp_near_overflow);
+REAL_FAMILY(ldexp_ties_family, ldexp_ties);
+REAL_FAMILY(ldexp_wrapping_family, ldexp_wrapping);
+REAL_FAMILY(ldexp_two_steps_family, ldexp_two_steps);
+REAL_FAMILY(ldexp_huge_steps_family, ldexp_huge_steps);
 
 const Share ldexp_inputs[] = {
     {&ldexp_anywhere_family, 22},     {&ldexp_to_subnormal_family, 12}, {&ldexp_from_subnormal_family, 7},

@@ -2,26 +2,26 @@
 
 #include "test_math/portable/power_inputs.h"
 
-REAL_FAMILY(power_any_base);
-REAL_FAMILY(power_small_base);
-REAL_FAMILY(power_near_one);
-REAL_FAMILY(power_subnormal_base);
-REAL_FAMILY(power_patterned_base);
-REAL_FAMILY(power_at_edges);
-REAL_FAMILY(power_subnormal_result);
-REAL_FAMILY(power_small_result);
-REAL_FAMILY(power_simple_exponent);
-REAL_FAMILY(power_whole_exponent);
-REAL_FAMILY(power_negative_base);
-REAL_FAMILY(power_nearly_whole);
-REAL_FAMILY(power_exact);
-REAL_FAMILY(pown_any_n);
-REAL_FAMILY(pown_small_n);
-REAL_FAMILY(pown_small_base);
-REAL_FAMILY(pown_near_one);
-REAL_FAMILY(pown_edge_n);
-REAL_FAMILY(pown_exact);
-REAL_FAMILY(edge_real_and_int);
+REAL_FAMILY(power_any_base_family, power_any_base);
+REAL_FAMILY(power_small_base_family, power_small_base);
+REAL_FAMILY(power_near_one_family, power_near_one);
+REAL_FAMILY(power_subnormal_base_family, power_subnormal_base);
+REAL_FAMILY(power_patterned_base_family, power_patterned_base);
+REAL_FAMILY(power_at_edges_family, power_at_edges);
+REAL_FAMILY(power_subnormal_result_family, power_subnormal_result);
+REAL_FAMILY(power_small_result_family, power_small_result);
+REAL_FAMILY(power_simple_exponent_family, power_simple_exponent);
+REAL_FAMILY(power_whole_exponent_family, power_whole_exponent);
+REAL_FAMILY(power_negative_base_family, power_negative_base);
+REAL_FAMILY(power_nearly_whole_family, power_nearly_whole);
+REAL_FAMILY(power_exact_family, power_exact);
+REAL_FAMILY(pown_any_n_family, pown_any_n);
+REAL_FAMILY(pown_small_n_family, pown_small_n);
+REAL_FAMILY(pown_small_base_family, pown_small_base);
+REAL_FAMILY(pown_near_one_family, pown_near_one);
+REAL_FAMILY(pown_edge_n_family, pown_edge_n);
+REAL_FAMILY(pown_exact_family, pown_exact);
+REAL_FAMILY(edge_real_and_int_family, edge_real_and_int);
 
 #define POSITIVE_BASE_SHARES                                                                               \
     {&power_any_base_family, 8}, {&power_small_base_family, 10}, {&power_near_one_family, 8},              \

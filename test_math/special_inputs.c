@@ -3,10 +3,11 @@
 #include "test_math/transcendental.h"
 
 // Up to where erf rounds to 1.
-UNARY_FAMILY(erf_body, either_sign(format, draw, evenly(format, draw, 0, by_format(format, 2.7, 4, 6))));
+UNARY_FAMILY(erf_body_family,
+             either_sign(format, draw, evenly(format, draw, 0, by_format(format, 2.7, 4, 6))));
 
 // Up to where erfc rounds to 0; a quarter of them where it is subnormal.
-UNARY_FAMILY(erfc_tail,
+UNARY_FAMILY(erfc_tail_family,
              evenly(format, draw, (shape_word(draw, 0) & 3) == 0 ? by_format(format, 2.8, 9.15, 26.5) : 1,
                     by_format(format, 4, 10.1, 27.3)));
 
@@ -29,13 +30,14 @@ LANE double gamma_overflow(Format format) {
     return by_format(format, 9.225534886938153, 35.04009841994004, 171.6243769563027);
 }
 
-UNARY_FAMILY(gamma_range, evenly(format, draw, gamma_floor(format), gamma_overflow(format)));
+UNARY_FAMILY(gamma_range_family, evenly(format, draw, gamma_floor(format), gamma_overflow(format)));
 
 // The poles, the factorials, and the halves between them.
-UNARY_FAMILY(gamma_halves, around(format, draw,
-                                  nearest_whole(2 * real_between(shape_word(draw, 0), gamma_floor(format),
-                                                                 gamma_overflow(format))) /
-                                      2));
+UNARY_FAMILY(gamma_halves_family,
+             around(format, draw,
+                    nearest_whole(2 * real_between(shape_word(draw, 0), gamma_floor(format),
+                                                   gamma_overflow(format))) /
+                        2));
 
 // Overflow at the top and on both sides of 0, and the subnormal results.
 LANE uint64_t gamma_edge(Format format, Draw draw) {
@@ -46,7 +48,7 @@ LANE uint64_t gamma_edge(Format format, Draw draw) {
                             : evenly(format, draw, gamma_floor(format), 2 - gamma_overflow(format));
 }
 
-UNARY_FAMILY(gamma_edges, gamma_edge(format, draw));
+UNARY_FAMILY(gamma_edges_family, gamma_edge(format, draw));
 
 // The zeros of lgamma, and its minimum.
 static const double lgamma_landmarks[] = {1,
@@ -68,7 +70,7 @@ LANE double lgamma_landmark(Format format, uint64_t word) {
                              : landmark;
 }
 
-UNARY_FAMILY(lgamma_edges, around(format, draw, lgamma_landmark(format, shape_word(draw, 0))));
+UNARY_FAMILY(lgamma_edges_family, around(format, draw, lgamma_landmark(format, shape_word(draw, 0))));
 
 const Share tgamma_inputs[] = {{&gamma_range_family, 20},
                                {&gamma_halves_family, 10},

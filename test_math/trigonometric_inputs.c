@@ -11,10 +11,10 @@ LANE uint64_t around_multiple(Format format, Draw draw, Pair unit, int64_t most_
 #define QUARTER_PI pair_of(0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55)
 
 // Zeros and poles, and the points between them where a reduced argument changes sides.
-UNARY_FAMILY(eighth_turns, around_multiple(format, draw, QUARTER_PI, format.precision));
-UNARY_FAMILY(first_eighth_turns, around_multiple(format, draw, QUARTER_PI, 3));
-UNARY_FAMILY(half_range_eighth_turns, around_multiple(format, draw, QUARTER_PI, 16));
-UNARY_FAMILY(quarter_multiples, around_multiple(format, draw, pair_of(0.25, 0), format.precision + 2));
+UNARY_FAMILY(eighth_turns_family, around_multiple(format, draw, QUARTER_PI, format.precision));
+UNARY_FAMILY(first_eighth_turns_family, around_multiple(format, draw, QUARTER_PI, 3));
+UNARY_FAMILY(half_range_eighth_turns_family, around_multiple(format, draw, QUARTER_PI, 16));
+UNARY_FAMILY(quarter_multiples_family, around_multiple(format, draw, pair_of(0.25, 0), format.precision + 2));
 
 // Numbers that are among the nearest to a multiple of pi / 2 for their size, from the continued fractions of
 // 2^e / pi. The floats come within 2^-24 to 2^-30 of a quarter turn, the doubles within 2^-55 to 2^-61.5.
@@ -34,13 +34,13 @@ LANE double hardest_to_reduce(Format format, uint64_t word) {
     return hard * power_of_two(clamp_integer(between(word >> 16, -4, 8), 0, 8));
 }
 
-UNARY_FAMILY(hard_reductions,
+UNARY_FAMILY(hard_reductions_family,
              either_sign(format, draw,
                          near_value(format, draw, hardest_to_reduce(format, fill_word(draw, 0)), 0)));
-UNARY_FAMILY(one_turn, evenly(format, draw, -M_PI, M_PI));
-UNARY_FAMILY(many_turns, real_in_binades(format, draw, 0, 1, format.precision + 1));
-UNARY_FAMILY(half_range_turns, real_in_binades(format, draw, 0, 1, 15));
-UNARY_FAMILY(huge_reals, real_in_binades(format, draw, 0, format.precision, format.emax));
+UNARY_FAMILY(one_turn_family, evenly(format, draw, -M_PI, M_PI));
+UNARY_FAMILY(many_turns_family, real_in_binades(format, draw, 0, 1, format.precision + 1));
+UNARY_FAMILY(half_range_turns_family, real_in_binades(format, draw, 0, 1, 15));
+UNARY_FAMILY(huge_reals_family, real_in_binades(format, draw, 0, format.precision, format.emax));
 
 #define FIRST_TURN_SHARES                                                                \
     {&one_turn_family, 12}, {&first_eighth_turns_family, 6}, {&small_reals_family, 6}, { \
@@ -91,7 +91,7 @@ static const double slopes[] = {0.198912367379658,
                                 3.732050807568877,
                                 5.027339492125848};
 
-UNARY_FAMILY(telling_slopes,
+UNARY_FAMILY(telling_slopes_family,
              either_sign(format, draw, around(format, draw, ONE_OF(slopes, shape_word(draw, 0)))));
 
 const Share atan_inputs[] = {{&middling_reals_family, 18},
@@ -147,11 +147,11 @@ LANE Arguments legs_at_telling_slope(Format format, Draw draw) {
     return arguments_of(either_sign(format, draw, around(format, draw, y)), x, 0);
 }
 
-REAL_FAMILY(like_legs);
-REAL_FAMILY(unlike_legs);
-REAL_FAMILY(extreme_legs);
-REAL_FAMILY(vanishing_slope);
-REAL_FAMILY(legs_at_telling_slope);
+REAL_FAMILY(like_legs_family, like_legs);
+REAL_FAMILY(unlike_legs_family, unlike_legs);
+REAL_FAMILY(extreme_legs_family, extreme_legs);
+REAL_FAMILY(vanishing_slope_family, vanishing_slope);
+REAL_FAMILY(legs_at_telling_slope_family, legs_at_telling_slope);
 
 const Share two_legs_inputs[] = {{&like_legs_family, 16},
                                  {&unlike_legs_family, 12},

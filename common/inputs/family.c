@@ -2,11 +2,11 @@
 
 #include "common/inputs/portable/general.h"
 
-INTEGER_FAMILY(uniform_bits);
-GENERAL_FAMILY(any_binade);
-GENERAL_FAMILY(moderate_reals);
-GENERAL_FAMILY(patterned_reals);
-GENERAL_FAMILY(edge_reals);
+INTEGER_FAMILY(uniform_bits_family, uniform_bits);
+GENERAL_FAMILY(any_binade_family, any_binade);
+GENERAL_FAMILY(moderate_reals_family, moderate_reals);
+GENERAL_FAMILY(patterned_reals_family, patterned_reals);
+GENERAL_FAMILY(edge_reals_family, edge_reals);
 
 const Share general_real_inputs[] = {{&uniform_bits_family, 1},   {&any_binade_family, 1},
                                      {&moderate_reals_family, 1}, {&patterned_reals_family, 1},

@@ -27,7 +27,7 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
     block->pace[lane] = 1;
 }
 
-#define FAMILY_OF(name, with_format, with_arity)                                                         \
+#define FAMILY_OF(family, name, with_format, with_arity)                                                 \
     LANE void name##_row(Format format, size_t arity, Draw draw, ArgumentBlock *restrict block,          \
                          size_t first_lane) {                                                            \
         for (size_t i = 0; i < DRAW_ROW_LANES; i++, draw = draw_after(draw, 1)) {                        \
@@ -44,7 +44,7 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
                                        ArgumentBlock *restrict block, size_t first_row) {                \
         with_format(format, name##_loop, arity, draws, block, first_row)                                 \
     }                                                                                                    \
-    const Family name##_family = {#name, name##_rows}
+    const Family family = {#name, name##_rows}
 
 #define WITH_MOST_ARITY(body, format, arity, ...) ((void)(arity), body(format, MAX_ARGUMENTS, __VA_ARGS__))
 #define WITH_CONSTANT_ARITY(body, format, arity, ...) \
@@ -52,11 +52,11 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
      : (arity) == 2 ? body(format, 2, __VA_ARGS__)    \
                     : body(format, 3, __VA_ARGS__))
 
-// Each defines `const Family name_family` from the LANE function `name`. The last is for a family that serves
+// Each defines `const Family family` from the LANE function `name`. The last is for a family that serves
 // functions of any arity, and makes no more arguments than they take.
-#define REAL_FAMILY(name) FAMILY_OF(name, WITH_CONSTANT_FORMAT, WITH_MOST_ARITY)
-#define INTEGER_FAMILY(name) FAMILY_OF(name, WITH_ANY_FORMAT, WITH_MOST_ARITY)
-#define GENERAL_FAMILY(name) FAMILY_OF(name, WITH_CONSTANT_FORMAT, WITH_CONSTANT_ARITY)
+#define REAL_FAMILY(family, name) FAMILY_OF(family, name, WITH_CONSTANT_FORMAT, WITH_MOST_ARITY)
+#define INTEGER_FAMILY(family, name) FAMILY_OF(family, name, WITH_ANY_FORMAT, WITH_MOST_ARITY)
+#define GENERAL_FAMILY(family, name) FAMILY_OF(family, name, WITH_CONSTANT_FORMAT, WITH_CONSTANT_ARITY)
 
 extern const Family uniform_bits_family, any_binade_family, moderate_reals_family, patterned_reals_family,
     edge_reals_family;
