@@ -1,4 +1,5 @@
 // The arithmetic operators, and the functions that round an operation of IEEE 754.
+// Definitions: reference/math/{arithmetic,selection}.c. Inputs: arithmetic_inputs.c.
 #include "reference/math/exact.h"
 #include "test_math/exact_inputs.h"
 #include "test_math/suite.h"

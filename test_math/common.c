@@ -1,4 +1,5 @@
 // OpenCL C, Common Functions.
+// Definitions: reference/math/{common,selection}.c. Inputs: exact_inputs.c.
 #include "reference/math/exact.h"
 #include "test_math/exact_inputs.h"
 #include "test_math/suite.h"

@@ -1,4 +1,5 @@
 // Exponentials, logarithms, hyperbolic functions and roots.
+// Definitions: reference/math/{exponential,logarithm,roots}.c. Inputs: {exponential,trigonometric}_inputs.c.
 #include "test_math/transcendental.h"
 
 #define EXP_RELAXED .relaxed = {exp_relaxed, "3 + floor(|2x|) ulp, embedded 1 more"}

@@ -1,4 +1,5 @@
 // The power family and ldexp.
+// Definitions: reference/math/{power,ldexp}.c. Inputs: {power,ldexp}_inputs.c.
 #include "reference/math/power.h"
 #include "test_math/power_inputs.h"
 #include "test_math/suite.h"

@@ -1,4 +1,5 @@
 // The relational functions that test reals, and the operator `!`.
+// Definitions: reference/math/relational.c. Inputs: exact_inputs.c.
 #include "reference/math/exact.h"
 #include "test_math/exact_inputs.h"
 #include "test_math/suite.h"

@@ -1,4 +1,5 @@
 // The functions with exact results: rounding to an integer, parts of a number, remainders and choices.
+// Definitions: reference/math/{rounding,remainder,selection}.c. Inputs: {exact,arithmetic}_inputs.c.
 #include "reference/math/exact.h"
 #include "test_math/exact_inputs.h"
 #include "test_math/suite.h"

@@ -1,4 +1,5 @@
 // The error and gamma functions.
+// Definitions: reference/math/{error_function,gamma}.c. Inputs: special_inputs.c.
 #include "test_math/transcendental.h"
 
 const Function special_functions[] = {

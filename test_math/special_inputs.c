@@ -50,18 +50,11 @@ LANE uint64_t gamma_edge(Format format, Draw draw) {
 
 UNARY_FAMILY(gamma_edges_family, gamma_edge(format, draw));
 
+// clang-format off
 // The zeros of lgamma, and its minimum.
-static const double lgamma_landmarks[] = {1,
-                                          2,
-                                          1,
-                                          2,
-                                          1.4616321449683622,
-                                          -2.4570247382208006,
-                                          -2.7476826467274127,
-                                          -3.14358088834998,
-                                          -3.955294284858598,
-                                          -4.039361839740537,
-                                          -4.991544640560048};
+static const double lgamma_landmarks[] = {1, 2, 1, 2, 1.4616321449683622, -2.4570247382208006,
+    -2.7476826467274127, -3.14358088834998, -3.955294284858598, -4.039361839740537, -4.991544640560048};
+// clang-format on
 
 // Or its overflow.
 LANE double lgamma_landmark(Format format, uint64_t word) {

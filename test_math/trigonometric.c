@@ -1,4 +1,5 @@
 // The trigonometric functions and their inverses.
+// Definitions: reference/math/{trigonometric,arc}.c. Inputs: trigonometric_inputs.c.
 #include "test_math/transcendental.h"
 
 #define RADIAN_RELAXED .relaxed = {sin_cos_relaxed, "2^-11 absolute on [-pi, pi]"}

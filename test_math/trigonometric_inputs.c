@@ -72,24 +72,13 @@ const Share half_turn_inputs[] = {{&across_unit_family, 14},
                                   GENERAL_SHARES,
                                   {0}};
 
+// clang-format off
 // Where libraries change the way they reduce a slope: the tangents of multiples of pi / 16 and pi / 12, and
 // the steps of fdlibm.
-static const double slopes[] = {0.198912367379658,
-                                0.2679491924311227,
-                                0.41421356237309503,
-                                0.4375,
-                                0.5773502691896257,
-                                0.6681786379192989,
-                                0.6875,
-                                1,
-                                1,
-                                1.1875,
-                                1.496605762665489,
-                                1.7320508075688772,
-                                2.414213562373095,
-                                2.4375,
-                                3.732050807568877,
-                                5.027339492125848};
+static const double slopes[] = {0.198912367379658, 0.2679491924311227, 0.41421356237309503, 0.4375,
+    0.5773502691896257, 0.6681786379192989, 0.6875, 1, 1, 1.1875, 1.496605762665489, 1.7320508075688772,
+    2.414213562373095, 2.4375, 3.732050807568877, 5.027339492125848};
+// clang-format on
 
 UNARY_FAMILY(telling_slopes_family,
              either_sign(format, draw, around(format, draw, ONE_OF(slopes, shape_word(draw, 0)))));

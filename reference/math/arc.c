@@ -5,8 +5,9 @@
 // With |z| < 0.199, atan(z) leaves out z^20 / 21, z^28 / 29: 4 u, 2^-70.
 // Narrow: with its roundings it is within 7.1 u. Turning puts z off by 1.5 u absolute; with atan(z)'s 1.2 u
 // and the turn's 0.8 u, that is 18 u of an angle over 0.196. other_leg has 2.5 u, which the angle does not
-// magnify, and the last steps 3 u: 2^-48.4 in all. Wide: the plain terms, from z^6 / 7 on, are 2^-16.8 and
-// good to 2 u, and atan(z) is no more than the angle: 2^-68.2.
+// magnify, and the last steps 3 u: 2^-48.4 in all.
+// Wide: the plain terms, from z^6 / 7 on, are 2^-16.8 and good to 2 u, and atan(z) is no more than the angle:
+// 2^-68.2.
 #define ERRORS WITHIN(0x1p-47, 0x1p-67)
 
 #define ONE_OVER_PI pair_of(0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56)

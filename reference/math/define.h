@@ -4,8 +4,7 @@
 
 #include "reference/math/transcendental.h"
 
-// For the expressions that the macros take: x, y and z are the arguments as reals, and n the second as an
-// int.
+// For the expressions that the macros take: the arguments as reals x, y and z, the second as an int n.
 #define NAME_ARGUMENTS(format, in)                                                                           \
     __attribute__((unused)) const double x = real_argument(format, in, 0), y = real_argument(format, in, 1), \
                                          z = real_argument(format, in, 2);                                   \
@@ -63,8 +62,7 @@ PRESCRIBED_WHERE(at_either_zero_or_infinity, is_zero_or_infinite(x) || is_zero_o
     WITH_SCREEN(name, name##_reference, name##_screen, ONE_REAL, POWERS_OF_TWO(prescribed))
 #define POWERS_OF_TWO(prescribed) .prescription = (prescribed), .prescribes_only_powers_of_two = true
 
-// For an integer result, which is exact. The roles of the result and the arguments, and any other fields,
-// come last.
+// For an exact integer result. The roles of the result and the arguments, and any other fields, come last.
 #define WHOLE_DEFINITION(name, reference, value, ...)                 \
     OF_ARGUMENTS(LANE uint64_t, name##_lane, (uint64_t)(value))       \
     INTEGER_SCREEN(name##_screen, name##_lane, WITH_CONSTANT_FORMAT); \

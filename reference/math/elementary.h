@@ -13,10 +13,10 @@ typedef struct {
     int64_t exponent;
 } Exp2Parts;
 
-// For |t| < 2^12; less_one and one need t > -200. With |r| < 0.347, the narrow series leaves out r^12 /
-// 13!, 5.2 u of it, and roundings add 4.1 u: `rise`, e^r - 1, is within 9.3 u, 2^-68.5. It is at most 0.415
-// of `value` and 1.42 times `less_one`, so the first is within 2^-50.5, 2^-69.5 and the second within 2^-49,
-// 2^-68.
+// For |t| < 2^12; less_one and one need t > -200. With |r| < 0.347, the narrow series leaves out r^12 / 13!,
+// 5.2 u of it, and roundings add 4.1 u: `rise`, e^r - 1, is within 9.3 u, 2^-68.5. It is at most 0.415 of
+// `value` and 1.42 times `less_one`, so the first is within 2^-50.5, 2^-69.5 and the second within
+// 2^-49, 2^-68.
 LANE Exp2Parts exp2_parts(Format format, Pair t) {
     const int64_t exponent = to_integer(t.high);
     const double one = power_of_two(clamp_integer(-exponent, -200, 200));
@@ -77,9 +77,10 @@ LANE Quarters quarters_of_half_turns(Format format, double x) {
 }
 
 // The sine of the angle plus `ahead` quarter turns, with +0 for every zero. One series serves up to pi / 2,
-// where sin(r) / r is over 0.63, and the sine magnifies no error of r. Narrow: r has 3 u, the term left out,
-// r^20 / 21!, 2.3 u, the sum 3 u and the product u: within 2^-49. Wide: r^26 / 27! is 2^-75.5, and the plain
-// terms, from r^10 / 11! on, are 2^-18.1 and good to 3 u: within 2^-69.
+// where sin(r) / r is over 0.63, and the sine magnifies no error of r.
+// Narrow: r has 3 u, the term left out, r^20 / 21!, 2.3 u, the sum 3 u and the product u: within 2^-49.
+// Wide: r^26 / 27! is 2^-75.5, and the plain terms, from r^10 / 11! on, are 2^-18.1 and good to 3 u: within
+// 2^-69.
 LANE Pair sine(Format format, Quarters angle, uint64_t ahead) {
     const uint64_t quadrant = angle.whole + ahead;
     const Pair to_zero = plus(format, exactly(1), rescaled(angle.part, -with_sign_of(1, angle.part.high)));

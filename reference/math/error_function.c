@@ -5,10 +5,11 @@
 
 // The figures for P are those that tables.py measures; they are not proved.
 // Narrow: P's roundings come to 10 u. x + 4 is off by 4 u, which F magnifies 4.6 times at most. e^(-x^2) is
-// within 2^-50.5, and its exponent, up to 151 and within 2 u, adds 2^-45.3: 2^-44.9 in all. Wide: P is within
-// 2^-70.2, its plain terms are 2^-15.8 and good to 4 u, and e^(-x^2) is within 2^-69.5: 2^-66.4. 1 - erfc
-// from 1/2 up and 2 - erfc magnify nothing. erf's series leaves out 2^-51.6, 2^-75, and its roundings add 4.3
-// u, or 2 u of the 2^-15.6 from x^8 / 216 on: 2^-50, 2^-67.5.
+// within 2^-50.5, and its exponent, up to 151 and within 2 u, adds 2^-45.3: 2^-44.9 in all.
+// Wide: P is within 2^-70.2, its plain terms are 2^-15.8 and good to 4 u, and e^(-x^2) is within 2^-69.5:
+// 2^-66.4.
+// 1 - erfc from 1/2 up and 2 - erfc magnify nothing. erf's series leaves out 2^-51.6, 2^-75, and its
+// roundings add 4.3 u, or 2 u of the 2^-15.6 from x^8 / 216 on: 2^-50, 2^-67.5.
 #define ERRORS WITHIN(0x1p-42, 0x1p-65)
 
 // erfc(10) is under 2^-148, and erfc(28) under 2^-1136.
@@ -28,7 +29,8 @@ LANE double plain_terms(double t, int32_t first) {
     return fma(odd, t, even);
 }
 
-// No partial sum reaches 5, so a coefficient raised by 16 outweighs the product, and lowering is exact.
+// No partial sum reaches 5, so a coefficient raised by 16 outweighs the product, and lowering is exact. Each
+// step is within 2^-97 absolute.
 LANE Pair smooth_part(Format format, double t, int32_t paired) {
     Pair sum = exactly(plain_terms(t, paired));
     UNROLLED for (int32_t k = paired - 1; k >= 0; k--) {

@@ -5,10 +5,10 @@
 
 #define LOG_ROOT_TWO_PI pair_of(0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55)
 
-// log(gamma(a + 10)) by Stirling's series, which is off by less than the first term left out: at 10, 2^-50.5,
-// 2^-71.9. The plain terms of double are 2^-18.5 and good to 3 u, so the series is within 2^-50, 2^-69
-// absolute. The rest is within 2^-48, 2^-74 of `power`: its logarithm's 2^-48.5, 2^-75, and for half and
-// float 8 u of roundings.
+// log(gamma(a + 10)) by Stirling's series, which is off by less than the first term left out, here
+// 2^-50.5, 2^-71.9. The plain terms of double are 2^-18.5 and good to 3 u, so the series is within
+// 2^-50, 2^-69 absolute. The rest is within 2^-48, 2^-74 of `power`: its logarithm's 2^-48.5, 2^-75, and for
+// half and float 8 u of roundings.
 LANE Pair log_gamma_ten_on(Format format, double a) {
     const Pair z = exact_sum(a, 10);
     const Pair inverse = over(format, exactly(1), z);
@@ -56,7 +56,7 @@ LANE Truth tgamma_at(Format format, double x) {
 UNARY(tgamma_definition, mpfr_gamma, tgamma_at(format, x), WITHIN(0x1p-39, 0x1p-63), at_zero_or_infinity);
 
 // The same formulas as a difference of two logarithms. The first is 12.8 or more, and the power in it at most
-// 1.71 times that: it is within 2^-47.2, 2^-72. The second is within 2^-48.5, 2^-75 of itself, plus the
+// 1.71 times that: it is within 2^-47.2, 2^-71.9. The second is within 2^-48.5, 2^-75 of itself, plus the
 // divisor's 2^-47.7, 2^-69 as an absolute error. Where they cancel, that comes to 2^-46, 2^-71 of the first,
 // so to 2^-36, 2^-59 of a difference that keeps 2^-10, 2^-12 of it. Elsewhere, which is beside a zero, and
 // near overflow, this gives NaN. From 2^80 up the second logarithm is under 2^-76 of the first, and can be
@@ -87,11 +87,13 @@ static int lgamma_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t 
     return mpfr_lgamma(result, &sign, in->x, rounding);
 }
 
-// What lgamma_clear_of_zeros leaves. From 2^1010 up, lgamma is x (log(x) - 1) to within 2^-1000: 2^-48,
-// 2^-74. Beside a zero of the table, d is exact and the series within 2^-43, 2^-61.1. For double, the higher
-// terms are 2^-6.1 of the sum and good to 1.1 u, the rounding of the first of them: 2^-58.7 in all. `value`
-// is at most half of slope d, and cancels against it only where d is a few ulps and those errors vanish. The
-// other zeros lie so near poles that MPFR can take the few inputs beside them.
+// What lgamma_clear_of_zeros leaves. From 2^1010 up, lgamma is x (log(x) - 1) to within 2^-1000:
+// 2^-48, 2^-74.
+// Beside a zero of the table, d is exact and the series, as tables.py measures it, within 2^-43, 2^-61.1. For
+// double, the higher terms are 2^-6.1 of the sum and good to 1.1 u, the rounding of the first of them:
+// 2^-58.7 in all. `value` is at most half of slope d, and cancels against it only where d is a few ulps and
+// those errors vanish.
+// The other zeros lie so near poles that MPFR can take the few inputs beside them.
 VECTORISED static Truth lgamma_elsewhere(Format format, double x) {
     if (!(x < 0x1p1010)) {
         const Pair factor = plus(format, natural_log(format, reduced_normal(x), 0), exactly(-1));

@@ -2,9 +2,9 @@
 #include "reference/math/define.h"
 #include "reference/math/elementary.h"
 
-// log, log2 and log10 are binary_log and two roundings: 2^-48.8, 2^-75. The rest are log_one_plus, 2^-48.5,
-// 2^-73, of the argument itself or of a y >= 0, whose error it does not magnify. y is made of positive terms,
-// and has 4.5 u at most, in asinh. In all 2^-48.2, 2^-73.
+// log, log2 and log10 are binary_log and two roundings: 2^-48.8, 2^-75. The rest are log_one_plus,
+// 2^-48.5, 2^-73, of the argument itself or of a y >= 0, whose error it does not magnify. y is made of
+// positive terms, and has 4.5 u at most, in asinh. In all 2^-48.2, 2^-73.
 #define ERRORS WITHIN(0x1p-47, 0x1p-72)
 
 #define LOG10_TWO pair_of(0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59)

@@ -1,6 +1,6 @@
-// Arithmetic in a screen's working precision, so that each formula is written once: plain double for half and
-// float, double-double for double. In the first, `low` is never read. A comment that gives two bounds gives
-// them in that order; reference/portable/pair.h defines u and k.
+// Arithmetic in a screen's working precision, so that each formula is written once: narrow, or plain double,
+// for half and float, and wide, or double-double, for double. In the first, `low` is never read. A comment
+// that gives two bounds gives them in that order; reference/portable/pair.h defines u and k.
 #pragma once
 
 #include "reference/portable/exponential.h"

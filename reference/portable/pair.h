@@ -1,7 +1,8 @@
 // Double-double arithmetic: a value is high + low, about 104 bits. Bounds here and in every screen are
 // relative unless they say otherwise, bar underflow, and count roundings to first order in u = 2^-53, the
-// most that one adds. Results are not normalised, so the bounds depend on k, where each operand's low is at
-// most k u of its high. Up to k = 32 all are under 2^-94, which the transcendental screens count as nothing.
+// most that one adds.
+// Results are not normalised, so the bounds depend on k, where each operand's low is at most k u of its high.
+// Up to k = 32 all are under 2^-94, which the transcendental screens count as nothing.
 #pragma once
 
 #include "reference/portable/lane.h"
@@ -34,8 +35,8 @@ LANE Pair exact_product(double a, double b) {
     return pair_of(product, fma(a, b, -product));
 }
 
-// Drops the product of the lows, k^2 u^2, and rounds sums of (k + 1) u and (2k + 1) u: within (k^2 + 3k + 2)
-// u^2. The result's k is 2k + 1.
+// Drops the product of the lows, k^2 u^2, and rounds sums of (k + 1) u and (2k + 1) u: within
+// (k^2 + 3k + 2) u^2. The result's k is 2k + 1.
 LANE Pair pair_product(Pair a, Pair b) {
     const Pair product = exact_product(a.high, b.high);
     return pair_of(product.high, fma(a.high, b.low, fma(a.low, b.high, product.low)));
