@@ -75,7 +75,7 @@ static inline bool is_zero_or_infinite(double value) {
     return value == 0 || isinf(value);
 }
 
-// For aim_of.
+// For expected_of.
 static inline uint64_t free_bits_of(const Definition *definition, Format format) {
     return !definition->prescription || definition->prescribes_only_powers_of_two
                ? smallest_normal_bits(format) - 1

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "reference/portable/aim.h"
+#include "reference/portable/expected.h"
 
 // Every vector width divides a row. A block of rows fits the first-level cache.
 enum { ROW_LANES = 48, BLOCK_ROWS = 16, BLOCK_LANES = ROW_LANES * BLOCK_ROWS };

@@ -25,9 +25,9 @@ bool is_excused(const Subject *subject, Arguments in, Truth truth, uint64_t near
 }
 
 LANE void measure_freely(Format format, Truth truth, double slack, uint64_t got, double *error) {
-    const Aim aim = aim_of(format, truth, slack, all_bits(format));
-    const bool has_finer_ulp = (aim.nearest & (smallest_normal_bits(format) - 1)) == 0;
-    const double plain = plain_error(format, aim, got);
+    const Expected expected = expected_of(format, truth, slack, all_bits(format));
+    const bool has_finer_ulp = (expected.nearest & (smallest_normal_bits(format) - 1)) == 0;
+    const double plain = plain_error(format, expected, got);
     *error = has_finer_ulp ? 2 * plain + slack : plain;
 }
 

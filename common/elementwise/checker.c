@@ -72,9 +72,10 @@ static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t 
         if (is_real(subject->output_formats[k])) {
             checker->nontrivial =
                 is_rounded_only(checker->tightest)
-                    ? scan_nearest(subject->format, &checker->truths[k], &checker->aims[k])
-                    : scan_aims(subject->format, &checker->truths[k], subject->slack[k],
-                                free_bits_of(subject->outputs[k], subject->format), &checker->aims[k]);
+                    ? scan_nearest(subject->format, &checker->truths[k], &checker->expected[k])
+                    : scan_expected(subject->format, &checker->truths[k], subject->slack[k],
+                                    free_bits_of(subject->outputs[k], subject->format),
+                                    &checker->expected[k]);
         }
     }
 }
@@ -107,12 +108,12 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
         if (!is_real(format)) {
             scan_bits(results, checker->truths[k].integer, checker->suspects);
         } else if (!rounded_only) {
-            scan_errors(results, &checker->aims[k],
+            scan_errors(results, &checker->expected[k],
                         clearing_limit(subject, checker->standings, widths, checker->tightest, order),
                         checker->suspects, checker->errors[k]);
         } else if (subject->outputs[k]->screen->rounds_correctly && !subject->rules.toward_zero &&
                    has_worst(checker, widths, order)) {
-            scan_bits(results, checker->aims[k].nearest, checker->suspects);
+            scan_bits(results, checker->expected[k].nearest, checker->suspects);
         } else {
             memset(checker->suspects, SUSPECT, sizeof checker->suspects);
         }
@@ -143,8 +144,8 @@ static void count_inputs(Checker *checker, uint32_t widths, size_t lanes) {
             inputs += !checker->undefined[lane];
         }
         for (size_t lane = 0; is_real(subject->output_formats[0]) && lane < lanes; lane++) {
-            nontrivial +=
-                !checker->undefined[lane] & is_nontrivial(subject->format, checker->aims[0].nearest[lane]);
+            nontrivial += !checker->undefined[lane] &
+                          is_nontrivial(subject->format, checker->expected[0].nearest[lane]);
         }
     }
     FOR_EACH_WIDTH (width, widths) {

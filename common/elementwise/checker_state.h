@@ -16,7 +16,7 @@ enum {
 struct Checker {
     ArgumentBlock in;
     TruthBlock truths[MAX_OUTPUTS];
-    AimBlock aims[MAX_OUTPUTS];
+    ExpectedBlock expected[MAX_OUTPUTS];
     double errors[MAX_OUTPUTS][BLOCK_LANES];
     Truths exact[BLOCK_LANES];
     bool have_exact[BLOCK_LANES];

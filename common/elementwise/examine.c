@@ -173,8 +173,8 @@ static bool is_plain_wrong_zero(const Checker *checker, size_t lane, uint64_t go
     return is_real(subject->output_formats[0]) && magnitude_bits(subject->format, got) == 0 &&
            checker->suspects[lane] == SUSPECT && subject->output_count == 1 && !subject->rules.may_flush &&
            has_one_plain_rule(checker) && !is_rounded_only(checker->tightest) &&
-           checker->aims[0].nearest[lane] == (got ^ sign_bit(subject->format)) &&
-           checker->aims[0].nearest_error[lane] < 0x1p-60;
+           checker->expected[0].nearest[lane] == (got ^ sign_bit(subject->format)) &&
+           checker->expected[0].nearest_error[lane] < 0x1p-60;
 }
 
 void examine_suspects(Checker *checker, const uint8_t *output, uint32_t widths) {

@@ -5,35 +5,35 @@
 
 _Static_assert((uint8_t)UNKNOWN_BITS == FIRST_POISON, "a result that equals it must be a suspect");
 
-LANE void find_aims(Format format, const TruthBlock *restrict truths, double slack, uint64_t free_bits,
-                    bool whole, AimBlock *restrict aims, size_t *nontrivial) {
+LANE void find_expected(Format format, const TruthBlock *restrict truths, double slack, uint64_t free_bits,
+                        bool whole, ExpectedBlock *restrict expected_block, size_t *nontrivial) {
     size_t count = 0;
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const Aim aim = aim_of(format, real_truth_at(format, truths, i), slack, free_bits);
-        aims->nearest[i] = aim.nearest;
-        count += is_nontrivial(format, aim.nearest);
+        const Expected expected = expected_of(format, real_truth_at(format, truths, i), slack, free_bits);
+        expected_block->nearest[i] = expected.nearest;
+        count += is_nontrivial(format, expected.nearest);
         if (whole) {
-            aims->nearest_error[i] = aim.nearest_error;
-            aims->high[i] = aim.high;
-            aims->ulp_exponent[i] = aim.ulp_exponent;
+            expected_block->nearest_error[i] = expected.nearest_error;
+            expected_block->high[i] = expected.high;
+            expected_block->ulp_exponent[i] = expected.ulp_exponent;
         }
         if (whole && format.bits == 64) {
-            aims->low[i] = aim.low;
+            expected_block->low[i] = expected.low;
         }
     }
     *nontrivial = count;
 }
 
-VECTORISED size_t scan_aims(Format format, const TruthBlock *truths, double slack, uint64_t free_bits,
-                            AimBlock *aims) {
+VECTORISED size_t scan_expected(Format format, const TruthBlock *truths, double slack, uint64_t free_bits,
+                                ExpectedBlock *expected_block) {
     size_t nontrivial = 0;
-    WITH_CONSTANT_FORMAT(format, find_aims, truths, slack, free_bits, true, aims, &nontrivial)
+    WITH_CONSTANT_FORMAT(format, find_expected, truths, slack, free_bits, true, expected_block, &nontrivial)
     return nontrivial;
 }
 
-VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock *aims) {
+VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, ExpectedBlock *expected_block) {
     size_t nontrivial = 0;
-    WITH_CONSTANT_FORMAT(format, find_aims, truths, 0, 0, false, aims, &nontrivial)
+    WITH_CONSTANT_FORMAT(format, find_expected, truths, 0, 0, false, expected_block, &nontrivial)
     return nontrivial;
 }
 
@@ -62,38 +62,41 @@ VECTORISED void scan_bits(Results results, const uint64_t *restrict want, uint8_
 }
 
 // In two loops, since bytes beside doubles would need more registers than there are.
-LANE void measure(Format format, const void *restrict packed, uint64_t poison, const AimBlock *restrict aims,
-                  double limit, uint8_t *restrict suspects, double *restrict errors) {
+LANE void measure(Format format, const void *restrict packed, uint64_t poison,
+                  const ExpectedBlock *restrict expected_block, double limit, uint8_t *restrict suspects,
+                  double *restrict errors) {
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const Aim aim = {aims->nearest[i], aims->nearest_error[i], aims->high[i],
-                         format.bits == 64 ? aims->low[i] : 0, aims->ulp_exponent[i]};
-        errors[i] = plain_error(format, aim, packed_at(format.bits, packed, i));
+        const Expected expected = {expected_block->nearest[i], expected_block->nearest_error[i],
+                                   expected_block->high[i], format.bits == 64 ? expected_block->low[i] : 0,
+                                   expected_block->ulp_exponent[i]};
+        errors[i] = plain_error(format, expected, packed_at(format.bits, packed, i));
     }
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         suspects[i] |= (uint8_t)is_suspect(errors[i], limit, packed_at(format.bits, packed, i), poison);
     }
 }
 
-VECTORISED void scan_errors(Results results, const AimBlock *aims, double limit, uint8_t *suspects,
-                            double *errors) {
-    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, aims, limit, suspects, errors)
+VECTORISED void scan_errors(Results results, const ExpectedBlock *expected_block, double limit,
+                            uint8_t *suspects, double *errors) {
+    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, expected_block, limit,
+                         suspects, errors)
 }
 
 LANE void find_distances(Format format, const void *restrict packed, const TruthBlock *restrict truths,
                          size_t first_lane, double slack, double *restrict distances) {
     for (size_t i = first_lane; i < first_lane + DISTANCE_LANES; i++) {
-        const Aim aim =
-            aim_of(format, real_truth_at(format, truths, i), slack, smallest_normal_bits(format) - 1);
+        const Expected expected =
+            expected_of(format, real_truth_at(format, truths, i), slack, smallest_normal_bits(format) - 1);
         const uint64_t got = packed_at(format.bits, packed, i);
         const double distance =
-            magnitude(in_ulps(format, got, aim.ulp_exponent) - aim.high - aim.low) - slack;
+            magnitude(in_ulps(format, got, expected.ulp_exponent) - expected.high - expected.low) - slack;
         const double finite =
             ((distance < LARGEST_ERROR / 2) & (magnitude_bits(format, got) < infinity_bits(format)))
                 ? distance
                 : DOUBLE_NAN;
-        const double of_nan = magnitude(aim.high + aim.low) + DOUBLE_INFINITY;
+        const double of_nan = magnitude(expected.high + expected.low) + DOUBLE_INFINITY;
         const double wrong = is_nan_bits(format, got) ? of_nan : finite;
-        distances[i] = got == aim.nearest ? DOUBLE_NAN : wrong;
+        distances[i] = got == expected.nearest ? DOUBLE_NAN : wrong;
     }
 }
 

@@ -3,16 +3,17 @@
 
 #include "reference/screen.h"
 
-// The fields of Aim, lane by lane.
+// The fields of Expected, lane by lane.
 typedef struct {
     _Alignas(64) uint64_t nearest[BLOCK_LANES];
     double nearest_error[BLOCK_LANES], high[BLOCK_LANES], low[BLOCK_LANES];
     int64_t ulp_exponent[BLOCK_LANES];
-} AimBlock;
+} ExpectedBlock;
 
 // Each returns how many results are nontrivial. The second fills only `nearest`.
-size_t scan_aims(Format format, const TruthBlock *truths, double slack, uint64_t free_bits, AimBlock *aims);
-size_t scan_nearest(Format format, const TruthBlock *truths, AimBlock *aims);
+size_t scan_expected(Format format, const TruthBlock *truths, double slack, uint64_t free_bits,
+                     ExpectedBlock *expected_block);
+size_t scan_nearest(Format format, const TruthBlock *truths, ExpectedBlock *expected_block);
 
 typedef struct {
     Format format;
@@ -22,7 +23,8 @@ typedef struct {
 
 // These set suspects[i] where result i is the poison, or is not `want`, or has no plain error under `limit`.
 void scan_bits(Results results, const uint64_t *want, uint8_t *suspects);
-void scan_errors(Results results, const AimBlock *aims, double limit, uint8_t *suspects, double *errors);
+void scan_errors(Results results, const ExpectedBlock *expected_block, double limit, uint8_t *suspects,
+                 double *errors);
 
 // For this many lanes, sets distances[i] to the error of a wrong result less the slack, where the true value
 // is finite and away from the powers of two; to infinity for a NaN there; and to NaN for any other result.

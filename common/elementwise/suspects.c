@@ -54,7 +54,7 @@ static double own_ulps(const Checker *checker, size_t lane) {
     const Bound bound = checker->subject->rules.bound_at ? checker->bounds[lane] : checker->tightest;
     return bound.force == UNBOUNDED ? DOUBLE_INFINITY
            : bound.absolute > 0
-               ? MAX(bound.ulps, scaled(bound.absolute, -checker->aims[0].ulp_exponent[lane]))
+               ? MAX(bound.ulps, scaled(bound.absolute, -checker->expected[0].ulp_exponent[lane]))
                : bound.ulps;
 }
 
@@ -63,7 +63,7 @@ static bool passes_unremarkably(Checker *checker, size_t lane, uint64_t got, dou
     const Arguments in = arguments_at(&checker->in, lane);
     const Truth truth = real_truth_at(subject->format, checker->truths, lane);
     double *error = &checker->errors[0][lane];
-    if (is_excused(subject, in, truth, checker->aims[0].nearest[lane], got)) {
+    if (is_excused(subject, in, truth, checker->expected[0].nearest[lane], got)) {
         *error = 0;
         return true;
     }

@@ -133,14 +133,14 @@ static const char *audit(const SweepPass *pass, const SweepReport *report) {
             memcmp(lane->arguments, in.bits, sizeof lane->arguments) != 0) {
             return "it made other inputs than the host";
         }
-        const Aim aim = aim_of(format, subject_truths(subject, BY_SCREEN, in).outputs[0], subject->slack[0],
-                               free_bits_of(subject->outputs[0], format));
+        const Expected expected = expected_of(format, subject_truths(subject, BY_SCREEN, in).outputs[0],
+                                              subject->slack[0], free_bits_of(subject->outputs[0], format));
         bool suspect = false;
         for (int column = 0; column < __builtin_popcount(pass->job->widths); column++) {
             const uint64_t got =
                 planted_result(format, pass->secret, pass->reach, i, (uint64_t)column, lane->results[column]);
-            suspect |=
-                is_suspect(plain_error(format, aim, got), pass->limit, got, poison_of(format, pass->poison));
+            suspect |= is_suspect(plain_error(format, expected, got), pass->limit, got,
+                                  poison_of(format, pass->poison));
         }
         if (suspect != reported[i]) {
             return suspect ? "it cleared a result that it should have sent back"

@@ -2,7 +2,7 @@
 // `work` holds the two arguments of at.s0 lanes, and then a column of results for each width, at.s1 bytes
 // apart. FORMAT, RESULT, SECOND, COLUMNS, SCREEN and the cases of FAMILIES describe the function.
 #include "common/inputs/portable/sweep.h"
-#include "reference/portable/aim.h"
+#include "reference/portable/expected.h"
 
 #define FIRST_AT(lane) ((global RESULT *)work)[lane]
 #define SECOND_AT(lane) ((global SECOND *)(work + (size_t)at.s0 * sizeof(RESULT)))[lane]
@@ -74,17 +74,17 @@ kernel void screen_results(global uchar *work, global SweepReport *report, uint8
     uint nontrivial = 0;
     for (uint lane = (uint)get_global_id(0); lane < at.s6; lane += (uint)get_global_size(0)) {
         const Arguments in = arguments_of(FIRST_AT(lane), SECOND_AT(lane), 0);
-        const Aim aim = aim_of(FORMAT, truth_for(FORMAT, SCREEN(FORMAT, in)), SLACK, FREE_BITS);
+        const Expected expected = expected_of(FORMAT, truth_for(FORMAT, SCREEN(FORMAT, in)), SLACK, FREE_BITS);
         const RESULT first = RESULT_AT(0, lane);
-        bool suspect = is_suspect(plain_error(FORMAT, aim, first), limit, first, poison);
+        bool suspect = is_suspect(plain_error(FORMAT, expected, first), limit, first, poison);
         for (uint column = 1; column < COLUMNS; column++) {
             const RESULT got = RESULT_AT(column, lane);
             if (got != first) {
-                suspect |= is_suspect(plain_error(FORMAT, aim, got), limit, got, poison);
+                suspect |= is_suspect(plain_error(FORMAT, expected, got), limit, got, poison);
             }
         }
         screened++;
-        nontrivial += is_nontrivial(FORMAT, aim.nearest);
+        nontrivial += is_nontrivial(FORMAT, expected.nearest);
         if (suspect) {
             const uint slot = atomic_inc(&report->suspects);
             if (slot < at.s5) {

@@ -74,7 +74,7 @@ static double share_of_bound(const Subject *subject, const Truths *screened, con
     const double share = error > 0 ? error / bound_of(subject) : 0;
     const bool misrounded = is_real(format) && subject->outputs[0]->screen->rounds_correctly &&
                             !isnan(near.high) &&
-                            aim_of(format, near, 0, 0).nearest != judge_wanted(subject, exact, 0);
+                            expected_of(format, near, 0, 0).nearest != judge_wanted(subject, exact, 0);
     return share <= 1 && (misrounded || !screen_encloses(subject, screened, exact)) ? DOUBLE_INFINITY : share;
 }
 

@@ -19,9 +19,10 @@ static bool screen_agrees(Verdict screened, Verdict exact) {
 
 static bool scan_agrees(const Subject *subject, Arguments in, Truth screened, uint64_t got, Verdict exact) {
     const Format format = subject->format;
-    const Aim aim = aim_of(format, screened, subject->slack[0], free_bits_of(subject->outputs[0], format));
-    const double plain = plain_error(format, aim, got);
-    const bool excused = is_excused(subject, in, screened, aim.nearest, got);
+    const Expected expected =
+        expected_of(format, screened, subject->slack[0], free_bits_of(subject->outputs[0], format));
+    const double plain = plain_error(format, expected, got);
+    const bool excused = is_excused(subject, in, screened, expected.nearest, got);
     const double most = excused        ? 0
                         : isnan(plain) ? error_beside_a_number(subject, in, screened, got) + subject->slack[0]
                                        : plain + subject->slack[0];

@@ -48,8 +48,8 @@ static void compare_verdicts(const Trial *trial, Arguments in, const Truths *scr
             subject->outputs[0]->nan_sign != NAN_SIGN_FREE && isnan(screened->outputs[0].high);
         if (is_real(format) && !signed_nan && ulps > 0 && sure.outcome != JUDGED_PASS &&
             plain_error(format,
-                        aim_of(format, screened->outputs[0], subject->slack[0],
-                               free_bits_of(subject->outputs[0], format)),
+                        expected_of(format, screened->outputs[0], subject->slack[0],
+                                    free_bits_of(subject->outputs[0], format)),
                         got[0]) < ulps - subject->slack[0]) {
             complain(trial, in, "the scan clears a wrong result");
         }

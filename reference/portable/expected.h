@@ -12,7 +12,7 @@ typedef struct {
     double nearest_error; // NaN or infinite if even that needs the judge.
     double high, low;     // In ulps. NaN where any other result needs the judge.
     int64_t ulp_exponent;
-} Aim;
+} Expected;
 
 // target_of for a screen's half or float value, which is one double and needs no care for its range.
 LANE Target narrow_target_of(Format format, double value) {
@@ -30,7 +30,7 @@ LANE Target narrow_target_of(Format format, double value) {
 
 // Every prescribed result and every change of ulp lies at a value of the format, so near one only that value
 // itself is cleared. Values with any of `free_bits` set are known to be neither.
-LANE Aim aim_of(Format format, Truth truth, double slack, uint64_t free_bits) {
+LANE Expected expected_of(Format format, Truth truth, double slack, uint64_t free_bits) {
     const bool wide = format.bits == 64;
     const Target target = wide ? target_of(format, truth) : narrow_target_of(format, truth.high);
     const double size = magnitude(target.high);
@@ -44,9 +44,9 @@ LANE Aim aim_of(Format format, Truth truth, double slack, uint64_t free_bits) {
     const double low = (wide & (size < DOUBLE_INFINITY)) ? target.low * with_sign_of(1, target.high) : 0;
     const double beyond = (size - power_of_two(format.precision)) + 0.5 + low <= slack ? DOUBLE_INFINITY : 0;
     const bool unknown = wide && is_nan(truth.low) & (magnitude(truth.high) < DOUBLE_INFINITY);
-    Aim aim = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond,
-               is_plain ? target.high : DOUBLE_NAN, target.low, target.ulp_exponent};
-    return aim;
+    Expected expected = {unknown ? UNKNOWN_BITS : target.nearest, finite ? offset : beyond,
+                         is_plain ? target.high : DOUBLE_NAN, target.low, target.ulp_exponent};
+    return expected;
 }
 
 // Whether a result is other than 0, 1, -1, inf and NaN.
@@ -75,12 +75,12 @@ LANE double in_ulps(Format format, uint64_t bits, int64_t ulp_exponent) {
 }
 
 // The error of `got` in ulps; infinite or NaN if any rule but the budget could bear on it.
-LANE double plain_error(Format format, Aim aim, uint64_t got) {
-    const double distance = in_ulps(format, got, aim.ulp_exponent) - aim.high;
-    const double error = magnitude(format.bits == 64 ? distance - aim.low : distance);
-    return same_value(format, aim.nearest, got)       ? aim.nearest_error
-           : got == (~aim.nearest & sign_bit(format)) ? DOUBLE_INFINITY // A zero of the other sign.
-                                                      : error;
+LANE double plain_error(Format format, Expected expected, uint64_t got) {
+    const double distance = in_ulps(format, got, expected.ulp_exponent) - expected.high;
+    const double error = magnitude(format.bits == 64 ? distance - expected.low : distance);
+    return same_value(format, expected.nearest, got)       ? expected.nearest_error
+           : got == (~expected.nearest & sign_bit(format)) ? DOUBLE_INFINITY // A zero of the other sign.
+                                                           : error;
 }
 
 // Whether a result with this plain error needs the judge.
