@@ -45,10 +45,10 @@ LANE uint64_t odd_inverse(Format format, uint64_t odd) {
 
 // Half lie anywhere, a quarter among the subnormals, and the rest near overflow or near 1.
 LANE int64_t result_binade(Format format, uint64_t word) {
-    const int64_t narrow = between(word >> 3, -2, 1) + ((word & 4) != 0 ? format.emax : 0);
-    const int64_t aimed =
-        (word & 2) != 0 ? between(word >> 3, etiny_of(format) - 2, emin_of(format)) : narrow;
-    return (word & 1) != 0 ? between(word >> 3, emin_of(format), format.emax) : aimed;
+    const int64_t landmark = between(word >> 3, -2, 1) + ((word & 4) != 0 ? format.emax : 0);
+    const int64_t special =
+        (word & 2) != 0 ? between(word >> 3, etiny_of(format) - 2, emin_of(format)) : landmark;
+    return (word & 1) != 0 ? between(word >> 3, emin_of(format), format.emax) : special;
 }
 
 // Gives signs and binades to the operands of a product, or with `direction` -1 of a quotient.
@@ -261,23 +261,23 @@ LANE Arguments huge_quotients(Format format, Draw draw) {
     return placed(format, draw, words, between(shape_word(draw, 0), 0, format.emax - etiny_of(format)), -1);
 }
 
-REAL_FAMILY(hard_products);
-REAL_FAMILY(patterned_products);
-REAL_FAMILY(hard_quotients);
-REAL_FAMILY(patterned_quotients);
-REAL_FAMILY(fragile_quotients);
-REAL_FAMILY(extreme_divisors);
-REAL_FAMILY(hard_roots);
-REAL_FAMILY(squares);
-REAL_FAMILY(overlapping_terms);
-REAL_FAMILY(cancelling_fmas);
-REAL_FAMILY(overlapping_fmas);
-REAL_FAMILY(sticky_fmas);
-REAL_FAMILY(half_ulp_fmas);
-REAL_FAMILY(whole_quotients);
-REAL_FAMILY(tiny_multiples);
-REAL_FAMILY(modest_quotients);
-REAL_FAMILY(huge_quotients);
+REAL_FAMILY(hard_products_family, hard_products);
+REAL_FAMILY(patterned_products_family, patterned_products);
+REAL_FAMILY(hard_quotients_family, hard_quotients);
+REAL_FAMILY(patterned_quotients_family, patterned_quotients);
+REAL_FAMILY(fragile_quotients_family, fragile_quotients);
+REAL_FAMILY(extreme_divisors_family, extreme_divisors);
+REAL_FAMILY(hard_roots_family, hard_roots);
+REAL_FAMILY(squares_family, squares);
+REAL_FAMILY(overlapping_terms_family, overlapping_terms);
+REAL_FAMILY(cancelling_fmas_family, cancelling_fmas);
+REAL_FAMILY(overlapping_fmas_family, overlapping_fmas);
+REAL_FAMILY(sticky_fmas_family, sticky_fmas);
+REAL_FAMILY(half_ulp_fmas_family, half_ulp_fmas);
+REAL_FAMILY(whole_quotients_family, whole_quotients);
+REAL_FAMILY(tiny_multiples_family, tiny_multiples);
+REAL_FAMILY(modest_quotients_family, modest_quotients);
+REAL_FAMILY(huge_quotients_family, huge_quotients);
 
 // The general families, as the last quarter of a mix whose own weights come to 12.
 #define AND_GENERAL                                                                \
