@@ -195,7 +195,7 @@ static uint64_t result_size(Checker *checker, size_t lane) {
     if (!is_real(format)) {
         return 0;
     }
-    const uint64_t nearest = checker->aims[0].nearest[lane];
+    const uint64_t nearest = checker->expected[0].nearest[lane];
     return magnitude_bits(format, nearest == UNKNOWN_BITS
                                       ? judge_wanted(checker->subject, exact_truths(checker, lane), 0)
                                       : nearest);

@@ -85,7 +85,7 @@ static Sum found_in(const Sorting *sorting, uint64_t set) {
 
 // Whether the case has run the very inputs that the line's count is of.
 static bool has_same_sample(const CaseResult *result, const Expectation *line) {
-    return line->has_count && line->has_sample && result->has_sample && case_is_complete(result) &&
+    return line->has_count && line->has_sample && result->has_sample &&
            same_sample(&line->sample, &result->sample) && line->digest == result->tally.sample_digest;
 }
 

@@ -121,7 +121,7 @@ TEST(a_crash_must_be_listed_as_one) {
 TEST(fail_fast_passes_over_what_is_expected) {
     check_says(0, "1 xfail", "ulpgate " GATE " --impl=off-20.cl --inputs=2^20 --fail-fast");
     check_says(1, "stopped at the first failure",
-               "ulpgate " GATE " --impl=off-50.cl --inputs=2^26 --fail-fast");
+               "ulpgate " GATE " --impl=off-20-nan.cl --inputs=2^26 --fail-fast");
 }
 
 TEST(a_lesser_or_another_device_is_not_green) {

@@ -36,7 +36,7 @@ TEST(pocls_lane_fault_is_described_by_its_neighbours_and_covers_no_other) {
     gate_sin("r = isnormal(x) ? cos(x) : r", 1, "outside every known fault", "");
     write_scratch_file(
         "lanes.cl", "float4 impl_sin_float4(float4 x) { return x > 0.5f && x < 0.51f ? cos(x) : sin(x); }");
-    check_says(1, "seen       where 0x1.0", "ulpgate --impl=lanes.cl " SIN " --expect=known.txt --seed=2");
+    check_says(1, "outside every known fault", "ulpgate --impl=lanes.cl " SIN " --expect=known.txt --seed=2");
 }
 
 TEST(a_fault_of_one_input_covers_no_other) {

@@ -102,6 +102,49 @@ static bool holds(const Claim *claim, const json_t *item) {
     return broken && text_is(item, "status", "fail");
 }
 
+// Wraps each function so that its first lane is also far off for one input in 256, and for the value 3.
+static void add_second_fault(const GMatchInfo *match, GString *source) {
+    enum { BEFORE = 1, RESULT, RESULT_LANES, NAME, PARAMETERS, FIRST, FIRST_LANES, FIRST_NAME };
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    g_autoptr(GRegex) types = g_regex_new("\\w+ \\*?(\\w+)", 0, 0, NULL);
+    g_autofree char *names = g_regex_replace(types, parts[PARAMETERS], -1, 0, "\\1", 0, NULL);
+    g_string_append_printf(
+        source,
+        "%s%s%s impl_%s(%s) {\n"
+        "    %s%s r = first_%s(%s);\n    const %s%s given = %s;\n"
+        "    const bool also = *(const uchar *)&given == 0x5a || *(const %s *)&given == 3;\n"
+        "    ((uchar *)&r)[sizeof(%s) - 1] ^= also ? 0x20 : 0;\n    return r;\n}\n",
+        parts[BEFORE], parts[RESULT], parts[RESULT_LANES], parts[NAME], parts[PARAMETERS], parts[RESULT],
+        parts[RESULT_LANES], parts[NAME], names, parts[FIRST], parts[FIRST_LANES], parts[FIRST_NAME],
+        parts[FIRST], parts[RESULT]);
+}
+
+static char *with_second_faults(const char *source) {
+    g_autoptr(GString) text = g_string_new(source);
+    g_string_replace(text, "impl_", "first_", 0);
+    g_autoptr(GMatchInfo) match =
+        first_match("^(.*?)([a-z]+)(\\d*) impl_(\\w+)\\((([a-z]+)(\\d*) (\\w+)[^)]*)\\)", source);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        add_second_fault(match, text);
+    }
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
+// The recorded faults are green under another seed, and none hides a second one in its function.
+static void try_as_known_faults(const char *source, const GArray *claims, const char *patterns) {
+    g_auto(Ran) same = run_ulpgate("--impl=impl.cl --expect=known.txt --seed=%d%s", SEEDS + 2, patterns);
+    check_exit(&same, 0);
+    g_autofree char *twice = with_second_faults(source);
+    write_scratch_file("impl.cl", twice);
+    g_auto(Ran) worse = run_ulpgate("--impl=impl.cl --expect=known.txt --seed=%d%s", SEEDS + 2, patterns);
+    for (uint32_t i = 0; i < claims->len; i++) {
+        const Claim *claim = &g_array_index(claims, Claim, i);
+        if (g_str_equal(claim->verb, "FAILS")) {
+            check_status(&worse, claim->id, "fail");
+        }
+    }
+}
+
 static void try_file(void **state) {
     g_autofree char *bases = corpus_text("bases.cl");
     g_autofree char *text = corpus_text(*state);
@@ -119,8 +162,9 @@ static void try_file(void **state) {
     // The device screen serves the power family.
     const int seeds = is_mended() ? 1 : SEEDS + (strstr(text, " impl_pow") != NULL);
     for (int seed = 1; seed <= seeds; seed++) {
-        g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d --screen=%s%s", seed,
-                                      seed > SEEDS ? "device" : "host", patterns->str);
+        g_auto(Ran) ran =
+            run_ulpgate("--impl=impl.cl --seed=%d --screen=%s %s%s", seed, seed > SEEDS ? "device" : "host",
+                        seed == 1 ? "--write-expect=known.txt" : "", patterns->str);
         for (uint32_t i = 0; i < claims->len; i++) {
             const Claim *claim = &g_array_index(claims, Claim, i);
             const json_t *item = case_of(&ran, claim->id);
@@ -135,6 +179,9 @@ static void try_file(void **state) {
         check_exit(&ran, strstr(text, is_mended() ? "// HALTS" : "// FAILS") ? 1 : 0);
     }
     assert_int_equal(unmet, 0);
+    if (!is_mended() && strstr(text, "// FAILS")) {
+        try_as_known_faults(source, claims, patterns->str);
+    }
 }
 
 #define CORPUS_FILE(name) \
