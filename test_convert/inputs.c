@@ -123,11 +123,11 @@ LANE uint64_t odd_patterns(Format source, Format result, Draw draw) {
     return pick(is_real(source), real, (((bytes << 8) - bytes) & noise) ^ (0 - (shape & 1)));
 }
 
-RESULT_FAMILY(rounding_points);
-RESULT_FAMILY(ties_at_limits);
-RESULT_FAMILY(beside_powers);
-RESULT_FAMILY(any_magnitude);
-RESULT_FAMILY(odd_patterns);
+RESULT_FAMILY(rounding_points_family, rounding_points);
+RESULT_FAMILY(ties_at_limits_family, ties_at_limits);
+RESULT_FAMILY(beside_powers_family, beside_powers);
+RESULT_FAMILY(any_magnitude_family, any_magnitude);
+RESULT_FAMILY(odd_patterns_family, odd_patterns);
 
 const Share conversion_inputs[] = {{&rounding_points_family, 7}, {&ties_at_limits_family, 2}, {&beside_powers_family, 2},
                                    {&any_magnitude_family, 3}, {&odd_patterns_family, 1}, {&uniform_bits_family, 1}, {0}};

@@ -27,7 +27,7 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
     block->pace[lane] = 1;
 }
 
-#define FAMILY_OF(name, call, with_format, with_arity)                                                         \
+#define FAMILY_OF(family, name, call, with_format, with_arity)                                                         \
     LANE void name##_row(Format format, Format result, size_t arity, Draw draw, ArgumentBlock *restrict block,          \
                          size_t first_lane) {                                                            \
         (void)result; \
@@ -45,7 +45,7 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
                                        ArgumentBlock *restrict block, size_t first_row) {                \
         with_format(format, name##_loop, result, arity, draws, block, first_row)                                 \
     }                                                                                                    \
-    const Family name##_family = {#name, name##_rows}
+    const Family family = {#name, name##_rows}
 
 #define WITH_MOST_ARITY(body, format, result, arity, ...) ((void)(arity), body(format, result, MAX_ARGUMENTS, __VA_ARGS__))
 #define WITH_CONSTANT_ARITY(body, format, result, arity, ...) \
@@ -53,15 +53,15 @@ LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Argum
      : (arity) == 2 ? body(format, result, 2, __VA_ARGS__)    \
                     : body(format, result, 3, __VA_ARGS__))
 
-// Each defines `const Family name_family` from the LANE function `name`. The last is for a family that serves
+// Each defines `const Family family` from the LANE function `name`. The last is for a family that serves
 // functions of any arity, and makes no more arguments than they take.
-#define REAL_FAMILY(name) FAMILY_OF(name, name(format, draw), WITH_CONSTANT_FORMAT, WITH_MOST_ARITY)
-#define INTEGER_FAMILY(name) FAMILY_OF(name, name(format, draw), WITH_ANY_FORMAT, WITH_MOST_ARITY)
-#define GENERAL_FAMILY(name) FAMILY_OF(name, name(format, draw), WITH_CONSTANT_FORMAT, WITH_CONSTANT_ARITY)
+#define REAL_FAMILY(family, name) FAMILY_OF(family, name, name(format, draw), WITH_CONSTANT_FORMAT, WITH_MOST_ARITY)
+#define INTEGER_FAMILY(family, name) FAMILY_OF(family, name, name(format, draw), WITH_ANY_FORMAT, WITH_MOST_ARITY)
+#define GENERAL_FAMILY(family, name) FAMILY_OF(family, name, name(format, draw), WITH_CONSTANT_FORMAT, WITH_CONSTANT_ARITY)
 
 // For one argument of any type, from `uint64_t name(Format tested, Format result, Draw draw)`.
 #define WITH_ONE_ARGUMENT(body, format, result, arity, ...) ((void)(arity), body(format, result, 1, __VA_ARGS__))
-#define RESULT_FAMILY(name) FAMILY_OF(name, arguments_of(name(format, result, draw), 0, 0), WITH_ANY_FORMAT, WITH_ONE_ARGUMENT)
+#define RESULT_FAMILY(family, name) FAMILY_OF(family, name, arguments_of(name(format, result, draw), 0, 0), WITH_ANY_FORMAT, WITH_ONE_ARGUMENT)
 
 extern const Family uniform_bits_family, any_binade_family, moderate_reals_family, patterned_reals_family,
     edge_reals_family;

@@ -1,10 +1,11 @@
 // The logarithms and the inverse hyperbolic functions.
 #include "reference/math/define.h"
-#include "reference/math/kernels.h"
+#include "reference/math/elementary.h"
 
-// One logarithm, 2^-48.5, 2^-73, of an argument that is within 2^-50, 2^-80 and whose error it does not
-// magnify.
-#define ERRORS 0x1p-47, 0x1p-72
+// log, log2 and log10 are binary_log and two roundings: 2^-48.8, 2^-75. The rest are log_one_plus,
+// 2^-48.5, 2^-73, of the argument itself or of a y >= 0, whose error it does not magnify. y is made of
+// positive terms, and has 4.5 u at most, in asinh. In all 2^-48.2, 2^-73.
+#define ERRORS WITHIN(0x1p-47, 0x1p-72)
 
 #define LOG10_TWO pair_of(0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59)
 
@@ -19,17 +20,13 @@ LANE Truth log_in_base(Format format, double x, Pair log_of_two) {
     return finished(format, from_pole(x, 0, value), 0);
 }
 
-WITH_CONSTANT(log, log_in_base, LN2)
-WITH_CONSTANT(log2, log_in_base, exactly(1))
-WITH_CONSTANT(log10, log_in_base, LOG10_TWO)
-
 LANE Truth log1p_at(Format format, double x) {
     const Lifted a = lifted(format, x);
     const Pair value = choose(x == 0, exactly(x), log_one_plus(format, exactly(a.size * a.sign), 0));
     return finished(format, from_pole(x, -1, value), a.exponent);
 }
 
-// log(1 + y). From 2^80 up, before y can overflow, asinh(x) and acosh(x) are both log(2 (1 + x)).
+// log(1 + y). From 2^80 up, before y can overflow, asinh(x) and acosh(x) are both log(2 (1 + x)), to 2^-80.
 LANE Pair area(Format format, double x, Pair y) {
     const bool huge = x >= 0x1p80;
     return from_pole(x, -1, log_one_plus(format, choose(huge, exactly(x), y), huge ? 1 : 0));
@@ -61,10 +58,10 @@ LANE Truth atanh_at(Format format, double x) {
 
 PRESCRIBED_WHERE(log1p_prescription, is_zero_or_infinite(x) || x == -1)
 
-UNARY_DEFINITION(log, mpfr_log, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(log2, mpfr_log2, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(log10, mpfr_log10, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(log1p, mpfr_log1p, log1p_prescription, ERRORS);
-UNARY_DEFINITION(asinh, mpfr_asinh, at_zero_or_infinity, ERRORS);
-UNARY_DEFINITION(acosh, mpfr_acosh, at_zero_unit_or_infinity, ERRORS);
-UNARY_DEFINITION(atanh, mpfr_atanh, at_zero_unit_or_infinity, ERRORS);
+UNARY(log_definition, mpfr_log, log_in_base(format, x, LN2), ERRORS, at_zero_unit_or_infinity);
+UNARY(log2_definition, mpfr_log2, log_in_base(format, x, exactly(1)), ERRORS, at_zero_unit_or_infinity);
+UNARY(log10_definition, mpfr_log10, log_in_base(format, x, LOG10_TWO), ERRORS, at_zero_unit_or_infinity);
+UNARY(log1p_definition, mpfr_log1p, log1p_at(format, x), ERRORS, log1p_prescription);
+UNARY(asinh_definition, mpfr_asinh, asinh_at(format, x), ERRORS, at_zero_or_infinity);
+UNARY(acosh_definition, mpfr_acosh, acosh_at(format, x), ERRORS, at_zero_unit_or_infinity);
+UNARY(atanh_definition, mpfr_atanh, atanh_at(format, x), ERRORS, at_zero_unit_or_infinity);

@@ -74,7 +74,7 @@ static bool naive_result(const Subject *subject, Asked asked, uint64_t argument,
 // The reference, the screen and the scan must each give the naive result, and the judge must pass no other.
 static void check_block(Group group, const Subject *subject, ArgumentBlock *in, size_t lanes) {
     static TruthBlock truths;
-    static AimBlock aims;
+    static ExpectedBlock expected;
     const Format format = subject->output_formats[0];
     const Asked asked = asked_by(catalog_function(group.function)->name, format);
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
@@ -82,7 +82,7 @@ static void check_block(Group group, const Subject *subject, ArgumentBlock *in, 
     }
     subject->outputs[0]->screen->block(subject, in, &truths);
     if (is_real(format)) {
-        scan_nearest(format, subject->rules.rounding, &truths, &aims);
+        scan_nearest(format, subject->rules.rounding, &truths, &expected);
     }
     for (size_t lane = 0; lane < lanes; lane++) {
         const Arguments call = {{in->bits[0][lane]}};
@@ -90,7 +90,7 @@ static void check_block(Group group, const Subject *subject, ArgumentBlock *in, 
         const bool defined = naive_result(subject, asked, call.bits[0], &want);
         const Truths exact = subject_truths(subject, BY_REFERENCE, call);
         const Truths screened = subject_truths(subject, BY_SCREEN, call);
-        const uint64_t scanned = (is_real(format) ? aims.nearest : truths.integer)[lane] & all_bits(format);
+        const uint64_t scanned = (is_real(format) ? expected.nearest : truths.integer)[lane] & all_bits(format);
         const uint64_t others[] = {want + 1, want - 1, want ^ sign_bit(format)};
         const uint64_t wrong = others[lane % 3] & all_bits(format);
         const bool both_nan = is_real(format) && is_nan_bits(format, want) && is_nan_bits(format, wrong);
