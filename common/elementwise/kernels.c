@@ -199,6 +199,11 @@ static void define_access(GString *source, const Job *job, const Variant *varian
     append_define(source, "STORES", "%d", function->access == STORES);
     append_define(source, "ALIGNED", "%d", (function->traits & ALIGNED_ACCESS) != 0);
     append_define(source, "SPACE_NUMBER", "%d", variant->space);
+    g_autoptr(GString) each = g_string_new(NULL);
+    for (uint32_t lane = 0; lane < width_lanes(width); lane++) {
+        g_string_append_printf(each, " f(%u)", lane);
+    }
+    append_define(source, "EACH_LANE(f)", "%s", each->str);
     append_for_width(source, job->group, width, "common/kernels/access.cl");
 }
 

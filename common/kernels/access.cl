@@ -11,13 +11,14 @@
 #define STRIDE W
 #endif
 
-// PLACE sets p and offset. REACH elements on either side of their vector belong to this call alone.
+// PLACE sets p and offset. REACH elements on either side of their vector, or W if that is fewer, belong to
+// this call alone.
 #define GLOBAL_PLACES ((global ELEMENT *)(out + at.s5))
 #define LOCAL_PLACES ((local ELEMENT *)local_places)
 #define PRIVATE_PLACES(count) ELEMENT private_places[(count)*STRIDE] __attribute__((aligned(32)))
 #if SPACE_NUMBER == 0
 #define SPACE private
-#define REACH (STRIDE < 4 ? STRIDE : 4)
+#define REACH 4
 #define PLACE(i) PRIVATE_PLACES(6); SPACE ELEMENT *p = private_places; const size_t offset = 1 + (i) / W % 3
 #elif SPACE_NUMBER == 1
 #define SPACE global
@@ -39,6 +40,12 @@
     const size_t offset = 1
 #endif
 
+// These go to EACH_LANE, since PoCL 7.1 miscompiles a loop under a switch.
+#define POISON(k) data[k] = poison; if (k < REACH) data[-1 - k] = data[STRIDE + k] = poison;
+#define PUT(k) data[k] = value.lanes[k];
+#define TAKE(k) value.lanes[k] = data[k];
+#define IS_SPOILT(k) || (k < REACH && (data[-1 - k] != poison || data[STRIDE + k] != poison))
+
 // Unless it must be aligned, the pointer takes every place within a vector in turn.
 #define PREPARE(i) \
     PLACE(i); \
@@ -46,26 +53,24 @@
     SPACE ELEMENT *const data = p + offset * STRIDE; \
     const ELEMENT poison = *(global ELEMENT *)(out + at.s6); \
     union { VECTOR(ELEMENT) whole; ELEMENT lanes[W]; } value; \
-    for (int k = -REACH; k < STRIDE + REACH; k++) data[k] = poison
+    EACH_LANE(POISON)
 
 #if STORES
 // The padding after three aligned lanes may be written (OpenCL C, Vector Data Load and Store Functions).
 #define ACCESS(i, a) \
     { \
-        PREPARE(i); \
+        PREPARE(i) \
         F(a, offset, (SPACE POINTEE *)p); \
-        for (int k = 0; k < W; k++) value.lanes[k] = data[k]; \
+        EACH_LANE(TAKE) \
         STORE(R0, out + at.s3, i, value.whole); \
-        int spoilt = 0; \
-        for (int k = 0; k < REACH; k++) spoilt |= (data[-1 - k] != poison) | (data[STRIDE + k] != poison); \
-        if (spoilt) out[at.s6 - 1] = ~out[at.s6]; \
+        if (0 EACH_LANE(IS_SPOILT)) out[at.s6 - 1] = ~out[at.s6]; \
     }
 #elif SPACE_NUMBER != 3
 #define ACCESS(i, a) \
     { \
-        PREPARE(i); \
+        PREPARE(i) \
         value.whole = a; \
-        for (int k = 0; k < W; k++) data[k] = value.lanes[k]; \
+        EACH_LANE(PUT) \
         STORE(R0, out + at.s3, i, F(offset, (SPACE const POINTEE *)p)); \
     }
 #elif STRIDE == W
@@ -73,10 +78,17 @@
 #define ACCESS(i, a) STORE(R0, out + at.s3, i, F(i, (constant POINTEE *)(in + at.s0)))
 #else
 // There, every fourth element is padding to an aligned load of three, and is loaded alone.
+#define LOAD_ELEMENT(k) \
+    { \
+        const size_t place = first + k; \
+        const VECTOR(R0) three = F(place / 4, p); \
+        ((global R0 *)(out + at.s3))[place] = \
+            place % 4 == 0 ? three.x : place % 4 == 1 ? three.y : place % 4 == 2 ? three.z : vload_half(place, p); \
+    }
 #define ACCESS(i, a) \
-    for (size_t k = 3 * (i); k < 3 * (i) + 3; k++) { \
+    { \
         constant POINTEE *const p = (constant POINTEE *)(in + at.s0); \
-        const VECTOR(R0) three = F(k / 4, p); \
-        ((global R0 *)(out + at.s3))[k] = k % 4 == 0 ? three.x : k % 4 == 1 ? three.y : k % 4 == 2 ? three.z : vload_half(k, p); \
+        const size_t first = 3 * (i); \
+        EACH_LANE(LOAD_ELEMENT) \
     }
 #endif

@@ -66,7 +66,8 @@ static void check_row(const Function *row, Type type) {
     const size_t early = check_blocks(&stream, 0);
     const size_t late = check_blocks(&stream, LATE_BLOCK);
     // Strata must cost little variety. Narrow types have few values, and are exhaustive at `full`.
-    if (subject.format.bits >= (row->traits & EXHAUSTIVE_SUFFICES ? 64 : 32) && late < early / 5 * 4) {
+    // A conversion's inputs are mostly patterns that a stratum holds still.
+    if (subject.format.bits >= 32 && late < (row->result->join_rules ? early / 3 * 2 : early / 5 * 4)) {
         fail_msg("%s.%s: %zu distinct late inputs, %zu early", row->name, type_name(type), late, early);
     }
 }
