@@ -15,7 +15,10 @@ enum {
 // Other inputs find a larger error, by little unless the function is ill-conditioned there. The steps are 1,
 // 1.5, 2, 3, 4, 6 and so on. A result with no right digit cannot get worse.
 double error_ceiling(double largest, uint64_t count, int precision) {
-    const double headroom = (largest < LARGE_ERROR ? 2 : 16) * (count < SURE_COUNT && largest > 1 ? 4 : 1);
+    const double headroom = (largest < LARGE_ERROR ? 2 : 16) * (largest <= 1         ? 1
+                                                                : count < SURE_HITS  ? 32
+                                                                : count < SURE_COUNT ? 4
+                                                                                     : 1);
     int exponent = 0;
     const double fraction = frexp(fmax(largest * headroom, 1), &exponent);
     return largest * headroom >= ldexp(1, precision - 1) ? DOUBLE_INFINITY

@@ -154,7 +154,8 @@ static const char *surprise_inside(const Sorting *sorting, const RunRecord *run,
     return over ? over : growth ? kept_format("%s %s", loosest->source, growth) : NULL;
 }
 
-// A fault that was thinly seen may show in new places on other inputs, but never on its sample.
+// A fault that was thinly seen may show in new places, and with any error, on other inputs, but never on its
+// sample.
 static bool strays_from(const Sorting *sorting, const RunRecord *run, const Fault *fault,
                         const Expectation *line) {
     const CaseResult *result = sorting->result;
@@ -165,7 +166,6 @@ static bool strays_from(const Sorting *sorting, const RunRecord *run, const Faul
     }
     return line->elsewhere_one_in && !run->own_inputs &&
            !(fault->sample_count && has_same_sample(result, line)) &&
-           !over_ceiling(line, fault->region.rule, fault_error(result, fault)) &&
            !exceeds_share(result, run, outside, 1 / (double)line->elsewhere_one_in);
 }
 

@@ -219,12 +219,12 @@ static Extent reach_on(const Fault *fault, size_t axis) {
                     seen.most > top_size(format) ? UINT64_MAX : moved(format, seen.most, margin)};
 }
 
-// Where the example needs its neighbours, and no failure came without a lane larger than the least of them.
+// Where the example needs its neighbours, and no failure came without a lane well above every failing one.
 static uint64_t largest_lane_needed(const Fault *fault) {
     const Format format = type_format(fault->region.types[0]);
     const uint64_t largest = fault->region.largest_lane;
     const bool needed = fault->example->witness.lane_count > 1 && fault->count >= SURE_COUNT &&
-                        position_of(format, largest) > binades_on(&fault->region, 0).least + 1;
+                        position_of(format, largest) > binades_on(&fault->region, 0).most + 1;
     const uint64_t binade =
         is_real(format) ? smallest_normal_bits(format) : UINT64_C(1) << (63 - __builtin_clzll(largest | 1));
     return needed && largest < UINT64_MAX ? MIN(largest, top_size(format)) / binade * binade : 0;

@@ -12,7 +12,7 @@ static int record_a_fault(void **state) {
 }
 
 TEST(a_listed_failure_is_green_with_any_seed_and_count) {
-    check_says(0, POW_V1 ",Fail,ulp-budget up to 192,where 0x1.", "cat known.txt");
+    check_says(0, POW_V1 ",Fail,ulp-budget up to 1536,where 0x1.", "cat known.txt");
     static const char *const others[] = {"", "--seed=77", "--inputs=2^21", "--seed=5 --inputs=1"};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         g_auto(Ran) ran = run_ulpgate(GATE " --impl=off-20.cl %s", others[i]);
@@ -192,7 +192,7 @@ TEST(a_file_of_format_1_is_upgraded_by_an_update) {
                "cp \"$SOURCE_DIR/tests/fixtures/v1/expectations.txt\" old.txt; " RUN
                " --impl=off-20.cl --expect=old.txt --write-expect=old.txt");
     static const char *const lines[] = {
-        "\n@format,2\n@device,*\n", "\n" POW_V1 ",Fail,ulp-budget up to 192,where ",
+        "\n@format,2\n@device,*\n", "\n" POW_V1 ",Fail,ulp-budget up to 1536,where ",
         "\npow.double.v8,Flake,ulp-budget\npown.float.v2,Crash,chunk 0 seed 1\n",
         "\nrotate,Skip\nrotate.int,Pass\n",
         "\npow.float.noopt.buffer.v1|v2,Fail,ulp-budget up to 32,nan,at 0x1.2p+1 0x1.8p+1,chunk 1 seed 4 "

@@ -102,32 +102,32 @@ static bool holds(const Claim *claim, const json_t *item) {
     return broken && text_is(item, "status", "fail");
 }
 
-// Wraps each function so that its first lane is also far off for one input in 256, and for the value 3.
+// Wraps the function so that its first lane is also far off for one input in 256, and for the value 3.
 static void add_second_fault(const GMatchInfo *match, GString *source) {
-    enum { BEFORE = 1, RESULT, RESULT_LANES, NAME, PARAMETERS, FIRST, FIRST_LANES, FIRST_NAME };
+    enum { BEFORE = 1, RESULT, RESULT_LANES, NAME, PARAMETERS, FIRST_TYPE, FIRST_LANES, FIRST };
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
-    g_autoptr(GRegex) types = g_regex_new("\\w+ \\*?(\\w+)", 0, 0, NULL);
-    g_autofree char *names = g_regex_replace(types, parts[PARAMETERS], -1, 0, "\\1", 0, NULL);
+    g_autoptr(GRegex) parameter = g_regex_new("[^,]*?(\\w+)(\\[\\d\\])?(,|$)", 0, 0, NULL);
+    g_autofree char *names = g_regex_replace(parameter, parts[PARAMETERS], -1, 0, "\\1\\3", 0, NULL);
     g_string_append_printf(
         source,
-        "%s%s%s impl_%s(%s) {\n"
-        "    %s%s r = first_%s(%s);\n    const %s%s given = %s;\n"
+        "%s%s%s impl_%s(%s) {\n    const %s%s given = %s%s;\n    %s%s r = first_%s(%s);\n"
         "    const bool also = *(const uchar *)&given == 0x5a || *(const %s *)&given == 3;\n"
         "    ((uchar *)&r)[sizeof(%s) - 1] ^= also ? 0x20 : 0;\n    return r;\n}\n",
-        parts[BEFORE], parts[RESULT], parts[RESULT_LANES], parts[NAME], parts[PARAMETERS], parts[RESULT],
-        parts[RESULT_LANES], parts[NAME], names, parts[FIRST], parts[FIRST_LANES], parts[FIRST_NAME],
-        parts[FIRST], parts[RESULT]);
+        parts[BEFORE], parts[RESULT], parts[RESULT_LANES], parts[NAME], parts[PARAMETERS], parts[FIRST_TYPE],
+        parts[FIRST_LANES], parts[FIRST], g_str_has_suffix(parts[FIRST], "[") ? "0]" : "", parts[RESULT],
+        parts[RESULT_LANES], parts[NAME], names, parts[FIRST_TYPE], parts[RESULT]);
 }
 
 static char *with_second_faults(const char *source) {
-    g_autoptr(GString) text = g_string_new(source);
+    GString *text = g_string_new(source);
     g_string_replace(text, "impl_", "first_", 0);
-    g_autoptr(GMatchInfo) match =
-        first_match("^(.*?)([a-z]+)(\\d*) impl_(\\w+)\\((([a-z]+)(\\d*) (\\w+)[^)]*)\\)", source);
+    g_autoptr(GMatchInfo) match = first_match(
+        "^(\\w.* )?([a-z]+)(\\d*) impl_(\\w+)\\(((?:global const )?([a-z]+)(\\d*) (\\*?\\w+\\[?)[^)]*)\\)",
+        source);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         add_second_fault(match, text);
     }
-    return g_string_free(g_steal_pointer(&text), FALSE);
+    return g_string_free(text, FALSE);
 }
 
 // The recorded faults are green under another seed, and none hides a second one in its function.
