@@ -31,9 +31,22 @@ VECTORISED size_t scan_expected(Format format, const TruthBlock *truths, double 
     return nontrivial;
 }
 
-VECTORISED size_t scan_nearest(Format format, const TruthBlock *truths, ExpectedBlock *expected_block) {
+LANE void find_directed(Format format, Rounding rounding, const TruthBlock *restrict truths, ExpectedBlock *restrict expected_block, size_t *nontrivial) {
+    size_t count = 0;
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        expected_block->nearest[i] = round_screened(format, real_truth_at(format, truths, i), rounding);
+        count += is_nontrivial(format, expected_block->nearest[i]);
+    }
+    *nontrivial = count;
+}
+
+VECTORISED size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths, ExpectedBlock *expected_block) {
     size_t nontrivial = 0;
-    WITH_CONSTANT_FORMAT(format, find_expected, truths, 0, 0, false, expected_block, &nontrivial)
+    if (rounding == TO_NEAREST_EVEN) {
+        WITH_CONSTANT_FORMAT(format, find_expected, truths, 0, 0, false, expected_block, &nontrivial)
+    } else {
+        WITH_CONSTANT_FORMAT(format, find_directed, rounding, truths, expected_block, &nontrivial)
+    }
     return nontrivial;
 }
 

@@ -1,6 +1,7 @@
 // The vector passes over a block, which clear nearly every result without the judge.
 #pragma once
 
+#include "reference/rules.h"
 #include "reference/screen.h"
 
 // The fields of Expected, lane by lane.
@@ -10,10 +11,10 @@ typedef struct {
     int64_t ulp_exponent[BLOCK_LANES];
 } ExpectedBlock;
 
-// Each returns how many results are nontrivial. The second fills only `nearest`.
-size_t scan_expected(Format format, const TruthBlock *truths, double slack, uint64_t free_bits,
-                     ExpectedBlock *expected_block);
-size_t scan_nearest(Format format, const TruthBlock *truths, ExpectedBlock *expected_block);
+// Each returns how many results are nontrivial. The second fills only `nearest`, with the value as
+// rounded in that mode; a directed one is for a screen that rounds any way.
+size_t scan_expected(Format format, const TruthBlock *truths, double slack, uint64_t free_bits, ExpectedBlock *expected_block);
+size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths, ExpectedBlock *expected_block);
 
 typedef struct {
     Format format;

@@ -204,14 +204,13 @@ static Coverage coverage_of(const PlannedGroup *planned, Width width) {
 CaseResult *record_case(const Plan *plan, const PlannedGroup *planned, Width width) {
     const Settings *settings = &plan->shared.shared->settings;
     const Case *own = planned->cases[width];
-    const Function *function = catalog_function(planned->group.function);
     const Rules rules = group_rules(planned->group, settings);
     const Bound bound = bound_under_ceiling(rules.bound, rules.ceiling);
     g_autofree char *budget = group_budget_text(planned->group, settings);
     CaseResult *result = case_result_new(case_name(planned->group, width).text);
     result->number = planned->number * WIDTH_COUNT + width;
     result->real =
-        function->result && is_real(type_format(type_in_role(planned->group.type, function->result->result)));
+        is_real(group_result_format(planned->group));
     result->bounded = bound.force != UNBOUNDED;
     result->budget = kept_text(budget);
     if (result->real && !rules.bound_at && bound.force == BINDING && bound.absolute == 0) {

@@ -3,11 +3,13 @@
 // A block of the narrowest type has this many words, so the sum does not depend on the size of the chunks.
 enum { WEIGHTS = BLOCK_LANES / 4 };
 
-VECTORISED static uint32_t weighted_sum(const uint32_t *words, size_t count) {
+VECTORISED static uint32_t weighted_sum(const uint8_t *bytes, size_t count) {
     uint32_t sum = 0;
     for (size_t first = 0; first < count; first += WEIGHTS) {
         for (uint32_t i = 0; i < MIN(count - first, WEIGHTS); i++) {
-            sum += (words[first + i] ^ words[first + i] >> 15) * (2 * i + 1);
+            uint32_t word = 0; // The input of a load may be misaligned.
+            memcpy(&word, bytes + (first + i) * sizeof word, sizeof word);
+            sum += (word ^ word >> 15) * (2 * i + 1);
         }
     }
     return sum;

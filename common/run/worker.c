@@ -33,6 +33,9 @@ typedef struct {
     Tally tallies[WIDTH_COUNT];
     Group last_group;
     GArray *earlier[WIDTH_COUNT]; // Of that group.
+    // Each group of a set needs all its programs again, so they are held until the next set comes.
+    GPtrArray *set_programs;
+    Job set_job;
 } Runner;
 
 typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
@@ -62,8 +65,13 @@ static void try_build(const Runner *runner) {
     program_release(program);
 }
 
+static bool same_calls(const Job *a, const Job *b) {
+    return same_but_for_function(a->group, b->group) && a->sharers.count == b->sharers.count &&
+           (a->sharers.count ? a->sharers.functions[0] == b->sharers.functions[0] : a->group.function == b->group.function);
+}
+
 static bool same_program(const Job *a, const Job *b) {
-    return memcmp(&a->group, &b->group, sizeof a->group) == 0 && a->segment.program == b->segment.program &&
+    return same_calls(a, b) && a->segment.program == b->segment.program &&
            a->widths == b->widths && a->segment.listed_offset == b->segment.listed_offset;
 }
 
@@ -72,6 +80,35 @@ static void read_listed(Runner *runner, Slot *slot) {
     const uint64_t offset = slot->job.segment.listed_offset + job_first_input(&slot->job) * sizeof(Arguments);
     slot->job.listed = slot->listed = g_realloc(slot->listed, bytes);
     read_shared(runner, slot->listed, bytes, offset);
+}
+
+static void release_program(void *program) {
+    program_release(program);
+}
+
+// Builds the program of the slot's job if need be, and queues the job.
+static void queue_job(Runner *runner, Slot *slot, bool is_in_set) {
+    Job *job = &slot->job;
+    if (!slot->program || !same_program(job, &slot->built_for)) {
+        g_autofree char *source = job_source(job);
+        g_autofree char *options = group_build_options(job->group, job->settings);
+        Program *program = program_acquire(source, options);
+        if (is_in_set && !g_ptr_array_find(runner->set_programs, program, NULL)) {
+            g_ptr_array_add(runner->set_programs, program_acquire(source, options));
+        }
+        batch_use_program(slot->batch, program);
+        batch_use_program(runner->spare, NULL);
+        if (slot->program) {
+            program_release(slot->program);
+        }
+        slot->program = program;
+        slot->built_for = *job;
+    }
+    const Engine *engine = function_engine(catalog_function(job->group.function));
+    job->widths &= ~job->segment.idle_widths;
+    if (slot->program->built && engine->start && job->widths) {
+        engine->start(slot->batch, job);
+    }
 }
 
 static void start_job(Runner *runner, Slot *slot) {
@@ -88,23 +125,11 @@ static void start_job(Runner *runner, Slot *slot) {
             read_shared(runner, slot->known[width], known->count * sizeof(Region), known->offset);
         }
     }
-    if (!slot->program || !same_program(job, &slot->built_for)) {
-        g_autofree char *source = job_source(job);
-        g_autofree char *options = group_build_options(job->group, job->settings);
-        Program *program = program_acquire(source, options);
-        batch_use_program(slot->batch, program);
-        batch_use_program(runner->spare, NULL);
-        if (slot->program) {
-            program_release(slot->program);
-        }
-        slot->program = program;
-        slot->built_for = *job;
+    if (job->sharers.count && !same_calls(job, &runner->set_job)) {
+        g_ptr_array_set_size(runner->set_programs, 0);
+        runner->set_job = *job;
     }
-    const Engine *engine = function_engine(catalog_function(job->group.function));
-    job->widths &= ~job->segment.idle_widths;
-    if (slot->program->built && engine->start && job->widths) {
-        engine->start(slot->batch, job);
-    }
+    queue_job(runner, slot, job->sharers.count > 0);
 }
 
 static void send_tallies(Runner *runner, uint32_t widths) {
@@ -119,6 +144,48 @@ static void send_tallies(Runner *runner, uint32_t widths) {
     }
 }
 
+static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
+    Job *job = &slot->job;
+    job->earlier = job->sharers.count ? NULL : runner->earlier;
+    if (slot->program->built && job->widths) {
+        batch_use_program(runner->spare, slot->program);
+        function_engine(catalog_function(job->group.function))->finish(slot->batch, runner->spare, job, tallies);
+    }
+}
+
+static void note_sharing(Tally *tally) {
+    for (uint32_t i = 0; i < tally->cells->len; i++) {
+        Finding *example = g_array_index(tally->cells, Cell, i).example;
+        if (example) {
+            g_strlcpy(example->note, "only in a program shared with other functions: repeat the whole run to see it", sizeof example->note);
+        }
+    }
+}
+
+// Replay commands and reproducers have the case's own program, so the failures to report are that one's.
+static void check_failures_alone(Runner *runner, Slot *slot) {
+    uint32_t failing = 0;
+    FOR_EACH_WIDTH (width, slot->job.widths) {
+        failing |= tally_failures(&runner->tallies[width]) ? ONLY(width) : 0;
+    }
+    if (!failing) {
+        return;
+    }
+    g_autofree Tally *alone = g_new0(Tally, WIDTH_COUNT);
+    slot->job.sharers.count = 0;
+    slot->job.widths = failing;
+    queue_job(runner, slot, true);
+    check_job(runner, slot, alone);
+    FOR_EACH_WIDTH (width, failing) {
+        if (tally_failures(&alone[width])) {
+            tally_clear(&runner->tallies[width]);
+            runner->tallies[width] = alone[width];
+        } else {
+            note_sharing(&runner->tallies[width]);
+        }
+    }
+}
+
 static void finish_job(Runner *runner, Slot *slot) {
     if (!slot->program->built) {
         link_reply_text(REPLY_BUILD_ERROR, slot->program->log);
@@ -129,13 +196,12 @@ static void finish_job(Runner *runner, Slot *slot) {
         g_clear_pointer(&runner->earlier[width], g_array_unref);
     }
     runner->last_group = job->group;
-    job->earlier = runner->earlier;
-    batch_use_program(runner->spare, slot->program);
-    if (job->widths) {
-        function_engine(catalog_function(job->group.function))
-            ->finish(slot->batch, runner->spare, job, runner->tallies);
+    const uint32_t ordered = slot->built_for.widths;
+    check_job(runner, slot, runner->tallies);
+    if (job->sharers.count) {
+        check_failures_alone(runner, slot);
     }
-    send_tallies(runner, slot->built_for.widths);
+    send_tallies(runner, ordered);
 }
 
 // The next job starts on the device before the last one is checked. On a CPU, other runners keep the cores
@@ -209,6 +275,7 @@ int worker_main(int count, char **arguments) {
         runner->slots[0].batch = batch_new();
         runner->slots[1].batch = batch_new();
         runner->spare = batch_new();
+        runner->set_programs = g_ptr_array_new_with_free_func(release_program);
     }
     link_open(runners[0].socket, shared, runners[0].activity);
     link_enter(PHASE_STARTING);

@@ -116,13 +116,15 @@ VECTORISED static Truth lgamma_elsewhere(Format format, double x) {
     return truth_for(format, truth_rounded_to_odd(value, false));
 }
 
-static Truth lgamma_one(Format format, Arguments in) {
-    const Truth truth = lgamma_clear_of_zeros_screen.one(format, in);
+static Truth lgamma_one(const Subject *subject, Arguments in) {
+    const Format format = subject->format;
+    const Truth truth = lgamma_clear_of_zeros_screen.one(subject, in);
     return isnan(truth.high) ? lgamma_elsewhere(format, real_argument(format, in, 0)) : truth;
 }
 
-static void lgamma_block(Format format, const ArgumentBlock *in, TruthBlock *out) {
-    lgamma_clear_of_zeros_screen.block(format, in, out);
+static void lgamma_block(const Subject *subject, const ArgumentBlock *in, TruthBlock *out) {
+    const Format format = subject->format;
+    lgamma_clear_of_zeros_screen.block(subject, in, out);
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         if (isnan(out->high[i])) {
             store_real_truth(format, out, i, lgamma_elsewhere(format, decode_real(format, in->bits[0][i])));

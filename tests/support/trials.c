@@ -47,7 +47,7 @@ void screen_block(const Subject *subject, const Stream *stream, uint64_t number,
     }
     for (size_t k = 0; k < subject->output_count; k++) {
         block->truths[k].ahead.count = 0;
-        subject->outputs[k]->screen->block(subject->format, &block->in, &block->truths[k]);
+        subject->outputs[k]->screen->block(subject, &block->in, &block->truths[k]);
     }
 }
 
