@@ -23,7 +23,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The ulpgate developers")
   set(CPACK_PACKAGE_DESCRIPTION
-    "Runs a driver's math, integer and relational built-ins on a real device, and\njudges them against MPFR and GMP by the budgets of the OpenCL specification.")
+    "Runs a driver's math, integer and relational built-ins and its conversions on a\nreal device, and judges them against MPFR and GMP by the budgets of the\nOpenCL specification.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")

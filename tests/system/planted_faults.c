@@ -108,6 +108,12 @@ static void add_second_fault(const GMatchInfo *match, GString *source) {
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     g_autoptr(GRegex) parameter = g_regex_new("[^,]*?(\\w+)(\\[\\d\\])?(,|$)", 0, 0, NULL);
     g_autofree char *names = g_regex_replace(parameter, parts[PARAMETERS], -1, 0, "\\1\\3", 0, NULL);
+    if (g_str_equal(parts[RESULT], "void")) { // A store, whose value is spoilt first.
+        g_string_append_printf(source, "void impl_%s(%s) {\n    uchar *bytes = (uchar *)&%s;\n"
+            "    bytes[sizeof(%s) - 1] ^= bytes[0] == 0x5a ? 0x20 : 0;\n    first_%s(%s);\n}\n",
+            parts[NAME], parts[PARAMETERS], parts[FIRST], parts[FIRST_TYPE], parts[NAME], names);
+        return;
+    }
     g_string_append_printf(
         source,
         "%s%s%s impl_%s(%s) {\n    const %s%s given = %s%s;\n    %s%s r = first_%s(%s);\n"
@@ -122,7 +128,7 @@ static char *with_second_faults(const char *source) {
     GString *text = g_string_new(source);
     g_string_replace(text, "impl_", "first_", 0);
     g_autoptr(GMatchInfo) match = first_match(
-        "^(\\w.* )?([a-z]+)(\\d*) impl_(\\w+)\\(((?:global const )?([a-z]+)(\\d*) (\\*?\\w+\\[?)[^)]*)\\)",
+        "^(\\w.* )?([a-z]+)(\\d*) impl_(\\w+)\\(((?:global const )?([a-z_]+)(\\d*) (\\*?\\w+\\[?)[^)]*)\\)",
         source);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         add_second_fault(match, text);
