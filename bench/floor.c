@@ -1,6 +1,6 @@
 // Times the stages of a run apart, on one thread: what the device alone needs, and what the host adds.
 // Usage: floor P:D FUNCTION TYPE CHUNKS. Prints nanoseconds an input, for all six widths together.
-#include "common/catalog/terms.h"
+#include "common/catalog/build_options.h"
 #include "common/device/discover.h"
 #include "common/elementwise/chunk.h"
 #include "common/run/link.h"
@@ -60,7 +60,7 @@ static void time_chunk(Job *job, Batch *batch, Batch *spare, Tally *totals, int6
     static GArray *earlier[WIDTH_COUNT];
     job->earlier = earlier;
     FOR_EACH_WIDTH (width, job->widths) {
-        job->standings[width] = tally_standing(&totals[width]);
+        job->worst_so_far[width] = tally_worst_so_far(&totals[width]);
     }
     const Layout layout = layout_of(job);
     int64_t since = g_get_monotonic_time();

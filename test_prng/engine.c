@@ -1,6 +1,6 @@
 #include "test_prng/engine.h"
 
-#include "common/catalog/terms.h"
+#include "common/catalog/lacking.h"
 #include "common/compare/compare.h"
 #include "test_prng/diagnosis.h"
 #include "test_prng/kernels.h"

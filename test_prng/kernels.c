@@ -112,7 +112,7 @@ void put_states(void *cells, Group group, const State *states, size_t streams) {
 State final_state(const uint8_t *output, Group group, size_t streams, size_t stream) {
     State state = {0};
     for (size_t k = 0; k < generator_of(group)->recurrence->words; k++) {
-        state.words[k] = output_value(output, cell_bytes(group), k * streams + stream);
+        state.words[k] = packed_at(8 * (int32_t)cell_bytes(group), output, k * streams + stream);
     }
     return state;
 }

@@ -13,11 +13,6 @@ static const struct {
                        [MODE_NOOPT] = {"noopt", "-cl-opt-disable"},
                        [MODE_CR] = {"cr", "-cl-fp32-correctly-rounded-divide-sqrt"}};
 
-static const struct {
-    const char *name;
-    uint32_t lanes;
-} widths[WIDTH_COUNT] = {{"v1", 1}, {"v2", 2}, {"v3", 3}, {"v4", 4}, {"v8", 8}, {"v16", 16}};
-
 void catalog_load(const Function *const *const *suites) {
     function_count = 0;
     for (; *suites; suites++) {
@@ -42,12 +37,9 @@ const Engine *function_engine(const Function *function) {
     return function->engine ? function->engine : &elementwise_engine;
 }
 
-uint32_t width_lanes(Width width) {
-    return widths[width].lanes;
-}
-
 const char *width_name(Width width) {
-    return widths[width].name;
+    static const char *const names[WIDTH_COUNT] = {"v1", "v2", "v3", "v4", "v8", "v16"};
+    return names[width];
 }
 
 const char *mode_name(Mode mode) {

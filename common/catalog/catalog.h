@@ -2,14 +2,9 @@
 #pragma once
 
 #include "common/catalog/function.h"
+#include "common/model/width.h"
 
-enum { MAX_FUNCTIONS = 512, WIDTH_COUNT = 6, ALL_WIDTHS = (1 << WIDTH_COUNT) - 1, CASE_NAME_SIZE = 96 };
-
-typedef enum { V1, V2, V3, V4, V8, V16 } Width;
-
-#define FOR_EACH_WIDTH(width, mask)                               \
-    for (Width width = V1; (int)(width) < WIDTH_COUNT; (width)++) \
-        if ((mask)&ONLY(width))
+enum { MAX_FUNCTIONS = 512, CASE_NAME_SIZE = 96 };
 
 typedef enum { MODE_STRICT, MODE_FTZ, MODE_RELAXED, MODE_NOOPT, MODE_CR, MODE_COUNT } Mode;
 
@@ -27,7 +22,6 @@ uint32_t catalog_size(void);
 const Function *catalog_function(uint32_t number);
 const Engine *function_engine(const Function *function);
 
-uint32_t width_lanes(Width width);
 const char *width_name(Width width);
 const char *mode_name(Mode mode);
 const char *mode_options(Mode mode);

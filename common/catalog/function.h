@@ -3,37 +3,12 @@
 
 #include "common/inputs/family.h"
 #include "common/inputs/specials.h"
+#include "reference/budget.h"
 #include "reference/subject.h"
 
-// In ulps, for half, float and double. 0 stands for a correctly rounded or exact result.
-typedef struct {
-    double f16, f32, f64;
-    struct {
-        double f16, f32;
-    } embedded; // That profile has no other bounds for double.
-} Budget;
-
-#define NO_BOUND DOUBLE_INFINITY
-// clang-format off
-#define EVERYWHERE(ulps) {.f16 = (ulps), .f32 = (ulps), .f64 = (ulps), .embedded = {.f16 = (ulps), .f32 = (ulps)}}
-// clang-format on
-
-// The float bound under -cl-unsafe-math-optimizations, where it is not the strict one.
-typedef struct {
-    BoundAt *at;
-    const char *text;
-    Formula *formula; // Where `at` can give a DERIVED bound.
-    bool borrowed;    // For a half_ function, from its namesake.
-} RelaxedBudget;
-
+// The bits that are left out are those of RuleTrait.
 typedef enum {
     THOROUGH = 1 << 0,              // Level quick runs every mode, form and width.
-    ALWAYS_MAY_FLUSH = 1 << 1,      // half_* and native_*.
-    NO_EDGE_CASES = 1 << 2,         // Where the row has no bound, no result at all is required.
-    FOLLOWS_ROUNDING_MODE = 1 << 3, // Rounded toward zero on a device whose default that is.
-    NEEDS_INF_NAN = 1 << 4,         // Defined only for finite values on a device without CL_FP_INF_NAN.
-    EMBEDDED_PLUS_ZERO = 1 << 5,    // On the embedded profile, +0 may stand for any float zero.
-    HAS_ROUNDED_MODE = 1 << 6,      // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
     EXPONENT_SATURATES = 1 << 7,    // Few values of its int matter, so half can be exhaustive.
     NEEDS_FEATURE = 1 << 8,         // Its extension provides it as an optional feature of OpenCL C 3.0.
     SHARES_PROGRAMS = 1 << 9,       // Its call is short: see run/sharing.h.
@@ -72,7 +47,7 @@ typedef struct {
     // Optional from here on. Sets of arguments are masks of positions.
     double absolute_budget; // For full-profile float, in place of its ulps.
     RelaxedBudget relaxed;
-    uint32_t traits;
+    uint32_t traits; // Of Trait and RuleTrait.
     // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl, and {n}
     // stands for the width's suffix.
     const char *expression;

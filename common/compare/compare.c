@@ -1,13 +1,13 @@
 #include "common/compare/compare.h"
 
-enum { GUARD_BYTES = 1024 };
-
 typedef struct {
     const Comparison *comparison;
     const Job *job;
-    Batch *spare;
-    size_t value_bytes, bytes;
+    Batch *batch, *spare;
+    Format format;
+    size_t bytes;
     const uint8_t *want;
+    Width width;
 } Trial;
 
 uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes) {
@@ -17,13 +17,9 @@ uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least
     return count;
 }
 
-static uint64_t poison_word(uint8_t poison, size_t bytes) {
-    return UINT64_MAX / UINT8_MAX * poison >> (64 - 8 * bytes);
-}
-
 // A right value that looks like the poison proves nothing until it is seen with the other one.
 VECTORISED static bool may_hold_poison(const void *want, size_t bytes) {
-    const uint32_t poison = (uint32_t)poison_word(FIRST_POISON, sizeof poison);
+    const uint32_t poison = (uint32_t)poison_of(FLOAT_FORMAT, FIRST_POISON);
     uint32_t found = 0;
     for (size_t i = 0; i < bytes / sizeof poison; i++) {
         found |= ((const uint32_t *)want)[i] == poison;
@@ -31,13 +27,12 @@ VECTORISED static bool may_hold_poison(const void *want, size_t bytes) {
     return found != 0;
 }
 
-static bool overran(const Trial *trial, const uint8_t *output, uint8_t poison) {
-    const uint8_t *guard = output + trial->bytes;
-    return guard[0] != poison || memcmp(guard, guard + 1, GUARD_BYTES - 1) != 0;
-}
-
-static void queue(const Trial *trial, Batch *batch, Width width, size_t input_bytes, uint8_t poison) {
-    batch_begin(batch, input_bytes, trial->bytes + GUARD_BYTES, poison);
+static void queue(const void *context, Batch *batch, uint8_t poison) {
+    const Trial *trial = context;
+    const Width width = trial->width;
+    // The input stays on the device for the later widths.
+    const bool has_input = batch == trial->batch && width != first_width(trial->job->widths);
+    batch_begin(batch, has_input ? 0 : trial->comparison->input_bytes, trial->bytes + GUARD_BYTES, poison);
     g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof(Launch));
     trial->comparison->add_launches(trial->comparison->context, width, launches);
     for (uint32_t i = 0; i < launches->len; i++) {
@@ -66,9 +61,9 @@ static void find_failures(const Trial *trial, const uint8_t *first, const uint8_
     const Comparison *comparison = trial->comparison;
     uint8_t *counted = g_malloc0(tally->inputs / 8 + 1);
     for (size_t i = 0; i < comparison->values; i++) {
-        const uint64_t want = output_value(trial->want, trial->value_bytes, i);
-        const uint64_t got = output_value(first, trial->value_bytes, i);
-        const uint64_t again = output_value(second, trial->value_bytes, i);
+        const uint64_t want = packed_at(trial->format.bits, trial->want, i);
+        const uint64_t got = packed_at(trial->format.bits, first, i);
+        const uint64_t again = packed_at(trial->format.bits, second, i);
         if (got == want && again == want) {
             continue;
         }
@@ -77,8 +72,7 @@ static void find_failures(const Trial *trial, const uint8_t *first, const uint8_
             continue;
         }
         counted[input / 8] |= (uint8_t)ONLY(input % 8);
-        const bool unwritten = got == poison_word(FIRST_POISON, trial->value_bytes) &&
-                               again == poison_word(SECOND_POISON, trial->value_bytes);
+        const bool unwritten = is_unwritten(trial->format, got, again);
         const Rule rule = unwritten ? RULE_UNWRITTEN : RULE_EXACT;
         Finding *finding = &found[rule].first;
         if (found[rule].count++ == 0 || input < finding->lane) {
@@ -93,14 +87,13 @@ static void find_failures(const Trial *trial, const uint8_t *first, const uint8_
     g_free(counted);
 }
 
-static void look_closer(const Trial *trial, Width width, const uint8_t *first, Tally *tally) {
+static void look_closer(const Trial *trial, const uint8_t *first, Tally *tally) {
     const Comparison *comparison = trial->comparison;
-    comparison->put_input(comparison->context, batch_input(trial->spare, comparison->input_bytes));
-    queue(trial, trial->spare, width, comparison->input_bytes, SECOND_POISON);
-    const uint8_t *second = batch_wait(trial->spare);
+    const Width width = trial->width;
+    const uint8_t *second = rerun_output(&(Rerun){trial->batch, trial->spare, comparison->input_bytes, queue, trial});
     Found found[RULE_COUNT] = {0};
     find_failures(trial, first, second, tally, found);
-    if (overran(trial, first, FIRST_POISON) || overran(trial, second, SECOND_POISON)) {
+    if (is_overrun(first + trial->bytes, GUARD_BYTES, FIRST_POISON) || is_overrun(second + trial->bytes, GUARD_BYTES, SECOND_POISON)) {
         found[RULE_OVERRUN] = (Found){1, failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN)};
     }
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
@@ -118,33 +111,32 @@ static void look_closer(const Trial *trial, Width width, const uint8_t *first, T
 
 void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, const Job *job,
                    Tally tallies[WIDTH_COUNT]) {
-    const size_t value_bytes = (size_t)type_format(comparison->type).bits / 8;
-    const size_t bytes = comparison->values * value_bytes;
+    const Format format = type_format(comparison->type);
+    const size_t bytes = comparison->values * format_bytes(format);
     g_autofree uint8_t *want = g_malloc(bytes);
-    const Trial trial = {comparison, job, spare, value_bytes, bytes, want};
+    Trial trial = {comparison, job, batch, spare, format, bytes, want};
     comparison->put_input(comparison->context, batch_input(batch, comparison->input_bytes));
     job_digest_inputs(job, batch_input(batch, comparison->input_bytes), comparison->input_bytes, tallies);
-    bool is_first = true, in_doubt = false;
+    bool in_doubt = false;
     FOR_EACH_WIDTH (width, job->widths) {
-        // The input stays on the device for the later widths.
-        queue(&trial, batch, width, is_first ? comparison->input_bytes : 0, FIRST_POISON);
-        if (is_first) {
+        trial.width = width;
+        queue(&trial, batch, FIRST_POISON);
+        if (width == first_width(job->widths)) {
             comparison->expect(comparison->context, want);
             in_doubt = may_hold_poison(want, bytes);
-            is_first = false;
         }
         const uint8_t *output = batch_wait(batch);
         tallies[width].inputs = job_inputs(job);
-        if (in_doubt || memcmp(output, want, bytes) != 0 || overran(&trial, output, FIRST_POISON)) {
-            look_closer(&trial, width, output, &tallies[width]);
+        if (in_doubt || memcmp(output, want, bytes) != 0 || is_overrun(output + bytes, GUARD_BYTES, FIRST_POISON)) {
+            look_closer(&trial, output, &tallies[width]);
         }
     }
     job_mark_tallies(job, tallies);
 }
 
 uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding *finding) {
-    const size_t value_bytes = (size_t)type_format(comparison->type).bits / 8;
-    const size_t bytes = comparison->values * value_bytes;
+    const Format format = type_format(comparison->type);
+    const size_t bytes = comparison->values * format_bytes(format);
     scene->input_bytes = comparison->input_bytes;
     scene->output_bytes = bytes + GUARD_BYTES;
     comparison->add_launches(comparison->context, (Width)__builtin_ctz(scene->job.widths), scene->launches);
@@ -157,12 +149,12 @@ uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding
         comparison->expect(comparison->context, want);
         for (size_t i = 0; i < comparison->values; i++) {
             if (comparison->input_of(comparison->context, i) == finding->lane) {
-                scene_add_check(scene, i * value_bytes,
-                                (Value){comparison->type, output_value(want, value_bytes, i)});
+                scene_add_check(scene, i * format_bytes(format),
+                                (Value){comparison->type, packed_at(format.bits, want, i)});
             }
         }
         scene->poison =
-            finding->want[0].bits == poison_word(FIRST_POISON, value_bytes) ? SECOND_POISON : FIRST_POISON;
+            finding->want[0].bits == poison_of(format, FIRST_POISON) ? SECOND_POISON : FIRST_POISON;
     }
     uint8_t *input = g_malloc(comparison->input_bytes);
     comparison->put_input(comparison->context, input);

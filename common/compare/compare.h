@@ -1,6 +1,7 @@
 // For engines whose whole output is known bit for bit and is the same at every width.
 #pragma once
 
+#include "common/check/packed.h"
 #include "common/repro/scene.h"
 
 // Each callback gets `context` first.
@@ -28,7 +29,3 @@ uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding
 
 // Halves the count, but not below `least`, until that many items fit one of the device's buffers.
 uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes);
-
-static inline uint64_t output_value(const void *values, size_t value_bytes, size_t i) {
-    return value_bytes == sizeof(uint64_t) ? ((const uint64_t *)values)[i] : ((const uint32_t *)values)[i];
-}

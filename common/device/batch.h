@@ -4,10 +4,10 @@
 // where `at` holds offsets or counts of the engine's choice.
 #pragma once
 
+#include "common/check/poison.h"
 #include "common/device/program.h"
 
-// Neither byte makes a NaN, an infinity or a zero of any type.
-enum { FIRST_POISON = 0xa5, SECOND_POISON = 0x3c, KERNEL_NUMBERS = 8 };
+enum { KERNEL_NUMBERS = 8 };
 
 typedef struct {
     size_t work_items;
@@ -33,6 +33,18 @@ void batch_fetch(Batch *batch, size_t bytes);
 
 // The fetched output.
 const uint8_t *batch_wait(Batch *batch);
+
+// The launches of a batch once more, on the same input in a spare one, under SECOND_POISON.
+typedef struct {
+    Batch *first, *spare;
+    size_t input_bytes;
+    void (*queue)(const void *context, Batch *batch, uint8_t poison);
+    const void *context;
+    const uint8_t *output; // NULL until it has been run.
+} Rerun;
+
+// Takes a Rerun, and runs it unless it has been.
+const uint8_t *rerun_output(void *rerun);
 
 // For kernels of another program, and for data that stays on the device.
 cl_kernel batch_kernel(Batch *batch, Width width);

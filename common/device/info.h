@@ -5,11 +5,9 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { INFO_TEXT_SIZE = 256, INFO_PATH_SIZE = 1024, INFO_LIST_SIZE = 16384 };
+#include "reference/budget.h"
 
-typedef struct {
-    bool present, subnormals, inf_nan, rounds_to_nearest;
-} RealSupport;
+enum { INFO_TEXT_SIZE = 256, INFO_PATH_SIZE = 1024, INFO_LIST_SIZE = 16384 };
 
 typedef struct {
     RealSupport reals[3]; // By Type: half, float, double.

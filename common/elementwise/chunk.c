@@ -1,13 +1,9 @@
 #include "common/elementwise/chunk.h"
 
+#include "common/elementwise/notes.h"
 #include "common/elementwise/witnesses.h"
-
-typedef struct {
-    const Layout *layout;
-    const Job *job;
-    Batch *batch, *spare;
-    const uint8_t *second_output;
-} Rerun;
+#include "common/run/link.h"
+#include "common/support/value_text.h"
 
 void chunk_fill(const Layout *layout, const Job *job, uint8_t *input) {
     Stream stream;
@@ -26,31 +22,71 @@ void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch) {
     chunk_fill(layout, job, batch_input(batch, layout->input_bytes));
 }
 
-static const uint8_t *run_again(void *context) {
-    Rerun *rerun = context;
-    if (!rerun->second_output) {
-        const size_t bytes = rerun->layout->input_bytes;
-        memcpy(batch_input(rerun->spare, bytes), batch_input(rerun->batch, bytes), bytes);
-        layout_queue(rerun->layout, rerun->job, rerun->spare, SECOND_POISON);
-        rerun->second_output = batch_wait(rerun->spare);
-    }
-    return rerun->second_output;
+Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const uint8_t *output) {
+    Chunk chunk = {&layout->variant.subject, job->settings->screen != SCREEN_OFF, job->widths, input, output,
+                   .first_judged = job->segment.first_judged, .origin = job_finding(job, 0),
+                   .first_input = job_first_input(job), .worst_so_far = job->worst_so_far, .known = job->known,
+                   .earlier = job->earlier};
+    memcpy(chunk.argument_offsets, layout->argument_offsets, sizeof chunk.argument_offsets);
+    memcpy(chunk.output_offsets, layout->output_offsets, sizeof chunk.output_offsets);
+    memcpy(chunk.judged, layout->judged, sizeof chunk.judged);
+    chunk.origin.witness.composition = layout->variant.composition_number;
+    chunk.origin.witness.padded = layout->variant.padded;
+    // The one input of --at is alone already, even as a literal.
+    chunk.origin.fails_alone = job->segment.kind == INPUTS_LISTED && job->segment.inputs == 1;
+    chunk.keeps_only = chunk.origin.fails_alone && job->segment.number != WITNESS_SEGMENT;
+    return chunk;
 }
 
-static void check_guards(const Layout *layout, const Job *job, const uint8_t *output, Tally *tallies) {
+void chunk_tally(const Chunk *chunk, const Layout *layout, const Job *job, Tally *tallies, Peak *peaks) {
+    const Subject *subject = chunk->subject;
+    const Disagreement disagreement = check_chunk(chunk, tallies, peaks);
+    if (disagreement.found) {
+        GString *at = g_string_new(NULL);
+        for (size_t k = 0; k < subject->arity; k++) {
+            g_string_append_printf(at, "%s%s", k ? "," : "",
+                                   value_exact_text((Value){subject->argument_types[k], disagreement.in.bits[k]}).text);
+        }
+        link_abandon(REPLY_HARNESS_ERROR, "the screen of %s.%s disagrees with the reference at %s; --screen off avoids it",
+                     catalog_function(job->group.function)->name, type_name(subject->type), at->str);
+    }
+    FOR_EACH_WIDTH (width, job->widths) {
+        add_notes(job, &layout->variant, &tallies[width]);
+        if (tallies[width].cells) {
+            job_remember(job, width, tallies[width].cells);
+        }
+    }
+}
+
+void chunk_add_overrun(const Layout *layout, const Job *job, Width width, uint64_t first_lane, Tally *tally) {
+    Finding finding = job_finding(job, first_lane + layout->judged[width] - 1);
+    finding.failed = true;
+    finding.rule = RULE_OVERRUN;
+    g_snprintf(finding.note, sizeof finding.note, "in a launch of %zu work-items",
+               layout_launch(layout, job, width).work_items);
+    tally_add_failures(tally, &finding, 1);
+}
+
+typedef struct {
+    const Layout *layout;
+    const Job *job;
+} Launches;
+
+static void queue(const void *context, Batch *batch, uint8_t poison) {
+    const Launches *launches = context;
+    layout_queue(launches->layout, launches->job, batch, poison);
+}
+
+// `second` is NULL if there was no second run.
+static void check_guards(const Layout *layout, const Job *job, const uint8_t *first, const uint8_t *second, Tally *tallies) {
     const Subject *subject = &layout->variant.subject;
     FOR_EACH_WIDTH (width, job->widths) {
         for (size_t k = 0; k < subject->output_count; k++) {
             const size_t written = layout->launched[width] * format_bytes(subject->output_formats[k]);
-            const uint8_t *guard = output + layout->output_offsets[width][k] + written;
+            const size_t guard = layout->output_offsets[width][k] + written;
             const size_t size = layout->output_strides[k] - written;
-            if (guard[0] != FIRST_POISON || memcmp(guard, guard + 1, size - 1) != 0) {
-                Finding finding = job_finding(job, layout->judged[width] - 1);
-                finding.failed = true;
-                finding.rule = RULE_OVERRUN;
-                g_snprintf(finding.note, sizeof finding.note, "in a launch of %zu work-items",
-                           layout_launch(layout, job, width).work_items);
-                tally_add_failures(&tallies[width], &finding, 1);
+            if (is_overrun(first + guard, size, FIRST_POISON) || (second && is_overrun(second + guard, size, SECOND_POISON))) {
+                chunk_add_overrun(layout, job, width, 0, &tallies[width]);
             }
         }
     }
@@ -58,7 +94,7 @@ static void check_guards(const Layout *layout, const Job *job, const uint8_t *ou
 
 // An example is labelled if a second run of the chunk gives another result there. That run is made only for
 // a new rule, or for an example that would not fail again outside its chunk.
-static void label_intermittent(Rerun *rerun, const uint8_t *output, Width width, uint32_t old_rules,
+static void label_intermittent(const Layout *layout, Rerun *rerun, const uint8_t *output, Width width, uint32_t old_rules,
                                const GArray *cells) {
     for (uint32_t i = 0; cells && i < cells->len; i++) {
         Finding *example = g_array_index(cells, Cell, i).example;
@@ -67,8 +103,8 @@ static void label_intermittent(Rerun *rerun, const uint8_t *output, Width width,
             continue;
         }
         for (size_t k = 0; k < example->output_count; k++) {
-            example->intermittent |= layout_result(rerun->layout, output, width, k, example->lane) !=
-                                     layout_result(rerun->layout, run_again(rerun), width, k, example->lane);
+            example->intermittent |= layout_result(layout, output, width, k, example->lane) !=
+                                     layout_result(layout, rerun_output(rerun), width, k, example->lane);
         }
     }
 }
@@ -83,7 +119,7 @@ static uint32_t rules_in(const GArray *cells) {
 
 void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spare, Tally *tallies,
                  Peak *peaks) {
-    Rerun rerun = {layout, job, batch, spare, NULL};
+    Rerun rerun = {batch, spare, layout->input_bytes, queue, &(Launches){layout, job}};
     const uint8_t *input = batch_input(batch, layout->input_bytes);
     const uint8_t *output = batch_wait(batch);
     uint32_t old_rules[WIDTH_COUNT] = {0};
@@ -95,16 +131,15 @@ void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spar
                           job_inputs(job) * format_bytes(layout->variant.subject.argument_formats[k]),
                           tallies);
     }
-    Checker *checker = checker_new(job, layout, tallies, run_again, &rerun);
-    for (size_t lane = 0; lane < layout->lanes; lane += BLOCK_LANES) {
-        checker_check(checker, input, output, lane, peaks ? &peaks[lane / BLOCK_LANES] : NULL);
-    }
-    checker_finish(checker);
-    check_guards(layout, job, output, tallies);
+    Chunk chunk = chunk_of(layout, job, input, output);
+    chunk.run_again = rerun_output;
+    chunk.context = &rerun;
+    chunk_tally(&chunk, layout, job, tallies, peaks);
+    check_guards(layout, job, output, rerun.output, tallies);
     find_witnesses(job, spare, tallies);
-    rerun.second_output = NULL; // The search has used the spare.
+    rerun.output = NULL; // The search has used the spare.
     FOR_EACH_WIDTH (width, job->widths) {
-        label_intermittent(&rerun, output, width, old_rules[width], tallies[width].cells);
+        label_intermittent(layout, &rerun, output, width, old_rules[width], tallies[width].cells);
     }
     job_mark_tallies(job, tallies);
 }
@@ -113,9 +148,9 @@ void chunk_merge_part(Job *part, Tally *found, Tally *tallies) {
     FOR_EACH_WIDTH (width, part->widths) {
         tally_merge(&tallies[width], &found[width]);
         tally_clear(&found[width]);
-        const Standing own = tally_standing(&tallies[width]);
-        if (outranks(own.rank, own.order, &part->standings[width])) {
-            part->standings[width] = own;
+        const WorstSoFar own = tally_worst_so_far(&tallies[width]);
+        if (outranks(own.rank, own.order, &part->worst_so_far[width])) {
+            part->worst_so_far[width] = own;
         }
     }
 }

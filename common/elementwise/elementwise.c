@@ -5,10 +5,10 @@
 #include "common/elementwise/kernels.h"
 #include "common/elementwise/segments.h"
 #include "common/elementwise/stage.h"
-#include "common/elementwise/sweep.h"
+#include "common/elementwise/device_screen.h"
 #include "common/elementwise/witnesses.h"
 
-// Hunts and sweeps make many round trips, each of which depends on the last.
+// Hunts and the device screen make many round trips, each of which depends on the last.
 static void start(Batch *batch, const Job *job) {
     if (job->segment.kind != INPUTS_HUNTED && !job->segment.host_chunk_inputs) {
         const Layout layout = layout_of(job);
@@ -21,7 +21,7 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
     if (job->segment.kind == INPUTS_HUNTED) {
         hunt(batch, spare, job, tallies);
     } else if (job->segment.host_chunk_inputs) {
-        sweep(batch, spare, job, tallies);
+        device_screen(batch, spare, job, tallies);
     } else {
         const Layout layout = layout_of(job);
         chunk_check(&layout, job, batch, spare, tallies, NULL);

@@ -74,12 +74,6 @@ LANE void pack(int32_t bits, const uint64_t *restrict lanes, void *restrict pack
     }
 }
 
-LANE void unpack(int32_t bits, uint64_t *restrict lanes, const void *restrict packed) {
-    for (size_t i = 0; i < BLOCK_LANES; i++) {
-        lanes[i] = packed_at(bits, packed, i);
-    }
-}
-
 // A GPU reads these bytes next, so fetching their old contents into the cache would only stall the host.
 LANE void write_past_cache(uint8_t *to, const uint8_t *from, size_t bytes) {
 #ifdef __x86_64__
@@ -112,14 +106,5 @@ VECTORISED void layout_store_block(const Layout *layout, const ArgumentBlock *bl
         if (!direct) {
             write_past_cache(to, packed, BLOCK_LANES * format_bytes(format));
         }
-    }
-}
-
-VECTORISED void layout_load_block(const Layout *layout, ArgumentBlock *block, size_t first_lane,
-                                  const uint8_t *input) {
-    for (size_t k = 0; k < layout->variant.subject.arity; k++) {
-        const Format format = layout->variant.subject.argument_formats[k];
-        WITH_CONSTANT_SIZE(format.bits, unpack, block->bits[k],
-                           input + layout->argument_offsets[k] + first_lane * format_bytes(format));
     }
 }

@@ -3,7 +3,8 @@
 // scales keep the search wide; fine ones climb.
 #pragma once
 
-#include "common/elementwise/checker.h"
+#include "common/check/checker.h"
+#include "common/inputs/family.h"
 
 enum { SCALE_COUNT = 8, REGIONS_A_SCALE = 64 };
 

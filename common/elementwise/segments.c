@@ -1,8 +1,10 @@
 #include "common/elementwise/segments.h"
 
-#include "common/catalog/terms.h"
+#include "common/catalog/build_options.h"
+#include "common/catalog/group_rules.h"
+#include "common/catalog/lacking.h"
 #include "common/elementwise/literals.h"
-#include "common/elementwise/sweep.h"
+#include "common/elementwise/device_screen.h"
 
 const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", "constant", "generic", "implicit", NULL};
 
@@ -147,7 +149,7 @@ static uint64_t grid_size(const Planner *planner, uint32_t program, InputKind ki
 static void offer_to_device_screen(const Planner *planner, Segment *segment) {
     const DeviceInfo *device = &planner->settings->device;
     if (planner->effort.single_chunks || planner->effort.ranged ||
-        !sweep_is_possible(planner->group, planner->settings)) {
+        !device_screen_is_possible(planner->group, planner->settings)) {
         return;
     }
     const uint64_t bytes =

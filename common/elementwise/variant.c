@@ -1,20 +1,17 @@
 #include "common/elementwise/variant.h"
 
-#include "common/catalog/terms.h"
+#include "common/catalog/build_options.h"
+#include "common/catalog/group_rules.h"
 #include "common/elementwise/literals.h"
+#include "reference/requirements.h"
 
 enum { NESTED_CALLS = 4, WIDEST_VECTOR_BYTES = 128 };
 
-// What only the Khronos CTS demands is asked only as it does: of optimised calls on loaded arguments.
-static const Definition *result_of(Group group, const Settings *settings) {
-    const Definition *result = catalog_function(group.function)->result;
-    const bool as_in_cts = group.form == FORM_BUFFER && !group_has_option(group, settings, "-cl-opt-disable");
-    return as_in_cts || !result->by_spec_alone ? result : result->by_spec_alone;
-}
-
 Variant variant_of(Group group, uint32_t program, const Settings *settings) {
     const Function *function = catalog_function(group.function);
-    Variant variant = {.subject = subject_of(result_of(group, settings), function->stored, group.type),
+    const bool optimised = !group_has_option(group, settings, "-cl-opt-disable");
+    const Definition *result = required_result(function->result, group.form == FORM_BUFFER, optimised);
+    Variant variant = {.subject = subject_of(result, function->stored, group.type),
                        .inputs = function->inputs,
                        .scalar_positions = function->always_scalar |
                                            (group.form == FORM_SCALAR ? function->scalar_overload : 0),
@@ -40,8 +37,7 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
     }
     // PoCL keeps a whole group's private variables on its stack, which unoptimised or unknown code may
     // overflow.
-    const bool is_lean = variant.per_item == 1 && !settings->impl.given && group.form != FORM_CONSTANT &&
-                         !group_has_option(group, settings, "-cl-opt-disable");
+    const bool is_lean = variant.per_item == 1 && !settings->impl.given && group.form != FORM_CONSTANT && optimised;
     variant.local_size = is_lean && is_cpu(&settings->device)
                              ? LOCAL_SIZE_ON_A_CPU
                              : USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);

@@ -23,6 +23,13 @@ typedef struct {
     const char *surprise;
 } Cell;
 
+// The regions of a case's known faults, in the shared file. Equal lists have one offset.
+typedef struct {
+    uint64_t offset;
+    uint32_t count;
+    const Region *regions; // Set where the job is used.
+} KnownRegions;
+
 // A value's sign, above 15 bits that grow with the logarithm of its size.
 LANE uint64_t place_of_size(Format format, bool negative, uint64_t size) {
     const int zeros = __builtin_clzll(size | 1);

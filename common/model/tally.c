@@ -10,16 +10,16 @@ int64_t error_rank(double error, bool failed) {
     return (int64_t)(2 * step) + failed;
 }
 
-bool outranks(int64_t rank, uint64_t order, const Standing *standing) {
-    return rank > standing->rank || (rank == standing->rank && order < standing->order);
+bool outranks(int64_t rank, uint64_t order, const WorstSoFar *so_far) {
+    return rank > so_far->rank || (rank == so_far->rank && order < so_far->order);
 }
 
-double error_to_outrank(const Standing *standing, uint64_t order) {
-    if (standing->rank < 0) {
+double error_to_outrank(const WorstSoFar *so_far, uint64_t order) {
+    if (so_far->rank < 0) {
         return 0;
     }
-    const uint64_t step = (uint64_t)standing->rank / 2;
-    const bool wins_tie = order < standing->order;
+    const uint64_t step = (uint64_t)so_far->rank / 2;
+    const bool wins_tie = order < so_far->order;
     if (step == 0) {
         return wins_tie ? 0 : NEGLIGIBLE_ERROR;
     }
@@ -34,9 +34,9 @@ uint64_t tally_failures(const Tally *tally) {
     return failures;
 }
 
-Standing tally_standing(const Tally *tally) {
+WorstSoFar tally_worst_so_far(const Tally *tally) {
     const Finding *worst = &tally->worst;
-    return (Standing){worst->present ? error_rank(worst->error, worst->failed) : -1, worst->order};
+    return (WorstSoFar){worst->present ? error_rank(worst->error, worst->failed) : -1, worst->order};
 }
 
 static void keep_earlier(Finding *kept, const Finding *other) {
@@ -78,9 +78,9 @@ void tally_merge(Tally *into, const Tally *other) {
             into->plane[row][column] = seen > into->plane[row][column] ? seen : into->plane[row][column];
         }
     }
-    const Standing standing = tally_standing(into);
+    const WorstSoFar so_far = tally_worst_so_far(into);
     if (other->worst.present &&
-        outranks(error_rank(other->worst.error, other->worst.failed), other->worst.order, &standing)) {
+        outranks(error_rank(other->worst.error, other->worst.failed), other->worst.order, &so_far)) {
         into->worst = other->worst;
     }
     keep_earlier(&into->only, &other->only);

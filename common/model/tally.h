@@ -28,11 +28,11 @@ typedef struct {
 typedef struct {
     int64_t rank; // Negative while there is no worst.
     uint64_t order;
-} Standing;
+} WorstSoFar;
 
 uint64_t tally_failures(const Tally *tally);
 void tally_merge(Tally *into, const Tally *other);
-Standing tally_standing(const Tally *tally);
+WorstSoFar tally_worst_so_far(const Tally *tally);
 
 // Frees the cells, and zeroes it.
 void tally_clear(Tally *tally);
@@ -49,7 +49,7 @@ const uint8_t *tally_unpack(const uint8_t *bytes, Tally *into);
 // Errors that agree to 16 bits rank equal, and so do all under 2^-7 ulp; a failure wins a tie, and then the
 // earlier input. The screen can then dismiss nearly every tie without MPFR.
 int64_t error_rank(double error, bool failed);
-bool outranks(int64_t rank, uint64_t order, const Standing *standing);
+bool outranks(int64_t rank, uint64_t order, const WorstSoFar *so_far);
 
-// A passing result at `order` or later cannot outrank the standing if its error is under this.
-double error_to_outrank(const Standing *standing, uint64_t order);
+// A passing result at `order` or later cannot outrank the worst so far if its error is under this.
+double error_to_outrank(const WorstSoFar *so_far, uint64_t order);

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <sys/utsname.h>
 
-#include "common/catalog/terms.h"
+#include "common/catalog/budget_text.h"
+#include "common/catalog/group_rules.h"
 
 #define SPEC_REVISION "KhronosGroup/OpenCL-Docs 1fb076bc72bd (after v3.1.1)"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/catalog/terms.h"
+#include "common/catalog/build_options.h"
 #include "common/report/finding_text.h"
 #include "common/repro/plain_source.h"
 #include "common/support/embedded.h"

@@ -50,13 +50,6 @@ typedef struct {
     bool single_chunks; // The device screen must not take several chunks as one.
 } Effort;
 
-// The regions of a case's known faults, in the shared file. Equal lists have one offset.
-typedef struct {
-    uint64_t offset;
-    uint32_t count;
-    const Region *regions; // Set where the job is used.
-} KnownRegions;
-
 enum { MOST_SHARERS = 32 };
 
 // The functions whose calls one program holds, where there are several. A launch picks one by its number.
@@ -75,7 +68,7 @@ typedef struct {
     Segment segment;
     uint32_t widths;
     uint64_t chunk; // Within the segment.
-    Standing standings[WIDTH_COUNT];
+    WorstSoFar worst_so_far[WIDTH_COUNT];
     KnownRegions known[WIDTH_COUNT];
     Sharers sharers;
     // Set where the job is used.

@@ -1,6 +1,6 @@
 #include "common/run/plan.h"
 
-#include "common/catalog/terms.h"
+#include "common/catalog/lacking.h"
 #include "common/run/expected_inputs.h"
 #include "common/run/listed.h"
 #include "common/run/program_sets.h"

@@ -55,7 +55,7 @@ typedef struct {
 Plan *plan_new(const Selection *selection, SharedFile shared);
 void plan_free(Plan *plan);
 
-// The task's job, without standings or listed inputs.
+// The task's job, without the worst so far or listed inputs.
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task);
 
 bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal);

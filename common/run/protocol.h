@@ -25,7 +25,7 @@ typedef struct {
     Activity activities[MAX_JOBS + 1];
     _Atomic bool device_chosen;
     _Atomic bool device_screen_failed;
-    Settings settings;
+    _Alignas(65536) Settings settings; // On pages of their own, whatever their size: workers only read them.
 } Shared;
 
 typedef enum { ORDER_RUN, ORDER_BUILD } OrderKind;

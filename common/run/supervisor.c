@@ -67,7 +67,7 @@ static Job job_for(const Plan *plan, Assignment assignment) {
     Job job = plan_job(plan, assignment.planned, assignment.task);
     job.sharers = planned_sharers(assignment.planned);
     FOR_EACH_WIDTH (width, job.widths) {
-        job.standings[width] = tally_standing(&assignment.planned->cases[width]->tally);
+        job.worst_so_far[width] = tally_worst_so_far(&assignment.planned->cases[width]->tally);
     }
     return job;
 }

@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/catalog/terms.h"
+#include "common/catalog/build_options.h"
 #include "common/device/batch.h"
 #include "common/device/discover.h"
 #include "common/run/link.h"
@@ -259,7 +259,8 @@ int worker_main(int count, char **arguments) {
     Shared *shared = count > FIXED_ARGUMENTS ? mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED,
                                                     number(arguments[0]), 0)
                                              : MAP_FAILED;
-    if (shared == MAP_FAILED) {
+    // A driver that writes astray must not loosen the rules that it is judged by.
+    if (shared == MAP_FAILED || mprotect(&shared->settings, sizeof shared->settings, PROT_READ) != 0) {
         return 2;
     }
     const size_t runner_count = (size_t)count - FIXED_ARGUMENTS;

@@ -23,3 +23,6 @@ ValueText value_literal_text(Value value);
 
 // The true value to 25 digits.
 ValueText truth_text(Truth truth);
+
+// Such as "16 ulp".
+ValueText bound_text(Bound bound);

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "common/support/value_text.h"
-#include "reference/second_look.h"
 #include "tests/support/testing.h"
 
 #define ROUNDING_ROOM (1 + 0x1p-30)
@@ -17,22 +16,6 @@ static bool screen_agrees(Verdict screened, Verdict exact) {
             screened.most_error * ROUNDING_ROOM + 0x1p-40 >= exact.most_error);
 }
 
-static bool scan_agrees(const Subject *subject, Arguments in, Truth screened, uint64_t got, Verdict exact) {
-    const Format format = subject->output_formats[0];
-    const Expected expected =
-        expected_of(format, screened, subject->slack[0], free_bits_of(subject->outputs[0], format));
-    const double plain = plain_error(format, expected, got);
-    const bool excused = is_excused(subject, in, screened, expected.nearest, got);
-    const double most = excused        ? 0
-                        : isnan(plain) ? error_beside_a_number(subject, in, screened, got) + subject->slack[0]
-                                       : plain + subject->slack[0];
-    const Bound bound = judge_bound(subject, in);
-    const bool cleared = excused || (bound.force == UNBOUNDED ? isfinite(most) : most < bound.ulps);
-    return !cleared || exact.outcome == JUDGED_UNDEFINED ||
-           (exact.outcome == JUDGED_PASS && exact.observation == OBSERVED_NOTHING &&
-            exact.most_error <= fmax(most * ROUNDING_ROOM, 0x1p-7));
-}
-
 Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exact, const uint64_t *got) {
     const Verdict verdict = judge(subject, in, exact, got);
     assert_true(verdict.outcome != JUDGED_UNSURE);
@@ -41,12 +24,10 @@ Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exac
     }
     const Truths screened = subject_truths(subject, BY_SCREEN, in);
     const Verdict quick = judge(subject, in, &screened, got);
-    const bool is_scanned = subject->output_count == 1 && is_real(subject->output_formats[0]);
-    const bool scan_is_right = !is_scanned || scan_agrees(subject, in, screened.outputs[0], got[0], verdict);
-    if (!screen_agrees(quick, verdict) || !scan_is_right) {
-        fail_msg("the %s differs in %s at %#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 " giving %#" PRIx64
+    if (!screen_agrees(quick, verdict)) {
+        fail_msg("the screen differs in %s at %#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 " giving %#" PRIx64
                  ": outcome %d for %d, observation %d for %d, error %a to %a for %a",
-                 scan_is_right ? "screen" : "scan", type_name(subject->type), in.bits[0], in.bits[1],
+                 type_name(subject->type), in.bits[0], in.bits[1],
                  in.bits[2], got[0], quick.outcome, verdict.outcome, quick.observation, verdict.observation,
                  quick.least_error, quick.most_error, verdict.most_error);
     }

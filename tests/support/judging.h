@@ -1,10 +1,9 @@
-// The judge, with a check that the quicker ways to a verdict agree with it.
+// The judge, with a check that the screen leads it to the same verdict.
 #pragma once
 
 #include "reference/judge.h"
 
-// The verdict by the reference. Fails the test if the screen decides otherwise, or if the scan would clear a
-// result that fails, is observed, or has a larger error than the scan saw.
+// The verdict by the reference. Fails the test if the judge decides otherwise from the screen's values.
 Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exact, const uint64_t *got);
 
 // "pass", "undefined", or the name of the rule broken or the observation made.

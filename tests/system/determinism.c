@@ -59,7 +59,7 @@ TEST(for_a_driver_that_is_wrong_nearly_everywhere) {
 }
 
 // Two steps over 1 are within exp's 3 ulp of a value over 1, and not of one under it.
-TEST(for_results_that_get_a_second_look) {
+TEST(for_results_that_the_fast_pass_clears) {
     USE_TEST_ICD("REPLACE=(exp(a))", "WITH=(a != 0 && fabs(a) < 0x1p-50f ? 1 + 0x1p-22f : exp(a))");
     check_same_results("--inputs=20000 exp.float.strict.buffer.v1", 1);
     check_same_results("--inputs=20000 mad.float.ftz.buffer.v1 negation.float.strict.buffer.v1", 0);
@@ -94,7 +94,7 @@ int main(void) {
         cmocka_unit_test(for_largest_errors_with_flushing_and_under_relaxed_math),
         cmocka_unit_test(for_errors_near_the_budget_in_double),
         cmocka_unit_test(for_a_driver_that_is_wrong_nearly_everywhere),
-        cmocka_unit_test(for_results_that_get_a_second_look),
+        cmocka_unit_test(for_results_that_the_fast_pass_clears),
         cmocka_unit_test(for_zeros_of_the_wrong_sign_nearly_everywhere),
         cmocka_unit_test(for_a_second_output_that_is_wrong_nearly_everywhere),
         cmocka_unit_test(a_gpus_copies_give_the_results_that_a_cpu_gives_in_place),

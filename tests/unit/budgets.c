@@ -1,5 +1,6 @@
 // Holds the catalog to the tables of OpenCL C, Relative Error as ULPs.
-#include "common/catalog/terms.h"
+#include "common/catalog/group_rules.h"
+#include "common/support/value_text.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
 
@@ -63,7 +64,7 @@ static void check_budget(Group group, const Settings *settings) {
     const Bound bound = group_rules(group, settings).bound;
     if ((bound.force == BINDING ? bound.ulps : NONE) != ulps ||
         bound.absolute != (group.type == TYPE_FLOAT && !embedded ? row->absolute : 0)) {
-        fail_msg("%s has %s", case_name(group, V1).text, bound_text(bound));
+        fail_msg("%s has %s", case_name(group, V1).text, bound_text(bound).text);
     }
 }
 

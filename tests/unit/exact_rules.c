@@ -1,6 +1,6 @@
 // Holds the exact, correctly rounded, relational, common and integer functions to values worked out from the
 // spec's text. A line is "FUNCTIONS.TYPE[.MODE] ARGUMENTS = RESULTS". The type may be `real`, for all three.
-#include "common/catalog/terms.h"
+#include "common/catalog/group_rules.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
 // Where the spec gives latitude, how far it goes: relaxed formulas, flushing, build options and --max-ulp.
-#include "common/catalog/terms.h"
+#include "common/elementwise/notes.h"
 #include "common/elementwise/variant.h"
 #include "reference/interval.h"
 #include "tests/support/judging.h"

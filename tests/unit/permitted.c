@@ -1,6 +1,6 @@
 // A reproducer's spans must hold what the judge accepts, and nothing else.
 #include "common/repro/permitted.h"
-#include "common/catalog/terms.h"
+#include "common/catalog/group_rules.h"
 #include "reference/judge.h"
 #include "test_math/suite.h"
 #include "tests/support/testing.h"

@@ -94,16 +94,16 @@ TEST(the_plainest_failure_of_each_rule_is_kept) {
 }
 
 // The scan dismisses what is under this limit, so the worst input would otherwise depend on the schedule.
-TEST(no_error_under_the_limit_outranks_the_standing) {
+TEST(no_error_under_the_limit_outranks_the_worst_so_far) {
     for (size_t trial = 0; trial < 100 * TRIALS; trial++) {
         const double held = ldexp(1 + ldexp((double)draw(1 << 19), -19), (int)draw(24) - 10);
-        const Standing standing = {error_rank(held, draw(2)), 5};
+        const WorstSoFar so_far = {error_rank(held, draw(2)), 5};
         const uint64_t order = draw(2) ? 4 : 6;
-        const double limit = error_to_outrank(&standing, order);
-        assert_true(limit == 0 || !outranks(error_rank(nextafter(limit, 0), false), order, &standing));
+        const double limit = error_to_outrank(&so_far, order);
+        assert_true(limit == 0 || !outranks(error_rank(nextafter(limit, 0), false), order, &so_far));
         assert_true(held < 0x1p-7 || fabs(limit / held - 1) < 0x1p-15);
     }
-    assert_true(error_to_outrank(&(Standing){.rank = -1}, 0) == 0);
+    assert_true(error_to_outrank(&(WorstSoFar){.rank = -1}, 0) == 0);
 }
 
 int main(void) {
@@ -111,7 +111,7 @@ int main(void) {
         cmocka_unit_test(merging_is_associative_and_commutative),
         cmocka_unit_test(the_worst_is_the_larger_error_then_a_failure_then_the_earlier),
         cmocka_unit_test(the_plainest_failure_of_each_rule_is_kept),
-        cmocka_unit_test(no_error_under_the_limit_outranks_the_standing),
+        cmocka_unit_test(no_error_under_the_limit_outranks_the_worst_so_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

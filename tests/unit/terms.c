@@ -1,5 +1,8 @@
 // What is asked of devices that we do not have, and under each standard build option.
-#include "common/catalog/terms.h"
+#include "common/catalog/budget_text.h"
+#include "common/catalog/build_options.h"
+#include "common/catalog/group_rules.h"
+#include "common/catalog/lacking.h"
 
 #include "common/elementwise/layout.h"
 #include "tests/support/planning.h"

@@ -1,7 +1,7 @@
 // The device screen. It is built apart from the kernel under test, without that kernel's options.
 // `work` holds the two arguments of at.s0 lanes, and then a column of results for each width, at.s1 bytes
 // apart. FORMAT, RESULT, SECOND, COLUMNS, SCREEN and the cases of FAMILIES describe the function.
-#include "common/inputs/portable/sweep.h"
+#include "common/inputs/portable/device_screen.h"
 #include "reference/portable/expected.h"
 
 #define FIRST_AT(lane) ((global RESULT *)work)[lane]
@@ -23,11 +23,11 @@
 // at.s2 and s3 are the stream's key, s4 and s5 its first block. A work-group makes a block, and transposes it
 // in local memory so that its stores are contiguous.
 kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
-    local RESULT firsts[SWEEP_BLOCK_LANES + DRAW_BLOCK_ROWS];
-    local SECOND seconds[SWEEP_BLOCK_LANES + DRAW_BLOCK_ROWS];
+    local RESULT firsts[DEVICE_BLOCK_LANES + DRAW_BLOCK_ROWS];
+    local SECOND seconds[DEVICE_BLOCK_LANES + DRAW_BLOCK_ROWS];
     const uint size = (uint)get_local_size(0);
     const ulong key = WIDE(at.s2, at.s3);
-    const uint first = (uint)get_group_id(0) * SWEEP_BLOCK_LANES;
+    const uint first = (uint)get_group_id(0) * DEVICE_BLOCK_LANES;
     const ulong block = WIDE(at.s4, at.s5) + get_group_id(0);
     const bool transposed = is_transposed(key, block);
     // Where the device has halved the work-groups, half of them are left over.
@@ -38,14 +38,14 @@ kernel void make_inputs(global uchar *work, global uchar *report, uint8 at) {
         switch ((uint)row_slot(key, block, row)) { FAMILIES }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint lane = (uint)get_local_id(0); items > 0 && lane < SWEEP_BLOCK_LANES; lane += size) {
+    for (uint lane = (uint)get_local_id(0); items > 0 && lane < DEVICE_BLOCK_LANES; lane += size) {
         const uint i = transposed ? lane % DRAW_BLOCK_ROWS * (DRAW_ROW_LANES + 1) + lane / DRAW_BLOCK_ROWS : lane + lane / DRAW_ROW_LANES;
         FIRST_AT(first + lane) = firsts[i];
         SECOND_AT(first + lane) = seconds[i];
     }
 }
 
-LANE void copy_lane(global uchar *work, uint8 at, uint lane, global SweptLane *copy) {
+LANE void copy_lane(global uchar *work, uint8 at, uint lane, global ReportedLane *copy) {
     copy->place = lane;
     copy->arguments[0] = FIRST_AT(lane);
     copy->arguments[1] = SECOND_AT(lane);
@@ -54,12 +54,15 @@ LANE void copy_lane(global uchar *work, uint8 at, uint lane, global SweptLane *c
     }
 }
 
-// at.s2 is the audited block's first lane, s3 and s4 say how to spoil it.
-kernel void plant_faults(global uchar *work, global SweepReport *report, uint8 at) {
+// at.s2 is the audited block's first lane, s3 and s4 say how to spoil it. It copies the guards too, for the host to check.
+kernel void plant_faults(global uchar *work, global DeviceReport *report, uint8 at) {
     const uint i = (uint)get_global_id(0);
     copy_lane(work, at, at.s2 + i, &report->audited[i]);
     for (uint column = 0; column < COLUMNS; column++) {
         RESULT_AT(column, at.s2 + i) = (RESULT)planted_result(FORMAT, at.s3, at.s4, i, column, RESULT_AT(column, at.s2 + i));
+        for (uint byte = i; byte < REPORTED_GUARD_BYTES; byte += DEVICE_BLOCK_LANES) {
+            report->guards[column][byte] = ((global const uchar *)&RESULT_AT(column, at.s0))[byte];
+        }
     }
     if (i == 0) {
         report->suspects = report->screened = report->nontrivial = 0;
@@ -67,7 +70,7 @@ kernel void plant_faults(global uchar *work, global SweepReport *report, uint8 a
 }
 
 // at.s2 and s3 are the bits of the limit, s4 the poison, s5 the room for suspects, s6 the lanes that count.
-kernel void screen_results(global uchar *work, global SweepReport *report, uint8 at) {
+kernel void screen_results(global uchar *work, global DeviceReport *report, uint8 at) {
     const double limit = double_of(WIDE(at.s2, at.s3));
     const RESULT poison = (RESULT)WIDE(at.s4, at.s4);
     uint screened = 0;
@@ -88,7 +91,7 @@ kernel void screen_results(global uchar *work, global SweepReport *report, uint8
         if (suspect) {
             const uint slot = atomic_inc(&report->suspects);
             if (slot < at.s5) {
-                copy_lane(work, at, lane, (global SweptLane *)(report + 1) + slot);
+                copy_lane(work, at, lane, (global ReportedLane *)(report + 1) + slot);
             }
         }
     }

@@ -4,7 +4,7 @@
 #include "common/device/batch.h"
 #include "common/run/engine.h"
 
-bool sweep_is_possible(Group group, const Settings *settings);
+bool device_screen_is_possible(Group group, const Settings *settings);
 
 // Whatever the device screen cannot be trusted with, or finds too many suspects in, the host screens.
-void sweep(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);
+void device_screen(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);

@@ -3,24 +3,25 @@
 
 #include "common/inputs/portable/draw.h"
 
-enum { SWEEP_WIDTHS = 6, SWEEP_BLOCK_LANES = DRAW_ROW_LANES * DRAW_BLOCK_ROWS };
+enum { REPORTED_WIDTHS = 6, REPORTED_GUARD_BYTES = 1024, DEVICE_BLOCK_LANES = DRAW_ROW_LANES * DRAW_BLOCK_ROWS };
 
 typedef struct {
     uint64_t place;
     uint64_t arguments[2];
-    uint64_t results[SWEEP_WIDTHS];
-} SweptLane;
+    uint64_t results[REPORTED_WIDTHS];
+} ReportedLane;
 
 // The head of the report. The suspects follow it, in no order.
 typedef struct {
     uint32_t suspects, screened, nontrivial, unused;
-    SweptLane audited[SWEEP_BLOCK_LANES]; // As they were before any was spoilt.
-} SweepReport;
+    ReportedLane audited[DEVICE_BLOCK_LANES]; // As they were before any was spoilt.
+    uint8_t guards[REPORTED_WIDTHS][REPORTED_GUARD_BYTES]; // What follows each column of results.
+} DeviceReport;
 
 // Spoils one result in every few lanes of the audited block: by up to `reach` steps, in its sign or to NaN.
 LANE uint64_t planted_result(Format format, uint32_t secret, uint32_t reach, uint64_t lane, uint64_t column,
                              uint64_t result) {
-    const uint64_t word = random_word(secret, lane * SWEEP_WIDTHS + column);
+    const uint64_t word = random_word(secret, lane * REPORTED_WIDTHS + column);
     const uint64_t moved =
         (result + (uint64_t)between(word >> 16, -(int64_t)reach, reach)) & all_bits(format);
     const uint64_t kind = word % 128;

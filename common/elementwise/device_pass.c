@@ -1,25 +1,26 @@
-#include "common/elementwise/sweep_pass.h"
+#include "common/elementwise/device_pass.h"
 
 #include "common/run/link.h"
 #include "common/run/source.h"
 #include "common/support/embedded.h"
 
-_Static_assert((int)SWEEP_WIDTHS == (int)WIDTH_COUNT, "a column for each width");
+_Static_assert((int)REPORTED_WIDTHS == (int)WIDTH_COUNT, "a column for each width");
+_Static_assert((int)REPORTED_GUARD_BYTES == (int)GUARD_BYTES, "the whole of each guard");
 
 // Work-items screen many lanes each, so that their counts cost few atomic operations.
 enum { LANES_AN_ITEM = 48, LANES_A_SUSPECT = 64, LOCAL_SIZE = 128 };
 
-typedef enum { MAKE_INPUTS, PLANT_FAULTS, SCREEN_RESULTS, SWEEP_KERNELS } SweepKernel;
+typedef enum { MAKE_INPUTS, PLANT_FAULTS, SCREEN_RESULTS, SCREEN_KERNELS } ScreenKernel;
 
 // The calling runner's.
 static _Thread_local struct {
     Group group;
     uint32_t widths;
     Program *program;
-    cl_kernel kernels[SWEEP_KERNELS];
+    cl_kernel kernels[SCREEN_KERNELS];
 } own;
 
-static char *screen_source(const SweepPass *pass) {
+static char *screen_source(const DevicePass *pass) {
     const PortableScreen *portable = catalog_function(pass->job->group.function)->portable;
     const Subject *subject = &pass->layout.variant.subject;
     g_autoptr(GString) families = g_string_new(NULL);
@@ -43,19 +44,19 @@ static char *screen_source(const SweepPass *pass) {
     append_define(source, "FREE_BITS", "%" G_GUINT64_FORMAT "UL",
                   free_bits_of(subject->outputs[0], subject->format));
     append_define(source, "FAMILIES", "%s", families->str);
-    append_embedded(source, "common/kernels/sweep.cl");
+    append_embedded(source, "common/kernels/device_screen.cl");
     return g_string_free(source, FALSE);
 }
 
-static bool build_screen(const SweepPass *pass) {
-    static const char *const names[SWEEP_KERNELS] = {"make_inputs", "plant_faults", "screen_results"};
+static bool build_screen(const DevicePass *pass) {
+    static const char *const names[SCREEN_KERNELS] = {"make_inputs", "plant_faults", "screen_results"};
     if (own.program && own.widths == pass->job->widths &&
         memcmp(&own.group, &pass->job->group, sizeof own.group) == 0) {
         return own.program->built;
     }
     g_autofree char *source = screen_source(pass);
     Program *program = program_acquire(source, "");
-    for (size_t i = 0; i < SWEEP_KERNELS; i++) {
+    for (size_t i = 0; i < SCREEN_KERNELS; i++) {
         if (own.kernels[i]) {
             CL_CALL(clReleaseKernel, own.kernels[i]);
         }
@@ -72,11 +73,11 @@ static bool build_screen(const SweepPass *pass) {
     return program->built;
 }
 
-static uint32_t suspect_room(const SweepPass *pass) {
+static uint32_t suspect_room(const DevicePass *pass) {
     return (uint32_t)(pass->job->segment.chunk_inputs / LANES_A_SUSPECT + BLOCK_LANES);
 }
 
-static void queue_pass(const SweepPass *pass, Batch *batch) {
+static void queue_pass(const DevicePass *pass, Batch *batch) {
     const Layout *layout = &pass->layout;
     const uint32_t lanes = (uint32_t)layout->lanes;
     const uint32_t stride = (uint32_t)layout->output_strides[0];
@@ -84,7 +85,7 @@ static void queue_pass(const SweepPass *pass, Batch *batch) {
     const uint64_t block = pass->first_input / BLOCK_LANES;
     const uint64_t limit = bits_of(pass->limit);
     const size_t items = (lanes / LANES_AN_ITEM + LOCAL_SIZE - 1) / LOCAL_SIZE * (size_t)LOCAL_SIZE;
-    batch_reserve_output(batch, sizeof(SweepReport) + suspect_room(pass) * sizeof(SweptLane));
+    batch_reserve_output(batch, sizeof(DeviceReport) + suspect_room(pass) * sizeof(ReportedLane));
     cl_mem report = batch_device_output(batch);
     cl_mem work = batch_workspace(batch, layout->input_bytes + layout->output_bytes);
     batch_launch_kernel(batch, own.kernels[MAKE_INPUTS], work, report,
@@ -110,11 +111,11 @@ static void queue_pass(const SweepPass *pass, Batch *batch) {
 
 // The host's arithmetic is the device's, so in the audited block it must find exactly the same suspects: the
 // planted results that are wrong, and whatever else there is.
-static const char *audit(const SweepPass *pass, const SweepReport *report) {
+static const char *audit(const DevicePass *pass, const DeviceReport *report) {
     const Subject *subject = &pass->layout.variant.subject;
     const Format format = subject->format;
     bool reported[BLOCK_LANES] = {0};
-    for (const SweptLane *lane = swept_suspects(report); lane < swept_suspects(report) + report->suspects;
+    for (const ReportedLane *lane = reported_suspects(report); lane < reported_suspects(report) + report->suspects;
          lane++) {
         if (lane->place >= pass->inputs) {
             return "it reported an input that was not there";
@@ -126,7 +127,7 @@ static const char *audit(const SweepPass *pass, const SweepReport *report) {
     ArgumentBlock block;
     stream_fill(pass->stream, (pass->first_input + pass->audited_lane) / BLOCK_LANES, &block);
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        const SweptLane *lane = &report->audited[i];
+        const ReportedLane *lane = &report->audited[i];
         const Arguments in = {
             {block.bits[0][i] & all_bits(format), block.bits[1][i] & all_bits(subject->argument_formats[1])}};
         if (lane->place != pass->audited_lane + i ||
@@ -150,26 +151,30 @@ static const char *audit(const SweepPass *pass, const SweepReport *report) {
     return NULL;
 }
 
-Swept sweep_pass_run(SweepPass *pass, Batch *batch) {
+PassResult device_pass_run(DevicePass *pass, Batch *batch) {
     if (!build_screen(pass)) {
-        return (Swept){UNTRUSTWORTHY, "its kernels did not build", NULL};
+        return (PassResult){UNTRUSTWORTHY, "its kernels did not build", NULL};
     }
     const uint64_t chance = random_word(~pass->stream->key, pass->first_input + pass->poison);
     pass->audited_lane = (uint32_t)((chance >> 32) % (pass->inputs / BLOCK_LANES) * BLOCK_LANES);
     pass->secret = (uint32_t)chance;
     pass->reach = 2 * (uint32_t)fmin(pass->limit, 1 << 13) + 4;
     queue_pass(pass, batch);
-    batch_fetch(batch, sizeof(SweepReport));
-    const SweepReport *report = (const SweepReport *)batch_wait(batch);
+    batch_fetch(batch, sizeof(DeviceReport));
+    const DeviceReport *report = (const DeviceReport *)batch_wait(batch);
     if (report->screened != pass->inputs) {
-        return (Swept){UNTRUSTWORTHY, "it did not screen every input", NULL};
+        return (PassResult){UNTRUSTWORTHY, "it did not screen every input", NULL};
+    }
+    size_t column = 0;
+    FOR_EACH_WIDTH (width, pass->job->widths) {
+        pass->overrun_widths |= is_overrun(report->guards[column++], GUARD_BYTES, pass->poison) ? ONLY(width) : 0;
     }
     if (report->suspects > suspect_room(pass)) {
-        return (Swept){TOO_MANY_SUSPECTS, NULL, NULL};
+        return (PassResult){TOO_MANY_SUSPECTS, NULL, NULL};
     }
-    batch_fetch(batch, sizeof(SweepReport) + report->suspects * sizeof(SweptLane));
-    report = (const SweepReport *)batch_wait(batch);
+    batch_fetch(batch, sizeof(DeviceReport) + report->suspects * sizeof(ReportedLane));
+    report = (const DeviceReport *)batch_wait(batch);
     const char *complaint =
         report->suspects > suspect_room(pass) ? "its report changed" : audit(pass, report);
-    return (Swept){complaint ? UNTRUSTWORTHY : SWEPT, complaint, report};
+    return (PassResult){complaint ? UNTRUSTWORTHY : SCREENED, complaint, report};
 }

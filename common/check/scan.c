@@ -1,6 +1,7 @@
-#include "common/elementwise/scan.h"
+#include "common/check/scan.h"
 
-#include "common/elementwise/layout.h"
+#include "common/check/packed.h"
+#include "common/check/poison.h"
 #include "reference/measure.h"
 
 _Static_assert((uint8_t)UNKNOWN_BITS == FIRST_POISON, "a result that equals it must be a suspect");

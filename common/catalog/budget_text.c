@@ -1,0 +1,18 @@
+#include "common/catalog/budget_text.h"
+
+#include "common/catalog/group_rules.h"
+#include "common/support/value_text.h"
+
+char *group_budget_text(Group group, const Settings *settings) {
+    const Function *function = catalog_function(group.function);
+    const Rules rules = group_rules(group, settings);
+    if (!is_real(group_result_format(group))) {
+        return g_strdup(rules.accuracy_waived && isinf(rules.ceiling) ? "none" : "exact");
+    }
+    if (!rules.bound_at) {
+        return g_strdup(bound_text(bound_under_ceiling(rules.bound, rules.ceiling)).text);
+    }
+    return isfinite(rules.ceiling) && strstr(function->relaxed.text, " ulp")
+               ? g_strdup_printf("%s; at most %g ulp", function->relaxed.text, rules.ceiling)
+               : g_strdup(function->relaxed.text);
+}

@@ -1,0 +1,25 @@
+#include "common/catalog/group_rules.h"
+
+#include "common/catalog/build_options.h"
+#include "reference/requirements.h"
+
+Rules group_rules(Group group, const Settings *settings) {
+    const Function *row = catalog_function(group.function);
+    const Accuracy accuracy = {row->result, row->budget, row->absolute_budget, row->relaxed, row->traits};
+    const Conditions conditions = {
+        .reals = settings->device.capabilities.reals,
+        .embedded = settings->device.capabilities.embedded,
+        .language = build_language(settings),
+        .unsafe_math = group_is_unsafe_math(group, settings),
+        .finite_math_only = group_has_option(group, settings, "-cl-finite-math-only"),
+        .no_signed_zeros = group_has_option(group, settings, "-cl-no-signed-zeros"),
+        .denorms_are_zero = group_has_option(group, settings, mode_options(MODE_FTZ)),
+        .rounded_divide_sqrt = group_has_option(group, settings, mode_options(MODE_CR)),
+        .ceiling = settings->max_ulp};
+    return required_rules(&accuracy, group.type, &conditions);
+}
+
+Format group_result_format(Group group) {
+    const Function *function = catalog_function(group.function);
+    return function->result ? subject_of(function->result, NULL, group.type).output_formats[0] : (Format){0};
+}

@@ -1,0 +1,9 @@
+// What the spec asks of a group on a given device, under the group's build options.
+#pragma once
+
+#include "common/run/settings.h"
+
+Rules group_rules(Group group, const Settings *settings);
+
+// The format in which its first output is judged. It is not real for a function that is not element-wise.
+Format group_result_format(Group group);

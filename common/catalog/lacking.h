@@ -1,0 +1,12 @@
+// What a device must have to run a group.
+#pragma once
+
+#include "common/run/settings.h"
+
+// Why the device cannot use the type, or NULL.
+const char *type_lacking(Type type, const Capabilities *capabilities);
+
+// Why the device cannot run the group, or NULL. Free it.
+char *group_lacking(Group group, const Settings *settings);
+
+bool has_generic_pointers(const Settings *settings);

@@ -1,0 +1,310 @@
+#include "common/check/failures.h"
+
+#include "common/check/findings.h"
+
+enum { TABLE_ENTRIES = 256, INDEX_BITS = 10, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
+
+// A cell in the making.
+typedef struct {
+    uint64_t key, known;
+    uint64_t least[REGION_AXES], most[REGION_AXES];
+    uint64_t count;
+    double error;
+    // A failure has nothing to add to the members below if its first argument is at least this large, and it
+    // comes after every example.
+    uint64_t enough;
+    uint32_t last_example;
+    uint32_t has_example, has_plain_example;
+    uint32_t example_lanes[WIDTH_COUNT]; // In the chunk.
+    uint64_t largest_lanes[WIDTH_COUNT];
+} Entry;
+
+// A key holds the rule, the kind of result, and each argument's place. Its rule's mask leaves the bands.
+struct FailureTable {
+    uint32_t widths;
+    size_t count;
+    uint8_t shifts[RULE_COUNT][MAX_ARGUMENTS];
+    uint64_t masks[RULE_COUNT];
+    uint16_t index[1 << INDEX_BITS]; // Of entries, from 1.
+    Entry entries[TABLE_ENTRIES];
+};
+
+static const GArray *earlier_cells(const Chunk *chunk, Width width) {
+    return chunk->earlier ? chunk->earlier[width] : NULL;
+}
+
+// Starts from the bands that each of its widths has reached, which the whole run can only widen.
+static void empty_table(const Chunk *chunk, const Tally *tallies, FailureTable *table) {
+    table->count = 0;
+    memset(table->index, 0, sizeof table->index);
+    memset(table->shifts, UINT8_MAX, sizeof table->shifts);
+    const uint32_t composition = chunk->origin.witness.composition;
+    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+        FOR_EACH_WIDTH (width, table->widths) {
+            const Cell *before = cells_first_of(earlier_cells(chunk, width), rule, composition);
+            const Cell *own = cells_first_of(tallies[width].cells, rule, composition);
+            for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+                const int shift = MAX(before ? before->shifts[k] : 0, own ? own->shifts[k] : 0);
+                table->shifts[rule][k] = (uint8_t)MIN(table->shifts[rule][k], shift);
+            }
+        }
+        table->masks[rule] = UINT64_MAX;
+        for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+            table->masks[rule] ^= ((UINT64_C(1) << table->shifts[rule][k]) - 1) << k * PLACE_BITS;
+        }
+    }
+}
+
+static uint8_t sign_in_key(uint64_t key, size_t k) {
+    return key >> ((k + 1) * PLACE_BITS - 1) & 1 ? NEGATIVE : POSITIVE;
+}
+
+static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Entry *entry, Width width) {
+    const Subject *subject = chunk->subject;
+    Cell cell = {{(Rule)(entry->key >> RULE_SHIFT), chunk->origin.witness.composition, (uint32_t)subject->arity,
+                  .largest_lane = entry->largest_lanes[width]},
+                 entry->known, .count = entry->count, .error = entry->error};
+    memcpy(cell.region.types, subject->argument_types, subject->arity * sizeof(Type));
+    cell.region.types[RESULT_AXIS] = subject->output_types[0];
+    for (size_t axis = 0; axis < REGION_AXES; axis++) {
+        cell.region.extents[axis] = (Extent){entry->least[axis], entry->most[axis]};
+    }
+    for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        cell.region.signs[k] = sign_in_key(entry->key, k);
+        cell.shifts[k] = table->shifts[cell.region.rule][k];
+    }
+    return cell;
+}
+
+// The lanes of a call that the chunk has: the device screen's come without their neighbours.
+static size_t known_lanes(const Chunk *chunk, Width width) {
+    return chunk->places ? 1 : width_lanes(width);
+}
+
+static size_t first_of_call(const Chunk *chunk, Width width, size_t lane) {
+    return chunk->places ? lane : lane - lane % width_lanes(chunk->origin.witness.padded ? V4 : width);
+}
+
+// An example has only its order and lane, until finish_cells describes those that are left.
+static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table) {
+    FOR_EACH_WIDTH (width, table->count ? table->widths : 0) {
+        for (const Entry *entry = table->entries; entry < table->entries + table->count; entry++) {
+            Cell cell = cell_of(chunk, table, entry, width);
+            const Cell *before = cells_find(earlier_cells(chunk, width), &cell);
+            const Finding example = {.beside_undefined = !(entry->has_plain_example & ONLY(width)),
+                                     .order = order_of(chunk, entry->example_lanes[width]),
+                                     .lane = entry->example_lanes[width]};
+            const bool has_plainer = before && before->example && is_plainer(before->example, &example);
+            cell.example = has_plainer ? NULL : finding_shared(&example);
+            cells_append(&tallies[width].cells, &cell);
+            g_clear_pointer(&cell.example, g_rc_box_release);
+        }
+        cells_settle(tallies[width].cells);
+    }
+}
+
+static uint64_t largest_in_call(const Block *block, Width width, size_t lane) {
+    const Chunk *chunk = block->chunk;
+    const uint64_t *call = &block->in.bits[0][first_of_call(chunk, width, lane)];
+    uint64_t largest = chunk->places && width != V1 ? UINT64_MAX : 0;
+    for (size_t i = 0; i < known_lanes(chunk, width); i++) {
+        largest = MAX(largest, size_of_value(chunk->subject->argument_formats[0], call[i]));
+    }
+    return largest;
+}
+
+// What differs from width to width. Few failures get here.
+static void look_at_neighbours(const Block *block, uint32_t widths, Entry *entry, size_t lane) {
+    const Chunk *chunk = block->chunk;
+    const uint32_t own = (uint32_t)(block->first_lane + lane);
+    entry->enough = 0;
+    FOR_EACH_WIDTH (width, widths) {
+        const bool plain = !block->has_undefined ||
+                           !memchr(&block->undefined[first_of_call(chunk, width, lane)], true, known_lanes(chunk, width));
+        const bool was_plain = (entry->has_plain_example & ONLY(width)) != 0;
+        if (!(entry->has_example & ONLY(width)) ||
+            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, entry->example_lanes[width]) : plain)) {
+            entry->example_lanes[width] = own;
+            entry->last_example = MAX(entry->last_example, own);
+            entry->has_example |= ONLY(width);
+            entry->has_plain_example |= plain ? ONLY(width) : 0;
+        }
+        const uint64_t largest = largest_in_call(block, width, lane);
+        entry->largest_lanes[width] = MIN(entry->largest_lanes[width], largest);
+        entry->enough = MAX(entry->enough, entry->largest_lanes[width]);
+    }
+    entry->enough = chunk->places || entry->has_plain_example != widths ? UINT64_MAX : entry->enough;
+}
+
+// Which of the width's known regions hold the failure.
+static uint64_t known_bits(const Block *block, Width width, const Failure *failure, uint64_t key, const uint64_t *sizes) {
+    const KnownRegions *known = &block->chunk->known[width];
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < known->count; i++) {
+        const Region *region = &known->regions[i];
+        bool inside = (region->rule == failure->rule) & (region->composition == block->chunk->origin.witness.composition);
+        UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
+            inside &= (sizes[axis] >= region->extents[axis].least) & (sizes[axis] <= region->extents[axis].most);
+        }
+        for (size_t k = 0; inside && k < block->chunk->subject->arity; k++) {
+            inside = (region->signs[k] & sign_in_key(key, k)) != 0;
+        }
+        inside = inside && (!region->largest_lane || largest_in_call(block, width, failure->lane) >= region->largest_lane);
+        bits |= (uint64_t)inside << i;
+    }
+    return bits;
+}
+
+// Where each of a list of failures lies.
+typedef struct {
+    uint64_t keys[BLOCK_LANES], sizes[REGION_AXES][BLOCK_LANES];
+} Located;
+
+LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const Failure *restrict failures, size_t count,
+                 Located *restrict located) {
+    const Subject *subject = block->chunk->subject;
+    const Format result = subject->output_formats[0];
+    uint64_t *restrict result_sizes = located->sizes[RESULT_AXIS];
+    for (size_t i = 0; i < count; i++) {
+        const size_t lane = failures[i].lane;
+        const uint64_t nearest = is_real(result) ? block->expected[0].nearest[lane] : 0;
+        result_sizes[i] = magnitude_bits(
+            result, nearest == UNKNOWN_BITS ? judge_wanted(subject, exact_truths(exact, block, block->first_lane + lane), 0) : nearest);
+        located->keys[i] = (uint64_t)failures[i].rule << RULE_SHIFT;
+        UNROLLED for (size_t k = 0; k < arity; k++) {
+            located->sizes[k][i] = block->in.bits[k][lane];
+        }
+    }
+    for (size_t i = 0; arity > 1 && i < count; i++) {
+        located->keys[i] |= kind_of_result(result, result_sizes[i]) << KIND_SHIFT;
+    }
+    UNROLLED for (size_t k = 0; k < arity; k++) {
+        const Format format = subject->argument_formats[k];
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t bits = located->sizes[k][i];
+            located->sizes[k][i] = size_of_value(format, bits);
+            located->keys[i] |= place_of_size(format, is_negative_value(format, bits), located->sizes[k][i]) << k * PLACE_BITS;
+        }
+    }
+}
+
+LANE Entry *entry_for(FailureTable *table, uint64_t key, uint64_t known) {
+    size_t slot = (key + known) * GOLDEN_STEP >> (64 - INDEX_BITS);
+    for (; table->index[slot]; slot = (slot + 1) % G_N_ELEMENTS(table->index)) {
+        Entry *entry = &table->entries[table->index[slot] - 1];
+        if (entry->key == key && entry->known == known) {
+            return entry;
+        }
+    }
+    Entry *entry = &table->entries[table->count++];
+    table->index[slot] = (uint16_t)table->count;
+    *entry = (Entry){key, known, .enough = UINT64_MAX};
+    memset(entry->least, UINT8_MAX, sizeof entry->least);
+    memset(entry->largest_lanes, UINT8_MAX, sizeof entry->largest_lanes);
+    return entry;
+}
+
+LANE void add_with_arity(size_t arity, Tally *tallies, FailureTable *table, const Block *block, Exact *exact,
+                         const Failure *failures, size_t count) {
+    const Width first = first_width(table->widths);
+    const bool has_known = block->chunk->known[first].count > 0;
+    Located located;
+    locate(arity, block, exact, failures, count, &located);
+    for (size_t i = 0; i < count; i++) {
+        if (table->count == TABLE_ENTRIES) {
+            flush_table(block->chunk, tallies, table);
+            empty_table(block->chunk, tallies, table);
+        }
+        const Failure *failure = &failures[i];
+        const uint64_t sizes[REGION_AXES] = {located.sizes[0][i], arity > 1 ? located.sizes[1][i] : 0,
+                                             arity > 2 ? located.sizes[2][i] : 0, located.sizes[RESULT_AXIS][i]};
+        Entry *entry = entry_for(table, located.keys[i] & table->masks[failure->rule],
+                                 has_known ? known_bits(block, first, failure, located.keys[i], sizes) : 0);
+        entry->count++;
+        entry->error = MAX(entry->error, failure->error);
+        UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
+            entry->least[axis] = MIN(entry->least[axis], sizes[axis]);
+            entry->most[axis] = MAX(entry->most[axis], sizes[axis]);
+        }
+        if (sizes[0] < entry->enough || entry->enough == UINT64_MAX ||
+            block->first_lane + failure->lane < entry->last_example) {
+            look_at_neighbours(block, table->widths, entry, failure->lane);
+        }
+    }
+}
+
+VECTORISED static void add_to_table(Tally *tallies, FailureTable *table, const Block *block, Exact *exact,
+                                    const Failure *failures, size_t count) {
+    if (block->chunk->subject->arity == 1) {
+        add_with_arity(1, tallies, table, block, exact, failures, count);
+    } else if (block->chunk->subject->arity == 2) {
+        add_with_arity(2, tallies, table, block, exact, failures, count);
+    } else {
+        add_with_arity(3, tallies, table, block, exact, failures, count);
+    }
+}
+
+// Those of the widths for which the same regions hold the same failures as for the first.
+static uint32_t widths_known_alike(const Chunk *chunk, uint32_t widths) {
+    const KnownRegions *known = &chunk->known[first_width(widths)];
+    uint32_t alike = 0;
+    FOR_EACH_WIDTH (width, widths) {
+        alike |= chunk->known[width].offset == known->offset ? ONLY(width) : 0;
+    }
+    for (uint32_t i = 0; i < known->count; i++) {
+        alike = known->regions[i].largest_lane ? ONLY(first_width(widths)) : alike;
+    }
+    return alike;
+}
+
+void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths, const Failure *failures,
+                    size_t count) {
+    for (uint32_t alike = 0; widths && count; widths &= ~alike) {
+        alike = widths_known_alike(block->chunk, widths);
+        if (!placing->tables[alike]) {
+            placing->tables[alike] = g_new(FailureTable, 1);
+            placing->tables[alike]->widths = alike;
+            empty_table(block->chunk, placing->tallies, placing->tables[alike]);
+        }
+        add_to_table(placing->tallies, placing->tables[alike], block, exact, failures, count);
+    }
+}
+
+// Its witness is the whole call. The judge must fail it too, whichever stage did.
+static void describe_example(const Block *block, Exact *exact, Width width, Rule rule, Finding *example) {
+    const Chunk *chunk = block->chunk;
+    const size_t lane = example->lane;
+    const bool beside_undefined = example->beside_undefined;
+    const Truths *truths = exact_truths(exact, block, lane);
+    uint64_t got[MAX_OUTPUTS];
+    chunk_results(chunk, chunk->output, width, lane, got);
+    Verdict verdict = rule == RULE_UNWRITTEN ? UNWRITTEN_VERDICT : judge(chunk->subject, chunk_arguments(chunk, lane), truths, got);
+    if (verdict.outcome != JUDGED_FAIL) {
+        disagree(exact, chunk_arguments(chunk, lane));
+    }
+    verdict.rule = rule;
+    *example = describe_call(chunk, width, lane, truths, verdict);
+    example->beside_undefined = beside_undefined;
+    example->witness.lane_count = (uint32_t)known_lanes(chunk, width);
+    for (size_t i = 0; i < example->witness.lane_count; i++) {
+        example->witness.lanes[i] = chunk_arguments(chunk, first_of_call(chunk, width, lane) + i);
+    }
+}
+
+void finish_cells(Placing *placing, const Block *block, Exact *exact) {
+    for (size_t widths = 0; widths < G_N_ELEMENTS(placing->tables); widths++) {
+        if (placing->tables[widths]) {
+            flush_table(block->chunk, placing->tallies, placing->tables[widths]);
+            g_free(g_steal_pointer(&placing->tables[widths]));
+        }
+    }
+    FOR_EACH_WIDTH (width, block->chunk->widths) {
+        const GArray *cells = placing->tallies[width].cells;
+        for (uint32_t i = 0; cells && i < cells->len; i++) {
+            const Cell *cell = &g_array_index(cells, Cell, i);
+            if (cell->example) {
+                describe_example(block, exact, width, cell->region.rule, cell->example);
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+// Puts each failure in its cell. Widths with the same results share a table of cells in the making, so that a
+// driver that is wrong everywhere pays once for all six.
+#pragma once
+
+#include "common/check/block.h"
+
+// In the current block.
+typedef struct {
+    uint16_t lane;
+    Rule rule;
+    double error;
+} Failure;
+
+typedef struct FailureTable FailureTable;
+
+typedef struct {
+    Tally *tallies;
+    FailureTable *tables[ALL_WIDTHS + 1]; // By set of widths.
+} Placing;
+
+// Every failure that is counted is placed too.
+void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths, const Failure *failures,
+                    size_t count);
+
+// Empties and frees the tables, and describes each cell's example with the reference's values.
+void finish_cells(Placing *placing, const Block *block, Exact *exact);

@@ -1,0 +1,125 @@
+// Counts a block's plainest failures without the judge, so that a driver that is wrong everywhere takes
+// little longer than one that is right. It clears nothing, and leaves every failure that could be the worst.
+#include "common/check/findings.h"
+#include "common/check/stages.h"
+#include "reference/output.h"
+
+// A block with this many plain failures leaves them off the chart.
+enum { MANY_FAILURES = BLOCK_LANES / 8 };
+
+// Whether flushing, a signaling NaN or a prescription could bear on the lane.
+LANE bool is_exceptional(const Subject *subject, Arguments in, uint64_t got) {
+    const Definition *definition = subject->outputs[0];
+    const bool may_flush = subject->rules.may_flush;
+    bool exceptional = may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
+    UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        const Format format = subject->argument_formats[k];
+        exceptional |= is_real(format) &&
+                       (is_nan_bits(format, in.bits[k]) | (may_flush && is_subnormal_bits(format, in.bits[k])));
+    }
+    return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
+                           definition->prescription(subject->format, in) != BY_BUDGET);
+}
+
+// Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
+static bool stored_wrongly(const Block *block, Results stored, size_t lane, double error) {
+    const Subject *subject = block->chunk->subject;
+    const Mismatch mismatch = {subject->format, arguments_at(&block->in, lane),
+                               packed_at(stored.format.bits, stored.got, lane),
+                               block->truths[1].integer[lane] & all_bits(stored.format), &subject->rules};
+    return error < surely_under(subject, block->tightest.ulps) && mismatch.got != mismatch.want &&
+           mismatch.got != stored.poison &&
+           !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
+}
+
+// Marks and counts the pending lanes that plainly fail, and sets their errors.
+LANE void mark_plain_failures(Format format, const Block *restrict block, const Alike *alike,
+                              Pending *restrict pending, size_t *marked) {
+    const Subject *subject = block->chunk->subject;
+    const bool has_two = subject->output_count == 2;
+    const Results results = alike->results[0];
+    double distances[BLOCK_LANES];
+    size_t measured = 0, count = 0;
+    for (size_t i = 0; i < pending->count; i++) {
+        const size_t lane = pending->lanes[i];
+        const uint64_t got = packed_at(format.bits, results.got, lane);
+        double error = has_two ? pending->errors[0][lane] : 0;
+        if (is_real(format) && !has_two) {
+            if (lane >= measured) {
+                measured = lane - lane % DISTANCE_LANES + DISTANCE_LANES;
+                scan_distances(results, block->truths, measured - DISTANCE_LANES, subject->slack[0], distances);
+            }
+            const bool lacks_its_nan = isnan(block->truths[0].high[lane]) && !serves_as_nan(subject->outputs[0], format, got);
+            error = lacks_its_nan ? DOUBLE_INFINITY : distances[lane];
+        }
+        const bool wrong = has_two           ? stored_wrongly(block, alike->results[1], lane, error)
+                           : is_real(format) ? error * (1 - 0x1p-48) > block->tightest.ulps
+                                             : got != (block->truths[0].integer[lane] & all_bits(format));
+        if (wrong && got != results.poison && !is_exceptional(subject, arguments_at(&block->in, lane), got)) {
+            pending->marks[lane] |= FAILED_FAST;
+            pending->errors[0][lane] = error;
+            count++;
+        }
+    }
+    *marked = count;
+}
+
+// Takes off the list, and counts, those that could not be the worst.
+static void count_marked(const Block *block, uint32_t widths, Pending *pending, Exact *exact, Score *score) {
+    const Subject *subject = block->chunk->subject;
+    const bool real = is_real(subject->output_formats[0]);
+    const Rule rule = !real || subject->output_count == 2 ? RULE_EXACT
+                      : is_rounded_only(block->tightest)  ? RULE_CORRECT_ROUNDING
+                                                          : RULE_ULP_BUDGET;
+    // A failure wins a tie for the worst, so the limit is that of an input that comes first.
+    const double limit =
+        clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, 0) - subject->slack[0];
+    Failure failures[BLOCK_LANES];
+    size_t kept = 0, count = 0, nans = 0;
+    double most_error = 0;
+    for (size_t i = 0; i < pending->count; i++) {
+        const uint16_t lane = pending->lanes[i];
+        bool counted = false;
+        if (pending->marks[lane] & FAILED_FAST) {
+            const double error = pending->errors[0][lane];
+            const bool of_nan = error == DOUBLE_INFINITY;
+            counted = pending->marks[lane] == (SUSPECT | FAILED_FAST) && (of_nan || !real || error < limit);
+            nans += counted & of_nan;
+            most_error = of_nan ? most_error : MAX(most_error, error);
+            failures[count] = (Failure){lane, of_nan ? RULE_NAN : rule, error};
+        }
+        pending->lanes[kept] = lane;
+        kept += !counted;
+        count += counted;
+    }
+    pending->count = kept;
+    count_failures(score->tallies, widths, rule, count - nans, most_error);
+    count_failures(score->tallies, widths, RULE_NAN, nans, DOUBLE_INFINITY);
+    place_failures(&score->placing, block, exact, widths, failures, count);
+}
+
+bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact, Score *score) {
+    const Format format = alike->results[0].format;
+    const size_t listed = pending->count;
+    size_t failures = 0;
+    // The device screen sends back few lanes, and no run of them is a block to chart.
+    if (listed == 0 || !block->shortcuts.fast_fail || block->chunk->places) {
+        return false;
+    }
+    if (is_real(format)) {
+        WITH_CONSTANT_FORMAT(format, mark_plain_failures, block, alike, pending, &failures)
+    } else {
+        mark_plain_failures(format, block, alike, pending, &failures);
+    }
+    for (size_t i = 0; failures < MANY_FAILURES && is_real(format) && i < listed; i++) {
+        const size_t lane = pending->lanes[i];
+        if (pending->marks[lane] & FAILED_FAST) {
+            chart_error(score->tallies, alike->widths, block->chunk->subject, arguments_at(&block->in, lane),
+                        pending->errors[0][lane], false);
+        }
+    }
+    if (failures > 0) {
+        count_marked(block, alike->widths, pending, exact, score);
+    }
+    return 2 * failures > listed;
+}

@@ -1,0 +1,9 @@
+// What a finding's rule and values leave unsaid.
+#pragma once
+
+#include "common/elementwise/variant.h"
+
+// Says how each of the tally's findings was called, and explains the failures.
+void add_notes(const Job *job, const Variant *variant, Tally *tally);
+
+void explain_failure(const Subject *subject, Arguments in, GString *note);

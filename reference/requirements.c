@@ -1,0 +1,75 @@
+#include "reference/requirements.h"
+
+// The loosest bound that the spec gives. Without one, it tells an error from a flushed result.
+enum { NOMINAL_ULPS = 8192 };
+
+static Bound strict_bound(const Accuracy *function, Type type, bool embedded) {
+    if (type == TYPE_FLOAT && !embedded && function->absolute_budget > 0) {
+        return (Bound){0, function->absolute_budget, BINDING};
+    }
+    const Budget *budget = &function->budget;
+    const double ulps = type == TYPE_DOUBLE  ? budget->f64
+                        : type == TYPE_FLOAT ? (embedded ? budget->embedded.f32 : budget->f32)
+                                             : (embedded ? budget->embedded.f16 : budget->f16);
+    return isinf(ulps) ? (Bound){NOMINAL_ULPS, 0, UNBOUNDED} : (Bound){ulps, 0, BINDING};
+}
+
+// A device that disowns what its profile requires is held to it all the same (OpenCL API, device queries).
+static RealSupport owed_support(Type type, const Conditions *conditions) {
+    RealSupport support = conditions->reals[type];
+    const bool has_choice = type == TYPE_HALF || (type == TYPE_FLOAT && conditions->embedded);
+    support.subnormals |= type == TYPE_DOUBLE;
+    support.inf_nan |= !has_choice;
+    support.rounds_to_nearest |= !has_choice;
+    return support;
+}
+
+// OpenCL API, Math Intrinsics Options, Optimization Options and OpenCL Embedded Profile.
+static Rules rules_of_type(const Accuracy *function, Type type, const Conditions *conditions) {
+    Rules rules = {.ceiling = conditions->ceiling, .edge_cases_bind = true};
+    if (!is_real(type_format(type))) {
+        return rules;
+    }
+    const uint32_t traits = function->traits;
+    const RealSupport support = owed_support(type, conditions);
+    const bool unsafe = conditions->unsafe_math;
+    const bool single = type == TYPE_FLOAT;
+    rules.embedded = conditions->embedded;
+    rules.bound = strict_bound(function, type, rules.embedded);
+    const bool finite = conditions->finite_math_only;
+    // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and
+    // double. Neither touches a relation, which has no accuracy.
+    const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
+    rules.accuracy_waived = !is_relation && (unsafe ? !(single && conditions->language >= 200)
+                                                    : finite && type != TYPE_HALF);
+    if (rules.accuracy_waived) {
+        rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED};
+    } else if (unsafe) {
+        rules.bound_at = function->relaxed.at;
+        rules.formula = function->relaxed.formula;
+        rules.formula_is_borrowed = function->relaxed.borrowed;
+    } else if (single && (traits & HAS_ROUNDED_MODE) &&
+               conditions->rounded_divide_sqrt) {
+        rules.bound = (Bound){0, 0, BINDING};
+    }
+    // The option speaks of single and double precision alone.
+    const bool told_to_flush =
+        type != TYPE_HALF && conditions->denorms_are_zero;
+    rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush || !support.subnormals;
+    rules.edge_cases_bind =
+        !unsafe && !finite && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
+    rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
+    rules.zeros_unsigned = unsafe || conditions->no_signed_zeros;
+    rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
+    rules.rounding = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
+    return rules;
+}
+
+Rules required_rules(const Accuracy *function, Type type, const Conditions *conditions) {
+    if (!function->result || !function->result->join_rules) {
+        return rules_of_type(function, type, conditions);
+    }
+    const Subject subject = subject_of(function->result, NULL, type);
+    return function->result->join_rules(&subject, rules_of_type(function, subject.argument_types[0], conditions),
+                                        rules_of_type(function, subject.output_types[0], conditions));
+}

@@ -1,0 +1,26 @@
+// Which ways round the judge give its verdicts under a subject's rules. docs/architecture.md says how to add
+// one.
+#pragma once
+
+#include "reference/subject.h"
+
+typedef struct {
+    // Every lane has the rules' own bound, and the definition's domain alone says which lanes are judged.
+    bool one_bound;
+    // A result passes if it is the screen's integer, or its plain_error is surely under its bound.
+    bool scan;
+    // A result that must be correctly rounded passes if it is the screen's value, rounded.
+    bool scan_rounded;
+    // Of one real output: so does another NaN, a flushed subnormal, or a result within its own lane's bound.
+    bool fast_pass;
+    // A result fails if it is surely beyond the one bound, unless an argument is NaN, or flushing or a
+    // prescription bears on it.
+    bool fast_fail;
+    // Zeros of the wrong sign for true zeros with the same prescription have the same verdict.
+    bool zeros_alike;
+    // The scan may run on the device, which judges every lane and knows one bound.
+    bool device_screen;
+} Shortcuts;
+
+// None, if the rules or a definition have any member set that this function does not name.
+Shortcuts shortcuts_permitted(const Subject *subject);
