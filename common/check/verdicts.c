@@ -78,7 +78,9 @@ static Verdict judge_call(const Call *call, Pending *pending, Exact *exact, Scor
     const Truths screened = block_truths(block, call->lane);
     const Verdict first = block->chunk->screened ? judge(subject, in, &screened, call->got) : unsure;
     const bool sure = first.outcome != JUDGED_UNSURE;
-    const bool vague = !sure || could_raise_largest(call, score, first);
+    // The screen may know that an infinity is wrong, and not whether its error is finite.
+    const bool measures = sure && (first.outcome != JUDGED_FAIL || isinf(first.least_error) || !isinf(first.most_error));
+    const bool vague = !measures || could_raise_largest(call, score, first);
     const bool shown = vague || could_be_shown(call, score, first);
     const Verdict verdict = shown || (marks & AUDITED)
                                 ? judge(subject, in, exact_truths(exact, block, block->first_lane + call->lane), call->got)
@@ -88,7 +90,7 @@ static Verdict judge_call(const Call *call, Pending *pending, Exact *exact, Scor
         disagree(exact, in);
     }
     // Charts and cells must not depend on which lanes happened to need MPFR.
-    const Verdict measured = sure ? first : verdict;
+    const Verdict measured = measures ? first : verdict;
     Verdict counted = verdict;
     counted.most_error = marks & FAILED_FAST ? pending->errors[0][call->lane] : measured.most_error;
     count_verdict(call, counted, marks & FAILED_FAST ? counted.most_error : (vague ? verdict : first).least_error, exact, score);

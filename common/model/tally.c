@@ -19,7 +19,7 @@ double error_to_outrank(const WorstSoFar *so_far, uint64_t order) {
         return 0;
     }
     const uint64_t step = (uint64_t)so_far->rank / 2;
-    const bool wins_tie = order < so_far->order;
+    const bool wins_tie = order <= so_far->order;
     if (step == 0) {
         return wins_tie ? 0 : NEGLIGIBLE_ERROR;
     }

@@ -51,5 +51,6 @@ const uint8_t *tally_unpack(const uint8_t *bytes, Tally *into);
 int64_t error_rank(double error, bool failed);
 bool outranks(int64_t rank, uint64_t order, const WorstSoFar *so_far);
 
-// A passing result at `order` or later cannot outrank the worst so far if its error is under this.
+// A passing result at `order` or later cannot outrank the worst so far if its error is under this. With
+// an order of 0, nor can a failure.
 double error_to_outrank(const WorstSoFar *so_far, uint64_t order);

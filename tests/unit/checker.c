@@ -10,7 +10,7 @@
 #include "tests/support/testing.h"
 
 // A subject has a pool of inputs, of which most trials take a row's worth or two.
-enum { POOL = 2 * ROW_LANES, MOST_LANES = 2 * BLOCK_LANES, COLUMN_BYTES = MOST_LANES * sizeof(uint64_t) };
+enum { ROUNDS = 8, POOL = 2 * ROW_LANES, MOST_LANES = 2 * BLOCK_LANES, COLUMN_BYTES = MOST_LANES * sizeof(uint64_t) };
 
 static uint64_t seed = 1, draws;
 
@@ -46,7 +46,7 @@ static void fill_pool(Group group, const Variant *variant, const Settings *setti
     for (size_t i = 0; i < POOL; i++) {
         const bool special = i < POOL / 4;
         if (i == 0 || i == POOL / 4) {
-            job_stream(&(Job){group, {.kind = special ? INPUTS_SPECIAL : INPUTS_AIMED, .seed = seed}, .settings = settings}, variant, &stream);
+            job_stream(&(Job){group, {.kind = special ? INPUTS_SPECIAL : INPUTS_AIMED, .seed = draw(0)}, .settings = settings}, variant, &stream);
         }
         if (i % 8 == 0) {
             stream_fill(&stream, draw(special ? stream_grid_size(&stream) / BLOCK_LANES + 1 : 1000), &block);
@@ -336,8 +336,7 @@ static void try_program(Group group, uint32_t program) {
     }
 }
 
-TEST(the_tallies_are_the_judges) {
-    made_up_settings();
+static void try_every_row(void) {
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
         const Function *row = catalog_function(group.function);
         if (!row->result || group.mode != MODE_STRICT) {
@@ -349,6 +348,13 @@ TEST(the_tallies_are_the_judges) {
         for (uint32_t i = 0; group.form == FORM_NESTED && row->compositions && row->compositions[i].expression; i++) {
             try_program(group, PROGRAM_FIRST_COMPOSITION + i);
         }
+    }
+}
+
+TEST(the_tallies_are_the_judges) {
+    made_up_settings();
+    for (size_t round = 0; round < ROUNDS; round++) {
+        try_every_row();
     }
     for (Rule rule = 0; rule < RULE_OVERRUN; rule++) {
         assert_true(broken[rule] > 0);
