@@ -40,28 +40,27 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and
     // double. Neither touches a relation, which has no accuracy.
     const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
-    rules.accuracy_waived = !is_relation && (unsafe ? !(single && conditions->language >= 200)
-                                                    : finite && type != TYPE_HALF);
+    rules.accuracy_waived =
+        !is_relation && (unsafe ? !(single && conditions->language >= 200) : finite && type != TYPE_HALF);
     if (rules.accuracy_waived) {
         rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED};
     } else if (unsafe) {
         rules.bound_at = function->relaxed.at;
         rules.formula = function->relaxed.formula;
         rules.formula_is_borrowed = function->relaxed.borrowed;
-    } else if (single && (traits & HAS_ROUNDED_MODE) &&
-               conditions->rounded_divide_sqrt) {
+    } else if (single && (traits & HAS_ROUNDED_MODE) && conditions->rounded_divide_sqrt) {
         rules.bound = (Bound){0, 0, BINDING};
     }
     // The option speaks of single and double precision alone.
-    const bool told_to_flush =
-        type != TYPE_HALF && conditions->denorms_are_zero;
+    const bool told_to_flush = type != TYPE_HALF && conditions->denorms_are_zero;
     rules.may_flush = (traits & ALWAYS_MAY_FLUSH) || unsafe || told_to_flush || !support.subnormals;
     rules.edge_cases_bind =
         !unsafe && !finite && !((traits & NO_EDGE_CASES) && rules.bound.force == UNBOUNDED);
     rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || conditions->no_signed_zeros;
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
-    rules.rounding = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
+    rules.rounding =
+        !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
     return rules;
 }
 
@@ -70,6 +69,7 @@ Rules required_rules(const Accuracy *function, Type type, const Conditions *cond
         return rules_of_type(function, type, conditions);
     }
     const Subject subject = subject_of(function->result, NULL, type);
-    return function->result->join_rules(&subject, rules_of_type(function, subject.argument_types[0], conditions),
+    return function->result->join_rules(&subject,
+                                        rules_of_type(function, subject.argument_types[0], conditions),
                                         rules_of_type(function, subject.output_types[0], conditions));
 }

@@ -82,7 +82,8 @@ static bool permits_fast_fail(const Subject *subject, Demands left, Bound bound,
     const bool stores_an_integer = subject->output_count == 2 && !is_real(subject->output_formats[1]) &&
                                    !is_rounded_only(bound) && subject->rules.edge_cases_bind;
     const bool bounded = subject->output_count == 1 && bound.force == BINDING;
-    return is_all_allowed(&left) && (bounded || stores_an_integer) && (!is_rounded_only(bound) || scan_rounded);
+    return is_all_allowed(&left) && (bounded || stores_an_integer) &&
+           (!is_rounded_only(bound) || scan_rounded);
 }
 
 Shortcuts shortcuts_permitted(const Subject *subject) {
@@ -94,8 +95,10 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
         const Screen *screen = subject->outputs[k]->screen;
         left.outputs[k] = *subject->outputs[k];
-        rounds = rounds && (!is_real(subject->output_formats[k]) ||
-                            (screen->rounds_correctly && (screen->rounds_any_way || rules->rounding == TO_NEAREST_EVEN)));
+        rounds =
+            rounds &&
+            (!is_real(subject->output_formats[k]) ||
+             (screen->rounds_correctly && (screen->rounds_any_way || rules->rounding == TO_NEAREST_EVEN)));
     }
     Shortcuts permitted = {0};
     allow_the_usual(&left);

@@ -8,13 +8,13 @@
 
 // The bits that are left out are those of RuleTrait.
 typedef enum {
-    THOROUGH = 1 << 0,              // Level quick runs every mode, form and width.
-    EXPONENT_SATURATES = 1 << 7,    // Few values of its int matter, so half can be exhaustive.
-    NEEDS_FEATURE = 1 << 8,         // Its extension provides it as an optional feature of OpenCL C 3.0.
-    SHARES_PROGRAMS = 1 << 9,       // Its call is short: see run/sharing.h.
-    EXHAUSTIVE_SUFFICES = 1 << 10,  // Where it is exhaustive, a higher level adds no aimed inputs.
-    IS_CAST = 1 << 11,              // Each lane is cast to a vector apart, and a scalar is assigned too.
-    ALIGNED_ACCESS = 1 << 12        // Its address is aligned to the vector, and three lanes take four places.
+    THOROUGH = 1 << 0,             // Level quick runs every mode, form and width.
+    EXPONENT_SATURATES = 1 << 7,   // Few values of its int matter, so half can be exhaustive.
+    NEEDS_FEATURE = 1 << 8,        // Its extension provides it as an optional feature of OpenCL C 3.0.
+    SHARES_PROGRAMS = 1 << 9,      // Its call is short: see run/sharing.h.
+    EXHAUSTIVE_SUFFICES = 1 << 10, // Where it is exhaustive, a higher level adds no aimed inputs.
+    IS_CAST = 1 << 11,             // Each lane is cast to a vector apart, and a scalar is assigned too.
+    ALIGNED_ACCESS = 1 << 12       // Its address is aligned to the vector, and three lanes take four places.
 } Trait;
 
 // A load is called as name(offset, p), and its argument is what lies there. A store is called as
@@ -61,10 +61,10 @@ typedef struct {
     const char *literals[MAX_ARGUMENTS]; // Blank-separated, the most telling first; there are defaults.
     // Special values of the first argument that go before the usual ones. They are its literals too.
     void (*add_specials)(const Subject *subject, ValueList *list);
-    const Composition *compositions;     // Ends with {0}.
-    const PortableScreen *portable;      // Lets --screen device run this row.
-    const Engine *engine;                // Where the function is not element-wise.
-    const void *detail;                  // For that engine.
+    const Composition *compositions; // Ends with {0}.
+    const PortableScreen *portable;  // Lets --screen device run this row.
+    const Engine *engine;            // Where the function is not element-wise.
+    const void *detail;              // For that engine.
 } Function;
 
 // A table is an array of rows that ends with {0}; a suite is an array of tables that ends with NULL.

@@ -44,5 +44,7 @@ char *group_lacking(Group group, const Settings *settings) {
 
 bool has_generic_pointers(const Settings *settings) {
     const uint32_t language = build_language(settings);
-    return language < 300 ? language >= 200 : has_word(settings->device.capabilities.extensions, "__opencl_c_generic_address_space");
+    return language < 300
+               ? language >= 200
+               : has_word(settings->device.capabilities.extensions, "__opencl_c_generic_address_space");
 }

@@ -9,8 +9,9 @@ const Truths *exact_truths(Exact *exact, const Block *block, size_t chunk_lane) 
         const Arguments in = chunk_arguments(chunk, chunk_lane);
         exact->lanes[lane] = (uint32_t)chunk_lane + 1;
         exact->truths[lane] = subject_truths(chunk->subject, BY_REFERENCE, in);
-        const Truths screened = chunk_lane - lane == block->first_lane ? block_truths(block, lane)
-                                                                       : subject_truths(chunk->subject, BY_SCREEN, in);
+        const Truths screened = chunk_lane - lane == block->first_lane
+                                    ? block_truths(block, lane)
+                                    : subject_truths(chunk->subject, BY_SCREEN, in);
         if (chunk->screened && !screen_encloses(chunk->subject, &screened, &exact->truths[lane])) {
             disagree(exact, in);
         }
@@ -23,7 +24,8 @@ void block_start(Block *block, const Chunk *chunk) {
     block->chunk = chunk;
     block->shortcuts = chunk->screened ? shortcuts_permitted(subject) : (Shortcuts){0};
     block->tightest = bound_under_ceiling(subject->rules.bound, subject->rules.ceiling);
-    memset(block->in.bits[subject->arity - 1], 0, (MAX_ARGUMENTS + 1 - subject->arity) * sizeof block->in.bits[0]);
+    memset(block->in.bits[subject->arity - 1], 0,
+           (MAX_ARGUMENTS + 1 - subject->arity) * sizeof block->in.bits[0]);
 }
 
 LANE void unpack(int32_t bits, uint64_t *restrict lanes, const void *restrict packed) {
@@ -54,8 +56,8 @@ VECTORISED static void load_arguments(Block *block) {
     }
 }
 
-VECTORISED static void mark_outside_domain(const Subject *subject, const ArgumentBlock *restrict in, size_t lanes,
-                                           bool *restrict undefined) {
+VECTORISED static void mark_outside_domain(const Subject *subject, const ArgumentBlock *restrict in,
+                                           size_t lanes, bool *restrict undefined) {
     const Range domain = subject->domain;
     const Format format = subject->argument_formats[0];
     bool (*const defined)(Format, Arguments) = subject->outputs[0]->defined;
@@ -76,8 +78,9 @@ static bool has_defined_results(const Block *block, size_t lane, Bound bound, Ex
     }
     const Truths screened = block_truths(block, lane);
     const Outcome outcome = block->chunk->screened ? judge_input(subject, bound, &screened) : JUDGED_UNSURE;
-    return (outcome == JUDGED_UNSURE ? judge_input(subject, bound, exact_truths(exact, block, block->first_lane + lane))
-                                     : outcome) == JUDGED_PASS;
+    return (outcome == JUDGED_UNSURE
+                ? judge_input(subject, bound, exact_truths(exact, block, block->first_lane + lane))
+                : outcome) == JUDGED_PASS;
 }
 
 // The ulps that a bound permits to every output. Only float has absolute bounds.
@@ -132,12 +135,14 @@ void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact) {
     block->nontrivial = 0;
     for (size_t k = subject->output_count; k-- > 0;) {
         const Format format = subject->output_formats[k];
-        const Rounding rounding = subject->outputs[k]->screen->rounds_any_way ? subject->rules.rounding : TO_NEAREST_EVEN;
+        const Rounding rounding =
+            subject->outputs[k]->screen->rounds_any_way ? subject->rules.rounding : TO_NEAREST_EVEN;
         if (is_real(format)) {
-            block->nontrivial = is_rounded_only(block->tightest)
-                                    ? scan_nearest(format, rounding, &block->truths[k], &block->expected[k])
-                                    : scan_expected(format, &block->truths[k], subject->slack[k],
-                                                    free_bits_of(subject->outputs[k], format), &block->expected[k]);
+            block->nontrivial =
+                is_rounded_only(block->tightest)
+                    ? scan_nearest(format, rounding, &block->truths[k], &block->expected[k])
+                    : scan_expected(format, &block->truths[k], subject->slack[k],
+                                    free_bits_of(subject->outputs[k], format), &block->expected[k]);
         }
     }
 }

@@ -1,15 +1,18 @@
 #include "common/check/stages.h"
 
 static size_t lanes_in_block(const Chunk *chunk, Width width, size_t first_lane) {
-    return chunk->judged[width] > first_lane ? MIN(chunk->judged[width] - first_lane, (size_t)BLOCK_LANES) : 0;
+    return chunk->judged[width] > first_lane ? MIN(chunk->judged[width] - first_lane, (size_t)BLOCK_LANES)
+                                             : 0;
 }
 
 // The first of the widths, and those with the same results.
 static Alike first_alike(const Block *block, uint32_t widths) {
     const Chunk *chunk = block->chunk;
     const Width first = first_width(widths);
-    Alike alike = {ONLY(first), lanes_in_block(chunk, first, block->first_lane),
-                   {block_results(block, first, 0), block_results(block, first, chunk->subject->output_count - 1)}};
+    Alike alike = {
+        ONLY(first),
+        lanes_in_block(chunk, first, block->first_lane),
+        {block_results(block, first, 0), block_results(block, first, chunk->subject->output_count - 1)}};
     FOR_EACH_WIDTH (width, widths & ~ONLY(first)) {
         bool same = lanes_in_block(chunk, width, block->first_lane) == alike.lanes;
         for (size_t k = 0; same && k < chunk->subject->output_count && k < MAX_OUTPUTS; k++) {

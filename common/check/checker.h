@@ -63,7 +63,8 @@ static inline uint64_t order_of(const Chunk *chunk, size_t lane) {
 static inline Arguments chunk_arguments(const Chunk *chunk, size_t lane) {
     Arguments in = {{0}};
     for (size_t k = 0; k < chunk->subject->arity && k < MAX_ARGUMENTS; k++) {
-        in.bits[k] = packed_at(chunk->subject->argument_formats[k].bits, chunk->input + chunk->argument_offsets[k], lane);
+        in.bits[k] = packed_at(chunk->subject->argument_formats[k].bits,
+                               chunk->input + chunk->argument_offsets[k], lane);
     }
     return in;
 }
@@ -72,8 +73,8 @@ static inline Arguments chunk_arguments(const Chunk *chunk, size_t lane) {
 static inline void chunk_results(const Chunk *chunk, const uint8_t *output, Width width, size_t lane,
                                  uint64_t got[MAX_OUTPUTS]) {
     for (size_t k = 0; k < MAX_OUTPUTS; k++) {
-        got[k] = k < chunk->subject->output_count
-                     ? packed_at(chunk->subject->output_formats[k].bits, output + chunk->output_offsets[width][k], lane)
-                     : 0;
+        got[k] = k < chunk->subject->output_count ? packed_at(chunk->subject->output_formats[k].bits,
+                                                              output + chunk->output_offsets[width][k], lane)
+                                                  : 0;
     }
 }

@@ -61,9 +61,11 @@ static uint8_t sign_in_key(uint64_t key, size_t k) {
 
 static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Entry *entry, Width width) {
     const Subject *subject = chunk->subject;
-    Cell cell = {{(Rule)(entry->key >> RULE_SHIFT), chunk->origin.witness.composition, (uint32_t)subject->arity,
-                  .largest_lane = entry->largest_lanes[width]},
-                 entry->known, .count = entry->count, .error = entry->error};
+    Cell cell = {{(Rule)(entry->key >> RULE_SHIFT), chunk->origin.witness.composition,
+                  (uint32_t)subject->arity, .largest_lane = entry->largest_lanes[width]},
+                 entry->known,
+                 .count = entry->count,
+                 .error = entry->error};
     memcpy(cell.region.types, subject->argument_types, subject->arity * sizeof(Type));
     cell.region.types[RESULT_AXIS] = subject->output_types[0];
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
@@ -119,11 +121,13 @@ static void look_at_neighbours(const Block *block, uint32_t widths, Entry *entry
     const uint32_t own = (uint32_t)(block->first_lane + lane);
     entry->enough = 0;
     FOR_EACH_WIDTH (width, widths) {
-        const bool plain = !block->has_undefined ||
-                           !memchr(&block->undefined[first_of_call(chunk, width, lane)], true, known_lanes(chunk, width));
+        const bool plain =
+            !block->has_undefined ||
+            !memchr(&block->undefined[first_of_call(chunk, width, lane)], true, known_lanes(chunk, width));
         const bool was_plain = (entry->has_plain_example & ONLY(width)) != 0;
         if (!(entry->has_example & ONLY(width)) ||
-            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, entry->example_lanes[width]) : plain)) {
+            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, entry->example_lanes[width])
+                                : plain)) {
             entry->example_lanes[width] = own;
             entry->last_example = MAX(entry->last_example, own);
             entry->has_example |= ONLY(width);
@@ -137,19 +141,23 @@ static void look_at_neighbours(const Block *block, uint32_t widths, Entry *entry
 }
 
 // Which of the width's known regions hold the failure.
-static uint64_t known_bits(const Block *block, Width width, const Failure *failure, uint64_t key, const uint64_t *sizes) {
+static uint64_t known_bits(const Block *block, Width width, const Failure *failure, uint64_t key,
+                           const uint64_t *sizes) {
     const KnownRegions *known = &block->chunk->known[width];
     uint64_t bits = 0;
     for (uint32_t i = 0; i < known->count; i++) {
         const Region *region = &known->regions[i];
-        bool inside = (region->rule == failure->rule) & (region->composition == block->chunk->origin.witness.composition);
+        bool inside = (region->rule == failure->rule) &
+                      (region->composition == block->chunk->origin.witness.composition);
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
-            inside &= (sizes[axis] >= region->extents[axis].least) & (sizes[axis] <= region->extents[axis].most);
+            inside &=
+                (sizes[axis] >= region->extents[axis].least) & (sizes[axis] <= region->extents[axis].most);
         }
         for (size_t k = 0; inside && k < block->chunk->subject->arity; k++) {
             inside = (region->signs[k] & sign_in_key(key, k)) != 0;
         }
-        inside = inside && (!region->largest_lane || largest_in_call(block, width, failure->lane) >= region->largest_lane);
+        inside = inside && (!region->largest_lane ||
+                            largest_in_call(block, width, failure->lane) >= region->largest_lane);
         bits |= (uint64_t)inside << i;
     }
     return bits;
@@ -160,8 +168,8 @@ typedef struct {
     uint64_t keys[BLOCK_LANES], sizes[REGION_AXES][BLOCK_LANES];
 } Located;
 
-LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const Failure *restrict failures, size_t count,
-                 Located *restrict located) {
+LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const Failure *restrict failures,
+                 size_t count, Located *restrict located) {
     const Subject *subject = block->chunk->subject;
     const Format result = subject->output_formats[0];
     uint64_t *restrict result_sizes = located->sizes[RESULT_AXIS];
@@ -169,7 +177,9 @@ LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const 
         const size_t lane = failures[i].lane;
         const uint64_t nearest = is_real(result) ? block->expected[0].nearest[lane] : 0;
         result_sizes[i] = magnitude_bits(
-            result, nearest == UNKNOWN_BITS ? judge_wanted(subject, exact_truths(exact, block, block->first_lane + lane), 0) : nearest);
+            result, nearest == UNKNOWN_BITS
+                        ? judge_wanted(subject, exact_truths(exact, block, block->first_lane + lane), 0)
+                        : nearest);
         located->keys[i] = (uint64_t)failures[i].rule << RULE_SHIFT;
         UNROLLED for (size_t k = 0; k < arity; k++) {
             located->sizes[k][i] = block->in.bits[k][lane];
@@ -183,7 +193,8 @@ LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const 
         for (size_t i = 0; i < count; i++) {
             const uint64_t bits = located->sizes[k][i];
             located->sizes[k][i] = size_of_value(format, bits);
-            located->keys[i] |= place_of_size(format, is_negative_value(format, bits), located->sizes[k][i]) << k * PLACE_BITS;
+            located->keys[i] |= place_of_size(format, is_negative_value(format, bits), located->sizes[k][i])
+                                << k * PLACE_BITS;
         }
     }
 }
@@ -217,7 +228,8 @@ LANE void add_with_arity(size_t arity, Tally *tallies, FailureTable *table, cons
         }
         const Failure *failure = &failures[i];
         const uint64_t sizes[REGION_AXES] = {located.sizes[0][i], arity > 1 ? located.sizes[1][i] : 0,
-                                             arity > 2 ? located.sizes[2][i] : 0, located.sizes[RESULT_AXIS][i]};
+                                             arity > 2 ? located.sizes[2][i] : 0,
+                                             located.sizes[RESULT_AXIS][i]};
         Entry *entry = entry_for(table, located.keys[i] & table->masks[failure->rule],
                                  has_known ? known_bits(block, first, failure, located.keys[i], sizes) : 0);
         entry->count++;
@@ -257,8 +269,8 @@ static uint32_t widths_known_alike(const Chunk *chunk, uint32_t widths) {
     return alike;
 }
 
-void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths, const Failure *failures,
-                    size_t count) {
+void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths,
+                    const Failure *failures, size_t count) {
     for (uint32_t alike = 0; widths && count; widths &= ~alike) {
         alike = widths_known_alike(block->chunk, widths);
         if (!placing->tables[alike]) {
@@ -278,7 +290,9 @@ static void describe_example(const Block *block, Exact *exact, Width width, Rule
     const Truths *truths = exact_truths(exact, block, lane);
     uint64_t got[MAX_OUTPUTS];
     chunk_results(chunk, chunk->output, width, lane, got);
-    Verdict verdict = rule == RULE_UNWRITTEN ? UNWRITTEN_VERDICT : judge(chunk->subject, chunk_arguments(chunk, lane), truths, got);
+    Verdict verdict = rule == RULE_UNWRITTEN
+                          ? UNWRITTEN_VERDICT
+                          : judge(chunk->subject, chunk_arguments(chunk, lane), truths, got);
     if (verdict.outcome != JUDGED_FAIL) {
         disagree(exact, chunk_arguments(chunk, lane));
     }

@@ -19,8 +19,8 @@ typedef struct {
 } Placing;
 
 // Every failure that is counted is placed too.
-void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths, const Failure *failures,
-                    size_t count);
+void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths,
+                    const Failure *failures, size_t count);
 
 // Empties and frees the tables, and describes each cell's example with the reference's values.
 void finish_cells(Placing *placing, const Block *block, Exact *exact);

@@ -14,8 +14,8 @@ LANE bool is_exceptional(const Subject *subject, Arguments in, uint64_t got) {
     bool exceptional = may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
     UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         const Format format = subject->argument_formats[k];
-        exceptional |= is_real(format) &&
-                       (is_nan_bits(format, in.bits[k]) | (may_flush && is_subnormal_bits(format, in.bits[k])));
+        exceptional |= is_real(format) && (is_nan_bits(format, in.bits[k]) |
+                                           (may_flush && is_subnormal_bits(format, in.bits[k])));
     }
     return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
                            definition->prescription(subject->format, in) != BY_BUDGET);
@@ -47,9 +47,11 @@ LANE void mark_plain_failures(Format format, const Block *restrict block, const 
         if (is_real(format) && !has_two) {
             if (lane >= measured) {
                 measured = lane - lane % DISTANCE_LANES + DISTANCE_LANES;
-                scan_distances(results, block->truths, measured - DISTANCE_LANES, subject->slack[0], distances);
+                scan_distances(results, block->truths, measured - DISTANCE_LANES, subject->slack[0],
+                               distances);
             }
-            const bool lacks_its_nan = isnan(block->truths[0].high[lane]) && !serves_as_nan(subject->outputs[0], format, got);
+            const bool lacks_its_nan =
+                isnan(block->truths[0].high[lane]) && !serves_as_nan(subject->outputs[0], format, got);
             error = lacks_its_nan ? DOUBLE_INFINITY : distances[lane];
         }
         const bool wrong = has_two           ? stored_wrongly(block, alike->results[1], lane, error)
@@ -73,7 +75,8 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
                                                           : RULE_ULP_BUDGET;
     // A failure wins a tie for the worst, so the limit is that of an input that comes first.
     const double limit =
-        clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, 0) - subject->slack[0];
+        clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, 0) -
+        subject->slack[0];
     Failure failures[BLOCK_LANES];
     size_t kept = 0, count = 0, nans = 0;
     double most_error = 0;

@@ -14,7 +14,7 @@ static bool is_excused(const Subject *subject, Arguments in, Truth truth, uint64
     // A zero of the wrong sign, or in place of a prescribed result, is an observation.
     const bool is_zero = magnitude_bits(format, got) == 0;
     if (rules->rounding != TO_NEAREST_EVEN || (is_zero && (magnitude_bits(format, nearest) == 0 ||
-                                           prescription_of(subject, 0, in) == PRESCRIBED))) {
+                                                           prescription_of(subject, 0, in) == PRESCRIBED))) {
         return false;
     }
     if (is_zero && may_flush_results(rules) && is_subnormal_bits(format, nearest)) {
@@ -32,11 +32,13 @@ LANE void measure_freely(Format format, Truth truth, double slack, uint64_t got,
     *error = has_finer_ulp ? 2 * plain + slack : plain;
 }
 
-// As plain_error, for a true value at or next to a number of the format, and by the finer ulp where there are two.
+// As plain_error, for a true value at or next to a number of the format, and by the finer ulp where there are
+// two.
 static double error_beside_a_number(const Subject *subject, Arguments in, Truth truth, uint64_t got) {
     double error = DOUBLE_INFINITY;
     if (prescription_of(subject, 0, in) == BY_BUDGET) {
-        WITH_CONSTANT_FORMAT(subject->output_formats[0], measure_freely, truth, subject->slack[0], got, &error)
+        WITH_CONSTANT_FORMAT(subject->output_formats[0], measure_freely, truth, subject->slack[0], got,
+                             &error)
     }
     return error;
 }
@@ -45,11 +47,13 @@ static double error_beside_a_number(const Subject *subject, Arguments in, Truth 
 static double own_ulps(const Block *block, size_t lane) {
     const Bound bound = block->chunk->subject->rules.bound_at ? block->bounds[lane] : block->tightest;
     return bound.force == UNBOUNDED ? DOUBLE_INFINITY
-           : bound.absolute > 0     ? MAX(bound.ulps, scaled(bound.absolute, -block->expected[0].ulp_exponent[lane]))
-                                    : bound.ulps;
+           : bound.absolute > 0
+               ? MAX(bound.ulps, scaled(bound.absolute, -block->expected[0].ulp_exponent[lane]))
+               : bound.ulps;
 }
 
-static bool passes_unremarkably(const Block *block, size_t lane, uint64_t got, double to_outrank, double *error) {
+static bool passes_unremarkably(const Block *block, size_t lane, uint64_t got, double to_outrank,
+                                double *error) {
     const Subject *subject = block->chunk->subject;
     const Arguments in = arguments_at(&block->in, lane);
     const Truth truth = real_truth_at(subject->output_formats[0], block->truths, lane);

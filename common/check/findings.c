@@ -22,7 +22,8 @@ Finding describe_call(const Chunk *chunk, Width width, size_t lane, const Truths
         const uint64_t factor = subject->outputs[k]->result == ROLE_BOOLEAN && width != V1 ? UINT64_MAX : 1;
         const uint64_t mask = all_bits(subject->output_formats[k]);
         finding.got[k] = (Value){subject->output_types[k], (got[k] * factor) & mask};
-        finding.want[k] = (Value){subject->output_types[k], (judge_wanted(subject, exact, k) * factor) & mask};
+        finding.want[k] =
+            (Value){subject->output_types[k], (judge_wanted(subject, exact, k) * factor) & mask};
     }
     if (is_real(subject->output_formats[0])) {
         finding.error = verdict.most_error;

@@ -16,7 +16,8 @@ double clearing_limit(const Subject *subject, const WorstSoFar *worst_so_far, ui
     return surely_under(subject, limit);
 }
 
-static void mark_suspects(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far, Pending *pending) {
+static void mark_suspects(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far,
+                          Pending *pending) {
     const Subject *subject = block->chunk->subject;
     const uint64_t order = block_order(block);
     // A right result of a correctly rounded function has no error, and counts only until there is a worst.
@@ -30,8 +31,8 @@ static void mark_suspects(const Block *block, const Alike *alike, const WorstSoF
             scan_bits(alike->results[k], block->truths[k].integer, pending->marks);
         } else if (!is_rounded_only(block->tightest)) {
             scan_errors(alike->results[k], &block->expected[k],
-                        clearing_limit(subject, worst_so_far, alike->widths, block->tightest, order), pending->marks,
-                        pending->errors[k]);
+                        clearing_limit(subject, worst_so_far, alike->widths, block->tightest, order),
+                        pending->marks, pending->errors[k]);
         } else if (block->shortcuts.scan_rounded && has_worst) {
             scan_bits(alike->results[k], block->expected[k].nearest, pending->marks);
         } else {

@@ -60,10 +60,12 @@ static void keep_findings(const Call *call, Verdict verdict, Exact *exact, Score
     FOR_EACH_WIDTH (width, call->widths) {
         Tally *tally = &score->tallies[width];
         if (is_only_input(call)) {
-            tally->only = describe_call(call->block->chunk, width, lane, exact_truths(exact, call->block, lane), verdict);
+            tally->only = describe_call(call->block->chunk, width, lane,
+                                        exact_truths(exact, call->block, lane), verdict);
         }
         if (could_be_worst(call, &score->worst_so_far[width], verdict)) {
-            tally->worst = describe_call(call->block->chunk, width, lane, exact_truths(exact, call->block, lane), verdict);
+            tally->worst = describe_call(call->block->chunk, width, lane,
+                                         exact_truths(exact, call->block, lane), verdict);
             score->worst_so_far[width] = tally_worst_so_far(tally);
         }
     }
@@ -79,13 +81,16 @@ static Verdict judge_call(const Call *call, Pending *pending, Exact *exact, Scor
     const Verdict first = block->chunk->screened ? judge(subject, in, &screened, call->got) : unsure;
     const bool sure = first.outcome != JUDGED_UNSURE;
     // The screen may know that an infinity is wrong, and not whether its error is finite.
-    const bool measures = sure && (first.outcome != JUDGED_FAIL || isinf(first.least_error) || !isinf(first.most_error));
+    const bool measures =
+        sure && (first.outcome != JUDGED_FAIL || isinf(first.least_error) || !isinf(first.most_error));
     const bool vague = !measures || could_raise_largest(call, score, first);
     const bool shown = vague || could_be_shown(call, score, first);
-    const Verdict verdict = shown || (marks & AUDITED)
-                                ? judge(subject, in, exact_truths(exact, block, block->first_lane + call->lane), call->got)
-                                : first;
-    if ((sure && first.outcome != verdict.outcome) || (!(marks & SUSPECT) && verdict.outcome != JUDGED_PASS) ||
+    const Verdict verdict =
+        shown || (marks & AUDITED)
+            ? judge(subject, in, exact_truths(exact, block, block->first_lane + call->lane), call->got)
+            : first;
+    if ((sure && first.outcome != verdict.outcome) ||
+        (!(marks & SUSPECT) && verdict.outcome != JUDGED_PASS) ||
         ((marks & FAILED_FAST) && verdict.outcome != JUDGED_FAIL)) {
         disagree(exact, in);
     }
@@ -93,7 +98,9 @@ static Verdict judge_call(const Call *call, Pending *pending, Exact *exact, Scor
     const Verdict measured = measures ? first : verdict;
     Verdict counted = verdict;
     counted.most_error = marks & FAILED_FAST ? pending->errors[0][call->lane] : measured.most_error;
-    count_verdict(call, counted, marks & FAILED_FAST ? counted.most_error : (vague ? verdict : first).least_error, exact, score);
+    count_verdict(call, counted,
+                  marks & FAILED_FAST ? counted.most_error : (vague ? verdict : first).least_error, exact,
+                  score);
     if (shown) {
         keep_findings(call, verdict, exact, score);
     }
@@ -112,7 +119,8 @@ static void judge_poisoned(Call call, Pending *pending, Exact *exact, Score *sco
     const uint32_t widths = call.widths;
     FOR_EACH_WIDTH (width, widths) {
         uint64_t again[MAX_OUTPUTS];
-        chunk_results(chunk, chunk->run_again(chunk->context), width, call.block->first_lane + call.lane, again);
+        chunk_results(chunk, chunk->run_again(chunk->context), width, call.block->first_lane + call.lane,
+                      again);
         bool unwritten = false;
         for (size_t k = 0; k < chunk->subject->output_count && k < MAX_OUTPUTS; k++) {
             unwritten = unwritten || is_unwritten(chunk->subject->output_formats[k], call.got[k], again[k]);

@@ -90,10 +90,12 @@ static void find_failures(const Trial *trial, const uint8_t *first, const uint8_
 static void look_closer(const Trial *trial, const uint8_t *first, Tally *tally) {
     const Comparison *comparison = trial->comparison;
     const Width width = trial->width;
-    const uint8_t *second = rerun_output(&(Rerun){trial->batch, trial->spare, comparison->input_bytes, queue, trial});
+    const uint8_t *second =
+        rerun_output(&(Rerun){trial->batch, trial->spare, comparison->input_bytes, queue, trial});
     Found found[RULE_COUNT] = {0};
     find_failures(trial, first, second, tally, found);
-    if (is_overrun(first + trial->bytes, GUARD_BYTES, FIRST_POISON) || is_overrun(second + trial->bytes, GUARD_BYTES, SECOND_POISON)) {
+    if (is_overrun(first + trial->bytes, GUARD_BYTES, FIRST_POISON) ||
+        is_overrun(second + trial->bytes, GUARD_BYTES, SECOND_POISON)) {
         found[RULE_OVERRUN] = (Found){1, failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN)};
     }
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
@@ -127,7 +129,8 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
         }
         const uint8_t *output = batch_wait(batch);
         tallies[width].inputs = job_inputs(job);
-        if (in_doubt || memcmp(output, want, bytes) != 0 || is_overrun(output + bytes, GUARD_BYTES, FIRST_POISON)) {
+        if (in_doubt || memcmp(output, want, bytes) != 0 ||
+            is_overrun(output + bytes, GUARD_BYTES, FIRST_POISON)) {
             look_closer(&trial, output, &tallies[width]);
         }
     }

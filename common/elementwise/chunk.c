@@ -23,9 +23,16 @@ void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch) {
 }
 
 Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const uint8_t *output) {
-    Chunk chunk = {&layout->variant.subject, job->settings->screen != SCREEN_OFF, job->widths, input, output,
-                   .first_judged = job->segment.first_judged, .origin = job_finding(job, 0),
-                   .first_input = job_first_input(job), .worst_so_far = job->worst_so_far, .known = job->known,
+    Chunk chunk = {&layout->variant.subject,
+                   job->settings->screen != SCREEN_OFF,
+                   job->widths,
+                   input,
+                   output,
+                   .first_judged = job->segment.first_judged,
+                   .origin = job_finding(job, 0),
+                   .first_input = job_first_input(job),
+                   .worst_so_far = job->worst_so_far,
+                   .known = job->known,
                    .earlier = job->earlier};
     memcpy(chunk.argument_offsets, layout->argument_offsets, sizeof chunk.argument_offsets);
     memcpy(chunk.output_offsets, layout->output_offsets, sizeof chunk.output_offsets);
@@ -44,10 +51,12 @@ void chunk_tally(const Chunk *chunk, const Layout *layout, const Job *job, Tally
     if (disagreement.found) {
         GString *at = g_string_new(NULL);
         for (size_t k = 0; k < subject->arity; k++) {
-            g_string_append_printf(at, "%s%s", k ? "," : "",
-                                   value_exact_text((Value){subject->argument_types[k], disagreement.in.bits[k]}).text);
+            g_string_append_printf(
+                at, "%s%s", k ? "," : "",
+                value_exact_text((Value){subject->argument_types[k], disagreement.in.bits[k]}).text);
         }
-        link_abandon(REPLY_HARNESS_ERROR, "the screen of %s.%s disagrees with the reference at %s; --screen off avoids it",
+        link_abandon(REPLY_HARNESS_ERROR,
+                     "the screen of %s.%s disagrees with the reference at %s; --screen off avoids it",
                      catalog_function(job->group.function)->name, type_name(subject->type), at->str);
     }
     FOR_EACH_WIDTH (width, job->widths) {
@@ -78,14 +87,16 @@ static void queue(const void *context, Batch *batch, uint8_t poison) {
 }
 
 // `second` is NULL if there was no second run.
-static void check_guards(const Layout *layout, const Job *job, const uint8_t *first, const uint8_t *second, Tally *tallies) {
+static void check_guards(const Layout *layout, const Job *job, const uint8_t *first, const uint8_t *second,
+                         Tally *tallies) {
     const Subject *subject = &layout->variant.subject;
     FOR_EACH_WIDTH (width, job->widths) {
         for (size_t k = 0; k < subject->output_count; k++) {
             const size_t written = layout->launched[width] * format_bytes(subject->output_formats[k]);
             const size_t guard = layout->output_offsets[width][k] + written;
             const size_t size = layout->output_strides[k] - written;
-            if (is_overrun(first + guard, size, FIRST_POISON) || (second && is_overrun(second + guard, size, SECOND_POISON))) {
+            if (is_overrun(first + guard, size, FIRST_POISON) ||
+                (second && is_overrun(second + guard, size, SECOND_POISON))) {
                 chunk_add_overrun(layout, job, width, 0, &tallies[width]);
             }
         }
@@ -94,8 +105,8 @@ static void check_guards(const Layout *layout, const Job *job, const uint8_t *fi
 
 // An example is labelled if a second run of the chunk gives another result there. That run is made only for
 // a new rule, or for an example that would not fail again outside its chunk.
-static void label_intermittent(const Layout *layout, Rerun *rerun, const uint8_t *output, Width width, uint32_t old_rules,
-                               const GArray *cells) {
+static void label_intermittent(const Layout *layout, Rerun *rerun, const uint8_t *output, Width width,
+                               uint32_t old_rules, const GArray *cells) {
     for (uint32_t i = 0; cells && i < cells->len; i++) {
         Finding *example = g_array_index(cells, Cell, i).example;
         if (!example || example->rule == RULE_UNWRITTEN ||

@@ -115,8 +115,8 @@ static const char *audit(const DevicePass *pass, const DeviceReport *report) {
     const Subject *subject = &pass->layout.variant.subject;
     const Format format = subject->format;
     bool reported[BLOCK_LANES] = {0};
-    for (const ReportedLane *lane = reported_suspects(report); lane < reported_suspects(report) + report->suspects;
-         lane++) {
+    for (const ReportedLane *lane = reported_suspects(report);
+         lane < reported_suspects(report) + report->suspects; lane++) {
         if (lane->place >= pass->inputs) {
             return "it reported an input that was not there";
         }
@@ -167,7 +167,8 @@ PassResult device_pass_run(DevicePass *pass, Batch *batch) {
     }
     size_t column = 0;
     FOR_EACH_WIDTH (width, pass->job->widths) {
-        pass->overrun_widths |= is_overrun(report->guards[column++], GUARD_BYTES, pass->poison) ? ONLY(width) : 0;
+        pass->overrun_widths |=
+            is_overrun(report->guards[column++], GUARD_BYTES, pass->poison) ? ONLY(width) : 0;
     }
     if (report->suspects > suspect_room(pass)) {
         return (PassResult){TOO_MANY_SUSPECTS, NULL, NULL};

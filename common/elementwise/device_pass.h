@@ -20,7 +20,7 @@ typedef enum { SCREENED, TOO_MANY_SUSPECTS, UNTRUSTWORTHY } PassOutcome;
 
 typedef struct {
     PassOutcome outcome;
-    const char *complaint;     // If untrustworthy.
+    const char *complaint;      // If untrustworthy.
     const DeviceReport *report; // In the batch's output.
 } PassResult;
 

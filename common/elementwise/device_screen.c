@@ -13,7 +13,8 @@ bool device_screen_is_possible(Group group, const Settings *settings) {
     }
     const Capabilities *capabilities = &settings->device.capabilities;
     const Variant variant = variant_of(group, PROGRAM_PLAIN, settings);
-    return capabilities->reals[TYPE_DOUBLE].present && capabilities->int64 && shortcuts_permitted(&variant.subject).device_screen;
+    return capabilities->reals[TYPE_DOUBLE].present && capabilities->int64 &&
+           shortcuts_permitted(&variant.subject).device_screen;
 }
 
 // The pass was run again if it had to be, so no result here is unwritten.
@@ -41,7 +42,8 @@ static void check_report(const DevicePass *pass, const DeviceReport *report, Job
             continue;
         }
         for (size_t k = 0; k < G_N_ELEMENTS(lane->arguments); k++) {
-            store_packed(subject->argument_formats[k].bits, input + layout.argument_offsets[k], count, lane->arguments[k]);
+            store_packed(subject->argument_formats[k].bits, input + layout.argument_offsets[k], count,
+                         lane->arguments[k]);
         }
         const uint64_t *result = lane->results;
         FOR_EACH_WIDTH (width, part->widths) {

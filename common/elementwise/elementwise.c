@@ -1,11 +1,11 @@
 #include "common/elementwise/elementwise.h"
 
 #include "common/elementwise/chunk.h"
+#include "common/elementwise/device_screen.h"
 #include "common/elementwise/hunt.h"
 #include "common/elementwise/kernels.h"
 #include "common/elementwise/segments.h"
 #include "common/elementwise/stage.h"
-#include "common/elementwise/device_screen.h"
 #include "common/elementwise/witnesses.h"
 
 // Hunts and the device screen make many round trips, each of which depends on the last.
@@ -35,8 +35,8 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .write_kernels = elementwise_write_kernels,
                                    .write_prototype = elementwise_write_prototype,
                                    .lacking = elementwise_lacking,
-.may_share = elementwise_may_share,
-.start = start,
+                                   .may_share = elementwise_may_share,
+                                   .start = start,
                                    .finish = finish,
                                    .stage = elementwise_stage,
                                    .plan_witness = elementwise_plan_witness};

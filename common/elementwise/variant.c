@@ -37,7 +37,8 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
     }
     // PoCL keeps a whole group's private variables on its stack, which unoptimised or unknown code may
     // overflow.
-    const bool is_lean = variant.per_item == 1 && !settings->impl.given && group.form != FORM_CONSTANT && optimised;
+    const bool is_lean =
+        variant.per_item == 1 && !settings->impl.given && group.form != FORM_CONSTANT && optimised;
     variant.local_size = is_lean && is_cpu(&settings->device)
                              ? LOCAL_SIZE_ON_A_CPU
                              : USUAL_LOCAL_SIZE / MIN(variant.per_item, NESTED_CALLS);
@@ -88,8 +89,10 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     const Segment *segment = &job->segment;
     const Subject *subject = &variant->subject;
     const bool has_literals = job->group.form == FORM_LITERAL;
-    *stream = (Stream){
-        .arity = subject->arity, .format = subject->format, .scalar_positions = variant->scalar_positions, .result_format = subject->output_formats[0]};
+    *stream = (Stream){.arity = subject->arity,
+                       .format = subject->format,
+                       .scalar_positions = variant->scalar_positions,
+                       .result_format = subject->output_formats[0]};
     memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
     memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
     if (segment->kind == INPUTS_SPECIAL || segment->kind == INPUTS_EXHAUSTIVE) {

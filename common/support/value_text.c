@@ -152,7 +152,8 @@ ValueText bound_text(Bound bound) {
     } else if (bound.absolute > 0) {
         snprintf(text.text, sizeof text.text, "%g absolute", bound.absolute);
     } else {
-        snprintf(text.text, sizeof text.text, "%g ulp%s", bound.ulps, bound.force == BINDING ? "" : " or derived");
+        snprintf(text.text, sizeof text.text, "%g ulp%s", bound.ulps,
+                 bound.force == BINDING ? "" : " or derived");
     }
     return text;
 }

@@ -27,9 +27,9 @@ Verdict judge_every_way(const Subject *subject, Arguments in, const Truths *exac
     if (!screen_agrees(quick, verdict)) {
         fail_msg("the screen differs in %s at %#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 " giving %#" PRIx64
                  ": outcome %d for %d, observation %d for %d, error %a to %a for %a",
-                 type_name(subject->type), in.bits[0], in.bits[1],
-                 in.bits[2], got[0], quick.outcome, verdict.outcome, quick.observation, verdict.observation,
-                 quick.least_error, quick.most_error, verdict.most_error);
+                 type_name(subject->type), in.bits[0], in.bits[1], in.bits[2], got[0], quick.outcome,
+                 verdict.outcome, quick.observation, verdict.observation, quick.least_error, quick.most_error,
+                 verdict.most_error);
     }
     return verdict;
 }

@@ -10,7 +10,12 @@
 #include "tests/support/testing.h"
 
 // A subject has a pool of inputs, of which most trials take a row's worth or two.
-enum { ROUNDS = 8, POOL = 2 * ROW_LANES, MOST_LANES = 2 * BLOCK_LANES, COLUMN_BYTES = MOST_LANES * sizeof(uint64_t) };
+enum {
+    ROUNDS = 8,
+    POOL = 2 * ROW_LANES,
+    MOST_LANES = 2 * BLOCK_LANES,
+    COLUMN_BYTES = MOST_LANES * sizeof(uint64_t)
+};
 
 static uint64_t seed = 1, draws;
 
@@ -46,7 +51,10 @@ static void fill_pool(Group group, const Variant *variant, const Settings *setti
     for (size_t i = 0; i < POOL; i++) {
         const bool special = i < POOL / 4;
         if (i == 0 || i == POOL / 4) {
-            job_stream(&(Job){group, {.kind = special ? INPUTS_SPECIAL : INPUTS_AIMED, .seed = draw(0)}, .settings = settings}, variant, &stream);
+            job_stream(&(Job){group,
+                              {.kind = special ? INPUTS_SPECIAL : INPUTS_AIMED, .seed = draw(0)},
+                              .settings = settings},
+                       variant, &stream);
         }
         if (i % 8 == 0) {
             stream_fill(&stream, draw(special ? stream_grid_size(&stream) / BLOCK_LANES + 1 : 1000), &block);
@@ -72,20 +80,33 @@ static uint64_t near_miss(const Subject *subject, size_t k, Arguments in, uint64
     const uint64_t sign = sign_bit(format);
     const uint64_t step = draw(3) - 1;
     if (!is_real(format)) {
-        const uint64_t choices[] = {right + step, right ^ sign, right + 128, 0 - right, 0, draw(0), poison_of(format, FIRST_POISON)};
+        const uint64_t choices[] = {
+            right + step, right ^ sign, right + 128, 0 - right, 0, draw(0), poison_of(format, FIRST_POISON)};
         return choices[draw(G_N_ELEMENTS(choices))];
     }
     const Bound bound = judge_bound(subject, in);
     const uint64_t edge = (uint64_t)fmin(bound.ulps, 1 << 20) << draw(3) >> 1;
     const double value = decode_real(format, right);
-    const Interval formula = bound.force == DERIVED ? subject->rules.formula(in, subject->rules.embedded)
-                                                    : (Interval){value - bound.absolute, value + bound.absolute};
+    const Interval formula = bound.force == DERIVED
+                                 ? subject->rules.formula(in, subject->rules.embedded)
+                                 : (Interval){value - bound.absolute, value + bound.absolute};
     const uint64_t any_sign = draw(2) * sign;
-    const uint64_t choices[] = {right + 1, right - 1, right + edge + step, right - edge + step,
-                                encode_real(format, formula.least) + step, encode_real(format, formula.most) + step,
-                                right ^ sign, right ^ sign, right & sign, any_sign, any_sign | draw(smallest_normal_bits(format)),
-                                (right & sign) | (infinity_bits(format) + step), any_sign | quiet_nan_bits(format),
-                                right + draw(1 << 10), draw(0), poison_of(format, FIRST_POISON)};
+    const uint64_t choices[] = {right + 1,
+                                right - 1,
+                                right + edge + step,
+                                right - edge + step,
+                                encode_real(format, formula.least) + step,
+                                encode_real(format, formula.most) + step,
+                                right ^ sign,
+                                right ^ sign,
+                                right & sign,
+                                any_sign,
+                                any_sign | draw(smallest_normal_bits(format)),
+                                (right & sign) | (infinity_bits(format) + step),
+                                any_sign | quiet_nan_bits(format),
+                                right + draw(1 << 10),
+                                draw(0),
+                                poison_of(format, FIRST_POISON)};
     return choices[draw(G_N_ELEMENTS(choices))];
 }
 
@@ -101,18 +122,21 @@ static void make_results(const Chunk *chunk, Width width, size_t lanes) {
         for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
             const Format format = subject->output_formats[k];
             const uint64_t right = judge_wanted(subject, exact, k);
-            got[k] = (draw(one_in) ? right : near_miss(subject, k, pool.in[source], right)) & all_bits(format);
+            got[k] =
+                (draw(one_in) ? right : near_miss(subject, k, pool.in[source], right)) & all_bits(format);
             const bool left = got[k] == poison_of(format, FIRST_POISON) && draw(2);
             unwritten = unwritten || left;
             store_packed(format.bits, trial.outputs[0] + chunk->output_offsets[width][k], lane, got[k]);
-            store_packed(format.bits, trial.outputs[1] + chunk->output_offsets[width][k], lane, left ? poison_of(format, SECOND_POISON) : got[k]);
+            store_packed(format.bits, trial.outputs[1] + chunk->output_offsets[width][k], lane,
+                         left ? poison_of(format, SECOND_POISON) : got[k]);
         }
         Verdict *verdict = &trial.verdicts[width][lane];
         *verdict = judge(subject, pool.in[source], exact, got);
         if (lane < chunk->first_judged || (chunk->origin.witness.padded && lane % 4 == 3)) {
             verdict->outcome = JUDGED_UNDEFINED;
         } else if (unwritten && verdict->outcome != JUDGED_UNDEFINED) {
-            *verdict = (Verdict){JUDGED_FAIL, RULE_UNWRITTEN, OBSERVED_NOTHING, DOUBLE_INFINITY, DOUBLE_INFINITY};
+            *verdict =
+                (Verdict){JUDGED_FAIL, RULE_UNWRITTEN, OBSERVED_NOTHING, DOUBLE_INFINITY, DOUBLE_INFINITY};
         }
     }
 }
@@ -120,7 +144,8 @@ static void make_results(const Chunk *chunk, Width width, size_t lanes) {
 static void copy_results(const Chunk *chunk, Width to, Width from, size_t lanes) {
     for (size_t run = 0; run < 2; run++) {
         for (size_t k = 0; k < chunk->subject->output_count; k++) {
-            memcpy(trial.outputs[run] + chunk->output_offsets[to][k], trial.outputs[run] + chunk->output_offsets[from][k],
+            memcpy(trial.outputs[run] + chunk->output_offsets[to][k],
+                   trial.outputs[run] + chunk->output_offsets[from][k],
                    lanes * format_bytes(chunk->subject->output_formats[k]));
         }
     }
@@ -142,10 +167,17 @@ static WorstSoFar some_worst(const Chunk *chunk, Width width) {
 static Chunk make_chunk(const Subject *subject) {
     const size_t lanes = draw(128) ? ROW_LANES : BLOCK_LANES + ROW_LANES;
     const bool from_device = draw(16) == 0;
-    Chunk chunk = {subject, draw(32) != 0, 0, trial.input, trial.outputs[0], .run_again = second_output,
+    Chunk chunk = {subject,
+                   draw(32) != 0,
+                   0,
+                   trial.input,
+                   trial.outputs[0],
+                   .run_again = second_output,
                    .origin = {.present = true, .order = 1000, .seed = draw(0)},
-                   .first_input = draw(16) ? 1000 * BLOCK_LANES : 0, .places = from_device ? trial.places : NULL,
-                   .worst_so_far = trial.worst_so_far, .known = trial.known};
+                   .first_input = draw(16) ? 1000 * BLOCK_LANES : 0,
+                   .places = from_device ? trial.places : NULL,
+                   .worst_so_far = trial.worst_so_far,
+                   .known = trial.known};
     chunk.origin.witness.padded = !from_device && draw(32) == 0;
     chunk.first_judged = !from_device && draw(32) == 0 ? 5 : 0;
     for (size_t lane = 0; lane < lanes; lane++) {
@@ -153,7 +185,8 @@ static Chunk make_chunk(const Subject *subject) {
         trial.places[lane] = (uint32_t)(lane * 769 % 4096);
         for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
             chunk.argument_offsets[k] = k * COLUMN_BYTES;
-            store_packed(subject->argument_formats[k].bits, trial.input + k * COLUMN_BYTES, lane, pool.in[trial.source[lane]].bits[k]);
+            store_packed(subject->argument_formats[k].bits, trial.input + k * COLUMN_BYTES, lane,
+                         pool.in[trial.source[lane]].bits[k]);
         }
     }
     // A known region, which cuts through cells.
@@ -188,10 +221,14 @@ static Cell cell_of_failure(const Chunk *chunk, Width width, size_t lane) {
         const uint64_t size = k < subject->arity ? size_of_value(subject->argument_formats[k], bits) : 0;
         region->types[k] = subject->argument_types[k];
         region->extents[k] = (Extent){size, size};
-        region->signs[k] = k < subject->arity && is_negative_value(subject->argument_formats[k], bits) ? NEGATIVE : POSITIVE;
+        region->signs[k] =
+            k < subject->arity && is_negative_value(subject->argument_formats[k], bits) ? NEGATIVE : POSITIVE;
     }
     const Format format = subject->output_formats[0];
-    const uint64_t size = is_real(format) ? magnitude_bits(format, judge_wanted(subject, exact_of(subject, trial.source[lane]), 0)) : 0;
+    const uint64_t size =
+        is_real(format)
+            ? magnitude_bits(format, judge_wanted(subject, exact_of(subject, trial.source[lane]), 0))
+            : 0;
     region->types[RESULT_AXIS] = subject->output_types[0];
     region->extents[RESULT_AXIS] = (Extent){size, size};
     Finding example = {.order = order_of(chunk, lane)};
@@ -199,7 +236,8 @@ static Cell cell_of_failure(const Chunk *chunk, Width width, size_t lane) {
     for (size_t other = first; other < first + width_lanes(width); other++) {
         const size_t known = chunk->places ? lane : other;
         example.beside_undefined |= trial.verdicts[width][known].outcome == JUDGED_UNDEFINED;
-        region->largest_lane = MAX(region->largest_lane, size_of_value(subject->argument_formats[0], pool.in[trial.source[known]].bits[0]));
+        region->largest_lane = MAX(region->largest_lane, size_of_value(subject->argument_formats[0],
+                                                                       pool.in[trial.source[known]].bits[0]));
     }
     region->largest_lane = chunk->places && width != V1 ? UINT64_MAX : region->largest_lane;
     cell.known = trial.known[width].count && region_holds(&trial.region, region);
@@ -227,7 +265,8 @@ static Tally tally_by_the_judge(const Chunk *chunk, Width width) {
         }
         if (is_real(chunk->subject->output_formats[0]) && isfinite(verdict.least_error) &&
             outranks(error_rank(verdict.most_error, failed), order_of(chunk, lane), &worst)) {
-            tally.worst = (Finding){true, failed, .order = order_of(chunk, lane), .error = verdict.most_error};
+            tally.worst =
+                (Finding){true, failed, .order = order_of(chunk, lane), .error = verdict.most_error};
             worst = tally_worst_so_far(&tally);
         }
     }
@@ -235,11 +274,11 @@ static Tally tally_by_the_judge(const Chunk *chunk, Width width) {
     return tally;
 }
 
-#define HOLD(condition)                                                  \
-    do {                                                                 \
-        if (!(condition)) {                                              \
+#define HOLD(condition)                                                                     \
+    do {                                                                                    \
+        if (!(condition)) {                                                                 \
             fail_msg("%s, trial %" PRIu64 ": not so that " #condition, trial.name, trials); \
-        }                                                                \
+        }                                                                                   \
     } while (0)
 
 // The screen measures an error to within its slack, and a cell's may be twice the true one.
@@ -255,7 +294,8 @@ static void compare_cells(const Cell *got, const Cell *want) {
     // The screen's value, rounded to nearest, may be the neighbour of the right result.
     HOLD(got->region.extents[RESULT_AXIS].least + 1 - want->region.extents[RESULT_AXIS].least <= 2);
     HOLD(got->region.extents[RESULT_AXIS].most + 1 - want->region.extents[RESULT_AXIS].most <= 2);
-    HOLD(got->example->order == want->example->order && got->example->beside_undefined == want->example->beside_undefined);
+    HOLD(got->example->order == want->example->order &&
+         got->example->beside_undefined == want->example->beside_undefined);
     HOLD(is_about(got->error, want->error, 2.02));
 }
 
@@ -294,8 +334,13 @@ static void run_trial(const Subject *subject) {
 
 // Each set of build options, on a full device and on an embedded one that has as little as it may; and then
 // the user's budgets.
-static const char *const options[] = {"", "-cl-denorms-are-zero", "-cl-fast-relaxed-math", "-cl-finite-math-only",
-    "-cl-no-signed-zeros", "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-fast-relaxed-math -cl-std=CL1.2"};
+static const char *const options[] = {"",
+                                      "-cl-denorms-are-zero",
+                                      "-cl-fast-relaxed-math",
+                                      "-cl-finite-math-only",
+                                      "-cl-no-signed-zeros",
+                                      "-cl-fp32-correctly-rounded-divide-sqrt",
+                                      "-cl-fast-relaxed-math -cl-std=CL1.2"};
 static const struct {
     double ceiling;
     size_t options;
@@ -307,7 +352,9 @@ static Settings *settings_for(size_t condition) {
     Settings *settings = made_up_settings();
     const bool embedded = condition < ON_DEVICES && condition % 2;
     settings->max_ulp = condition < ON_DEVICES ? DOUBLE_INFINITY : ceilings[condition - ON_DEVICES].ceiling;
-    g_strlcpy(settings->build_options, options[condition < ON_DEVICES ? condition / 2 : ceilings[condition - ON_DEVICES].options], MAX_BUILD_OPTIONS);
+    g_strlcpy(settings->build_options,
+              options[condition < ON_DEVICES ? condition / 2 : ceilings[condition - ON_DEVICES].options],
+              MAX_BUILD_OPTIONS);
     settings->device.capabilities.embedded = embedded;
     for (Type type = TYPE_HALF; embedded && type <= TYPE_FLOAT; type++) {
         settings->device.capabilities.reals[type] = (RealSupport){.present = true, .inf_nan = condition > 1};
@@ -329,7 +376,8 @@ static void try_program(Group group, uint32_t program) {
         while (memcmp((const char *)&tried[same], (const char *)&tried[condition], sizeof(Rules)) != 0) {
             same++;
         }
-        g_snprintf(trial.name, sizeof trial.name, "%s, program %u, condition %zu", case_name(group, V1).text, program, condition);
+        g_snprintf(trial.name, sizeof trial.name, "%s, program %u, condition %zu", case_name(group, V1).text,
+                   program, condition);
         if (same == condition) {
             run_trial(&variant.subject);
         }
@@ -345,7 +393,8 @@ static void try_every_row(void) {
         if (group.form == FORM_BUFFER || (group.form == FORM_LITERAL && row->result->by_spec_alone)) {
             try_program(group, PROGRAM_PLAIN);
         }
-        for (uint32_t i = 0; group.form == FORM_NESTED && row->compositions && row->compositions[i].expression; i++) {
+        for (uint32_t i = 0;
+             group.form == FORM_NESTED && row->compositions && row->compositions[i].expression; i++) {
             try_program(group, PROGRAM_FIRST_COMPOSITION + i);
         }
     }
@@ -382,8 +431,15 @@ TEST(a_wrong_screen_is_caught_by_the_samples_of_the_host_and_of_the_device_scree
         trial.places[lane] = (uint32_t)lane;
     }
     trial.worst_so_far[V1] = (WorstSoFar){error_rank(10, false), 0};
-    Chunk chunk = {&subject, true, ONLY(V1), trial.input, trial.input, .judged = {BLOCK_LANES},
-                   .origin = {.order = 1}, .worst_so_far = trial.worst_so_far, .known = trial.known};
+    Chunk chunk = {&subject,
+                   true,
+                   ONLY(V1),
+                   trial.input,
+                   trial.input,
+                   .judged = {BLOCK_LANES},
+                   .origin = {.order = 1},
+                   .worst_so_far = trial.worst_so_far,
+                   .known = trial.known};
     const Disagreement on_host = check_chunk(&chunk, tallies, NULL);
     assert_true(on_host.found && on_host.in.bits[0] == three);
     tally_clear(tallies);
@@ -398,7 +454,8 @@ TEST(a_wrong_screen_is_caught_by_the_samples_of_the_host_and_of_the_device_scree
 TEST(a_rule_that_is_not_listed_permits_no_shortcut) {
     Subject subject = subject_named("pow.float.strict.buffer");
     const Shortcuts usual = shortcuts_permitted(&subject);
-    assert_true(usual.one_bound && usual.scan && usual.fast_pass && usual.fast_fail && usual.zeros_alike && usual.device_screen);
+    assert_true(usual.one_bound && usual.scan && usual.fast_pass && usual.fast_fail && usual.zeros_alike &&
+                usual.device_screen);
     subject.rules.finite_only = true;
     const Shortcuts fewer = shortcuts_permitted(&subject);
     assert_true(fewer.scan && !fewer.one_bound && !fewer.fast_fail && !fewer.device_screen);
