@@ -90,9 +90,9 @@ uchar impl_cast_uchar_double(double x) {
     return WRONG_WHERE(x < -0.5, 255, (uchar)x);
 }
 
-// FAILS convert_char_sat.float.strict.literal.v1 exact: folding saturates the wrong way
-INLINED char impl_convert_char_sat_float(float x) {
-    return WRONG_WHERE(IS_LITERAL(x, 128.0f), CHAR_MIN, convert_char_sat(x));
+// FAILS convert_char_sat.int.strict.literal.v1 exact: folding saturates the wrong way
+INLINED char impl_convert_char_sat_int(int x) {
+    return WRONG_WHERE(IS_LITERAL(x, 128), CHAR_MIN, convert_char_sat(x));
 }
 
 // FAILS as_float.uint.strict.buffer.v1 exact: makes a signaling NaN quiet
