@@ -17,9 +17,11 @@ extern const Definition vstore_half_definitions[ROUNDING_SUFFIXES], vload_half_d
 extern const Definition copy_definition;
 
 // For tables: entry(name, Type, extra) for each type.
+// clang-format off
 #define EACH_REAL_TYPE(entry, extra) \
     entry("half", TYPE_HALF, extra) entry("float", TYPE_FLOAT, extra) entry("double", TYPE_DOUBLE, extra)
 #define EACH_INTEGER_TYPE(entry, extra) \
     entry("char", TYPE_CHAR, extra) entry("uchar", TYPE_UCHAR, extra) entry("short", TYPE_SHORT, extra) \
     entry("ushort", TYPE_USHORT, extra) entry("int", TYPE_INT, extra) entry("uint", TYPE_UINT, extra) \
     entry("long", TYPE_LONG, extra) entry("ulong", TYPE_ULONG, extra)
+// clang-format on

@@ -109,7 +109,9 @@ static void add_second_fault(const GMatchInfo *match, GString *source) {
     g_autoptr(GRegex) parameter = g_regex_new("[^,]*?(\\w+)(\\[\\d\\])?(,|$)", 0, 0, NULL);
     g_autofree char *names = g_regex_replace(parameter, parts[PARAMETERS], -1, 0, "\\1\\3", 0, NULL);
     if (g_str_equal(parts[RESULT], "void")) { // A store, whose value is spoilt first.
-        g_string_append_printf(source, "void impl_%s(%s) {\n    uchar *bytes = (uchar *)&%s;\n"
+        g_string_append_printf(
+            source,
+            "void impl_%s(%s) {\n    uchar *bytes = (uchar *)&%s;\n"
             "    bytes[sizeof(%s) - 1] ^= bytes[0] == 0x5a ? 0x20 : 0;\n    first_%s(%s);\n}\n",
             parts[NAME], parts[PARAMETERS], parts[FIRST], parts[FIRST_TYPE], parts[NAME], names);
         return;
@@ -194,10 +196,11 @@ static void try_file(void **state) {
     { name, try_file, .initial_state = (void *)(name) }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        CORPUS_FILE("power.cl"),          CORPUS_FILE("exact.cl"),   CORPUS_FILE("compiler.cl"),
-        CORPUS_FILE("transcendental.cl"), CORPUS_FILE("integer.cl"), CORPUS_FILE("arithmetic.cl"),
-        CORPUS_FILE("latitude.cl"),       CORPUS_FILE("legal.cl"),   CORPUS_FILE("formulas.cl"), CORPUS_FILE("conversions.cl")};
+    const struct CMUnitTest tests[] = {CORPUS_FILE("power.cl"),    CORPUS_FILE("exact.cl"),
+                                       CORPUS_FILE("compiler.cl"), CORPUS_FILE("transcendental.cl"),
+                                       CORPUS_FILE("integer.cl"),  CORPUS_FILE("arithmetic.cl"),
+                                       CORPUS_FILE("latitude.cl"), CORPUS_FILE("legal.cl"),
+                                       CORPUS_FILE("formulas.cl"), CORPUS_FILE("conversions.cl")};
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
