@@ -6,6 +6,7 @@
 #include "test_prng/suite.h"
 
 int main(int argc, char **argv) {
-    return ulpgate_main(argc, argv,
-                        (const Function *const *const[]){math_suite, integer_suite, prng_suite, convert_suite, NULL});
+    return ulpgate_main(
+        argc, argv,
+        (const Function *const *const[]){math_suite, integer_suite, prng_suite, convert_suite, NULL});
 }

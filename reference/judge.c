@@ -8,7 +8,8 @@ Bound judge_bound(const Subject *subject, Arguments in) {
     const Definition *definition = subject->outputs[0];
     const Bound bound =
         rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
-    if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) || (definition->defined && !definition->defined(subject->format, in)) ||
+    if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) ||
+        (definition->defined && !definition->defined(subject->format, in)) ||
         (rules->finite_only && has_real_argument(subject, in, INF_OR_NAN))) {
         return (Bound){0, 0, UNDEFINED};
     }
@@ -32,7 +33,8 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
         if (truths->source == BY_SCREEN && (near_overflow || is_unknown(truths->outputs[k]))) {
             return JUDGED_UNSURE;
         }
-        if (size >= infinity_bits(format) || (near_overflow && is_inf_or_nan_bits(format, judge_wanted(subject, truths, k)))) {
+        if (size >= infinity_bits(format) ||
+            (near_overflow && is_inf_or_nan_bits(format, judge_wanted(subject, truths, k)))) {
             return JUDGED_UNDEFINED;
         }
     }
@@ -108,7 +110,7 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
     for (size_t k = 0; k < subject->arity; k++) {
         const Format format = subject->argument_formats[k];
         if (is_real(format) && ((may_flush_arguments(rules) && is_subnormal_bits(format, in.bits[k])) ||
-             (rules->zeros_unsigned && magnitude_bits(format, in.bits[k]) == 0))) {
+                                (rules->zeros_unsigned && magnitude_bits(format, in.bits[k]) == 0))) {
             loose[count++] = k;
             combinations *= CHOICES;
         }
@@ -118,7 +120,8 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
         Arguments zeroed = in;
         for (size_t k = 0, rest = combination; k < count; k++, rest /= CHOICES) {
             if (rest % CHOICES != KEPT) {
-                zeroed.bits[loose[k]] = rest % CHOICES == MINUS_ZERO ? sign_bit(subject->argument_formats[loose[k]]) : 0;
+                zeroed.bits[loose[k]] =
+                    rest % CHOICES == MINUS_ZERO ? sign_bit(subject->argument_formats[loose[k]]) : 0;
             }
         }
         const Truths truths = subject_truths(subject, source, zeroed);

@@ -37,7 +37,8 @@ LANE uint64_t round_screened(Format format, Truth truth, Rounding rounding) {
     const double up = rounds_away(rounding, false) ? 1 : -1;
     const double down = rounds_away(rounding, true) ? 1 : -1;
     const double way = truth.high < 0 ? down : up;
-    return rounding != TO_NEAREST_EVEN && height * way > 0 ? nearest + (height > 0 ? 1 : UINT64_MAX) : nearest;
+    return rounding != TO_NEAREST_EVEN && height * way > 0 ? nearest + (height > 0 ? 1 : UINT64_MAX)
+                                                           : nearest;
 }
 
 // Whether a value within `ulps` of the true one is subnormal, or for 0 ulps the true value itself.

@@ -121,15 +121,16 @@ static bool is_tolerated(const Result *result) {
         has_real_argument(result->subject, result->in, SIGNALING_NAN)) {
         return true;
     }
-    const Mismatch mismatch = {result->subject->format, result->in, result->got, result->want.bits, &result->subject->rules};
+    const Mismatch mismatch = {result->subject->format, result->in, result->got, result->want.bits,
+                               &result->subject->rules};
     return result->definition->tolerates && result->definition->tolerates(&mismatch);
 }
 
 // OpenCL C, Edge Case Behavior in Flush to Zero Mode, items 2 and 4: a zero of either sign for a conforming
 // result that is subnormal before rounding.
 static Answer is_flushed_result(const Result *result) {
-    if (!may_flush_results(&result->subject->rules) || !is_real(result->format) || isnan(result->truth.high) ||
-        magnitude_bits(result->format, result->got) != 0) {
+    if (!may_flush_results(&result->subject->rules) || !is_real(result->format) ||
+        isnan(result->truth.high) || magnitude_bits(result->format, result->got) != 0) {
         return NO;
     }
     if (!result->want.sure && magnitude_bits(result->format, result->want.bits) <= 1) {

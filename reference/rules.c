@@ -24,7 +24,8 @@ const Term rule_terms[RULE_COUNT] = {
          "no formula permitted under relaxed math gives this sign (OpenCL C, Relative Error as ULPs)"},
     [RULE_EXACT] = {"exact", "the result must match bit for bit"},
     [RULE_UNWRITTEN] = {"unwritten", "the kernel left this result unwritten"},
-    [RULE_OVERRUN] = {"overrun", "the kernel wrote past the end of its output, or a store changed a neighbour"},
+    [RULE_OVERRUN] = {"overrun",
+                      "the kernel wrote past the end of its output, or a store changed a neighbour"},
 };
 
 const Term observation_terms[OBSERVATION_COUNT] = {

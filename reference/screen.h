@@ -48,8 +48,8 @@ typedef struct Subject Subject; // The macros below need subject.h.
 typedef struct {
     void (*block)(const Subject *subject, const ArgumentBlock *in, TruthBlock *out);
     Truth (*one)(const Subject *subject, Arguments in);
-    // Bounds on the error of a half or float result, and of a double, relative to the true value or, if that is
-    // subnormal in the format, to the smallest normal. A screen is exact where the true value is NaN or
+    // Bounds on the error of a half or float result, and of a double, relative to the true value or, if that
+    // is subnormal in the format, to the smallest normal. A screen is exact where the true value is NaN or
     // infinite, and has the sign of every zero right. It may give inf from 2^(emax + 2) up, and a zero under
     // 2^-60 of the smallest subnormal.
     double narrow_error, wide_error;
@@ -99,9 +99,9 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
                              : plain_truth(block->high[lane]);
 }
 
-#define BLOCK_FUNCTION(name, with_format)                                                \
+#define BLOCK_FUNCTION(name, with_format)                                                         \
     VECTORISED static void name##_block(const Subject *subject, const ArgumentBlock *restrict in, \
-                                        TruthBlock *restrict out) {                      \
+                                        TruthBlock *restrict out) {                               \
         with_format(subject->format, name##_loop, in, out)                                        \
     }
 
@@ -120,8 +120,8 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
         }                                                                                              \
     }                                                                                                  \
     BLOCK_FUNCTION(name, WITH_CONSTANT_FORMAT)                                                         \
-    VECTORISED static Truth name##_one(const Subject *subject, Arguments in) {                                  \
-        return truth_for(subject->format, lane(subject->format, in));                                                    \
+    VECTORISED static Truth name##_one(const Subject *subject, Arguments in) {                         \
+        return truth_for(subject->format, lane(subject->format, in));                                  \
     }                                                                                                  \
     static const Screen name = {name##_block, name##_one, __VA_ARGS__}
 
@@ -133,8 +133,8 @@ LANE Truth real_truth_at(Format format, const TruthBlock *block, size_t lane) {
             out->integer[i] = lane(format, arguments_at(in, i));                                       \
         }                                                                                              \
     }                                                                                                  \
-    static Truth name##_one(const Subject *subject, Arguments in) {                                             \
-        return integer_truth(lane(subject->format, in));                                                        \
+    static Truth name##_one(const Subject *subject, Arguments in) {                                    \
+        return integer_truth(lane(subject->format, in));                                               \
     }                                                                                                  \
     BLOCK_FUNCTION(name, with_format)                                                                  \
     static const Screen name = {name##_block, name##_one, 0, 0, true}

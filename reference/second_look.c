@@ -13,7 +13,7 @@ bool is_excused(const Subject *subject, Arguments in, Truth truth, uint64_t near
     // A zero of the wrong sign, or in place of a prescribed result, is an observation.
     const bool is_zero = magnitude_bits(format, got) == 0;
     if (rules->rounding != TO_NEAREST_EVEN || (is_zero && (magnitude_bits(format, nearest) == 0 ||
-                                           prescription_of(subject, 0, in) == PRESCRIBED))) {
+                                                           prescription_of(subject, 0, in) == PRESCRIBED))) {
         return false;
     }
     if (is_zero && may_flush_results(rules) && is_subnormal_bits(format, nearest)) {
@@ -34,7 +34,8 @@ LANE void measure_freely(Format format, Truth truth, double slack, uint64_t got,
 double error_beside_a_number(const Subject *subject, Arguments in, Truth truth, uint64_t got) {
     double error = DOUBLE_INFINITY;
     if (prescription_of(subject, 0, in) == BY_BUDGET) {
-        WITH_CONSTANT_FORMAT(subject->output_formats[0], measure_freely, truth, subject->slack[0], got, &error)
+        WITH_CONSTANT_FORMAT(subject->output_formats[0], measure_freely, truth, subject->slack[0], got,
+                             &error)
     }
     return error;
 }

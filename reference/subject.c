@@ -15,10 +15,11 @@ Subject subject_of(const Definition *result, const Definition *stored, Type type
     for (size_t k = 0; k < subject.output_count; k++) {
         const Screen *screen = subject.outputs[k]->screen;
         subject.output_types[k] = type_in_role(type, subject.outputs[k]->result);
-        const Format format = subject.output_formats[k] = type_format(
-            subject.outputs[k]->copies_bits ? type_in_role(subject.output_types[k], ROLE_UNSIGNED) : subject.output_types[k]);
-        subject.slack[k] = (format.bits == 64 ? screen->wide_error : screen->narrow_error) *
-                           power_of_two(format.precision);
+        const Format format = subject.output_formats[k] =
+            type_format(subject.outputs[k]->copies_bits ? type_in_role(subject.output_types[k], ROLE_UNSIGNED)
+                                                        : subject.output_types[k]);
+        subject.slack[k] =
+            (format.bits == 64 ? screen->wide_error : screen->narrow_error) * power_of_two(format.precision);
     }
     if (result->domain) {
         subject.domain = result->domain(subject.argument_formats[0], subject.output_formats[0]);
@@ -29,7 +30,8 @@ Subject subject_of(const Definition *result, const Definition *stored, Type type
 Signature subject_signature(const Subject *subject, uint32_t lanes, uint32_t scalar_positions) {
     Signature signature = {subject->arity, subject->output_count};
     for (size_t k = 0; k < subject->arity; k++) {
-        signature.arguments[k] = (Operand){subject->argument_types[k], scalar_positions & ONLY(k) ? 1 : lanes};
+        signature.arguments[k] =
+            (Operand){subject->argument_types[k], scalar_positions & ONLY(k) ? 1 : lanes};
     }
     for (size_t k = 0; k < subject->output_count; k++) {
         signature.outputs[k] = (Operand){subject->output_types[k], lanes};
@@ -70,15 +72,16 @@ static Truth real_truth(const Subject *subject, size_t output, Arguments in) {
             mpfr_set_uj(operands[k], in.bits[k] & all_bits(format), MPFR_RNDN);
         }
     }
-    const int ternary =
-        subject->outputs[output]->real(value, &(RealOperands){subject->format, in, x, y, z, subject}, MPFR_RNDZ);
+    const int ternary = subject->outputs[output]->real(
+        value, &(RealOperands){subject->format, in, x, y, z, subject}, MPFR_RNDZ);
     if (subject->outputs[output]->nan_sign != NAN_SIGN_FREE && mpfr_nan_p(value)) {
         return plain_truth(with_sign_of(DOUBLE_NAN, mpfr_signbit(value) ? -1 : 1));
     }
     if (is_real(subject->output_formats[output])) {
         return truth_rounded_to_odd(value, ternary != 0);
     }
-    return integer_truth(mpfr_signbit(value) ? (uint64_t)mpfr_get_sj(value, MPFR_RNDN) : mpfr_get_uj(value, MPFR_RNDN));
+    return integer_truth(mpfr_signbit(value) ? (uint64_t)mpfr_get_sj(value, MPFR_RNDN)
+                                             : mpfr_get_uj(value, MPFR_RNDN));
 }
 
 static Truth whole_truth(const Subject *subject, size_t output, Arguments in) {

@@ -5,26 +5,46 @@
 #include "test_convert/suite.h"
 
 #define CONVERT_ROW(suffix, index, name, type, sat, definitions) \
-    {"convert_" name sat suffix, ALL_TYPES, &(definitions)[type][index], .inputs = conversion_inputs, \
-     .traits = CONVERSION_TRAITS, .expression = "convert_" name "{n}" sat suffix "(a)", .add_specials = add_conversion_specials},
+    {"convert_" name sat suffix,                                 \
+     ALL_TYPES,                                                  \
+     &(definitions)[type][index],                                \
+     .inputs = conversion_inputs,                                \
+     .traits = CONVERSION_TRAITS,                                \
+     .expression = "convert_" name "{n}" sat suffix "(a)",       \
+     .add_specials = add_conversion_specials},
 #define CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "", convert_definitions)
-#define INTEGER_ROWS(name, type, unused) CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "_sat", convert_sat_definitions)
+#define INTEGER_ROWS(name, type, unused) \
+    CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "_sat", convert_sat_definitions)
 
-#define CAST_ROW(name, type, unused) \
-    {"cast_" name, ALL_TYPES, &cast_definitions[type], .inputs = conversion_inputs, .traits = CONVERSION_TRAITS | IS_CAST, .add_specials = add_conversion_specials},
+#define CAST_ROW(name, type, unused)        \
+    {"cast_" name,                          \
+     ALL_TYPES,                             \
+     &cast_definitions[type],               \
+     .inputs = conversion_inputs,           \
+     .traits = CONVERSION_TRAITS | IS_CAST, \
+     .add_specials = add_conversion_specials},
 
 #define OF_1_BYTE (ONLY(TYPE_CHAR) | ONLY(TYPE_UCHAR))
 #define OF_2_BYTES (ONLY(TYPE_SHORT) | ONLY(TYPE_USHORT) | ONLY(TYPE_HALF))
 #define OF_4_BYTES (ONLY(TYPE_INT) | ONLY(TYPE_UINT) | ONLY(TYPE_FLOAT))
 #define OF_8_BYTES (ONLY(TYPE_LONG) | ONLY(TYPE_ULONG) | ONLY(TYPE_DOUBLE))
 #define IF_AMONG(type, types) (ONLY(type) & (types) ? (types) : 0)
-#define OF_SAME_SIZE(type) (IF_AMONG(type, OF_1_BYTE) | IF_AMONG(type, OF_2_BYTES) | IF_AMONG(type, OF_4_BYTES) | IF_AMONG(type, OF_8_BYTES))
+#define OF_SAME_SIZE(type)                                                                 \
+    (IF_AMONG(type, OF_1_BYTE) | IF_AMONG(type, OF_2_BYTES) | IF_AMONG(type, OF_4_BYTES) | \
+     IF_AMONG(type, OF_8_BYTES))
 
 // The one change in the number of lanes that is defined is from four to three.
-#define AS_ROW(name, type, unused) \
-    {"as_" name, OF_SAME_SIZE(type), &as_definitions[type], .inputs = copy_inputs, .traits = CONVERSION_TRAITS, \
-     .expression = "as_" name "{n}(a)", .add_specials = add_conversion_specials, \
-     .compositions = (const Composition[]){{"as_" name "3((JOIN(T, 4))(a, (T)1))", &as_definitions[type], copy_inputs, .widths = ONLY(V3)}, {0}}},
+#define AS_ROW(name, type, unused)                                                                        \
+    {"as_" name,                                                                                          \
+     OF_SAME_SIZE(type),                                                                                  \
+     &as_definitions[type],                                                                               \
+     .inputs = copy_inputs,                                                                               \
+     .traits = CONVERSION_TRAITS,                                                                         \
+     .expression = "as_" name "{n}(a)",                                                                   \
+     .add_specials = add_conversion_specials,                                                             \
+     .compositions = (const Composition[]){                                                               \
+         {"as_" name "3((JOIN(T, 4))(a, (T)1))", &as_definitions[type], copy_inputs, .widths = ONLY(V3)}, \
+         {0}}},
 
 // clang-format off
 const Function convert_functions[] = {

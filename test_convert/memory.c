@@ -7,9 +7,15 @@
 #define VECTOR_WIDTHS (ALL_WIDTHS & ~ONLY(V1))
 
 #define STORE_HALF_ROW(suffix, index, name, alignment, lanes) \
-    {name suffix, ONLY(TYPE_FLOAT) | ONLY(TYPE_DOUBLE), &vstore_half_definitions[index], .inputs = conversion_inputs, \
-     .traits = CONVERSION_TRAITS | (alignment), .expression = name "{n}" suffix "(a, offset, p)", .access = STORES, \
-     .widths = (lanes), .add_specials = add_conversion_specials},
+    {name suffix,                                             \
+     ONLY(TYPE_FLOAT) | ONLY(TYPE_DOUBLE),                    \
+     &vstore_half_definitions[index],                         \
+     .inputs = conversion_inputs,                             \
+     .traits = CONVERSION_TRAITS | (alignment),               \
+     .expression = name "{n}" suffix "(a, offset, p)",        \
+     .access = STORES,                                        \
+     .widths = (lanes),                                       \
+     .add_specials = add_conversion_specials},
 
 // clang-format off
 const Function memory_functions[] = {
@@ -18,8 +24,8 @@ const Function memory_functions[] = {
     {"vload_half", ONLY(TYPE_FLOAT), &vload_half_definition, .inputs = loaded_half_inputs, .traits = CONVERSION_TRAITS,
      .expression = "vload_half{n}(offset, p)", .access = LOADS},
     {"vloada_half", ONLY(TYPE_FLOAT), &vload_half_definition, .inputs = loaded_half_inputs,
-     .traits = CONVERSION_TRAITS | ALIGNED_ACCESS, .expression = "vloada_half{n}(offset, p)", .access = LOADS,
-     .widths = VECTOR_WIDTHS},
+     .traits = CONVERSION_TRAITS | ALIGNED_ACCESS, .expression = "vloada_half{n}(offset, p)",
+     .access = LOADS, .widths = VECTOR_WIDTHS},
     {"vload", ALL_TYPES, &copy_definition, .inputs = copy_inputs, .traits = CONVERSION_TRAITS,
      .expression = "vload{n}(offset, p)", .access = LOADS, .widths = VECTOR_WIDTHS},
     {"vstore", ALL_TYPES, &copy_definition, .inputs = copy_inputs, .traits = CONVERSION_TRAITS,

@@ -86,10 +86,10 @@ typedef struct {
     const char *literals[MAX_ARGUMENTS]; // Blank-separated, the most telling first; there are defaults.
     // Special values of the first argument that go before the usual ones. They are its literals too.
     void (*add_specials)(const Subject *subject, ValueList *list);
-    const Composition *compositions;     // Ends with {0}.
-    const PortableScreen *portable;      // Lets --screen device run this row.
-    const Engine *engine;                // Where the function is not element-wise.
-    const void *detail;                  // For that engine.
+    const Composition *compositions; // Ends with {0}.
+    const PortableScreen *portable;  // Lets --screen device run this row.
+    const Engine *engine;            // Where the function is not element-wise.
+    const void *detail;              // For that engine.
 } Function;
 
 // A table is an array of rows that ends with {0}; a suite is an array of tables that ends with NULL.

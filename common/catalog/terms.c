@@ -148,7 +148,8 @@ static Rules rules_of_type(Group group, const Settings *settings) {
     rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || group_has_option(group, settings, "-cl-no-signed-zeros");
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
-    rules.rounding = !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
+    rules.rounding =
+        !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
     return rules;
 }
 
@@ -160,7 +161,8 @@ Rules group_rules(Group group, const Settings *settings) {
     const Subject subject = subject_of(function->result, function->stored, group.type);
     const Group of_argument = {group.function, subject.argument_types[0], group.mode, group.form};
     const Group of_result = {group.function, subject.output_types[0], group.mode, group.form};
-    return function->result->join_rules(&subject, rules_of_type(of_argument, settings), rules_of_type(of_result, settings));
+    return function->result->join_rules(&subject, rules_of_type(of_argument, settings),
+                                        rules_of_type(of_result, settings));
 }
 
 Format group_result_format(Group group) {
@@ -170,7 +172,9 @@ Format group_result_format(Group group) {
 
 bool has_generic_pointers(const Settings *settings) {
     const uint32_t language = build_language(settings);
-    return language < 300 ? language >= 200 : has_word(settings->device.capabilities.extensions, "__opencl_c_generic_address_space");
+    return language < 300
+               ? language >= 200
+               : has_word(settings->device.capabilities.extensions, "__opencl_c_generic_address_space");
 }
 
 char *bound_text(Bound bound) {

@@ -195,7 +195,8 @@ static cl_mem constant_copy(Batch *batch, size_t bytes) {
     link_enter(PHASE_LAUNCHING);
     hand_to_device(batch);
     batch->constants = batch->constants ? batch->constants : new_buffer(0, MOST_CONSTANT_BYTES, NULL);
-    CL_CALL(clEnqueueCopyBuffer, queue_of(batch), batch->in.on_device, batch->constants, 0, 0, bytes, 0, NULL, NULL);
+    CL_CALL(clEnqueueCopyBuffer, queue_of(batch), batch->in.on_device, batch->constants, 0, 0, bytes, 0, NULL,
+            NULL);
     return batch->constants;
 }
 

@@ -30,7 +30,8 @@ typedef struct {
     char library[INFO_PATH_SIZE]; // The file that holds the driver's entry points.
     Capabilities capabilities;
     bool takes_one_thread; // Its driver is known to fail when threads of one process launch at once.
-    bool shares_slowly; // Its driver is known to take longer over one kernel of many calls than over each apart.
+    bool shares_slowly;    // Its driver is known to take longer over one kernel of many calls than over each
+                           // apart.
     // Why it cannot be tested, or empty. The other members may then be incomplete. A platform that cannot
     // list its devices has one such entry.
     char problem[INFO_TEXT_SIZE];

@@ -17,7 +17,9 @@ bool has_one_plain_rule(const Checker *checker) {
     const bool bounded = subject->output_count == 1 && checker->tightest.force == BINDING;
     return checker->screened && !checker->places && decisive && (bounded || stores_an_integer) &&
            !definition->tolerates && !rules->bound_at && !rules->finite_only && !rules->zeros_unsigned &&
-           !rules->may_give_plus_zero && (rules->rounding == TO_NEAREST_EVEN || !is_real(subject->output_formats[0])) && checker->tightest.absolute == 0;
+           !rules->may_give_plus_zero &&
+           (rules->rounding == TO_NEAREST_EVEN || !is_real(subject->output_formats[0])) &&
+           checker->tightest.absolute == 0;
 }
 
 // Whether flushing, a signaling NaN or a prescription could bear on the lane.
@@ -29,11 +31,12 @@ LANE bool is_exceptional(const Checker *checker, size_t lane, uint64_t got) {
     UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         const uint64_t bits = checker->in.bits[k][lane];
         const Format format = subject->argument_formats[k];
-        exceptional |= is_real(format) &&
-                       (is_nan_bits(format, bits) | (may_flush && is_subnormal_bits(format, bits)));
+        exceptional |=
+            is_real(format) && (is_nan_bits(format, bits) | (may_flush && is_subnormal_bits(format, bits)));
     }
-    return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
-                           definition->prescription(subject->format, arguments_at(&checker->in, lane)) != BY_BUDGET);
+    return exceptional ||
+           (definition->prescription && !definition->prescribes_only_powers_of_two &&
+            definition->prescription(subject->format, arguments_at(&checker->in, lane)) != BY_BUDGET);
 }
 
 LANE bool lacks_its_nan(Format format, const Checker *checker, size_t lane, uint64_t got) {
@@ -78,8 +81,7 @@ LANE void mark_plain_failures(Format format, Checker *checker, const uint8_t *ou
         const bool wrong = has_two ? stored_wrongly(checker, stored, lane)
                            : real  ? error * (1 - 0x1p-48) > checker->tightest.ulps
                                    : got != (checker->truths[0].integer[lane] & all_bits(results.format));
-        if (wrong && got != results.poison &&
-            !is_exceptional(checker, lane, got)) {
+        if (wrong && got != results.poison && !is_exceptional(checker, lane, got)) {
             checker->suspects[lane] |= IN_BULK;
             checker->errors[0][lane] = error;
             count++;
@@ -140,7 +142,8 @@ void count_plain_failures(Checker *checker, const uint8_t *output, uint32_t widt
     }
     size_t failures = 0;
     if (is_real(subject->output_formats[0])) {
-        WITH_CONSTANT_FORMAT(subject->output_formats[0], mark_plain_failures, checker, output, first, &failures)
+        WITH_CONSTANT_FORMAT(subject->output_formats[0], mark_plain_failures, checker, output, first,
+                             &failures)
     } else {
         mark_plain_failures(subject->output_formats[0], checker, output, first, &failures);
     }

@@ -22,8 +22,8 @@ Checker *checker_new(const Job *job, const Layout *layout, Tally *tallies, RunAg
     checker->run_again = run_again;
     checker->context = context;
     checker->screened = job->settings->screen != SCREEN_OFF;
-    checker->has_gaps = layout->variant.padded || subject->domain.limited || job->segment.first_judged || subject->outputs[0]->defined ||
-                        subject->rules.bound_at || subject->rules.finite_only;
+    checker->has_gaps = layout->variant.padded || subject->domain.limited || job->segment.first_judged ||
+                        subject->outputs[0]->defined || subject->rules.bound_at || subject->rules.finite_only;
     checker->tightest = bound_under_ceiling(subject->rules.bound, subject->rules.ceiling);
     return checker;
 }
@@ -81,9 +81,10 @@ static void prepare_block(Checker *checker, const uint8_t *input, const uint8_t 
         if (is_real(format)) {
             checker->nontrivial =
                 is_rounded_only(checker->tightest)
-                    ? scan_nearest(format, scanned_rounding(subject, k), &checker->truths[k], &checker->expected[k])
+                    ? scan_nearest(format, scanned_rounding(subject, k), &checker->truths[k],
+                                   &checker->expected[k])
                     : scan_expected(format, &checker->truths[k], subject->slack[k],
-                                free_bits_of(subject->outputs[k], format), &checker->expected[k]);
+                                    free_bits_of(subject->outputs[k], format), &checker->expected[k]);
         }
     }
 }
@@ -119,7 +120,8 @@ static void find_suspects(Checker *checker, const uint8_t *output, uint32_t widt
             scan_errors(results, &checker->expected[k],
                         clearing_limit(subject, checker->standings, widths, checker->tightest, order),
                         checker->suspects, checker->errors[k]);
-        } else if (subject->outputs[k]->screen->rounds_correctly && scanned_rounding(subject, k) == subject->rules.rounding &&
+        } else if (subject->outputs[k]->screen->rounds_correctly &&
+                   scanned_rounding(subject, k) == subject->rules.rounding &&
                    has_worst(checker, widths, order)) {
             scan_bits(results, checker->expected[k].nearest, checker->suspects);
         } else {
@@ -152,8 +154,8 @@ static void count_inputs(Checker *checker, uint32_t widths, size_t lanes) {
             inputs += !checker->undefined[lane];
         }
         for (size_t lane = 0; is_real(subject->output_formats[0]) && lane < lanes; lane++) {
-            nontrivial +=
-                !checker->undefined[lane] & is_nontrivial(subject->output_formats[0], checker->expected[0].nearest[lane]);
+            nontrivial += !checker->undefined[lane] &
+                          is_nontrivial(subject->output_formats[0], checker->expected[0].nearest[lane]);
         }
     }
     FOR_EACH_WIDTH (width, widths) {

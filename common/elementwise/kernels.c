@@ -25,7 +25,8 @@ typedef struct {
 
 static TypeName name_of(Operand operand) {
     TypeName name;
-    g_snprintf(name.text, sizeof name.text, "%s%.0u", type_name(operand.type), operand.lanes > 1 ? operand.lanes : 0);
+    g_snprintf(name.text, sizeof name.text, "%s%.0u", type_name(operand.type),
+               operand.lanes > 1 ? operand.lanes : 0);
     return name;
 }
 
@@ -46,12 +47,14 @@ static void close_list(GString *text) {
 bool elementwise_write_prototype(GString *source, Group group, Width width, const char *name) {
     const Function *function = catalog_function(group.function);
     const Signature signature = plain_signature(group, width);
-    g_string_append_printf(source, "%s %s(", function->access == STORES ? "void" : name_of(signature.outputs[0]).text, name);
+    g_string_append_printf(source, "%s %s(",
+                           function->access == STORES ? "void" : name_of(signature.outputs[0]).text, name);
     for (size_t k = 0; k < passed_arguments(function, &signature); k++) {
         g_string_append_printf(source, "%s %c, ", name_of(signature.arguments[k]).text, (int)('a' + k));
     }
     if (function->access) {
-        g_string_append_printf(source, "size_t offset, %s%s *p, ", function->access == LOADS ? "const " : "", type_name(pointee_of(function, &signature)));
+        g_string_append_printf(source, "size_t offset, %s%s *p, ", function->access == LOADS ? "const " : "",
+                               type_name(pointee_of(function, &signature)));
     } else if (function->stored) {
         g_string_append_printf(source, "%s *p, ", name_of(signature.outputs[1]).text);
     }
@@ -83,18 +86,22 @@ static void write_lane_by_lane(GString *source, Group group, Width width, const 
     g_string_append(source, "static inline __attribute__((always_inline)) ");
     elementwise_write_prototype(source, group, width, name);
     g_string_truncate(source, source->len - strlen(";\n"));
-    g_string_append_printf(source, returns ? " {\n    %s result;\n" : " {\n%.0s", name_of(signature.outputs[0]).text);
+    g_string_append_printf(source, returns ? " {\n    %s result;\n" : " {\n%.0s",
+                           name_of(signature.outputs[0]).text);
     for (uint32_t lane = 0; lane < width_lanes(width); lane++) {
         g_string_append(source, "    { ");
         if (function->stored) {
-            g_string_append_printf(source, "%s stored = (*p).s%x; ", type_name(signature.outputs[1].type), lane);
+            g_string_append_printf(source, "%s stored = (*p).s%x; ", type_name(signature.outputs[1].type),
+                                   lane);
         }
         if (returns) {
-            g_string_append_printf(source, "result.s%x = %s", lane, function->result->result == ROLE_BOOLEAN ? "-" : "");
+            g_string_append_printf(source, "result.s%x = %s", lane,
+                                   function->result->result == ROLE_BOOLEAN ? "-" : "");
         }
         g_string_append_printf(source, "%s(", scalar);
         for (size_t k = 0; k < passed_arguments(function, &signature); k++) {
-            g_string_append_printf(source, signature.arguments[k].lanes > 1 ? "%c.s%x, " : "%c, ", (int)('a' + k), lane);
+            g_string_append_printf(source, signature.arguments[k].lanes > 1 ? "%c.s%x, " : "%c, ",
+                                   (int)('a' + k), lane);
         }
         if (function->access) {
             g_string_append_printf(source, "offset * %u + %u, p, ", width_lanes(width), lane);
@@ -111,7 +118,8 @@ static void append_cast(GString *call, Operand result, bool implicit) {
     const TypeName type = name_of(result);
     g_string_append_printf(call, implicit ? "%.0s(" : "(%s)(", type.text);
     for (uint32_t lane = 0; lane < result.lanes; lane++) {
-        g_string_append_printf(call, result.lanes > 1 ? "((%s)((a).s%x)).s%x, " : "a, ", type.text, lane, lane);
+        g_string_append_printf(call, result.lanes > 1 ? "((%s)((a).s%x)).s%x, " : "a, ", type.text, lane,
+                               lane);
     }
     close_list(call);
 }
@@ -143,10 +151,13 @@ static void define_function(GString *source, const Job *job, Width width) {
 // Where the bits count, NAN will not do for a NaN, nor a literal that the compiler may flush. Free it.
 static char *literal_text(const Subject *subject, Value value) {
     const Format format = type_format(value.type);
-    if (!subject->outputs[0]->copies_bits || !is_real(format) || !(is_nan_bits(format, value.bits) || is_subnormal_bits(format, value.bits))) {
+    if (!subject->outputs[0]->copies_bits || !is_real(format) ||
+        !(is_nan_bits(format, value.bits) || is_subnormal_bits(format, value.bits))) {
         return g_strdup(value_literal_text(value).text);
     }
-    return g_strdup_printf("as_%s(%s)", type_name(value.type), value_literal_text((Value){type_in_role(value.type, ROLE_UNSIGNED), value.bits}).text);
+    return g_strdup_printf(
+        "as_%s(%s)", type_name(value.type),
+        value_literal_text((Value){type_in_role(value.type, ROLE_UNSIGNED), value.bits}).text);
 }
 
 static void define_literal_calls(GString *source, const Job *job, const Variant *variant) {
@@ -178,14 +189,15 @@ static void define_pointer(GString *source, const Variant *variant) {
         append_define(source, "LOCAL_SLOTS", "%u", variant->local_size);
     }
     append_define(source, "POINTER(i)", "%s",
-                  variant->space == GLOBAL_SPACE ? "(global VECTOR(R1) *)(out + at.s5) + (i)"
+                  variant->space == GLOBAL_SPACE  ? "(global VECTOR(R1) *)(out + at.s5) + (i)"
                   : variant->space == LOCAL_SPACE ? "in_local + get_local_id(0)"
-                                       : "&in_private");
+                                                  : "&in_private");
 }
 
 // Without cl_khr_fp16, a half in memory can be named only through a pointer.
 static const char *held_as(const Job *job, Type type) {
-    const bool only_stored = catalog_function(job->group.function)->access && type == TYPE_HALF && job->group.type != TYPE_HALF;
+    const bool only_stored =
+        catalog_function(job->group.function)->access && type == TYPE_HALF && job->group.type != TYPE_HALF;
     return type_name(only_stored ? TYPE_USHORT : type);
 }
 
@@ -245,10 +257,12 @@ static void write_call(GString *source, const Job *job) {
 // For a kernel that needs more than KERNEL gives it. Local memory must be declared in its outermost block.
 static void open_kernel(GString *source, const Job *job, Width width) {
     const Variant variant = variant_of(job->group, job->segment.program, job->settings);
-    g_string_append_printf(source, KERNEL_HEAD " {\n", width_name(width), variant.space == CONSTANT_SPACE ? "constant" : "global const");
+    g_string_append_printf(source, KERNEL_HEAD " {\n", width_name(width),
+                           variant.space == CONSTANT_SPACE ? "constant" : "global const");
     if (variant.space == LOCAL_SPACE || variant.space == GENERIC_SPACE) {
         g_string_append_printf(source, "    local uchar local_places[%u] __attribute__((aligned(32)));\n",
-                               variant.local_size * PLACES_A_CALL * width_lanes(width == V3 ? V4 : width) * (uint32_t)variant.subject.format.bits / 8);
+                               variant.local_size * PLACES_A_CALL * width_lanes(width == V3 ? V4 : width) *
+                                   (uint32_t)variant.subject.format.bits / 8);
     }
 }
 

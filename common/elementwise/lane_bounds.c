@@ -19,7 +19,8 @@ static bool has_defined_results(Checker *checker, size_t lane, Bound bound) {
                                       : standing) == JUDGED_PASS;
 }
 
-VECTORISED static void mark_outside(Range domain, Format format, const uint64_t *restrict bits, bool *restrict undefined) {
+VECTORISED static void mark_outside(Range domain, Format format, const uint64_t *restrict bits,
+                                    bool *restrict undefined) {
     if (!domain.limited) {
         memset(undefined, false, BLOCK_LANES);
         return;
@@ -33,7 +34,8 @@ VECTORISED static void mark_outside(Range domain, Format format, const uint64_t 
 static void find_gaps_in_domain(Checker *checker, size_t lanes) {
     bool (*const defined)(Format, Arguments) = checker->subject->outputs[0]->defined;
     const Format format = checker->subject->format;
-    mark_outside(checker->subject->domain, checker->subject->argument_formats[0], checker->in.bits[0], checker->undefined);
+    mark_outside(checker->subject->domain, checker->subject->argument_formats[0], checker->in.bits[0],
+                 checker->undefined);
     for (size_t lane = 0; defined && lane < lanes; lane++) {
         checker->undefined[lane] |= !defined(format, arguments_at(&checker->in, lane));
     }

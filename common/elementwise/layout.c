@@ -24,7 +24,8 @@ Layout layout_for(const Job *job, size_t inputs) {
         layout.lanes = round_up(inputs, LAUNCH_GRANULE); // The device has little memory.
     }
     // Constant memory is loaded in place, from addresses that are odd unless they must be aligned.
-    if (variant->space == CONSTANT_SPACE && !(catalog_function(job->group.function)->traits & ALIGNED_ACCESS)) {
+    if (variant->space == CONSTANT_SPACE &&
+        !(catalog_function(job->group.function)->traits & ALIGNED_ACCESS)) {
         layout.input_bytes = format_bytes(subject->argument_formats[0]);
     }
     for (size_t k = 0; k < subject->arity; k++) {
@@ -43,7 +44,8 @@ Layout layout_for(const Job *job, size_t inputs) {
     }
     if (variant->space == GLOBAL_SPACE || variant->space == GENERIC_SPACE) {
         const Access access = catalog_function(job->group.function)->access;
-        const Format pointee = access == LOADS ? subject->argument_formats[0] : subject->output_formats[subject->output_count - 1];
+        const Format pointee = access == LOADS ? subject->argument_formats[0]
+                                               : subject->output_formats[subject->output_count - 1];
         layout.scratch_bytes = layout.lanes / 3 * 4 * (access ? PLACES_A_CALL : 1) * format_bytes(pointee);
     }
     return layout;
@@ -52,12 +54,13 @@ Layout layout_for(const Job *job, size_t inputs) {
 Launch layout_launch(const Layout *layout, const Job *job, Width width) {
     const size_t *in = layout->argument_offsets;
     const size_t *out = layout->output_offsets[width];
-    return (Launch){layout->launched[width] / lanes_a_call(&layout->variant, width) /
-                        layout->variant.per_item,
-                    job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
-                    {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
-                     (uint32_t)layout->output_bytes, (uint32_t)(out[0] + layout->output_strides[0] - sizeof(uint64_t)), job->sharers.count ? job->group.function : 0},
-                    layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0};
+    return (Launch){
+        layout->launched[width] / lanes_a_call(&layout->variant, width) / layout->variant.per_item,
+        job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
+        {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
+         (uint32_t)layout->output_bytes, (uint32_t)(out[0] + layout->output_strides[0] - sizeof(uint64_t)),
+         job->sharers.count ? job->group.function : 0},
+        layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0};
 }
 
 void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison) {

@@ -31,7 +31,8 @@ VECTORISED size_t scan_expected(Format format, const TruthBlock *truths, double 
     return nontrivial;
 }
 
-LANE void find_directed(Format format, Rounding rounding, const TruthBlock *restrict truths, ExpectedBlock *restrict expected_block, size_t *nontrivial) {
+LANE void find_directed(Format format, Rounding rounding, const TruthBlock *restrict truths,
+                        ExpectedBlock *restrict expected_block, size_t *nontrivial) {
     size_t count = 0;
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         expected_block->nearest[i] = round_screened(format, real_truth_at(format, truths, i), rounding);
@@ -40,7 +41,8 @@ LANE void find_directed(Format format, Rounding rounding, const TruthBlock *rest
     *nontrivial = count;
 }
 
-VECTORISED size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths, ExpectedBlock *expected_block) {
+VECTORISED size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths,
+                               ExpectedBlock *expected_block) {
     size_t nontrivial = 0;
     if (rounding == TO_NEAREST_EVEN) {
         WITH_CONSTANT_FORMAT(format, find_expected, truths, 0, 0, false, expected_block, &nontrivial)

@@ -13,8 +13,10 @@ typedef struct {
 
 // Each returns how many results are nontrivial. The second fills only `nearest`, with the value as
 // rounded in that mode; a directed one is for a screen that rounds any way.
-size_t scan_expected(Format format, const TruthBlock *truths, double slack, uint64_t free_bits, ExpectedBlock *expected_block);
-size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths, ExpectedBlock *expected_block);
+size_t scan_expected(Format format, const TruthBlock *truths, double slack, uint64_t free_bits,
+                     ExpectedBlock *expected_block);
+size_t scan_nearest(Format format, Rounding rounding, const TruthBlock *truths,
+                    ExpectedBlock *expected_block);
 
 typedef struct {
     Format format;

@@ -4,7 +4,8 @@
 #include "common/elementwise/literals.h"
 #include "common/elementwise/sweep.h"
 
-const char *const elementwise_forms[] = {"buffer", "scalar", "literal", "nested", "global", "local", "constant", "generic", "implicit", NULL};
+const char *const elementwise_forms[] = {"buffer", "scalar",   "literal", "nested",   "global",
+                                         "local",  "constant", "generic", "implicit", NULL};
 
 // Replay commands hold these numbers.
 enum {
@@ -68,12 +69,14 @@ const char *elementwise_lacking(Group group, const Settings *settings) {
         return "the device has no generic address space";
     }
     return group.form == FORM_CONSTANT && settings->device.capabilities.embedded
-               ? "the embedded profile promises too little constant memory" : NULL;
+               ? "the embedded profile promises too little constant memory"
+               : NULL;
 }
 
 // Drivers write loads and stores apart for each address space.
 static bool is_main_form(Group group) {
-    return group.form == FORM_BUFFER || (catalog_function(group.function)->access && (group.form == FORM_GLOBAL || group.form == FORM_LOCAL));
+    return group.form == FORM_BUFFER || (catalog_function(group.function)->access &&
+                                         (group.form == FORM_GLOBAL || group.form == FORM_LOCAL));
 }
 
 // Every overload and mode is built at one width at least, and literals in the commonest types.
@@ -115,8 +118,11 @@ static uint64_t chunk_inputs(const Planner *planner) {
         return LAUNCH_GRANULE;
     }
     // A result that is converted to 16 bits or less leaves a GPU too little to do for each call.
-    const bool is_light = (planner->function->traits & SHARES_PROGRAMS) && group_result_format(planner->group).bits <= 16;
-    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : is_light ? 2 * CHUNK_INPUTS : CHUNK_INPUTS;
+    const bool is_light =
+        (planner->function->traits & SHARES_PROGRAMS) && group_result_format(planner->group).bits <= 16;
+    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2
+                      : is_light                         ? 2 * CHUNK_INPUTS
+                                                         : CHUNK_INPUTS;
     while (inputs > LAUNCH_GRANULE &&
            inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
         inputs /= 2;
@@ -166,7 +172,9 @@ static void add_main(const Planner *planner) {
     const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
     add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
         grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
-    const bool replaced = exhaustive && whole && (planner->effort.level == LEVEL_QUICK || space >= aimed || (planner->function->traits & EXHAUSTIVE_SUFFICES));
+    const bool replaced = exhaustive && whole &&
+                          (planner->effort.level == LEVEL_QUICK || space >= aimed ||
+                           (planner->function->traits & EXHAUSTIVE_SUFFICES));
     offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
                                         replaced ? MAX(space >> 8, SMALL_SAMPLE) : aimed));
     if (exhaustive) {
@@ -204,8 +212,10 @@ static void add_compositions(const Planner *planner) {
             (!planner->settings->impl.given || strstr(compositions[i].expression, "F("))) {
             const uint32_t widths = compositions[i].widths ? compositions[i].widths : ALL_WIDTHS;
             add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i, program, INPUTS_SPECIAL,
-                grid_size(planner, program, INPUTS_SPECIAL))->widths = widths;
-            add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i + 1, program, INPUTS_AIMED, aimed_inputs(planner))->widths = widths;
+                grid_size(planner, program, INPUTS_SPECIAL))
+                ->widths = widths;
+            add(planner, SEGMENT_FIRST_COMPOSITION + 2 * i + 1, program, INPUTS_AIMED, aimed_inputs(planner))
+                ->widths = widths;
         }
     }
 }

@@ -92,8 +92,10 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     const Segment *segment = &job->segment;
     const Subject *subject = &variant->subject;
     const bool has_literals = job->group.form == FORM_LITERAL;
-    *stream = (Stream){
-        .arity = subject->arity, .format = subject->format, .scalar_positions = variant->scalar_positions, .result_format = subject->output_formats[0]};
+    *stream = (Stream){.arity = subject->arity,
+                       .format = subject->format,
+                       .scalar_positions = variant->scalar_positions,
+                       .result_format = subject->output_formats[0]};
     memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
     memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
     if (segment->kind == INPUTS_SPECIAL || segment->kind == INPUTS_EXHAUSTIVE) {

@@ -3,7 +3,17 @@
 
 #include "common/run/engine.h"
 
-typedef enum { FORM_BUFFER, FORM_SCALAR, FORM_LITERAL, FORM_NESTED, FORM_GLOBAL, FORM_LOCAL, FORM_CONSTANT, FORM_GENERIC, FORM_IMPLICIT } Form;
+typedef enum {
+    FORM_BUFFER,
+    FORM_SCALAR,
+    FORM_LITERAL,
+    FORM_NESTED,
+    FORM_GLOBAL,
+    FORM_LOCAL,
+    FORM_CONSTANT,
+    FORM_GENERIC,
+    FORM_IMPLICIT
+} Form;
 
 // Of a function's pointer. kernels/access.cl has the same numbers, and the forms the same order.
 typedef enum { PRIVATE_SPACE, GLOBAL_SPACE, LOCAL_SPACE, CONSTANT_SPACE, GENERIC_SPACE } Space;

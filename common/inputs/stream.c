@@ -105,8 +105,8 @@ static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out)
         draws[row] = row_draw(stream->key, block, row, has_scalars);
     }
     for (size_t row = 0; row < BLOCK_FAMILIES; row++) {
-        stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, stream->result_format, stream->arity, draws, out,
-                                                                    row);
+        stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, stream->result_format,
+                                                                    stream->arity, draws, out, row);
     }
     for (size_t k = 0; transposed && k < stream->arity; k++) {
         transpose(out->bits[k]);

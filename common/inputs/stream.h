@@ -17,7 +17,7 @@ typedef struct {
     StreamKind kind;
     size_t arity;
     Format format, argument_formats[MAX_ARGUMENTS];
-    uint32_t scalar_positions; // These arguments are constant over each row.
+    uint32_t scalar_positions;   // These arguments are constant over each row.
     Range ranges[MAX_ARGUMENTS]; // Values outside are folded into them.
     // A grid is the cross product of the lists. An aimed stream with literals draws on them too.
     ValueList lists[MAX_ARGUMENTS];

@@ -209,8 +209,7 @@ CaseResult *record_case(const Plan *plan, const PlannedGroup *planned, Width wid
     g_autofree char *budget = group_budget_text(planned->group, settings);
     CaseResult *result = case_result_new(case_name(planned->group, width).text);
     result->number = planned->number * WIDTH_COUNT + width;
-    result->real =
-        is_real(group_result_format(planned->group));
+    result->real = is_real(group_result_format(planned->group));
     result->bounded = bound.force != UNBOUNDED;
     result->budget = kept_text(budget);
     if (result->real && !rules.bound_at && bound.force == BINDING && bound.absolute == 0) {

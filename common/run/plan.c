@@ -263,7 +263,8 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
 
 Plan *plan_new(const Selection *selection, SharedFile shared) {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group), .sets = g_ptr_array_new_with_free_func(program_set_free)};
+    *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group),
+                   .sets = g_ptr_array_new_with_free_func(program_set_free)};
     g_autofree char *text = selection->inputs_from
                                 ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
                                 : g_strdup(selection->at);

@@ -38,7 +38,7 @@ typedef struct PlannedGroup {
     uint64_t next;
     GArray *unfinished;
     uint32_t left_out; // The widths that the expectations skip.
-    ProgramSet *set; // Or NULL.
+    ProgramSet *set;   // Or NULL.
     struct PlannedGroup *next_in_set;
 } PlannedGroup;
 

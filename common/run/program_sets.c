@@ -12,7 +12,8 @@ void program_set_free(void *set) {
 
 static bool has_room_for(const ProgramSet *set, const PlannedGroup *planned, bool thorough) {
     const PlannedGroup *first = set->first;
-    return set->sharers.count < MOST_SHARERS && set->thorough == thorough && same_but_for_function(first->group, planned->group) &&
+    return set->sharers.count < MOST_SHARERS && set->thorough == thorough &&
+           same_but_for_function(first->group, planned->group) &&
            (first->widths & ~first->left_out) == (planned->widths & ~planned->left_out);
 }
 
@@ -20,8 +21,9 @@ void program_set_join(Plan *plan, PlannedGroup *planned, bool thorough) {
     const Selection *selection = plan->selection;
     const Settings *settings = &plan->shared.shared->settings;
     const Engine *engine = function_engine(catalog_function(planned->group.function));
-    if (selection->level != LEVEL_QUICK || selection->inputs > MOST_INPUTS_IN_A_SET || selection_has_own_inputs(selection) ||
-        settings->impl.given || settings->device.shares_slowly || planned->segments->len == 0 || !engine->may_share || !engine->may_share(planned->group)) {
+    if (selection->level != LEVEL_QUICK || selection->inputs > MOST_INPUTS_IN_A_SET ||
+        selection_has_own_inputs(selection) || settings->impl.given || settings->device.shares_slowly ||
+        planned->segments->len == 0 || !engine->may_share || !engine->may_share(planned->group)) {
         return;
     }
     ProgramSet *set = NULL;
@@ -58,7 +60,10 @@ char *program_set_incident(const ProgramSet *set) {
         finished = finished && planned_is_finished(member);
     }
     const Width width = (Width)__builtin_ctz(set->first->widths);
-    return set->trouble ? g_strdup_printf("%s%s, with the calls of %s and %u other functions in one program%s",
-                                          finished ? "" : UNTRACED_INCIDENT, set->trouble, case_name(set->first->group, width).text,
-                                          set->sharers.count - 1, finished ? "; no case did so alone" : "") : NULL;
+    return set->trouble
+               ? g_strdup_printf("%s%s, with the calls of %s and %u other functions in one program%s",
+                                 finished ? "" : UNTRACED_INCIDENT, set->trouble,
+                                 case_name(set->first->group, width).text, set->sharers.count - 1,
+                                 finished ? "; no case did so alone" : "")
+               : NULL;
 }

@@ -1,4 +1,5 @@
-// Which task a runner gets next. Each keeps to one group, and then to its set, so that different runners build different programs.
+// Which task a runner gets next. Each keeps to one group, and then to its set, so that different runners
+// build different programs.
 #pragma once
 
 #include "common/run/plan.h"

@@ -67,12 +67,13 @@ static void try_build(const Runner *runner) {
 
 static bool same_calls(const Job *a, const Job *b) {
     return same_but_for_function(a->group, b->group) && a->sharers.count == b->sharers.count &&
-           (a->sharers.count ? a->sharers.functions[0] == b->sharers.functions[0] : a->group.function == b->group.function);
+           (a->sharers.count ? a->sharers.functions[0] == b->sharers.functions[0]
+                             : a->group.function == b->group.function);
 }
 
 static bool same_program(const Job *a, const Job *b) {
-    return same_calls(a, b) && a->segment.program == b->segment.program &&
-           a->widths == b->widths && a->segment.listed_offset == b->segment.listed_offset;
+    return same_calls(a, b) && a->segment.program == b->segment.program && a->widths == b->widths &&
+           a->segment.listed_offset == b->segment.listed_offset;
 }
 
 static void read_listed(Runner *runner, Slot *slot) {
@@ -149,7 +150,8 @@ static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
     job->earlier = job->sharers.count ? NULL : runner->earlier;
     if (slot->program->built && job->widths) {
         batch_use_program(runner->spare, slot->program);
-        function_engine(catalog_function(job->group.function))->finish(slot->batch, runner->spare, job, tallies);
+        function_engine(catalog_function(job->group.function))
+            ->finish(slot->batch, runner->spare, job, tallies);
     }
 }
 
@@ -157,7 +159,9 @@ static void note_sharing(Tally *tally) {
     for (uint32_t i = 0; i < tally->cells->len; i++) {
         Finding *example = g_array_index(tally->cells, Cell, i).example;
         if (example) {
-            g_strlcpy(example->note, "only in a program shared with other functions: repeat the whole run to see it", sizeof example->note);
+            g_strlcpy(example->note,
+                      "only in a program shared with other functions: repeat the whole run to see it",
+                      sizeof example->note);
         }
     }
 }

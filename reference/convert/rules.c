@@ -3,8 +3,10 @@
 #include "reference/measure.h"
 
 Range integers_in_range(Format source, Format result) {
-    const int64_t least = least_integer(source) > least_integer(result) ? least_integer(source) : least_integer(result);
-    const uint64_t most = greatest_integer(source) < greatest_integer(result) ? greatest_integer(source) : greatest_integer(result);
+    const int64_t least =
+        least_integer(source) > least_integer(result) ? least_integer(source) : least_integer(result);
+    const uint64_t most = greatest_integer(source) < greatest_integer(result) ? greatest_integer(source)
+                                                                              : greatest_integer(result);
     const Range range = {true, rank_of(source, (uint64_t)least & all_bits(source)), rank_of(source, most)};
     return (Range){range.most - range.least < all_bits(source), range.least, range.most};
 }
@@ -24,7 +26,8 @@ Range unsaturated_domain(Format source, Format result) {
         return !is_real(result) && result.is_signed ? integers_in_range(source, result) : (Range){0};
     }
     return (Range){true,
-                   result.is_signed ? rank_beside(source, -integer_limit(result), 0, TOWARD_ZERO) : rank_of(source, sign_bit(source)),
+                   result.is_signed ? rank_beside(source, -integer_limit(result), 0, TOWARD_ZERO)
+                                    : rank_of(source, sign_bit(source)),
                    rank_beside(source, integer_limit(result), -1, TOWARD_ZERO)};
 }
 
@@ -42,7 +45,8 @@ Range cast_domain(Format source, Format result) {
 // may be, by Edge Case Behavior in Flush to Zero Mode. Options that relax either type relax the call.
 Rules conversion_rules(const Subject *subject, Rules of_argument, Rules of_result) {
     const Definition *definition = subject->outputs[0];
-    Rules rules = of_result.accuracy_waived || !is_real(subject->argument_formats[0]) ? of_result : of_argument;
+    Rules rules =
+        of_result.accuracy_waived || !is_real(subject->argument_formats[0]) ? of_result : of_argument;
     rules.may_flush = of_argument.may_flush || of_result.may_flush;
     rules.keeps_subnormal_arguments = !of_argument.may_flush;
     rules.keeps_subnormal_results = !of_result.may_flush;
@@ -59,7 +63,8 @@ Rules half_storage_rules(const Subject *subject, Rules of_argument, Rules of_res
     const Rules of_value = stores ? of_argument : of_result;
     Rules of_half = of_value;
     of_half.may_flush = of_value.embedded;
-    return stores ? conversion_rules(subject, of_value, of_half) : conversion_rules(subject, of_half, of_value);
+    return stores ? conversion_rules(subject, of_value, of_half)
+                  : conversion_rules(subject, of_half, of_value);
 }
 
 // OpenCL C, Reinterpreting Types Using as_type() and as_typen(): the bits are not modified, so nothing is

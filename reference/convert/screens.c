@@ -32,7 +32,8 @@ LANE Truth value_lane(Format source, bool to_double, uint64_t bits) {
 // Each step is exact. 64 bits go in two halves, since to_integer takes 51.
 LANE uint64_t real_to_integer(double x, Format result, Rounding rounding, bool wide) {
     const double limit = integer_limit(result);
-    const double inside = is_nan(x) ? 0 : clamp_real(x, (double)least_integer(result), wide ? limit : limit - 1);
+    const double inside =
+        is_nan(x) ? 0 : clamp_real(x, (double)least_integer(result), wide ? limit : limit - 1);
     const double nearest = nearest_whole(inside);
     const double if_positive = rounding == TOWARD_POSITIVE ? 1 : 0;
     const double if_negative = rounding == TOWARD_NEGATIVE ? 1 : 0;
@@ -67,7 +68,8 @@ LANE uint64_t integer_to_integer(Format source, Range kept, uint64_t bits) {
         }                                                                  \
     }
 
-LANE void value_loop(Format source, bool to_double, const ArgumentBlock *restrict in, TruthBlock *restrict out) {
+LANE void value_loop(Format source, bool to_double, const ArgumentBlock *restrict in,
+                     TruthBlock *restrict out) {
     if (to_double) {
         EACH_LANE(store_real_truth(DOUBLE_FORMAT, out, i, value_lane(source, true, bits)))
     } else {
@@ -75,7 +77,8 @@ LANE void value_loop(Format source, bool to_double, const ArgumentBlock *restric
     }
 }
 
-VECTORISED static void value_block(const Subject *subject, const ArgumentBlock *restrict in, TruthBlock *restrict out) {
+VECTORISED static void value_block(const Subject *subject, const ArgumentBlock *restrict in,
+                                   TruthBlock *restrict out) {
     const Format source = subject->argument_formats[0];
     const bool to_double = subject->output_formats[0].bits == 64;
     if (is_real(source)) {
@@ -91,9 +94,11 @@ static Truth value_one(const Subject *subject, Arguments in) {
     return value_lane(subject->argument_formats[0], subject->output_formats[0].bits == 64, in.bits[0]);
 }
 
-const Screen value_screen = {value_block, value_one, 0x1p-52, 0, .rounds_correctly = true, .rounds_any_way = true};
+const Screen value_screen = {value_block,           value_one, 0x1p-52, 0, .rounds_correctly = true,
+                             .rounds_any_way = true};
 
-LANE void real_loop(Format source, Format result, Rounding rounding, const ArgumentBlock *restrict in, TruthBlock *restrict out) {
+LANE void real_loop(Format source, Format result, Rounding rounding, const ArgumentBlock *restrict in,
+                    TruthBlock *restrict out) {
     if (result.bits == 64) {
         EACH_LANE(out->integer[i] = real_to_integer(decode_real(source, bits), result, rounding, true))
     } else {
@@ -106,7 +111,8 @@ static Range ranks_kept(const Subject *subject, bool saturates) {
                      : (Range){.most = UINT64_MAX};
 }
 
-VECTORISED static void integer_block(const Subject *subject, bool saturates, const ArgumentBlock *restrict in, TruthBlock *restrict out) {
+VECTORISED static void integer_block(const Subject *subject, bool saturates, const ArgumentBlock *restrict in,
+                                     TruthBlock *restrict out) {
     const Format source = subject->argument_formats[0];
     if (is_real(source)) {
         WITH_CONSTANT_FORMAT(source, real_loop, subject->output_formats[0], subject->rules.rounding, in, out)
@@ -119,23 +125,26 @@ VECTORISED static void integer_block(const Subject *subject, bool saturates, con
 static Truth integer_one(const Subject *subject, bool saturates, Arguments in) {
     const Format source = subject->argument_formats[0];
     const Format result = subject->output_formats[0];
-    return integer_truth(is_real(source) ? real_to_integer(decode_real(source, in.bits[0]), result, subject->rules.rounding, result.bits == 64)
-                                         : integer_to_integer(source, ranks_kept(subject, saturates), in.bits[0]));
+    return integer_truth(is_real(source)
+                             ? real_to_integer(decode_real(source, in.bits[0]), result,
+                                               subject->rules.rounding, result.bits == 64)
+                             : integer_to_integer(source, ranks_kept(subject, saturates), in.bits[0]));
 }
 
-#define TO_INTEGER_SCREEN(name, saturates) \
+#define TO_INTEGER_SCREEN(name, saturates)                                                       \
     static void name##_block(const Subject *subject, const ArgumentBlock *in, TruthBlock *out) { \
-        integer_block(subject, saturates, in, out); \
-    } \
-    static Truth name##_one(const Subject *subject, Arguments in) { \
-        return integer_one(subject, saturates, in); \
-    } \
+        integer_block(subject, saturates, in, out);                                              \
+    }                                                                                            \
+    static Truth name##_one(const Subject *subject, Arguments in) {                              \
+        return integer_one(subject, saturates, in);                                              \
+    }                                                                                            \
     const Screen name##_screen = {name##_block, name##_one, .rounds_correctly = true}
 
 TO_INTEGER_SCREEN(saturated, true);
 TO_INTEGER_SCREEN(wrapped, false);
 
-VECTORISED static void bits_block(const Subject *subject, const ArgumentBlock *restrict in, TruthBlock *restrict out) {
+VECTORISED static void bits_block(const Subject *subject, const ArgumentBlock *restrict in,
+                                  TruthBlock *restrict out) {
     (void)subject;
     EACH_LANE(out->integer[i] = bits)
 }

@@ -9,7 +9,8 @@
 static SharedFile shared;
 
 Settings *made_up_settings(void) {
-    static const Function *const *const suites[] = {math_suite, integer_suite, prng_suite, convert_suite, NULL};
+    static const Function *const *const suites[] = {math_suite, integer_suite, prng_suite, convert_suite,
+                                                    NULL};
     if (!shared.shared) {
         catalog_load(suites);
         shared = shared_file_new();

@@ -17,7 +17,8 @@ static void check_guilty(const char *status) {
     check_status(&ran, "convert_long_sat.double.strict.buffer.v2", "pass");
     assert_int_equal(incidents(&ran), 0);
     assert_null(strstr(ran.out, "shared with"));
-    g_auto(Ran) calls = run_shell("grep -h '^    \"' %s/*.c | grep -o 'convert_[a-z0-9_]*' | sort -u", status);
+    g_auto(Ran) calls =
+        run_shell("grep -h '^    \"' %s/*.c | grep -o 'convert_[a-z0-9_]*' | sort -u", status);
     assert_string_equal(calls.out, "convert_uint2_sat\n");
 }
 
@@ -51,8 +52,9 @@ TEST(a_fault_of_the_shared_program_alone_is_not_lost) {
 
 TEST(loads_stores_and_casts_pass_in_each_form) {
     use_real_driver();
-    g_auto(Ran) ran = run_ulpgate("'vload_half|vloada_half|vstore_half_rtp|vstorea_half_rtp|vload|vstore.float.v3' "
-                                  "cast_uchar.double.v1 cast_uchar.double.v3 as_float.int.strict.nested.v3");
+    g_auto(Ran) ran =
+        run_ulpgate("'vload_half|vloada_half|vstore_half_rtp|vstorea_half_rtp|vload|vstore.float.v3' "
+                    "cast_uchar.double.v1 cast_uchar.double.v3 as_float.int.strict.nested.v3");
     check_exit(&ran, 0);
     check_status(&ran, "vloada_half.float.strict.constant.v3", "pass");
     check_status(&ran, "vstore_half_rtp.float.strict.local.v3", "pass");

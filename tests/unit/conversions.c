@@ -19,9 +19,10 @@ typedef struct {
 
 static Asked asked_by(const char *name, Format result) {
     return (Asked){g_str_has_prefix(name, "cast_"), strstr(name, "_sat") != NULL,
-                   strstr(name, "_rtp") ? MPFR_RNDU
-                   : strstr(name, "_rtn") ? MPFR_RNDD
-                   : strstr(name, "_rte") || (is_real(result) && !strstr(name, "_rtz")) ? MPFR_RNDN : MPFR_RNDZ};
+                   strstr(name, "_rtp")                                                 ? MPFR_RNDU
+                   : strstr(name, "_rtn")                                               ? MPFR_RNDD
+                   : strstr(name, "_rte") || (is_real(result) && !strstr(name, "_rtz")) ? MPFR_RNDN
+                                                                                        : MPFR_RNDZ};
 }
 
 // MPFR's own rounding, in the format's precision and exponent range.
@@ -53,7 +54,9 @@ static bool naive_integer(mpfr_ptr x, bool from_real, Format format, Asked asked
     if (asked.saturates) {
         mpfr_set(x, mpfr_less_p(x, least) ? least : mpfr_greater_p(x, most) ? most : x, MPFR_RNDN);
     }
-    *bits = all_bits(format) & (mpfr_nan_p(x) ? 0 : mpfr_signbit(x) ? (uint64_t)mpfr_get_sj(x, asked.mode) : mpfr_get_uj(x, asked.mode));
+    *bits = all_bits(format) & (mpfr_nan_p(x)     ? 0
+                                : mpfr_signbit(x) ? (uint64_t)mpfr_get_sj(x, asked.mode)
+                                                  : mpfr_get_uj(x, asked.mode));
     return in_range || asked.saturates || (!from_real && !format.is_signed);
 }
 
@@ -68,7 +71,8 @@ static bool naive_result(const Subject *subject, Asked asked, uint64_t argument,
         mpfr_set_uj(x, argument, MPFR_RNDN);
     }
     *bits = is_real(result) ? naive_real(x, result, asked.mode) : argument;
-    return is_real(result) || subject->outputs[0]->copies_bits || naive_integer(x, is_real(source), result, asked, bits);
+    return is_real(result) || subject->outputs[0]->copies_bits ||
+           naive_integer(x, is_real(source), result, asked, bits);
 }
 
 // The reference, the screen and the scan must each give the naive result, and the judge must pass no other.
@@ -90,15 +94,19 @@ static void check_block(Group group, const Subject *subject, ArgumentBlock *in, 
         const bool defined = naive_result(subject, asked, call.bits[0], &want);
         const Truths exact = subject_truths(subject, BY_REFERENCE, call);
         const Truths screened = subject_truths(subject, BY_SCREEN, call);
-        const uint64_t scanned = (is_real(format) ? expected.nearest : truths.integer)[lane] & all_bits(format);
+        const uint64_t scanned =
+            (is_real(format) ? expected.nearest : truths.integer)[lane] & all_bits(format);
         const uint64_t others[] = {want + 1, want - 1, want ^ sign_bit(format)};
         const uint64_t wrong = others[lane % 3] & all_bits(format);
         const bool both_nan = is_real(format) && is_nan_bits(format, want) && is_nan_bits(format, wrong);
         const Outcome right = judge_every_way(subject, call, &exact, &want).outcome;
-        if (!defined ? right != JUDGED_UNDEFINED
-                     : right != JUDGED_PASS || scanned != want || !screen_encloses(subject, &screened, &exact) ||
-                           (!both_nan && judge_every_way(subject, call, &exact, &wrong).outcome != JUDGED_FAIL)) {
-            fail_msg("%s at bits %" PRIx64 " is %s %" PRIx64 "; the scan has %" PRIx64, case_name(group, V1).text, call.bits[0], defined ? "due" : "undefined, not", want, scanned);
+        if (!defined
+                ? right != JUDGED_UNDEFINED
+                : right != JUDGED_PASS || scanned != want || !screen_encloses(subject, &screened, &exact) ||
+                      (!both_nan && judge_every_way(subject, call, &exact, &wrong).outcome != JUDGED_FAIL)) {
+            fail_msg("%s at bits %" PRIx64 " is %s %" PRIx64 "; the scan has %" PRIx64,
+                     case_name(group, V1).text, call.bits[0], defined ? "due" : "undefined, not", want,
+                     scanned);
         }
     }
 }
@@ -117,10 +125,14 @@ TEST(every_conversion_is_as_the_spec_says) {
         if (!is_plain_conversion(group)) {
             continue;
         }
-        forms += g_str_has_prefix(catalog_function(group.function)->name, "convert_") && group_widths(group) == ALL_WIDTHS;
+        forms += g_str_has_prefix(catalog_function(group.function)->name, "convert_") &&
+                 group_widths(group) == ALL_WIDTHS;
         const Variant variant = variant_of(group, PROGRAM_PLAIN, settings);
         for (uint64_t turn = 0; turn <= aimed_blocks; turn++) {
-            job_stream(&(Job){group, {.kind = turn ? INPUTS_AIMED : INPUTS_SPECIAL, .seed = 1}, .settings = settings}, &variant, &stream);
+            job_stream(&(Job){group,
+                              {.kind = turn ? INPUTS_AIMED : INPUTS_SPECIAL, .seed = 1},
+                              .settings = settings},
+                       &variant, &stream);
             stream_fill(&stream, turn, &block);
             check_block(group, &variant.subject, &block, turn ? BLOCK_LANES : stream_grid_size(&stream));
         }
@@ -147,59 +159,56 @@ static void check_worked(const Worked *rows, const Settings *settings) {
 }
 
 TEST(worked_values) {
-    static const Worked rows[] = {
-        {"convert_half.double", "0x1.0020000000001p0 = 0x3c01", "pass"},
-        {"convert_half.double", "0x1.0020000000001p0 = 0x3c00", "correct-rounding"},
-        {"convert_float.ulong", "1152921573326323713 = 0x1.000002p60", "pass"},
-        {"convert_half.ushort", "65520 = inf", "pass"},
-        {"convert_half_rtn.ushort", "65535 = 65504", "pass"},
-        {"vstore_half_rtp.double", "1e-300 = 0x0001", "pass"},
-        {"vstore_half_rtp.float", "-1e-30 = 0", "correct-rounding"},
-        {"vstore_half_rtz.float", "inf = 65504", "correct-rounding"},
-        {"vstore_half.float", "snan = inf", "nan"},
-        {"convert_uint_sat.float", "nan = 0xffffffff", "exact"},
-        {"convert_int.float", "0x1p31 = 0", "undefined"},
-        {"convert_uchar.float", "-0.5 = 1", "undefined"},
-        {"cast_uchar.float", "-0.5 = 1", "exact"},
-        {"convert_char.int", "128 = 0", "undefined"},
-        {"convert_uchar.int", "257 = 255", "exact"},
-        {"as_float.uint", "0x7f800001 = 0x7fc00001", "exact"},
-        // Each side flushes as its own type may.
-        {"convert_int_rtp.float.strict", "0x1p-140 = 0", "exact"},
-        {"convert_int_rtp.float.ftz", "0x1p-140 = 0", "pass"},
-        {"convert_float.double.ftz", "0x1p-140 = -0", "pass"},
-        {"convert_half.float.ftz", "0x1p-20 = 0", "correct-rounding"},
-        {"convert_float.half.ftz", "0x1p-20 = 0", "correct-rounding"},
-        {"vstore_half_rtp.float.ftz", "0x1p-140 = 0", "pass"},
-        {"vstore_half.float.relaxed", "0x1p-20 = 0", "correct-rounding"},
-        {"vload_half.float.relaxed", "0x1p-20 = 0", "correct-rounding"},
-        {"as_uint.float.ftz", "0x1p-140 = 0", "exact"},
-        {"convert_int_sat.float.relaxed", "nan = 1", "undefined"},
-        {"convert_int_sat.float.relaxed", "1e20 = 1", "exact"},
-        {"vstore_half_rtp.float.relaxed", "65505 = 0", "undefined"},
-        {0}};
+    static const Worked rows[] = {{"convert_half.double", "0x1.0020000000001p0 = 0x3c01", "pass"},
+                                  {"convert_half.double", "0x1.0020000000001p0 = 0x3c00", "correct-rounding"},
+                                  {"convert_float.ulong", "1152921573326323713 = 0x1.000002p60", "pass"},
+                                  {"convert_half.ushort", "65520 = inf", "pass"},
+                                  {"convert_half_rtn.ushort", "65535 = 65504", "pass"},
+                                  {"vstore_half_rtp.double", "1e-300 = 0x0001", "pass"},
+                                  {"vstore_half_rtp.float", "-1e-30 = 0", "correct-rounding"},
+                                  {"vstore_half_rtz.float", "inf = 65504", "correct-rounding"},
+                                  {"vstore_half.float", "snan = inf", "nan"},
+                                  {"convert_uint_sat.float", "nan = 0xffffffff", "exact"},
+                                  {"convert_int.float", "0x1p31 = 0", "undefined"},
+                                  {"convert_uchar.float", "-0.5 = 1", "undefined"},
+                                  {"cast_uchar.float", "-0.5 = 1", "exact"},
+                                  {"convert_char.int", "128 = 0", "undefined"},
+                                  {"convert_uchar.int", "257 = 255", "exact"},
+                                  {"as_float.uint", "0x7f800001 = 0x7fc00001", "exact"},
+                                  // Each side flushes as its own type may.
+                                  {"convert_int_rtp.float.strict", "0x1p-140 = 0", "exact"},
+                                  {"convert_int_rtp.float.ftz", "0x1p-140 = 0", "pass"},
+                                  {"convert_float.double.ftz", "0x1p-140 = -0", "pass"},
+                                  {"convert_half.float.ftz", "0x1p-20 = 0", "correct-rounding"},
+                                  {"convert_float.half.ftz", "0x1p-20 = 0", "correct-rounding"},
+                                  {"vstore_half_rtp.float.ftz", "0x1p-140 = 0", "pass"},
+                                  {"vstore_half.float.relaxed", "0x1p-20 = 0", "correct-rounding"},
+                                  {"vload_half.float.relaxed", "0x1p-20 = 0", "correct-rounding"},
+                                  {"as_uint.float.ftz", "0x1p-140 = 0", "exact"},
+                                  {"convert_int_sat.float.relaxed", "nan = 1", "undefined"},
+                                  {"convert_int_sat.float.relaxed", "1e20 = 1", "exact"},
+                                  {"vstore_half_rtp.float.relaxed", "65505 = 0", "undefined"},
+                                  {0}};
     check_worked(rows, made_up_settings());
 }
 
 TEST(on_devices_that_flush_or_round_toward_zero) {
-    static const Worked of_weak_half[] = {
-        {"convert_half.float", "0x1p-20 = 0", "pass"},
-        {"convert_half_rtp.float", "0x1p-14 = 0", "correct-rounding"},
-        {"convert_half.int", "2051 = 2050", "pass"},
-        {"convert_half.int", "2051 = 2052", "correct-rounding"},
-        {"convert_half_rte.int", "2051 = 2052", "pass"},
-        {"convert_float.double", "0x1p-140 = 0", "correct-rounding"},
-        {"vstore_half.float", "2051 = 2052", "pass"},
-        {"vstore_half.float", "0x1p-20 = 0", "correct-rounding"},
-        {"vload_half.float", "0x1p-20 = 0", "correct-rounding"},
-        {0}};
-    static const Worked of_embedded[] = {
-        {"vstore_half.float", "0x1p-20 = 0", "pass"},
-        {"vload_half.float", "0x1p-20 = 0", "pass"},
-        {"vstore_half.float", "2051 = 2050", "pass"},
-        {"cast_float.int", "16777219 = 16777218", "pass"},
-        {"convert_double.float", "inf = 0", "correct-rounding"},
-        {0}};
+    static const Worked of_weak_half[] = {{"convert_half.float", "0x1p-20 = 0", "pass"},
+                                          {"convert_half_rtp.float", "0x1p-14 = 0", "correct-rounding"},
+                                          {"convert_half.int", "2051 = 2050", "pass"},
+                                          {"convert_half.int", "2051 = 2052", "correct-rounding"},
+                                          {"convert_half_rte.int", "2051 = 2052", "pass"},
+                                          {"convert_float.double", "0x1p-140 = 0", "correct-rounding"},
+                                          {"vstore_half.float", "2051 = 2052", "pass"},
+                                          {"vstore_half.float", "0x1p-20 = 0", "correct-rounding"},
+                                          {"vload_half.float", "0x1p-20 = 0", "correct-rounding"},
+                                          {0}};
+    static const Worked of_embedded[] = {{"vstore_half.float", "0x1p-20 = 0", "pass"},
+                                         {"vload_half.float", "0x1p-20 = 0", "pass"},
+                                         {"vstore_half.float", "2051 = 2050", "pass"},
+                                         {"cast_float.int", "16777219 = 16777218", "pass"},
+                                         {"convert_double.float", "inf = 0", "correct-rounding"},
+                                         {0}};
     Settings *settings = made_up_settings();
     Capabilities *device = &settings->device.capabilities;
     device->reals[TYPE_HALF] = (RealSupport){true};
@@ -230,8 +239,9 @@ TEST(narrow_sources_are_exhaustive_and_halves_are_stored_without_half) {
 
 int main(int argc, char **argv) {
     aimed_blocks = argc > 1 ? g_ascii_strtoull(argv[1], NULL, 10) : aimed_blocks;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_conversion_is_as_the_spec_says), cmocka_unit_test(worked_values),
-                                       cmocka_unit_test(on_devices_that_flush_or_round_toward_zero),
-                                       cmocka_unit_test(narrow_sources_are_exhaustive_and_halves_are_stored_without_half)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_conversion_is_as_the_spec_says), cmocka_unit_test(worked_values),
+        cmocka_unit_test(on_devices_that_flush_or_round_toward_zero),
+        cmocka_unit_test(narrow_sources_are_exhaustive_and_halves_are_stored_without_half)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

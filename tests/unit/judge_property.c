@@ -63,8 +63,8 @@ static void naive_init(Naive *naive, const Subject *subject, Arguments in) {
     naive->one_value = prescription != BY_BUDGET || subject->rules.bound.ulps == 0;
     naive->sign_binds = naive->one_value && prescription != UNLISTED;
     naive->nearest = naive_round(format, naive->value, MPFR_RNDN);
-    naive->rounded =
-        subject->rules.rounding == TOWARD_ZERO ? naive_round(format, naive->value, MPFR_RNDZ) : naive->nearest;
+    naive->rounded = subject->rules.rounding == TOWARD_ZERO ? naive_round(format, naive->value, MPFR_RNDZ)
+                                                            : naive->nearest;
 }
 
 // Whether the value is within `ulps` of `centre`, or strictly so.
@@ -121,7 +121,8 @@ static void check_input(Subject *subject, Arguments in, uint64_t chance) {
     const double ulps = budgets[chance % 8];
     subject->rules.bound.ulps = ulps;
     subject->rules.may_flush = (chance >> 3) % 2;
-    subject->rules.rounding = (chance >> 4) % 4 == 0 && (ulps == 0 || ulps >= 1) ? TOWARD_ZERO : TO_NEAREST_EVEN;
+    subject->rules.rounding =
+        (chance >> 4) % 4 == 0 && (ulps == 0 || ulps >= 1) ? TOWARD_ZERO : TO_NEAREST_EVEN;
     const Truths exact = subject_truths(subject, BY_REFERENCE, in);
     const uint64_t right = judge_wanted(subject, &exact, 0);
     const uint64_t sign = sign_bit(format);

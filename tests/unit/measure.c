@@ -130,7 +130,8 @@ TEST(an_enclosure_decides_only_what_all_its_values_agree_on) {
         assert_int_equal(measured(across[i], 1, slack, 0x1.00000ep0, 16).within, YES);
         assert_int_equal(measured(across[i], 1, slack, 0x1.000022p0, 16).within, NO);
     }
-    assert_false(round_target(FLOAT_FORMAT, target((Exact){F, 0x1.000001p0}, 1), slack, TO_NEAREST_EVEN).sure);
+    assert_false(
+        round_target(FLOAT_FORMAT, target((Exact){F, 0x1.000001p0}, 1), slack, TO_NEAREST_EVEN).sure);
     assert_false(round_target(FLOAT_FORMAT, target((Exact){F, 1.5}, 1), slack, TOWARD_ZERO).sure);
     assert_true(round_target(FLOAT_FORMAT, target((Exact){F, 1.5}, 1), slack, TO_NEAREST_EVEN).sure);
 }
@@ -178,7 +179,8 @@ TEST(rounding_is_done_once) {
         const Format format = type_format(rows[i / 4].exact.type);
         const bool toward_zero = (i & 2) != 0;
         const double want = signs[i % 2] * (toward_zero ? rows[i / 4].toward_zero : rows[i / 4].nearest);
-        const Rounded rounded = round_target(format, target(rows[i / 4].exact, signs[i % 2]), 0, toward_zero ? TOWARD_ZERO : TO_NEAREST_EVEN);
+        const Rounded rounded = round_target(format, target(rows[i / 4].exact, signs[i % 2]), 0,
+                                             toward_zero ? TOWARD_ZERO : TO_NEAREST_EVEN);
         if (!rounded.sure || rounded.bits != encode_real(format, want)) {
             fail_msg("row %zu: %a, not %a", i / 4, decode_real(format, rounded.bits), want);
         }

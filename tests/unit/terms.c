@@ -24,10 +24,10 @@ static void check_rules(const char *name, const char *expected) {
     const Group group = buffer_group(name);
     const Rules rules = group_rules(group, settings);
     g_autofree char *budget = group_budget_text(group, settings);
-    g_autofree char *text =
-        g_strconcat(budget, rules.may_flush ? ", flush" : "", rules.edge_cases_bind ? "" : ", no edges",
-                    rules.finite_only ? ", finite" : "", rules.zeros_unsigned ? ", unsigned" : "",
-                    rules.may_give_plus_zero ? ", +0" : "", rules.rounding == TOWARD_ZERO ? ", toward zero" : "", NULL);
+    g_autofree char *text = g_strconcat(
+        budget, rules.may_flush ? ", flush" : "", rules.edge_cases_bind ? "" : ", no edges",
+        rules.finite_only ? ", finite" : "", rules.zeros_unsigned ? ", unsigned" : "",
+        rules.may_give_plus_zero ? ", +0" : "", rules.rounding == TOWARD_ZERO ? ", toward zero" : "", NULL);
     if (!g_str_equal(text, expected)) {
         fail_msg("%s with '%s': %s, not %s", name, settings->build_options, text, expected);
     }
