@@ -21,8 +21,8 @@
 const Function memory_functions[] = {
     EACH_SUFFIX(STORE_HALF_ROW, "vstore_half", 0, ALL_WIDTHS)
     EACH_SUFFIX(STORE_HALF_ROW, "vstorea_half", ALIGNED_ACCESS, VECTOR_WIDTHS)
-    {"vload_half", ONLY(TYPE_FLOAT), &vload_half_definition, .inputs = loaded_half_inputs, .traits = CONVERSION_TRAITS,
-     .expression = "vload_half{n}(offset, p)", .access = LOADS},
+    {"vload_half", ONLY(TYPE_FLOAT), &vload_half_definition, .inputs = loaded_half_inputs,
+     .traits = CONVERSION_TRAITS, .expression = "vload_half{n}(offset, p)", .access = LOADS},
     {"vloada_half", ONLY(TYPE_FLOAT), &vload_half_definition, .inputs = loaded_half_inputs,
      .traits = CONVERSION_TRAITS | ALIGNED_ACCESS, .expression = "vloada_half{n}(offset, p)",
      .access = LOADS, .widths = VECTOR_WIDTHS},

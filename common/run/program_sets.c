@@ -52,18 +52,21 @@ void program_set_dissolve(ProgramSet *set, const char *trouble) {
 }
 
 char *program_set_incident(const ProgramSet *set) {
+    if (!set->trouble) {
+        return NULL;
+    }
+    const CaseName first = case_name(set->first->group, (Width)__builtin_ctz(set->first->widths));
     bool finished = true;
-    for (const PlannedGroup *member = set->first; set->trouble && member; member = member->next_in_set) {
-        if (planned_live_widths(member) != (member->widths & ~member->left_out)) {
-            return NULL;
+    for (const PlannedGroup *member = set->first; member; member = member->next_in_set) {
+        FOR_EACH_WIDTH (width, member->widths) {
+            if (is_drivers_halt(member->cases[width]->halt)) {
+                return NULL;
+            }
         }
         finished = finished && planned_is_finished(member);
     }
-    const Width width = (Width)__builtin_ctz(set->first->widths);
-    return set->trouble
-               ? g_strdup_printf("%s%s, with the calls of %s and %u other functions in one program%s",
-                                 finished ? "" : UNTRACED_INCIDENT, set->trouble,
-                                 case_name(set->first->group, width).text, set->sharers.count - 1,
-                                 finished ? "; no case did so alone" : "")
-               : NULL;
+    return g_strdup_printf("%s%s, with the calls of %s and %u other function%s in one program%s",
+                           finished ? "" : UNTRACED_INCIDENT, set->trouble, first.text,
+                           set->sharers.count - 1, set->sharers.count > 2 ? "s" : "",
+                           finished ? "; no case did so alone" : "");
 }
