@@ -7,18 +7,17 @@
 
 enum {
     LARGE_ERROR = 1024,
-    SURE_HITS = 64,    // A case that should have met a fault fewer times may have missed it by chance.
-    SURE_COUNT = 1024, // A fault with fewer failures may reach well beyond them.
-    SAMPLE_CHUNKS = 6  // On any device, so many of a segment's are in the sample.
+    SURE_HITS = 64,   // A case that should have met a fault fewer times may have missed it by chance.
+    SAMPLE_CHUNKS = 6 // On any device, so many of a segment's are in the sample.
 };
 
 // Other inputs find a larger error, by little unless the function is ill-conditioned there. The steps are 1,
 // 1.5, 2, 3, 4, 6 and so on. A result with no right digit cannot get worse.
 double error_ceiling(double largest, uint64_t count, int precision) {
-    const double headroom = (largest < LARGE_ERROR ? 2 : 16) * (largest <= 1         ? 1
-                                                                : count < SURE_HITS  ? 32
-                                                                : count < SURE_COUNT ? 4
-                                                                                     : 1);
+    const double headroom = (largest < LARGE_ERROR ? 2 : 16) * (largest <= 1              ? 1
+                                                                : count < SURE_HITS       ? 32
+                                                                : count < WELL_SEEN_COUNT ? 4
+                                                                                          : 1);
     int exponent = 0;
     const double fraction = frexp(fmax(largest * headroom, 1), &exponent);
     return largest * headroom >= ldexp(1, precision - 1) ? DOUBLE_INFINITY
@@ -30,8 +29,12 @@ static uint64_t power_of_two_under(double value) {
 }
 
 // The special values are the same under every seed, so what they show does not hang on chance.
+static bool is_of_special_values(const Fault *fault) {
+    return fault->example->chunk % SEGMENT_NUMBERS == 0;
+}
+
 static bool may_have_missed(const CaseResult *result, const CaseResult *kin, const Fault *fault) {
-    return fault->example->chunk % SEGMENT_NUMBERS != 0 &&
+    return !is_of_special_values(fault) &&
            (double)fault->count * (double)result->tally.inputs < SURE_HITS * (double)kin->tally.inputs;
 }
 
@@ -95,6 +98,15 @@ static bool has_measure(const Fault *fault) {
     return fault->example->exact[0] && fault->region.rule != RULE_UNWRITTEN;
 }
 
+// One special value that was met many times is no tip of a wider fault.
+static bool is_thinly_seen(const Fault *fault) {
+    bool is_one_value = is_of_special_values(fault) && fault->count >= 16;
+    for (size_t k = 0; k < fault->region.arity; k++) {
+        is_one_value = is_one_value && fault->region.extents[k].least == fault->region.extents[k].most;
+    }
+    return fault_may_stray(fault) && !is_one_value;
+}
+
 // `inputs` are those that its failures were counted among.
 static Expectation line_for(const CaseResult *result, const Fault *fault, uint64_t inputs,
                             bool has_literals) {
@@ -110,9 +122,11 @@ static Expectation line_for(const CaseResult *result, const Fault *fault, uint64
     line.ceilings[rule] = has_measure(fault) ? error_ceiling(fault->error, fault->count,
                                                              type_format(example->got[0].type).precision)
                                              : DOUBLE_INFINITY;
-    if (fault->count < SURE_COUNT && fault->region.arity > 0) {
+    if (is_thinly_seen(fault)) {
         line.elsewhere_one_in =
-            MAX(power_of_two_under((double)inputs / (double)(4 * fault->count + 16)), 256);
+            MAX(power_of_two_under((double)inputs /
+                                   (double)(16 + (fault->count < WELL_SEEN_COUNT ? 4 * fault->count : 0))),
+                256);
     }
     if (result && result->has_sample && !is_flake) {
         line.has_sample = line.has_count = true;

@@ -109,7 +109,7 @@ static bool is_scattered_from(const Piece *thin, const Piece *other) {
 typedef struct {
     // The box round both may be so many times the size of the two. Faults that cross waste much.
     double waste;
-    enum { NEIGHBOURS, SCATTERED, ANY_DISTANCE } reach;
+    enum { NEIGHBOURS, SCATTERED, WITHIN_A_BINADE, ANY_DISTANCE } reach;
 } Joining;
 
 static bool belong_together(const Piece *one, const Piece *other, Joining joining) {
@@ -119,7 +119,9 @@ static bool belong_together(const Piece *one, const Piece *other, Joining joinin
     }
     for (size_t axis = 0; joining.reach != ANY_DISTANCE && axis < REGION_AXES; axis++) {
         const Binades a = one->axes[axis], b = other->axes[axis];
-        if (MAX(a.least, b.least) - MIN(a.most, b.most) > chance_gap(one, axis) + chance_gap(other, axis)) {
+        const double room = joining.reach == WITHIN_A_BINADE ? 1 : 0;
+        if (MAX(a.least, b.least) - MIN(a.most, b.most) >
+            room + chance_gap(one, axis) + chance_gap(other, axis)) {
             return false;
         }
     }
@@ -155,10 +157,13 @@ static void join_rivals(Piece *pieces, size_t count) {
     join_pieces(pieces, count, (Joining){1.25, NEIGHBOURS}, 1);
     join_pieces(pieces, count, (Joining){1.75, NEIGHBOURS}, 1);
     size_t left = join_pieces(pieces, count, (Joining){1.75, SCATTERED}, 1);
+    // So many pieces are likelier to be one fault that shows here and there.
+    left = left > MOST_FAULTS_A_RULE ? join_pieces(pieces, count, (Joining){16, WITHIN_A_BINADE}, 1) : left;
     for (int doublings = 0; left > MOST_FAULTS_A_RULE; doublings++) {
         left =
             join_pieces(pieces, count, (Joining){ldexp(1.25, doublings), ANY_DISTANCE}, MOST_FAULTS_A_RULE);
     }
+    join_pieces(pieces, count, (Joining){1.75, SCATTERED}, 1);
 }
 
 static int by_example(const void *a, const void *b) {
@@ -247,4 +252,14 @@ Region fault_reach(const Fault *fault) {
     }
     reach.largest_lane = seen->arity ? largest_lane_needed(fault) : 0;
     return reach;
+}
+
+bool fault_may_stray(const Fault *fault) {
+    const Region reach = fault_reach(fault);
+    bool has_soft_end = false;
+    for (size_t k = 0; reach.arity > 1 && k < reach.arity; k++) {
+        has_soft_end = has_soft_end || (span_of(binades_on(&fault->region, k)) > MOST_NARROW_BINADES / 2.0 &&
+                                        (reach.extents[k].least > 0 || reach.extents[k].most < UINT64_MAX));
+    }
+    return reach.arity > 0 && (fault->count < WELL_SEEN_COUNT || has_soft_end);
 }
