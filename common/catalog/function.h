@@ -11,7 +11,7 @@ typedef enum {
     THOROUGH = 1 << 0,             // Level quick runs every mode, form and width.
     EXPONENT_SATURATES = 1 << 7,   // Few values of its int matter, so half can be exhaustive.
     NEEDS_FEATURE = 1 << 8,        // Its extension provides it as an optional feature of OpenCL C 3.0.
-    SHARES_PROGRAMS = 1 << 9,      // Its call is short: see run/sharing.h.
+    SHARES_PROGRAMS = 1 << 9,      // Its call is short: see run/program_sets.h.
     EXHAUSTIVE_SUFFICES = 1 << 10, // Where it is exhaustive, a higher level adds no aimed inputs.
     IS_CAST = 1 << 11,             // Each lane is cast to a vector apart, and a scalar is assigned too.
     ALIGNED_ACCESS = 1 << 12       // Its address is aligned to the vector, and three lanes take four places.

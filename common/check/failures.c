@@ -2,7 +2,7 @@
 
 #include "common/check/findings.h"
 
-enum { TABLE_ENTRIES = 256, INDEX_BITS = 10, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
+enum { TABLE_ENTRIES = 255, INDEX_BITS = 13, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
 
 // A cell in the making.
 typedef struct {
@@ -10,10 +10,7 @@ typedef struct {
     uint64_t least[REGION_AXES], most[REGION_AXES];
     uint64_t count;
     double error;
-    // A failure has nothing to add to the members below if its first argument is at least this large, and it
-    // comes after every example.
-    uint64_t enough;
-    uint32_t last_example;
+    uint32_t last_example; // No later lane can be a better one.
     uint32_t has_example, has_plain_example;
     uint32_t example_lanes[WIDTH_COUNT]; // In the chunk.
     uint64_t largest_lanes[WIDTH_COUNT];
@@ -25,7 +22,7 @@ struct FailureTable {
     size_t count;
     uint8_t shifts[RULE_COUNT][MAX_ARGUMENTS];
     uint64_t masks[RULE_COUNT];
-    uint16_t index[1 << INDEX_BITS]; // Of entries, from 1.
+    uint8_t index[1 << INDEX_BITS]; // Of entries, from 1. It is sparse, since a collision costs a branch.
     Entry entries[TABLE_ENTRIES];
 };
 
@@ -105,21 +102,43 @@ static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table)
     }
 }
 
-static uint64_t largest_in_call(const Block *block, Width width, size_t lane) {
-    const Chunk *chunk = block->chunk;
-    const uint64_t *call = &block->in.bits[0][first_of_call(chunk, width, lane)];
-    uint64_t largest = chunk->places && width != V1 ? UINT64_MAX : 0;
-    for (size_t i = 0; i < known_lanes(chunk, width); i++) {
-        largest = MAX(largest, size_of_value(chunk->subject->argument_formats[0], call[i]));
+// Once for a block. The device screen's lanes have neighbours that may be of any size.
+VECTORISED static void find_largest(const Block *restrict block, Placing *restrict placing) {
+    const Format format = block->chunk->subject->argument_formats[0];
+    const uint64_t unknown = block->chunk->places ? UINT64_MAX : 0;
+    placing->largest = placing->largest ? placing->largest : g_malloc(WIDTH_COUNT * sizeof *placing->largest);
+    uint64_t(*const restrict largest)[BLOCK_LANES] = placing->largest;
+    placing->largest_end = block->first_lane + BLOCK_LANES;
+    for (size_t i = 0; i < BLOCK_LANES; i++) {
+        largest[V1][i] = size_of_value(format, block->in.bits[0][i]);
     }
-    return largest;
+    const size_t stride = block->chunk->origin.witness.padded ? 4 : 3;
+    for (size_t i = 0; (block->chunk->widths & ONLY(V3)) && i < BLOCK_LANES / stride; i++) {
+        const uint64_t *call = &largest[V1][stride * i];
+        largest[V3][i] = MAX(MAX(call[0], call[1]), call[2]) | unknown;
+    }
+    static const Width doubling[] = {V1, V2, V4, V8, V16};
+    UNROLLED for (size_t step = 1; step < G_N_ELEMENTS(doubling); step++) {
+        const uint64_t *halves = largest[doubling[step - 1]];
+        for (size_t i = 0; i < (size_t)BLOCK_LANES >> step; i++) {
+            largest[doubling[step]][i] = MAX(halves[2 * i], halves[2 * i + 1]) | unknown;
+        }
+    }
 }
 
-// What differs from width to width. Few failures get here.
-static void look_at_neighbours(const Block *block, uint32_t widths, Entry *entry, size_t lane) {
+LANE uint64_t largest_in_call(const Placing *placing, bool padded, Width width, uint32_t lane) {
+    return placing->largest[width][padded ? lane / 4 : lane / width_lanes(width)];
+}
+
+static void grow_entry(const Placing *placing, const Block *block, uint32_t widths, Entry *entry, const Failure *failure, const uint64_t *sizes) {
     const Chunk *chunk = block->chunk;
-    const uint32_t own = (uint32_t)(block->first_lane + lane);
-    entry->enough = 0;
+    const uint32_t lane = failure->lane, own = (uint32_t)block->first_lane + lane;
+    entry->error = MAX(entry->error, failure->error);
+    for (size_t axis = 0; axis < REGION_AXES; axis++) {
+        entry->least[axis] = MIN(entry->least[axis], sizes[axis]);
+        entry->most[axis] = MAX(entry->most[axis], sizes[axis]);
+    }
+    entry->last_example = 0;
     FOR_EACH_WIDTH (width, widths) {
         const bool plain =
             !block->has_undefined ||
@@ -129,20 +148,20 @@ static void look_at_neighbours(const Block *block, uint32_t widths, Entry *entry
             (plain == was_plain ? place_of(chunk, own) < place_of(chunk, entry->example_lanes[width])
                                 : plain)) {
             entry->example_lanes[width] = own;
-            entry->last_example = MAX(entry->last_example, own);
             entry->has_example |= ONLY(width);
             entry->has_plain_example |= plain ? ONLY(width) : 0;
         }
-        const uint64_t largest = largest_in_call(block, width, lane);
+        entry->last_example = MAX(entry->last_example, entry->example_lanes[width]);
+        const uint64_t largest = largest_in_call(placing, chunk->origin.witness.padded, width, lane);
         entry->largest_lanes[width] = MIN(entry->largest_lanes[width], largest);
-        entry->enough = MAX(entry->enough, entry->largest_lanes[width]);
     }
-    entry->enough = chunk->places || entry->has_plain_example != widths ? UINT64_MAX : entry->enough;
+    entry->last_example =
+        chunk->places || entry->has_plain_example != widths ? UINT32_MAX : entry->last_example;
 }
 
 // Which of the width's known regions hold the failure.
-static uint64_t known_bits(const Block *block, Width width, const Failure *failure, uint64_t key,
-                           const uint64_t *sizes) {
+static uint64_t known_bits(const Placing *placing, const Block *block, Width width, const Failure *failure,
+                           uint64_t key, const uint64_t *sizes) {
     const KnownRegions *known = &block->chunk->known[width];
     uint64_t bits = 0;
     for (uint32_t i = 0; i < known->count; i++) {
@@ -156,8 +175,9 @@ static uint64_t known_bits(const Block *block, Width width, const Failure *failu
         for (size_t k = 0; inside && k < block->chunk->subject->arity; k++) {
             inside = (region->signs[k] & sign_in_key(key, k)) != 0;
         }
-        inside = inside && (!region->largest_lane ||
-                            largest_in_call(block, width, failure->lane) >= region->largest_lane);
+        inside = inside &&
+                 (!region->largest_lane || largest_in_call(placing, block->chunk->origin.witness.padded,
+                                                           width, failure->lane) >= region->largest_lane);
         bits |= (uint64_t)inside << i;
     }
     return bits;
@@ -208,51 +228,56 @@ LANE Entry *entry_for(FailureTable *table, uint64_t key, uint64_t known) {
         }
     }
     Entry *entry = &table->entries[table->count++];
-    table->index[slot] = (uint16_t)table->count;
-    *entry = (Entry){key, known, .enough = UINT64_MAX};
+    table->index[slot] = (uint8_t)table->count;
+    *entry = (Entry){key, known, .last_example = UINT32_MAX};
     memset(entry->least, UINT8_MAX, sizeof entry->least);
     memset(entry->largest_lanes, UINT8_MAX, sizeof entry->largest_lanes);
     return entry;
 }
 
-LANE void add_with_arity(size_t arity, Tally *tallies, FailureTable *table, const Block *block, Exact *exact,
-                         const Failure *failures, size_t count) {
-    const Width first = first_width(table->widths);
+LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *table, const Block *block,
+                         Exact *exact, const Failure *failures, size_t count) {
+    const uint32_t widths = table->widths;
+    const Width first = first_width(widths);
+    const bool padded = block->chunk->origin.witness.padded;
     const bool has_known = block->chunk->known[first].count > 0;
     Located located;
     locate(arity, block, exact, failures, count, &located);
     for (size_t i = 0; i < count; i++) {
         if (table->count == TABLE_ENTRIES) {
-            flush_table(block->chunk, tallies, table);
-            empty_table(block->chunk, tallies, table);
+            flush_table(block->chunk, placing->tallies, table);
+            empty_table(block->chunk, placing->tallies, table);
         }
         const Failure *failure = &failures[i];
         const uint64_t sizes[REGION_AXES] = {located.sizes[0][i], arity > 1 ? located.sizes[1][i] : 0,
                                              arity > 2 ? located.sizes[2][i] : 0,
                                              located.sizes[RESULT_AXIS][i]};
-        Entry *entry = entry_for(table, located.keys[i] & table->masks[failure->rule],
-                                 has_known ? known_bits(block, first, failure, located.keys[i], sizes) : 0);
+        Entry *entry =
+            entry_for(table, located.keys[i] & table->masks[failure->rule],
+                      has_known ? known_bits(placing, block, first, failure, located.keys[i], sizes) : 0);
         entry->count++;
-        entry->error = MAX(entry->error, failure->error);
+        // An entry seldom grows, and stores to it would hold up the next failure's loads.
+        bool grows = failure->error > entry->error;
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
-            entry->least[axis] = MIN(entry->least[axis], sizes[axis]);
-            entry->most[axis] = MAX(entry->most[axis], sizes[axis]);
+            grows = grows || ((axis < arity || axis == RESULT_AXIS) && (sizes[axis] < entry->least[axis] || sizes[axis] > entry->most[axis]));
         }
-        if (sizes[0] < entry->enough || entry->enough == UINT64_MAX ||
-            block->first_lane + failure->lane < entry->last_example) {
-            look_at_neighbours(block, table->widths, entry, failure->lane);
+        UNROLLED for (Width width = V2; width <= V16; width++) {
+            grows = grows || ((widths & ONLY(width)) && largest_in_call(placing, padded, width, failure->lane) < entry->largest_lanes[width]);
+        }
+        if (grows || block->first_lane + failure->lane < entry->last_example) {
+            grow_entry(placing, block, widths, entry, failure, sizes);
         }
     }
 }
 
-VECTORISED static void add_to_table(Tally *tallies, FailureTable *table, const Block *block, Exact *exact,
-                                    const Failure *failures, size_t count) {
+VECTORISED static void add_to_table(const Placing *placing, FailureTable *table, const Block *block,
+                                    Exact *exact, const Failure *failures, size_t count) {
     if (block->chunk->subject->arity == 1) {
-        add_with_arity(1, tallies, table, block, exact, failures, count);
+        add_with_arity(1, placing, table, block, exact, failures, count);
     } else if (block->chunk->subject->arity == 2) {
-        add_with_arity(2, tallies, table, block, exact, failures, count);
+        add_with_arity(2, placing, table, block, exact, failures, count);
     } else {
-        add_with_arity(3, tallies, table, block, exact, failures, count);
+        add_with_arity(3, placing, table, block, exact, failures, count);
     }
 }
 
@@ -271,6 +296,9 @@ static uint32_t widths_known_alike(const Chunk *chunk, uint32_t widths) {
 
 void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths,
                     const Failure *failures, size_t count) {
+    if (count && placing->largest_end != block->first_lane + BLOCK_LANES) {
+        find_largest(block, placing);
+    }
     for (uint32_t alike = 0; widths && count; widths &= ~alike) {
         alike = widths_known_alike(block->chunk, widths);
         if (!placing->tables[alike]) {
@@ -278,7 +306,7 @@ void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t
             placing->tables[alike]->widths = alike;
             empty_table(block->chunk, placing->tallies, placing->tables[alike]);
         }
-        add_to_table(placing->tallies, placing->tables[alike], block, exact, failures, count);
+        add_to_table(placing, placing->tables[alike], block, exact, failures, count);
     }
 }
 
@@ -306,6 +334,7 @@ static void describe_example(const Block *block, Exact *exact, Width width, Rule
 }
 
 void finish_cells(Placing *placing, const Block *block, Exact *exact) {
+    g_free(placing->largest);
     for (size_t widths = 0; widths < G_N_ELEMENTS(placing->tables); widths++) {
         if (placing->tables[widths]) {
             flush_table(block->chunk, placing->tallies, placing->tables[widths]);

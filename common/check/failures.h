@@ -16,6 +16,9 @@ typedef struct FailureTable FailureTable;
 typedef struct {
     Tally *tallies;
     FailureTable *tables[ALL_WIDTHS + 1]; // By set of widths.
+    // By width and call, the size of the largest first argument, in the block that ends at this lane.
+    uint64_t (*largest)[BLOCK_LANES];
+    size_t largest_end;
 } Placing;
 
 // Every failure that is counted is placed too.

@@ -35,8 +35,9 @@ static bool stored_wrongly(const Block *block, Results stored, size_t lane, doub
 // Marks and counts the pending lanes that plainly fail, and sets their errors.
 LANE void mark_plain_failures(Format format, const Block *restrict block, const Alike *alike,
                               Pending *restrict pending, size_t *marked) {
-    const Subject *subject = block->chunk->subject;
-    const bool has_two = subject->output_count == 2;
+    const Subject copy = *block->chunk->subject; // The loop's stores cannot change it.
+    const Subject *subject = &copy;
+    const bool has_two = is_real(format) && subject->output_count == 2;
     const Results results = alike->results[0];
     double distances[BLOCK_LANES];
     size_t measured = 0, count = 0;
@@ -66,6 +67,19 @@ LANE void mark_plain_failures(Format format, const Block *restrict block, const 
     *marked = count;
 }
 
+// The same for an integer result, in a loop that vectorises. Only flushing could excuse a wrong one.
+LANE size_t mark_wrong_integers(int32_t bits, Results results, const uint64_t *restrict want, Pending *restrict pending) {
+    uint32_t count = 0;
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        const uint64_t got = packed_at(bits, results.got, lane);
+        const bool wrong = (pending->marks[lane] != 0) & (got != results.poison) & ((got ^ want[lane]) << (64 - bits) != 0);
+        pending->marks[lane] |= (uint8_t)(wrong * FAILED_FAST);
+        pending->errors[0][lane] = 0;
+        count += wrong;
+    }
+    return count;
+}
+
 // Takes off the list, and counts, those that could not be the worst.
 static void count_marked(const Block *block, uint32_t widths, Pending *pending, Exact *exact, Score *score) {
     const Subject *subject = block->chunk->subject;
@@ -79,7 +93,7 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
         subject->slack[0];
     Failure failures[BLOCK_LANES];
     size_t kept = 0, count = 0, nans = 0;
-    double most_error = 0;
+    uint64_t most_error = 0; // As bits, which compare sooner.
     for (size_t i = 0; i < pending->count; i++) {
         const uint16_t lane = pending->lanes[i];
         bool counted = false;
@@ -88,7 +102,7 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
             const bool of_nan = error == DOUBLE_INFINITY;
             counted = pending->marks[lane] == (SUSPECT | FAILED_FAST) && (of_nan || !real || error < limit);
             nans += counted & of_nan;
-            most_error = of_nan ? most_error : MAX(most_error, error);
+            most_error = MAX(most_error, of_nan ? 0 : bits_of(error));
             failures[count] = (Failure){lane, of_nan ? RULE_NAN : rule, error};
         }
         pending->lanes[kept] = lane;
@@ -96,12 +110,12 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
         count += counted;
     }
     pending->count = kept;
-    count_failures(score->tallies, widths, rule, count - nans, most_error);
+    count_failures(score->tallies, widths, rule, count - nans, double_of(most_error));
     count_failures(score->tallies, widths, RULE_NAN, nans, DOUBLE_INFINITY);
     place_failures(&score->placing, block, exact, widths, failures, count);
 }
 
-bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact, Score *score) {
+VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact, Score *score) {
     const Format format = alike->results[0].format;
     const size_t listed = pending->count;
     size_t failures = 0;
@@ -111,6 +125,8 @@ bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *
     }
     if (is_real(format)) {
         WITH_CONSTANT_FORMAT(format, mark_plain_failures, block, alike, pending, &failures)
+    } else if (!block->chunk->subject->rules.may_flush) {
+        failures = WITH_CONSTANT_SIZE(format.bits, mark_wrong_integers, alike->results[0], block->truths[0].integer, pending);
     } else {
         mark_plain_failures(format, block, alike, pending, &failures);
     }
