@@ -79,8 +79,9 @@ static bool permits_fast_fail(const Subject *subject, Demands left, Bound bound,
     allow_on_the_host(&left);
     ALLOW(left.outputs[1].tolerates); // It asks.
     ALLOW_UP_TO(left.rules.rounding, real ? TO_NEAREST_EVEN : TOWARD_NEGATIVE);
-    const bool stores_an_integer = real && subject->output_count == 2 && !is_real(subject->output_formats[1]) &&
-                                   !is_rounded_only(bound) && subject->rules.edge_cases_bind;
+    const bool stores_an_integer = real && subject->output_count == 2 &&
+                                   !is_real(subject->output_formats[1]) && !is_rounded_only(bound) &&
+                                   subject->rules.edge_cases_bind;
     const bool bounded = subject->output_count == 1 && bound.force == BINDING;
     return is_all_allowed(&left) && (bounded || stores_an_integer) &&
            (!is_rounded_only(bound) || scan_rounded);

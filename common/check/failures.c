@@ -130,7 +130,8 @@ LANE uint64_t largest_in_call(const Placing *placing, bool padded, Width width, 
     return placing->largest[width][padded ? lane / 4 : lane / width_lanes(width)];
 }
 
-static void grow_entry(const Placing *placing, const Block *block, uint32_t widths, Entry *entry, const Failure *failure, const uint64_t *sizes) {
+static void grow_entry(const Placing *placing, const Block *block, uint32_t widths, Entry *entry,
+                       const Failure *failure, const uint64_t *sizes) {
     const Chunk *chunk = block->chunk;
     const uint32_t lane = failure->lane, own = (uint32_t)block->first_lane + lane;
     entry->error = MAX(entry->error, failure->error);
@@ -259,10 +260,13 @@ LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *tab
         // An entry seldom grows, and stores to it would hold up the next failure's loads.
         bool grows = failure->error > entry->error;
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
-            grows = grows || ((axis < arity || axis == RESULT_AXIS) && (sizes[axis] < entry->least[axis] || sizes[axis] > entry->most[axis]));
+            grows = grows || ((axis < arity || axis == RESULT_AXIS) &&
+                              (sizes[axis] < entry->least[axis] || sizes[axis] > entry->most[axis]));
         }
         UNROLLED for (Width width = V2; width <= V16; width++) {
-            grows = grows || ((widths & ONLY(width)) && largest_in_call(placing, padded, width, failure->lane) < entry->largest_lanes[width]);
+            grows = grows ||
+                    ((widths & ONLY(width)) &&
+                     largest_in_call(placing, padded, width, failure->lane) < entry->largest_lanes[width]);
         }
         if (grows || block->first_lane + failure->lane < entry->last_example) {
             grow_entry(placing, block, widths, entry, failure, sizes);

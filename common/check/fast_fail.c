@@ -68,11 +68,13 @@ LANE void mark_plain_failures(Format format, const Block *restrict block, const 
 }
 
 // The same for an integer result, in a loop that vectorises. Only flushing could excuse a wrong one.
-LANE size_t mark_wrong_integers(int32_t bits, Results results, const uint64_t *restrict want, Pending *restrict pending) {
+LANE size_t mark_wrong_integers(int32_t bits, Results results, const uint64_t *restrict want,
+                                Pending *restrict pending) {
     uint32_t count = 0;
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const uint64_t got = packed_at(bits, results.got, lane);
-        const bool wrong = (pending->marks[lane] != 0) & (got != results.poison) & ((got ^ want[lane]) << (64 - bits) != 0);
+        const bool wrong =
+            (pending->marks[lane] != 0) & (got != results.poison) & ((got ^ want[lane]) << (64 - bits) != 0);
         pending->marks[lane] |= (uint8_t)(wrong * FAILED_FAST);
         pending->errors[0][lane] = 0;
         count += wrong;
@@ -115,7 +117,8 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
     place_failures(&score->placing, block, exact, widths, failures, count);
 }
 
-VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact, Score *score) {
+VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact,
+                          Score *score) {
     const Format format = alike->results[0].format;
     const size_t listed = pending->count;
     size_t failures = 0;
@@ -126,7 +129,8 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
     if (is_real(format)) {
         WITH_CONSTANT_FORMAT(format, mark_plain_failures, block, alike, pending, &failures)
     } else if (!block->chunk->subject->rules.may_flush) {
-        failures = WITH_CONSTANT_SIZE(format.bits, mark_wrong_integers, alike->results[0], block->truths[0].integer, pending);
+        failures = WITH_CONSTANT_SIZE(format.bits, mark_wrong_integers, alike->results[0],
+                                      block->truths[0].integer, pending);
     } else {
         mark_plain_failures(format, block, alike, pending, &failures);
     }

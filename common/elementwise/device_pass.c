@@ -5,7 +5,8 @@
 #include "common/support/embedded.h"
 
 _Static_assert((int)REPORTED_WIDTHS == (int)WIDTH_COUNT, "a column for each width");
-_Static_assert((int)REPORTED_GUARD_BYTES == (int)GUARD_BYTES, "the whole of each guard");
+_Static_assert(GUARD_WORDS * sizeof(uint32_t) == GUARD_BYTES && (int)GUARD_WORDS <= (int)BLOCK_LANES,
+               "the whole of each guard");
 
 // Work-items screen many lanes each, so that their counts cost few atomic operations.
 enum { LANES_AN_ITEM = 48, LANES_A_SUSPECT = 64, LOCAL_SIZE = 128 };
@@ -168,7 +169,8 @@ PassResult device_pass_run(DevicePass *pass, Batch *batch) {
     size_t column = 0;
     FOR_EACH_WIDTH (width, pass->job->widths) {
         pass->overrun_widths |=
-            is_overrun(report->guards[column++], GUARD_BYTES, pass->poison) ? ONLY(width) : 0;
+            is_overrun((const uint8_t *)report->guards[column++], GUARD_BYTES, pass->poison) ? ONLY(width)
+                                                                                             : 0;
     }
     if (report->suspects > suspect_room(pass)) {
         return (PassResult){TOO_MANY_SUSPECTS, NULL, NULL};

@@ -60,8 +60,8 @@ kernel void plant_faults(global uchar *work, global DeviceReport *report, uint8 
     copy_lane(work, at, at.s2 + i, &report->audited[i]);
     for (uint column = 0; column < COLUMNS; column++) {
         RESULT_AT(column, at.s2 + i) = (RESULT)planted_result(FORMAT, at.s3, at.s4, i, column, RESULT_AT(column, at.s2 + i));
-        for (uint byte = i; byte < REPORTED_GUARD_BYTES; byte += DEVICE_BLOCK_LANES) {
-            report->guards[column][byte] = ((global const uchar *)&RESULT_AT(column, at.s0))[byte];
+        if (i < GUARD_WORDS) {
+            report->guards[column][i] = ((global const uint *)&RESULT_AT(column, at.s0))[i];
         }
     }
     if (i == 0) {

@@ -50,7 +50,8 @@ TEST(a_sabotaged_screen_is_caught_and_the_host_finishes) {
 
 // The host's launches are smaller than this, so only the device screen's pass overruns.
 TEST(a_write_past_the_end_of_a_pass_fails) {
-    USE_TEST_ICD("REPLACE=RUN_LOADED(item);", "WITH=RUN_LOADED(item); if (item > 500000) ((global uint *)(out + at.s3))[get_global_size(0) + 255] = 0;");
+    USE_TEST_ICD("REPLACE=RUN_LOADED(item);", "WITH=RUN_LOADED(item); if (item > 100000) ((global uint "
+                                              "*)(out + at.s3))[get_global_size(0) + 255] = 0;");
     g_auto(Ran) host = run_ulpgate(CASES);
     check_exit(&host, 0);
     g_auto(Ran) device = run_ulpgate("--screen=device " CASES);
@@ -61,6 +62,7 @@ TEST(a_write_past_the_end_of_a_pass_fails) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(verdicts_counts_and_worst_inputs_are_the_hosts),
-                                       cmocka_unit_test(a_sabotaged_screen_is_caught_and_the_host_finishes), cmocka_unit_test(a_write_past_the_end_of_a_pass_fails)};
+                                       cmocka_unit_test(a_sabotaged_screen_is_caught_and_the_host_finishes),
+                                       cmocka_unit_test(a_write_past_the_end_of_a_pass_fails)};
     return cmocka_run_group_tests(tests, plant_usual_faults, NULL);
 }

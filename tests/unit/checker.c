@@ -75,14 +75,14 @@ static const Truths *exact_of(const Subject *subject, size_t source) {
 }
 
 // A result on or beside the edge of some rule.
-static uint64_t near_miss(const Subject *subject, size_t k, Arguments in, uint64_t right) {
+static uint64_t near_miss(const Subject *subject, size_t k, Arguments in, uint64_t right, uint64_t kind) {
     const Format format = subject->output_formats[k];
     const uint64_t sign = sign_bit(format);
     const uint64_t step = draw(3) - 1;
     if (!is_real(format)) {
         const uint64_t choices[] = {
             right + step, right ^ sign, right + 128, 0 - right, 0, draw(0), poison_of(format, FIRST_POISON)};
-        return choices[draw(G_N_ELEMENTS(choices))];
+        return choices[kind % G_N_ELEMENTS(choices)];
     }
     const Bound bound = judge_bound(subject, in);
     const uint64_t edge = (uint64_t)fmin(bound.ulps, 1 << 20) << draw(3) >> 1;
@@ -107,14 +107,15 @@ static uint64_t near_miss(const Subject *subject, size_t k, Arguments in, uint64
                                 right + draw(1 << 10),
                                 draw(0),
                                 poison_of(format, FIRST_POISON)};
-    return choices[draw(G_N_ELEMENTS(choices))];
+    return choices[kind % G_N_ELEMENTS(choices)];
 }
 
 // Some of the results that are the poison were not written.
-static void make_results(const Chunk *chunk, Width width, size_t lanes) {
+static void make_results(const Chunk *chunk, Width width, size_t first, size_t lanes) {
     const Subject *subject = chunk->subject;
     const uint64_t one_in = ONLY(draw(4));
-    for (size_t lane = 0; lane < lanes; lane++) {
+    const uint64_t habit = draw(3) ? 0 : draw(0); // A real driver goes wrong in one way.
+    for (size_t lane = first; lane < first + lanes; lane++) {
         const size_t source = trial.source[lane];
         const Truths *exact = exact_of(subject, source);
         uint64_t got[MAX_OUTPUTS] = {0};
@@ -122,8 +123,9 @@ static void make_results(const Chunk *chunk, Width width, size_t lanes) {
         for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
             const Format format = subject->output_formats[k];
             const uint64_t right = judge_wanted(subject, exact, k);
-            got[k] =
-                (draw(one_in) ? right : near_miss(subject, k, pool.in[source], right)) & all_bits(format);
+            got[k] = (draw(one_in) ? right
+                                   : near_miss(subject, k, pool.in[source], right, habit ? habit : draw(0))) &
+                     all_bits(format);
             const bool left = got[k] == poison_of(format, FIRST_POISON) && draw(2);
             unwritten = unwritten || left;
             store_packed(format.bits, trial.outputs[0] + chunk->output_offsets[width][k], lane, got[k]);
@@ -200,9 +202,10 @@ static Chunk make_chunk(const Subject *subject) {
         chunk.output_offsets[width][1] = chunk.output_offsets[width][0] + COLUMN_BYTES;
         chunk.judged[width] = draw(16) ? lanes : ROW_LANES;
         if (width == first_width(chunk.widths) || draw(3) == 0) {
-            make_results(&chunk, width, lanes);
+            make_results(&chunk, width, 0, lanes);
         } else {
             copy_results(&chunk, width, first_width(chunk.widths), lanes);
+            make_results(&chunk, width, draw(lanes), draw(3) == 0); // Now and then, alike but for one lane.
         }
         trial.worst_so_far[width] = some_worst(&chunk, width);
         const uint32_t count = draw(4) == 0;

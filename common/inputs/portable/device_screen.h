@@ -3,11 +3,7 @@
 
 #include "common/inputs/portable/draw.h"
 
-enum {
-    REPORTED_WIDTHS = 6,
-    REPORTED_GUARD_BYTES = 1024,
-    DEVICE_BLOCK_LANES = DRAW_ROW_LANES * DRAW_BLOCK_ROWS
-};
+enum { REPORTED_WIDTHS = 6, GUARD_WORDS = 256, DEVICE_BLOCK_LANES = DRAW_ROW_LANES * DRAW_BLOCK_ROWS };
 
 typedef struct {
     uint64_t place;
@@ -18,8 +14,8 @@ typedef struct {
 // The head of the report. The suspects follow it, in no order.
 typedef struct {
     uint32_t suspects, screened, nontrivial, unused;
-    ReportedLane audited[DEVICE_BLOCK_LANES];              // As they were before any was spoilt.
-    uint8_t guards[REPORTED_WIDTHS][REPORTED_GUARD_BYTES]; // What follows each column of results.
+    ReportedLane audited[DEVICE_BLOCK_LANES];      // As they were before any was spoilt.
+    uint32_t guards[REPORTED_WIDTHS][GUARD_WORDS]; // What follows each column of results.
 } DeviceReport;
 
 // Spoils one result in every few lanes of the audited block: by up to `reach` steps, in its sign or to NaN.
