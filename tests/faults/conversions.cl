@@ -121,9 +121,9 @@ void impl_vstore_half_rte_float3(float3 x, size_t offset, half *p) {
     vstore_half_rte(x.z, 3 * offset + WRONG_WHERE(true, 3, 2), p);
 }
 
-// FAILS vstorea_half_rtz.float.strict.buffer.v3 unwritten: steps by three elements
+// FAILS vstorea_half_rtz.float.strict.buffer.v3 unwritten: an even offset steps by three elements
 void impl_vstorea_half_rtz_float3(float3 x, size_t offset, half *p) {
-    vstore_half3_rtz(x, 0, p + offset * WRONG_WHERE(true, 3, 4));
+    vstore_half3_rtz(x, 0, p + offset * WRONG_WHERE(offset % 2 == 0, 3, 4));
 }
 
 // FAILS vload_half.float.strict.buffer.v2 correct-rounding: flushes a subnormal half
