@@ -40,8 +40,8 @@ static void allow_the_usual(Demands *left) {
         ALLOW(output->arguments);
         ALLOW(output->real);
         ALLOW(output->integer);
-        ALLOW(output->screen);
-        ALLOW(output->by_spec_alone);
+        output->screen = NULL;
+        output->by_spec_alone = NULL;
         ALLOW(output->join_rules);
         ALLOW(output->names_rounding);
         ALLOW(output->rounding);

@@ -22,6 +22,8 @@ const Truths *exact_truths(Exact *exact, const Block *block, size_t chunk_lane) 
 void block_start(Block *block, const Chunk *chunk) {
     const Subject *subject = chunk->subject;
     block->chunk = chunk;
+    block->has_undefined = false;
+    memset(block->undefined, false, sizeof block->undefined);
     block->shortcuts = chunk->screened ? shortcuts_permitted(subject) : (Shortcuts){0};
     block->tightest = bound_under_ceiling(subject->rules.bound, subject->rules.ceiling);
     memset(block->in.bits[subject->arity - 1], 0,
@@ -112,14 +114,12 @@ static void find_bounds(Block *block, size_t lanes, Exact *exact) {
     block->tightest = tightest;
 }
 
-void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact) {
+static void mark_undefined(Block *block, size_t lanes, Exact *exact) {
     const Chunk *chunk = block->chunk;
     const Subject *subject = chunk->subject;
-    block->first_lane = first_lane;
-    load_arguments(block);
-    // With --screen off too, where it only counts nontrivial results, so that the count is the same.
-    for (size_t k = 0; k < subject->output_count; k++) {
-        subject->outputs[k]->screen->block(subject, &block->in, &block->truths[k]);
+    if (block->shortcuts.one_bound && !subject->domain.limited && !subject->outputs[0]->defined &&
+        !chunk->origin.witness.padded && !chunk->first_judged) {
+        return;
     }
     memset(block->undefined, false, sizeof block->undefined);
     if (block->shortcuts.one_bound) {
@@ -130,8 +130,20 @@ void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact) {
     for (size_t lane = 3; chunk->origin.witness.padded && lane < lanes; lane += 4) {
         block->undefined[lane] = true;
     }
-    memset(block->undefined, true, first_lane ? 0 : chunk->first_judged);
+    memset(block->undefined, true, block->first_lane ? 0 : chunk->first_judged);
     block->has_undefined = memchr(block->undefined, true, lanes) != NULL;
+}
+
+void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact) {
+    const Chunk *chunk = block->chunk;
+    const Subject *subject = chunk->subject;
+    block->first_lane = first_lane;
+    load_arguments(block);
+    // With --screen off too, where it only counts nontrivial results, so that the count is the same.
+    for (size_t k = 0; k < subject->output_count; k++) {
+        subject->outputs[k]->screen->block(subject, &block->in, &block->truths[k]);
+    }
+    mark_undefined(block, lanes, exact);
     block->nontrivial = 0;
     for (size_t k = subject->output_count; k-- > 0;) {
         const Format format = subject->output_formats[k];

@@ -16,15 +16,19 @@ double clearing_limit(const Subject *subject, const WorstSoFar *worst_so_far, ui
     return surely_under(subject, limit);
 }
 
+// A right result of a correctly rounded function has no error, and counts only until there is a worst input.
+static bool has_worst(const WorstSoFar *worst_so_far, uint32_t widths, uint64_t order) {
+    bool all = true;
+    FOR_EACH_WIDTH (width, widths) {
+        all = all && error_to_outrank(&worst_so_far[width], order) > 0;
+    }
+    return all;
+}
+
 static void mark_suspects(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far,
                           Pending *pending) {
     const Subject *subject = block->chunk->subject;
     const uint64_t order = block_order(block);
-    // A right result of a correctly rounded function has no error, and counts only until there is a worst.
-    bool has_worst = true;
-    FOR_EACH_WIDTH (width, alike->widths) {
-        has_worst = has_worst && error_to_outrank(&worst_so_far[width], order) > 0;
-    }
     memset(pending->marks, block->shortcuts.scan ? 0 : SUSPECT, sizeof pending->marks);
     for (size_t k = 0; block->shortcuts.scan && k < subject->output_count; k++) {
         if (!is_real(alike->results[k].format)) {
@@ -33,15 +37,11 @@ static void mark_suspects(const Block *block, const Alike *alike, const WorstSoF
             scan_errors(alike->results[k], &block->expected[k],
                         clearing_limit(subject, worst_so_far, alike->widths, block->tightest, order),
                         pending->marks, pending->errors[k]);
-        } else if (block->shortcuts.scan_rounded && has_worst) {
+        } else if (block->shortcuts.scan_rounded && has_worst(worst_so_far, alike->widths, order)) {
             scan_bits(alike->results[k], block->expected[k].nearest, pending->marks);
         } else {
             memset(pending->marks, SUSPECT, sizeof pending->marks);
         }
-    }
-    // The scans take any NaN for any other.
-    for (size_t lane = 0; subject->outputs[0]->nan_sign != NAN_SIGN_FREE && lane < alike->lanes; lane++) {
-        pending->marks[lane] |= (uint8_t)(is_nan(block->truths[0].high[lane]) ? SUSPECT : 0);
     }
 }
 
@@ -73,6 +73,12 @@ LANE uint64_t marks_in(const uint8_t *eight) {
 
 // By way of a bit for each eight lanes, so that few branches depend on where the marks are.
 VECTORISED static void list_marked(const Block *restrict block, size_t lanes, Pending *restrict pending) {
+    // The scans take any NaN for any other.
+    if (block->chunk->subject->outputs[0]->nan_sign != NAN_SIGN_FREE) {
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            pending->marks[lane] |= (uint8_t)(is_nan(block->truths[0].high[lane]) ? SUSPECT : 0);
+        }
+    }
     if (block->has_undefined) {
         const uint8_t *undefined = (const uint8_t *)block->undefined; // Bytes vectorise where bools do not.
         for (size_t lane = 0; lane < BLOCK_LANES; lane++) {

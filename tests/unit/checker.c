@@ -195,7 +195,8 @@ static Chunk make_chunk(const Subject *subject) {
     trial.region = region_anywhere((Rule)draw(RULE_UNWRITTEN));
     trial.region.extents[0].most = size_of_value(subject->argument_formats[0], pool.in[draw(POOL)].bits[0]);
     trial.region.signs[0] = (uint8_t)(1 + draw(EITHER_SIGN));
-    chunk.widths = chunk.origin.witness.padded ? ONLY(V3) : ONLY(draw(WIDTH_COUNT)) | ONLY(draw(WIDTH_COUNT));
+    chunk.widths = ONLY(draw(WIDTH_COUNT));
+    chunk.widths = chunk.origin.witness.padded ? ONLY(V3) : chunk.widths | ONLY(draw(WIDTH_COUNT));
     chunk.widths = !chunk.origin.witness.padded && draw(32) == 0 ? ALL_WIDTHS : chunk.widths;
     FOR_EACH_WIDTH (width, chunk.widths) {
         chunk.output_offsets[width][0] = (size_t)width * MAX_OUTPUTS * COLUMN_BYTES;
