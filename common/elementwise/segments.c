@@ -28,7 +28,7 @@ enum {
     ALWAYS_EXHAUSTIVE = 1 << 16
 };
 
-_Static_assert(SAMPLE_INPUTS % (2 * CHUNK_INPUTS) == 0, "a chunk is in a sample or outside it");
+_Static_assert(SAMPLE_INPUTS % (2 * 3 * CHUNK_INPUTS) == 0, "a chunk is in a sample or outside it");
 
 typedef struct {
     Group group;
@@ -117,12 +117,12 @@ static uint64_t chunk_inputs(const Planner *planner) {
     if (planner->group.form == FORM_CONSTANT) {
         return LAUNCH_GRANULE;
     }
-    // A result that is converted to 16 bits or less leaves a GPU too little to do for each call.
-    const bool is_light =
-        (planner->function->traits & SHARES_PROGRAMS) && group_result_format(planner->group).bits <= 16;
-    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2
-                      : is_light                         ? 2 * CHUNK_INPUTS
-                                                         : CHUNK_INPUTS;
+    // With a short call and narrow results, a GPU's driver takes longer over a chunk's commands than its bus
+    // does over the results.
+    const bool is_short = (planner->function->traits & SHARES_PROGRAMS) != 0;
+    const int bits = group_result_format(planner->group).bits;
+    const uint64_t on_a_gpu = (!is_short || bits > 32 ? 1U : bits > 16 ? 2U : 3U) * (uint64_t)CHUNK_INPUTS;
+    uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : on_a_gpu;
     while (inputs > LAUNCH_GRANULE &&
            inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
         inputs /= 2;
