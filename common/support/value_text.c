@@ -148,12 +148,13 @@ ValueText truth_text(Truth truth) {
 ValueText bound_text(Bound bound) {
     ValueText text;
     if (bound.force == UNBOUNDED || is_rounded_only(bound)) {
-        (void)snprintf(text.text, sizeof text.text, "%s", bound.force == UNBOUNDED ? "none" : "correctly rounded");
+        (void)snprintf(text.text, sizeof text.text, "%s",
+                       bound.force == UNBOUNDED ? "none" : "correctly rounded");
     } else if (bound.absolute > 0) {
         (void)snprintf(text.text, sizeof text.text, "%g absolute", bound.absolute);
     } else {
         (void)snprintf(text.text, sizeof text.text, "%g ulp%s", bound.ulps,
-                 bound.force == BINDING ? "" : " or derived");
+                       bound.force == BINDING ? "" : " or derived");
     }
     return text;
 }

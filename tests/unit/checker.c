@@ -228,11 +228,15 @@ static Cell cell_of_failure(const Chunk *chunk, Width width, size_t lane) {
         region->signs[k] =
             k < subject->arity && is_negative_value(subject->argument_formats[k], bits) ? NEGATIVE : POSITIVE;
     }
-    const Format format = subject->output_formats[0];
+    // A region's results are rounded to nearest, unless the screen rounds as the rules do.
+    Subject rounded = *subject;
+    if (!subject->outputs[0]->screen->rounds_any_way ||
+        !is_rounded_only(judge_bound(subject, pool.in[trial.source[lane]]))) {
+        rounded.rules.rounding = TO_NEAREST_EVEN;
+    }
+    const uint64_t right = judge_wanted(&rounded, exact_of(subject, trial.source[lane]), 0);
     const uint64_t size =
-        is_real(format)
-            ? magnitude_bits(format, judge_wanted(subject, exact_of(subject, trial.source[lane]), 0))
-            : 0;
+        is_real(subject->output_formats[0]) ? magnitude_bits(subject->output_formats[0], right) : 0;
     region->types[RESULT_AXIS] = subject->output_types[0];
     region->extents[RESULT_AXIS] = (Extent){size, size};
     Finding example = {.order = order_of(chunk, lane)};
@@ -295,7 +299,7 @@ static void compare_cells(const Cell *got, const Cell *want) {
     HOLD(memcmp(got->region.extents, want->region.extents, MAX_ARGUMENTS * sizeof(Extent)) == 0);
     HOLD(memcmp(got->region.signs, want->region.signs, MAX_ARGUMENTS) == 0);
     HOLD(got->region.largest_lane == want->region.largest_lane);
-    // The screen's value, rounded to nearest, may be the neighbour of the right result.
+    // Near a tie, the screen's value may round to the neighbour of the right result.
     HOLD(got->region.extents[RESULT_AXIS].least + 1 - want->region.extents[RESULT_AXIS].least <= 2);
     HOLD(got->region.extents[RESULT_AXIS].most + 1 - want->region.extents[RESULT_AXIS].most <= 2);
     HOLD(got->example->order == want->example->order &&
