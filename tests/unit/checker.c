@@ -166,9 +166,22 @@ static WorstSoFar some_worst(const Chunk *chunk, Width width) {
     return (WorstSoFar){kind == 0 && draw(2) ? -1 : error_rank(error, draw(2)), draw(2) ? 0 : UINT64_MAX};
 }
 
+// Wrong zeros share a verdict only where a block has several.
+static size_t draw_source(const Subject *subject, bool prefers_zeros) {
+    size_t source = draw(POOL);
+    for (size_t tries = prefers_zeros ? 16 : 0;
+         tries > 0 &&
+         magnitude_bits(subject->output_formats[0], judge_wanted(subject, exact_of(subject, source), 0));
+         tries--) {
+        source = draw(POOL);
+    }
+    return source;
+}
+
 static Chunk make_chunk(const Subject *subject) {
     const size_t lanes = draw(128) ? ROW_LANES : BLOCK_LANES + ROW_LANES;
     const bool from_device = draw(16) == 0;
+    const bool of_zeros = draw(8) == 0;
     Chunk chunk = {subject,
                    draw(32) != 0,
                    0,
@@ -183,7 +196,7 @@ static Chunk make_chunk(const Subject *subject) {
     chunk.origin.witness.padded = !from_device && draw(32) == 0;
     chunk.first_judged = !from_device && draw(32) == 0 ? 5 : 0;
     for (size_t lane = 0; lane < lanes; lane++) {
-        trial.source[lane] = draw(POOL);
+        trial.source[lane] = draw_source(subject, of_zeros);
         trial.places[lane] = (uint32_t)(lane * 769 % 4096);
         for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
             chunk.argument_offsets[k] = k * COLUMN_BYTES;
@@ -352,7 +365,7 @@ static const char *const options[] = {"",
 static const struct {
     double ceiling;
     size_t options;
-} ceilings[] = {{0, 0}, {1, 1}, {100, 2}};
+} ceilings[] = {{0, 0}, {0.25, 0}, {1, 1}, {100, 2}};
 
 enum { ON_DEVICES = 2 * G_N_ELEMENTS(options), CONDITIONS = ON_DEVICES + G_N_ELEMENTS(ceilings) };
 
