@@ -2,9 +2,10 @@
 // Usage: floor P:D FUNCTION TYPE CHUNKS. Prints nanoseconds an input, for all six widths together.
 #include "common/catalog/build_options.h"
 #include "common/device/discover.h"
+#include "common/device/link.h"
+#include "common/device/source.h"
 #include "common/elementwise/chunk.h"
-#include "common/run/link.h"
-#include "common/run/source.h"
+#include "common/elementwise/elementwise.h"
 #include "common/support/quit.h"
 #include "test_convert/suite.h"
 #include "test_integer/suite.h"
@@ -92,7 +93,8 @@ int main(int argc, char **argv) {
     if (argc != 5 || !g_ascii_string_to_unsigned(argv[4], 10, 1, 4096, &chunks, NULL)) {
         quit(EXIT_BAD_USAGE, "usage: floor P:D FUNCTION TYPE CHUNKS");
     }
-    catalog_load((const Function *const *const[]){math_suite, integer_suite, convert_suite, NULL});
+    catalog_load((const Function *const *const[]){math_suite, integer_suite, convert_suite, NULL},
+                 &elementwise_engine);
     shared.settings.max_ulp = DOUBLE_INFINITY;
     link_open(-1, &shared, shared.activities);
     open_device(argv[1]);

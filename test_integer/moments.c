@@ -1,7 +1,7 @@
 // The engine of moments. An input is one row of a tile, and the width is the number of pixels in a load.
 #include "common/compare/compare.h"
-#include "common/run/link.h"
-#include "common/run/source.h"
+#include "common/device/link.h"
+#include "common/device/source.h"
 #include "test_integer/moments_inputs.h"
 #include "test_integer/suite.h"
 
@@ -169,14 +169,14 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
 }
 
 // Every row is the one that failed.
-static void stage(Scene *scene, const Finding *finding) {
-    const Group group = scene->job.group;
+static void stage(Reproducer *reproducer, const Finding *finding) {
+    const Group group = reproducer->job.group;
     Rows rows;
-    const Comparison comparison = comparison_of(&scene->job, &rows);
-    g_autofree uint8_t *input = compare_stage(&comparison, scene, finding);
+    const Comparison comparison = comparison_of(&reproducer->job, &rows);
+    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, finding);
     const size_t first = finding ? finding->lane * ROW_PITCH : 0, count = rows.count * ROW_PITCH;
-    scene_add_tile(scene, 0, count, group.type, input + first * pixel_bytes(group),
-                   finding ? ROW_PITCH : count);
+    reproducer_add_tile(reproducer, 0, count, group.type, input + first * pixel_bytes(group),
+                        finding ? ROW_PITCH : count);
     g_free(rows.rows);
 }
 
@@ -187,7 +187,7 @@ static const Engine engine = {.forms = forms,
                               .write_kernels = write_kernels,
                               .write_prototype = write_prototype,
                               .finish = finish,
-                              .stage = stage};
+                              .describe = stage};
 
 const Function moments_functions[] = {
     {"moments", ONLY(TYPE_UCHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_USHORT), .engine = &engine}, {0}};

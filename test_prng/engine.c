@@ -152,16 +152,16 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
 }
 
 // Every row of streams starts as the one that failed.
-static void stage(Scene *scene, const Finding *finding) {
-    const Group group = scene->job.group;
-    Streams streams = streams_of(&scene->job);
+static void describe_reproducer(Reproducer *reproducer, const Finding *finding) {
+    const Group group = reproducer->job.group;
+    Streams streams = streams_of(&reproducer->job);
     const Comparison comparison = comparison_of(&streams);
-    g_autofree uint8_t *input = compare_stage(&comparison, scene, finding);
+    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, finding);
     const size_t period = finding ? ROW_LANES : streams.count;
     const size_t first = finding ? finding->lane / stream_calls(group) / period * period : 0;
-    for (size_t offset = 0; offset < scene->input_bytes; offset += streams.count * cell_bytes(group)) {
-        scene_add_tile(scene, offset, streams.count, cell_type(group),
-                       input + offset + first * cell_bytes(group), period);
+    for (size_t offset = 0; offset < reproducer->input_bytes; offset += streams.count * cell_bytes(group)) {
+        reproducer_add_tile(reproducer, offset, streams.count, cell_type(group),
+                            input + offset + first * cell_bytes(group), period);
     }
     g_free(streams.inputs);
 }
@@ -173,5 +173,5 @@ const Engine generator_engine = {.forms = forms,
                                  .write_kernels = generator_write_kernels,
                                  .write_prototype = generator_write_prototype,
                                  .finish = finish,
-                                 .stage = stage,
+                                 .describe = describe_reproducer,
                                  .lacking = lacking};

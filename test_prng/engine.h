@@ -1,7 +1,7 @@
 // The engine for rows whose `detail` is a Generator. An input is one call of it.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 #include "reference/prng/generator.h"
 
 typedef enum {

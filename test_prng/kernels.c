@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/compare/compare.h"
-#include "common/run/source.h"
+#include "common/device/source.h"
 
 bool generator_write_prototype(GString *source, Group group, Width width, const char *name) {
     g_autofree char *word =

@@ -1,7 +1,7 @@
 #include "common/catalog/budget_text.h"
 
 #include "common/catalog/group_rules.h"
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 
 char *group_budget_text(Group group, const Settings *settings) {
     const Function *function = catalog_function(group.function);

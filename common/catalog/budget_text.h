@@ -1,7 +1,7 @@
 // A group's budget as the reports give it.
 #pragma once
 
-#include "common/run/settings.h"
+#include "common/catalog/settings.h"
 
 // Free it.
 char *group_budget_text(Group group, const Settings *settings);

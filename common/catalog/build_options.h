@@ -1,7 +1,7 @@
 // The options that a group's programs are built with.
 #pragma once
 
-#include "common/run/settings.h"
+#include "common/catalog/settings.h"
 
 // The device's newest -cl-std unless the user names one, the mode's options, then the user's. Free it.
 char *group_build_options(Group group, const Settings *settings);

@@ -1,9 +1,10 @@
 #include "common/catalog/catalog.h"
 
-#include "common/elementwise/elementwise.h"
+#include "common/catalog/engine.h"
 
 static const Function *functions[MAX_FUNCTIONS];
 static uint32_t function_count;
+static const Engine *usual_engine;
 
 static const struct {
     const char *name, *options;
@@ -13,7 +14,8 @@ static const struct {
                        [MODE_NOOPT] = {"noopt", "-cl-opt-disable"},
                        [MODE_CR] = {"cr", "-cl-fp32-correctly-rounded-divide-sqrt"}};
 
-void catalog_load(const Function *const *const *suites) {
+void catalog_load(const Function *const *const *suites, const Engine *engine) {
+    usual_engine = engine;
     function_count = 0;
     for (; *suites; suites++) {
         for (const Function *const *table = *suites; *table; table++) {
@@ -34,7 +36,7 @@ const Function *catalog_function(uint32_t number) {
 }
 
 const Engine *function_engine(const Function *function) {
-    return function->engine ? function->engine : &elementwise_engine;
+    return function->engine ? function->engine : usual_engine;
 }
 
 const char *width_name(Width width) {

@@ -16,8 +16,8 @@ typedef struct {
     uint32_t form;
 } Group;
 
-// Called once, with an array of suites that ends with NULL.
-void catalog_load(const Function *const *const *suites);
+// Called once, with an array of suites that ends with NULL, and the engine of the rows that name none.
+void catalog_load(const Function *const *const *suites, const Engine *engine);
 uint32_t catalog_size(void);
 const Function *catalog_function(uint32_t number);
 const Engine *function_engine(const Function *function);

@@ -1,7 +1,7 @@
 // What the spec asks of a group on a given device, under the group's build options.
 #pragma once
 
-#include "common/run/settings.h"
+#include "common/catalog/settings.h"
 
 Rules group_rules(Group group, const Settings *settings);
 

@@ -1,7 +1,7 @@
 #include "common/catalog/lacking.h"
 
 #include "common/catalog/build_options.h"
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 const char *type_lacking(Type type, const Capabilities *capabilities) {
     if (is_real(type_format(type))) {

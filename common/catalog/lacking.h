@@ -1,7 +1,7 @@
 // What a device must have to run a group.
 #pragma once
 
-#include "common/run/settings.h"
+#include "common/catalog/settings.h"
 
 // Why the device cannot use the type, or NULL.
 const char *type_lacking(Type type, const Capabilities *capabilities);

@@ -1,6 +1,6 @@
 #include "common/check/findings.h"
 
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 
 Finding describe_call(const Chunk *chunk, Width width, size_t lane, const Truths *exact, Verdict verdict) {
     const Subject *subject = chunk->subject;

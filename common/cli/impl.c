@@ -1,10 +1,10 @@
 #include "common/cli/impl.h"
 
+#include "common/device/source.h"
 #include "common/impl/directives.h"
 #include "common/impl/names.h"
 #include "common/impl/preprocessor_options.h"
 #include "common/report/console.h"
-#include "common/run/source.h"
 #include "common/support/quit.h"
 
 // What an impl_* name stands for. The group's mode and form are the first.

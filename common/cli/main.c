@@ -8,6 +8,7 @@
 #include "common/cli/devices.h"
 #include "common/cli/impl.h"
 #include "common/cli/run_plan.h"
+#include "common/elementwise/elementwise.h"
 #include "common/report/record.h"
 #include "common/report/summary.h"
 #include "common/run/worker.h"
@@ -107,7 +108,7 @@ static void guard_streams(void) {
 }
 
 int ulpgate_main(int argc, char **argv, const Function *const *const *suites) {
-    catalog_load(suites);
+    catalog_load(suites, &elementwise_engine);
     if (argc > 1 && g_str_equal(argv[1], WORKER_OPTION)) {
         _Exit(worker_main(argc - 2, argv + 2)); // A driver's exit handlers are not worth waiting for.
     }

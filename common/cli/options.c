@@ -7,8 +7,8 @@
 
 #include "common/cli/environment.h"
 #include "common/cli/paths.h"
+#include "common/device/protocol.h"
 #include "common/report/console.h"
-#include "common/run/protocol.h"
 #include "common/support/quit.h"
 
 enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_SECONDS = 300, FIRST_OPTION_CODE = 256 };

@@ -137,14 +137,15 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
     job_mark_tallies(job, tallies);
 }
 
-uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding *finding) {
+uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, const Finding *finding) {
     const Format format = type_format(comparison->type);
     const size_t bytes = comparison->values * format_bytes(format);
-    scene->input_bytes = comparison->input_bytes;
-    scene->output_bytes = bytes + GUARD_BYTES;
-    comparison->add_launches(comparison->context, (Width)__builtin_ctz(scene->job.widths), scene->launches);
+    reproducer->input_bytes = comparison->input_bytes;
+    reproducer->output_bytes = bytes + GUARD_BYTES;
+    comparison->add_launches(comparison->context, (Width)__builtin_ctz(reproducer->job.widths),
+                             reproducer->launches);
     if (finding && finding->rule == RULE_OVERRUN) {
-        Check *guard = scene_add_check(scene, bytes, (Value){TYPE_UCHAR, scene->poison});
+        Check *guard = reproducer_add_check(reproducer, bytes, (Value){TYPE_UCHAR, reproducer->poison});
         guard->count = GUARD_BYTES;
         guard->stride = 1;
     } else if (finding) {
@@ -152,11 +153,11 @@ uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding
         comparison->expect(comparison->context, want);
         for (size_t i = 0; i < comparison->values; i++) {
             if (comparison->input_of(comparison->context, i) == finding->lane) {
-                scene_add_check(scene, i * format_bytes(format),
-                                (Value){comparison->type, packed_at(format.bits, want, i)});
+                reproducer_add_check(reproducer, i * format_bytes(format),
+                                     (Value){comparison->type, packed_at(format.bits, want, i)});
             }
         }
-        scene->poison =
+        reproducer->poison =
             finding->want[0].bits == poison_of(format, FIRST_POISON) ? SECOND_POISON : FIRST_POISON;
     }
     uint8_t *input = g_malloc(comparison->input_bytes);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/check/packed.h"
-#include "common/repro/scene.h"
+#include "common/device/reproducer.h"
 
 // Each callback gets `context` first.
 typedef struct {
@@ -24,8 +24,8 @@ typedef struct {
 void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, const Job *job,
                    Tally tallies[WIDTH_COUNT]);
 
-// The work of Engine.stage, but for the tiles. Returns the chunk's input to make them of. Free it.
-uint8_t *compare_stage(const Comparison *comparison, Scene *scene, const Finding *finding);
+// The work of Engine.describe, but for the tiles. Returns the chunk's input to make them of. Free it.
+uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, const Finding *finding);
 
 // Halves the count, but not below `least`, until that many items fit one of the device's buffers.
 uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes);

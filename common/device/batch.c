@@ -1,6 +1,6 @@
 #include "common/device/batch.h"
 
-#include "common/run/link.h"
+#include "common/device/link.h"
 
 // The second is half of what the full profile promises, which leaves room for the driver's own tables.
 enum { PAGE_BYTES = 4096, MOST_CONSTANT_BYTES = 32768 };
@@ -186,7 +186,7 @@ void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, 
     CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
-    enqueue_in_turn(batch->program->turns, queue_of(batch), kernel, launch.work_items, local);
+    enqueue_under_lock(batch->program->launch_lock, queue_of(batch), kernel, launch.work_items, local);
 }
 
 // The input's own buffer may have grown too large for a constant argument.

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "common/run/link.h"
+#include "common/device/link.h"
 #include "common/support/text.h"
 
 enum {

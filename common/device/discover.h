@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "common/device/info.h"
+#include "common/catalog/device_info.h"
 #include "common/device/opencl.h"
 
 // An array of DeviceInfo.

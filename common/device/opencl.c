@@ -1,6 +1,6 @@
 #include "common/device/opencl.h"
 
-#include "common/run/link.h"
+#include "common/device/link.h"
 
 #define NAMED(status) \
     { status, #status }

@@ -1,7 +1,7 @@
 #include "common/device/program.h"
 
 #include "common/device/discover.h"
-#include "common/run/link.h"
+#include "common/device/link.h"
 
 static cl_context context;
 static cl_device_id device;
@@ -54,7 +54,7 @@ Program *program_acquire(const char *source, const char *options) {
     const bool is_new = !program;
     if (is_new) {
         program = g_new0(Program, 1);
-        program->turns = turns_new();
+        program->launch_lock = launch_lock_new();
         program->key = g_steal_pointer(&key);
         g_hash_table_insert(programs, program->key, program);
     }
@@ -96,7 +96,7 @@ void program_release(Program *program) {
             CL_CALL(clReleaseProgram, program->built);
             link_enter(PHASE_IDLE);
         }
-        turns_free(program->turns);
+        launch_lock_free(program->launch_lock);
         g_free(program->key);
         g_free(program->log);
         g_free(program);

@@ -1,8 +1,8 @@
 // A worker's context, and the programs that its runners share.
 #pragma once
 
-#include "common/device/turns.h"
-#include "common/run/settings.h"
+#include "common/catalog/settings.h"
+#include "common/device/launch_lock.h"
 
 // Called once, before any runner starts.
 void device_open(const DeviceInfo *info);
@@ -12,7 +12,7 @@ cl_device_id device_id(void);
 typedef struct {
     cl_program built; // NULL if the build failed.
     char *log;
-    Turns *turns;
+    LaunchLock *launch_lock;
     // Private.
     char *key;
     uint32_t users;

@@ -1,9 +1,9 @@
 #include "common/elementwise/chunk.h"
 
+#include "common/device/link.h"
 #include "common/elementwise/notes.h"
 #include "common/elementwise/witnesses.h"
-#include "common/run/link.h"
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 
 void chunk_fill(const Layout *layout, const Job *job, uint8_t *input) {
     Stream stream;

@@ -1,7 +1,7 @@
 #include "common/elementwise/device_pass.h"
 
-#include "common/run/link.h"
-#include "common/run/source.h"
+#include "common/device/link.h"
+#include "common/device/source.h"
 #include "common/support/embedded.h"
 
 _Static_assert((int)REPORTED_WIDTHS == (int)WIDTH_COUNT, "a column for each width");

@@ -1,9 +1,9 @@
 #include "common/elementwise/device_screen.h"
 
+#include "common/device/link.h"
 #include "common/elementwise/chunk.h"
 #include "common/elementwise/device_pass.h"
 #include "common/elementwise/witnesses.h"
-#include "common/run/link.h"
 #include "reference/shortcuts.h"
 
 bool device_screen_is_possible(Group group, const Settings *settings) {

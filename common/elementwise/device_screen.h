@@ -1,8 +1,8 @@
 // --screen device: inputs are made and results screened on the device, and only suspects come back.
 #pragma once
 
+#include "common/catalog/engine.h"
 #include "common/device/batch.h"
-#include "common/run/engine.h"
 
 bool device_screen_is_possible(Group group, const Settings *settings);
 

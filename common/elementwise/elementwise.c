@@ -1,11 +1,11 @@
 #include "common/elementwise/elementwise.h"
 
 #include "common/elementwise/chunk.h"
+#include "common/elementwise/describe.h"
 #include "common/elementwise/device_screen.h"
 #include "common/elementwise/hunt.h"
 #include "common/elementwise/kernels.h"
 #include "common/elementwise/segments.h"
-#include "common/elementwise/stage.h"
 #include "common/elementwise/witnesses.h"
 
 // Hunts and the device screen make many round trips, each of which depends on the last.
@@ -38,5 +38,5 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .may_share = elementwise_may_share,
                                    .start = start,
                                    .finish = finish,
-                                   .stage = elementwise_stage,
+                                   .describe = elementwise_describe,
                                    .plan_witness = elementwise_plan_witness};

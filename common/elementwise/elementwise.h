@@ -1,6 +1,6 @@
 // The engine of every function that works lane by lane.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 extern const Engine elementwise_engine;

@@ -1,8 +1,8 @@
 #include "common/elementwise/kernels.h"
 
+#include "common/device/source.h"
 #include "common/elementwise/literals.h"
-#include "common/run/source.h"
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 
 static const char *lanes_suffix(Width width) {
     return width == V1 ? "" : width_name(width) + 1;

@@ -1,6 +1,6 @@
 #include "common/elementwise/literals.h"
 
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 #include "reference/judge.h"
 
 enum { SPECIAL_EXPONENTS = 40, SPECIAL_INTEGERS = 12, CONSTANT_CALLS = 6 * BLOCK_ROWS };

@@ -1,7 +1,7 @@
 // The forms and widths of an element-wise function, and the segments of each.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 extern const char *const elementwise_forms[];
 

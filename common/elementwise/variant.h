@@ -1,7 +1,7 @@
 // What one segment of an element-wise case computes, and on which inputs.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 typedef enum {
     FORM_BUFFER,

@@ -1,8 +1,8 @@
 // Finding the least of a failing call that shows its fault again, and running such a witness in a later run.
 #pragma once
 
+#include "common/catalog/engine.h"
 #include "common/device/batch.h"
-#include "common/run/engine.h"
 
 // For each of the tallies' examples that has not been tried.
 void find_witnesses(const Job *job, Batch *spare, Tally *tallies);

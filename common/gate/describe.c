@@ -1,8 +1,8 @@
 #include "common/gate/describe.h"
 
+#include "common/catalog/engine.h"
 #include "common/gate/expected.h"
 #include "common/gate/line.h"
-#include "common/run/engine.h"
 #include "common/run/witness_text.h"
 
 enum {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 #include "common/run/region_text.h"
 #include "common/run/witness_text.h"
 #include "common/support/quit.h"

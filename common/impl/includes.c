@@ -1,7 +1,7 @@
 #include "common/impl/includes.h"
 
+#include "common/catalog/settings.h"
 #include "common/impl/directives.h"
-#include "common/run/settings.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
 

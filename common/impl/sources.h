@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "common/run/settings.h"
+#include "common/catalog/settings.h"
 
 typedef struct {
     const GPtrArray *paths;

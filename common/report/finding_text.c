@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
+#include "common/model/value_text.h"
 #include "common/run/region_text.h"
 #include "common/support/text.h"
-#include "common/support/value_text.h"
 
 enum { SHOWN_LOG_LINES = 12 };
 

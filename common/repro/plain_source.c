@@ -1,6 +1,6 @@
 #include "common/repro/plain_source.h"
 
-#include "common/run/source.h"
+#include "common/device/source.h"
 #include "common/support/preprocessor.h"
 
 // Macros leave parentheses twice round an expression. With a comma in it, the inner pair has a meaning.

@@ -1,7 +1,7 @@
 // A job's OpenCL C source for a person to read.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 // job_source with the templates' macros expanded, so that the compiler still sees the same code. An --impl
 // file stays as it was written. Free it.

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 
 #include "common/catalog/build_options.h"
+#include "common/model/value_text.h"
 #include "common/report/finding_text.h"
 #include "common/repro/plain_source.h"
 #include "common/support/embedded.h"
 #include "common/support/output.h"
 #include "common/support/text.h"
-#include "common/support/value_text.h"
 
 enum { MOST_LISTED_VALUES = 1024, BYTES_A_LINE = 32, USUAL_PATIENCE_SECONDS = 300 };
 
@@ -78,24 +78,24 @@ static void append_tile(GString *text, const Tile *tile, uint32_t number) {
                            tile->offset, tile->count * size_of(tile->type), number, number);
 }
 
-static bool write_input_file(const char *path, const Scene *scene) {
-    char *bytes = g_malloc0(scene->input_bytes);
-    for (uint32_t k = 0; k < scene->tiles->len; k++) {
-        const Tile *tile = &g_array_index(scene->tiles, Tile, k);
+static bool write_input_file(const char *path, const Reproducer *reproducer) {
+    char *bytes = g_malloc0(reproducer->input_bytes);
+    for (uint32_t k = 0; k < reproducer->tiles->len; k++) {
+        const Tile *tile = &g_array_index(reproducer->tiles, Tile, k);
         for (size_t i = 0; i < tile->count; i++) {
             const uint64_t bits = GUINT64_TO_LE(g_array_index(tile->values, uint64_t, i % tile->values->len));
             memcpy(bytes + tile->offset + i * size_of(tile->type), &bits, size_of(tile->type));
         }
     }
-    const bool written = write_output(path, bytes, scene->input_bytes);
+    const bool written = write_output(path, bytes, reproducer->input_bytes);
     g_free(bytes);
     return written;
 }
 
-static bool has_input_file(const Scene *scene) {
+static bool has_input_file(const Reproducer *reproducer) {
     size_t values = 0;
-    for (uint32_t i = 0; i < scene->tiles->len; i++) {
-        values += g_array_index(scene->tiles, Tile, i).values->len;
+    for (uint32_t i = 0; i < reproducer->tiles->len; i++) {
+        values += g_array_index(reproducer->tiles, Tile, i).values->len;
     }
     return values > MOST_LISTED_VALUES;
 }
@@ -123,29 +123,29 @@ static void append_check(GString *text, const Check *check, uint32_t number) {
     g_string_append_printf(text, ".permitted = permitted%u, .spans = %u});\n", number, check->permitted->len);
 }
 
-static void append_scene(GString *text, const Scene *scene, const char *name) {
+static void append_reproducer(GString *text, const Reproducer *reproducer, const char *name) {
     g_string_append_printf(text, "    unsigned char *in = filled(%zu, 0), *out = filled(%zu, 0x%x);\n",
-                           MAX(scene->input_bytes, 1), scene->output_bytes, scene->poison);
-    for (uint32_t i = 0; i < scene->tiles->len && !has_input_file(scene); i++) {
-        append_tile(text, &g_array_index(scene->tiles, Tile, i), i);
+                           MAX(reproducer->input_bytes, 1), reproducer->output_bytes, reproducer->poison);
+    for (uint32_t i = 0; i < reproducer->tiles->len && !has_input_file(reproducer); i++) {
+        append_tile(text, &g_array_index(reproducer->tiles, Tile, i), i);
     }
-    if (has_input_file(scene)) {
-        g_string_append_printf(text, "    load(in, %zu, \"%s.input\");\n", scene->input_bytes, name);
+    if (has_input_file(reproducer)) {
+        g_string_append_printf(text, "    load(in, %zu, \"%s.input\");\n", reproducer->input_bytes, name);
     }
     g_string_append_printf(text, "    prepare(\"run_%s\", in, %zu, out, %zu);\n",
-                           width_name((Width)__builtin_ctz(scene->job.widths)), MAX(scene->input_bytes, 1),
-                           scene->output_bytes);
-    for (uint32_t i = 0; i < scene->launches->len; i++) {
-        const Launch *launch = &g_array_index(scene->launches, Launch, i);
+                           width_name((Width)__builtin_ctz(reproducer->job.widths)),
+                           MAX(reproducer->input_bytes, 1), reproducer->output_bytes);
+    for (uint32_t i = 0; i < reproducer->launches->len; i++) {
+        const Launch *launch = &g_array_index(reproducer->launches, Launch, i);
         g_string_append_printf(text, "    launch(%zu, %zu, (cl_uint[8]){", launch->work_items,
                                launch->local_size);
         for (size_t k = 0; k < KERNEL_NUMBERS; k++) {
             g_string_append_printf(text, "%u%s", launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "});\n");
         }
     }
-    g_string_append_printf(text, "    fetch(out, %zu);\n", scene->output_bytes);
-    for (uint32_t i = 0; i < scene->checks->len; i++) {
-        append_check(text, &g_array_index(scene->checks, Check, i), i);
+    g_string_append_printf(text, "    fetch(out, %zu);\n", reproducer->output_bytes);
+    for (uint32_t i = 0; i < reproducer->checks->len; i++) {
+        append_check(text, &g_array_index(reproducer->checks, Check, i), i);
     }
     g_string_append(text, "    free(in);\n    free(out);\n");
 }
@@ -157,27 +157,27 @@ static double patience_seconds(const CaseResult *result) {
     return seconds > 0 ? ceil(seconds) : USUAL_PATIENCE_SECONDS;
 }
 
-bool program_write(const char *folder, const char *name, const Scene *scene, const RunResults *results,
-                   const DigestFailure *failure) {
+bool program_write(const char *folder, const char *name, const Reproducer *reproducer,
+                   const RunResults *results, const DigestFailure *failure) {
     const bool may_die = !failure->fault && failure->result->halt != HALT_BUILD_ERROR;
     const struct {
         bool needed;
         const char *path;
     } parts[] = {{true, "common/repro/parts/build.c.in"},
-                 {scene->launches->len > 0, "common/repro/parts/launch.c.in"},
-                 {scene->tiles->len > 0,
-                  has_input_file(scene) ? "common/repro/parts/load.c.in" : "common/repro/parts/repeat.c.in"},
-                 {scene->checks->len > 0, "common/repro/parts/check.c.in"}};
+                 {reproducer->launches->len > 0, "common/repro/parts/launch.c.in"},
+                 {reproducer->tiles->len > 0, has_input_file(reproducer) ? "common/repro/parts/load.c.in"
+                                                                         : "common/repro/parts/repeat.c.in"},
+                 {reproducer->checks->len > 0, "common/repro/parts/check.c.in"}};
     g_autoptr(GString) text = g_string_new(NULL);
     append_heading(text, name, results, failure);
     g_string_append(text, may_die ? "#define _POSIX_C_SOURCE 200809L\n" : "");
-    append_program(text, &scene->job);
+    append_program(text, &reproducer->job);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_string_append_printf(text, parts[i].needed ? "%s\n" : "%.0s", embedded_text(parts[i].path));
     }
     g_string_append(text, "static int test(void) {\n    build();\n    int right = 1;\n");
-    if (scene->launches->len > 0) {
-        append_scene(text, scene, name);
+    if (reproducer->launches->len > 0) {
+        append_reproducer(text, reproducer, name);
     }
     g_string_append(text, "    puts(right ? \"The fault is not there.\" : \"The fault is there.\");\n"
                           "    return !right;\n}\n\n");
@@ -189,6 +189,6 @@ bool program_write(const char *folder, const char *name, const Scene *scene, con
         text, embedded_text(may_die ? "common/repro/parts/watch.c.in" : "common/repro/parts/main.c.in"));
     g_autofree char *path = g_strdup_printf("%s/%s.c", folder, name);
     g_autofree char *input_path = g_strdup_printf("%s/%s.input", folder, name);
-    return (!has_input_file(scene) || write_input_file(input_path, scene)) &&
+    return (!has_input_file(reproducer) || write_input_file(input_path, reproducer)) &&
            write_output(path, text->str, text->len);
 }

@@ -66,13 +66,13 @@ static bool write_one(const char *folder, const char *name, const RunResults *re
     }
     g_autofree Arguments *listed = listed_inputs(plan, &job, finding);
     job.listed = listed;
-    g_auto(Scene) scene = scene_new(&job);
+    g_auto(Reproducer) reproducer = reproducer_new(&job);
     const bool only_builds =
         !finding && (result->halt == HALT_BUILD_ERROR || strstr(result->reason, phase_text(PHASE_BUILDING)));
     if (!only_builds) {
-        function_engine(catalog_function(job.group.function))->stage(&scene, finding);
+        function_engine(catalog_function(job.group.function))->describe(&reproducer, finding);
     }
-    return program_write(folder, name, &scene, results, failure);
+    return program_write(folder, name, &reproducer, results, failure);
 }
 
 bool repro_write(const char *folder, const RunResults *results, const Plan *plan) {

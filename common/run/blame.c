@@ -1,7 +1,7 @@
 #include "common/run/blame.h"
 
+#include "common/device/source.h"
 #include "common/run/program_sets.h"
-#include "common/run/source.h"
 #include "common/support/clock.h"
 #include "common/support/text.h"
 

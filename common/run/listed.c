@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "common/model/user_value.h"
 #include "common/run/listed_row.h"
 #include "common/support/text.h"
-#include "common/support/user_value.h"
 
 enum { LONGEST_VALUE = 1200 }; // Any double, written out in full.
 enum { MOST_HEADINGS = 20 };   // With more, the file is not a list of inputs.

@@ -1,7 +1,7 @@
 // Inputs and ranges that the user wrote, read as the argument types of each function that is run.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 enum { MAX_LISTED_FILE_BYTES = 256 << 20 };
 

@@ -3,9 +3,9 @@
 #include <glib.h>
 #include <inttypes.h>
 
+#include "common/model/value_text.h"
 #include "common/run/witness_text.h"
 #include "common/support/texts.h"
-#include "common/support/value_text.h"
 
 static const char *const axis_names[REGION_AXES] = {"x", "y", "z", "result"};
 

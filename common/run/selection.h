@@ -1,7 +1,7 @@
 // Which cases and inputs a run is asked for.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 // Of Expectation, or NULL.
 typedef GPtrArray *LinesOf(void *context, const char *case_name);

@@ -3,8 +3,8 @@
 #include <poll.h>
 
 #include "common/run/blame.h"
+#include "common/run/hang_probe.h"
 #include "common/run/program_sets.h"
-#include "common/run/rehearsal.h"
 #include "common/support/clock.h"
 
 // One job is being checked, one is on the device, and one waits in the socket.
@@ -33,7 +33,7 @@ typedef struct {
     size_t worker_count;
     Sharing sharing; // What the workers are laid out for.
     Inquiry inquiry;
-    Rehearsal rehearsal;
+    HangProbe probe;
     Reply reply;
 } Supervisor;
 
@@ -101,7 +101,7 @@ static bool any_job_is_out(const Supervisor *supervisor) {
 }
 
 static char *stop_worker(Supervisor *supervisor, Worker *worker) {
-    rehearsal_forget(&supervisor->rehearsal, &worker->child);
+    hang_probe_forget(&supervisor->probe, &worker->child);
     for (size_t i = 0; i < worker->used_runners; i++) {
         g_clear_pointer(&worker->runners[i].answer, g_byte_array_unref);
     }
@@ -282,10 +282,10 @@ static void look_for_hang(Supervisor *supervisor, Worker *worker) {
     if (hung < 0 && busy_runners(worker, 1) > 0 && child_is_still(&worker->child, shared.shared, seconds)) {
         hung = 0;
     }
-    if (hung < 0 && supervisor->supervision->rehearses) {
-        hung = rehearsal_hung_runner(&supervisor->rehearsal, &worker->child, shared, list_jobs_under_way,
-                                     worker);
-        seconds = supervisor->rehearsal.allowed_seconds;
+    if (hung < 0 && supervisor->supervision->probes_hangs) {
+        hung =
+            hang_probe_hung_runner(&supervisor->probe, &worker->child, shared, list_jobs_under_way, worker);
+        seconds = supervisor->probe.allowed_seconds;
     }
     if (hung >= 0) {
         // The driver is not to blame for a process that was stopped: that counts as killed from outside.

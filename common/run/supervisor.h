@@ -15,7 +15,7 @@ typedef struct {
     // Called after each change to a group, and with NULL several times a second. False stops the run.
     bool (*progress)(void *context, const PlannedGroup *changed);
     void *context;
-    bool rehearses; // A launch may be found hung before the timeout.
+    bool probes_hangs; // A launch may be found hung before the timeout.
     // Results. The arrays are the caller's, and get strings to free.
     GPtrArray *incidents; // Driver failures that no one case can be blamed for.
     GPtrArray *notices;

@@ -1,7 +1,7 @@
 #include "common/run/witness_text.h"
 
+#include "common/model/value_text.h"
 #include "common/run/listed.h"
-#include "common/support/value_text.h"
 
 enum { MOST_WORK_ITEMS = 1 << 16 };
 

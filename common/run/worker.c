@@ -9,8 +9,8 @@
 #include "common/catalog/build_options.h"
 #include "common/device/batch.h"
 #include "common/device/discover.h"
-#include "common/run/link.h"
-#include "common/run/source.h"
+#include "common/device/link.h"
+#include "common/device/source.h"
 
 // A job between its start and its reply.
 typedef struct {

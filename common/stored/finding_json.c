@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "common/model/value_text.h"
 #include "common/report/finding_text.h"
 #include "common/run/witness_text.h"
-#include "common/support/value_text.h"
 
 #define IN(type, field) offsetof(type, field)
 

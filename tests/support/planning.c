@@ -1,5 +1,6 @@
 #include "tests/support/planning.h"
 
+#include "common/elementwise/elementwise.h"
 #include "test_convert/suite.h"
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
@@ -12,7 +13,7 @@ Settings *made_up_settings(void) {
     static const Function *const *const suites[] = {math_suite, integer_suite, prng_suite, convert_suite,
                                                     NULL};
     if (!shared.shared) {
-        catalog_load(suites);
+        catalog_load(suites, &elementwise_engine);
         shared = shared_file_new();
     }
     Settings *settings = &shared.shared->settings;

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "common/device/discover.h"
+#include "common/device/link.h"
 #include "common/device/program.h"
-#include "common/run/link.h"
 #include "tests/support/testing.h"
 
 static Program *program;

@@ -1,17 +1,18 @@
 // The parts of expectations, plans and values that need no driver.
+#include "common/elementwise/elementwise.h"
 #include "common/gate/cover.h"
 #include "common/gate/describe.h"
 #include "common/gate/expected.h"
 #include "common/gate/line.h"
+#include "common/model/value_text.h"
 #include "common/run/plan.h"
-#include "common/support/value_text.h"
 #include "test_math/suite.h"
 #include "tests/support/command.h"
 
 static int load_catalog(void **state) {
     (void)state;
     static const Function *const *const suites[] = {math_suite, NULL};
-    catalog_load(suites);
+    catalog_load(suites, &elementwise_engine);
     return 0;
 }
 

@@ -1,6 +1,7 @@
 // A reproducer's spans must hold what the judge accepts, and nothing else.
-#include "common/repro/permitted.h"
+#include "common/elementwise/permitted.h"
 #include "common/catalog/group_rules.h"
+#include "common/elementwise/elementwise.h"
 #include "reference/judge.h"
 #include "test_math/suite.h"
 #include "tests/support/testing.h"
@@ -26,8 +27,8 @@ static size_t compare_with_judge(Group group, const Subject *subject, Arguments 
     if (judge(subject, in, &truths, results).outcome != JUDGED_FAIL) {
         return 0;
     }
-    g_auto(Scene) scene = scene_new(&(Job){0});
-    Check *check = scene_add_check(&scene, 0, (Value){subject->output_types[output], want[output]});
+    g_auto(Reproducer) reproducer = reproducer_new(&(Job){0});
+    Check *check = reproducer_add_check(&reproducer, 0, (Value){subject->output_types[output], want[output]});
     find_permitted(subject, in, want, output, results[output], check);
     assert_false(is_listed(check, results[output]));
     // Round the wanted result and each edge of the format, with either sign.
@@ -48,7 +49,7 @@ static size_t compare_with_judge(Group group, const Subject *subject, Arguments 
 
 TEST(spans_agree_with_the_judge_for_every_half_function) {
     static const uint16_t edges[] = {0, 0x8000, 1, 0x83ff, 0x400, 0x3c00, 0xbc00, 0x7bff, 0x7c00, 0x7e00};
-    catalog_load((const Function *const *const[]){math_suite, NULL});
+    catalog_load((const Function *const *const[]){math_suite, NULL}, &elementwise_engine);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     static Settings storage;
     Settings *settings = &storage;

@@ -14,15 +14,15 @@ typedef struct {
     uint32_t replies;
     double allowed_seconds, patience_seconds, retry_seconds;
     Reply reply;
-} Rehearsal;
+} HangProbe;
 
 // Appends the jobs that a worker's runner has under way.
 typedef void ListJobs(void *context, size_t runner, GArray *jobs);
 
 // Call it several times a second for each worker that is running, after child_overdue_runner. Returns a
 // runner that has waited past all reason, which is `allowed_seconds`, or -1.
-ssize_t rehearsal_hung_runner(Rehearsal *rehearsal, const Child *worker, SharedFile shared, ListJobs *list,
-                              void *context);
+ssize_t hang_probe_hung_runner(HangProbe *probe, const Child *worker, SharedFile shared, ListJobs *list,
+                               void *context);
 
 // Call it when the worker stops.
-void rehearsal_forget(Rehearsal *rehearsal, const Child *worker);
+void hang_probe_forget(HangProbe *probe, const Child *worker);

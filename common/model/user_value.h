@@ -1,7 +1,7 @@
 // Values as people and other programs write them. Each is read as meant, or refused.
 #pragma once
 
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 
 // As value_parse, but a value must be one of the type's own: in its range, and as raw bits, of its width.
 // Returns NULL, or what is wrong with the text.

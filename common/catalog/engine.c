@@ -1,4 +1,4 @@
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 // A block of the narrowest type has this many words, so the sum does not depend on the size of the chunks.
 enum { WEIGHTS = BLOCK_LANES / 4 };

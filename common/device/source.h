@@ -1,7 +1,7 @@
 // The whole OpenCL C source of a job. It needs no driver.
 #pragma once
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 // What goes before any code: chiefly, the pragmas for the device's types.
 GString *source_start(const Settings *settings);

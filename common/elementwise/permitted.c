@@ -1,4 +1,4 @@
-#include "common/repro/permitted.h"
+#include "common/elementwise/permitted.h"
 
 #include "reference/judge.h"
 

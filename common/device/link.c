@@ -1,4 +1,4 @@
-#include "common/run/link.h"
+#include "common/device/link.h"
 
 #include <errno.h>
 #include <fenv.h>

@@ -2,8 +2,8 @@
 // engine. The kernel is job_source's, and the output starts as poison.
 #pragma once
 
+#include "common/catalog/engine.h"
 #include "common/device/batch.h"
-#include "common/run/engine.h"
 
 // Values that repeat until they fill `count` elements of the input.
 typedef struct {
@@ -25,21 +25,22 @@ typedef struct {
     GArray *permitted;     // Of Span.
 } Check;
 
-typedef struct Scene {
+typedef struct Reproducer {
     Job job; // At one width.
     size_t input_bytes, output_bytes;
     uint8_t poison;
     GArray *tiles;    // Input that none covers is zero.
     GArray *launches; // Of Launch, run in order.
     GArray *checks;
-} Scene;
+} Reproducer;
 
-Scene scene_new(const Job *job);
-void scene_clear(Scene *scene);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
+Reproducer reproducer_new(const Job *job);
+void reproducer_clear(Reproducer *reproducer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reproducer, reproducer_clear)
 
 // Repeats the `period` packed values at `packed`. Keep the period short, since the reproducer lists them.
-void scene_add_tile(Scene *scene, size_t offset, size_t count, Type type, const void *packed, size_t period);
+void reproducer_add_tile(Reproducer *reproducer, size_t offset, size_t count, Type type, const void *packed,
+                         size_t period);
 
 // A check of one element that permits `want` alone. The result is good until the next call.
-Check *scene_add_check(Scene *scene, size_t offset, Value want);
+Check *reproducer_add_check(Reproducer *reproducer, size_t offset, Value want);

@@ -1,4 +1,4 @@
-#include "common/support/value_text.h"
+#include "common/model/value_text.h"
 
 #include <errno.h>
 #include <glib.h>

@@ -1,7 +1,7 @@
 // A runner's line to the parent. Each function acts for the calling thread.
 #pragma once
 
-#include "common/run/protocol.h"
+#include "common/device/protocol.h"
 
 void link_open(int socket, Shared *shared, Activity *activity);
 Shared *link_shared(void);

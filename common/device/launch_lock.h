@@ -6,11 +6,11 @@
 #include "common/device/opencl.h"
 
 // One for each program.
-typedef struct Turns Turns;
+typedef struct LaunchLock LaunchLock;
 
-Turns *turns_new(void);
-void turns_free(Turns *turns);
+LaunchLock *launch_lock_new(void);
+void launch_lock_free(LaunchLock *lock);
 
 // A local size of 0 leaves it to the driver.
-void enqueue_in_turn(Turns *turns, cl_command_queue queue, cl_kernel kernel, size_t work_items,
-                     size_t local_size);
+void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, size_t work_items,
+                        size_t local_size);

@@ -1,4 +1,4 @@
-#include "common/support/user_value.h"
+#include "common/model/user_value.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 // The results that the judge accepts for one call, as spans that a program with no reference can test.
 #pragma once
 
-#include "common/repro/scene.h"
+#include "common/device/reproducer.h"
 #include "reference/subject.h"
 
 // Fills in the check of one output, of which `got` is refused. `results` has the other outputs.

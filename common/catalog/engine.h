@@ -3,9 +3,9 @@
 
 #include <glib.h>
 
+#include "common/catalog/settings.h"
 #include "common/inputs/stream.h"
 #include "common/model/tally.h"
-#include "common/run/settings.h"
 
 // Chunk K of a case is chunk K / SEGMENT_NUMBERS of its segment K % SEGMENT_NUMBERS, whatever the level.
 enum { SEGMENT_NUMBERS = 100, WITNESS_SEGMENT = 99 };
@@ -79,7 +79,7 @@ typedef struct {
 } Job;
 
 typedef struct Batch Batch;
-typedef struct Scene Scene;
+typedef struct Reproducer Reproducer;
 
 struct Engine {
     const char *const *forms; // Ends with NULL. The first is buffer.
@@ -94,9 +94,9 @@ struct Engine {
     void (*start)(Batch *batch, const Job *job);
     // Adds the chunk's results to zeroed tallies. `spare` has the same kernels, for running things again.
     void (*finish)(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);
-    // For a reproducer, with no device: what to send and launch for the scene's job, and what must come back
-    // at the finding. That is NULL for a build error, crash or timeout. See repro/scene.h.
-    void (*stage)(Scene *scene, const Finding *finding);
+    // For a reproducer, with no device: what to send and launch for the reproducer's job, and what must come
+    // back at the finding. That is NULL for a build error, crash or timeout. See device/reproducer.h.
+    void (*describe)(Reproducer *reproducer, const Finding *finding);
     // Makes the job, which has one width, run the witness on the inputs that this appends. False if the case
     // cannot make that call. Optional.
     bool (*plan_witness)(Job *job, const Witness *witness, GArray *inputs);

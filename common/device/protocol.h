@@ -5,11 +5,11 @@
 
 #include <stdatomic.h>
 
-#include "common/run/engine.h"
+#include "common/catalog/engine.h"
 
 #define WORKER_OPTION "--worker"
 
-enum { MAX_JOBS = 256, REHEARSING_RUNNER = MAX_JOBS, MAX_MESSAGE_TEXT = 1 << 16 };
+enum { MAX_JOBS = 256, PROBING_RUNNER = MAX_JOBS, MAX_MESSAGE_TEXT = 1 << 16 };
 
 typedef enum { PHASE_IDLE, PHASE_STARTING, PHASE_BUILDING, PHASE_LAUNCHING } Phase;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/catalog/catalog.h"
-#include "common/device/info.h"
+#include "common/catalog/device_info.h"
 #include "common/model/results.h"
 
 enum {

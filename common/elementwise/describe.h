@@ -1,0 +1,6 @@
+// An element-wise failure, cut down for a reproducer.
+#pragma once
+
+#include "common/device/reproducer.h"
+
+void elementwise_describe(Reproducer *reproducer, const Finding *finding);
