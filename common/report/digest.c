@@ -64,7 +64,14 @@ const char *failure_kind(const CaseResult *result, const Fault *fault) {
                                            : status_names[result->status];
 }
 
-// Cases come with strict first, so the first example stands, unless a vendor could dispute it.
+// A vendor could dispute an example beside an undefined lane, and one in a known fault shows nothing new.
+static bool is_more_telling(const Fault *fault, const Fault *shown) {
+    return !fault->known != !shown->known
+               ? !fault->known
+               : shown->example->beside_undefined && !fault->example->beside_undefined;
+}
+
+// Cases come with strict first, so the first mode's example stands.
 static void add_failure(GPtrArray *failures, const CaseResult *result, const Fault *fault) {
     const Region reach = fault ? fault_reach(fault) : region_anywhere(RULE_COUNT);
     DigestFailure *failure = NULL;
@@ -82,7 +89,7 @@ static void add_failure(GPtrArray *failures, const CaseResult *result, const Fau
         failure = g_memdup2(&(DigestFailure){result, fault, reach, g_ptr_array_new()}, sizeof *failure);
         g_ptr_array_add(failures, failure);
     }
-    if (fault && failure->fault->example->beside_undefined && !fault->example->beside_undefined &&
+    if (fault && is_more_telling(fault, failure->fault) &&
         failure->result->parts[CASE_MODE] == result->parts[CASE_MODE]) {
         failure->result = result;
         failure->fault = fault;

@@ -121,7 +121,7 @@ TEST(a_folder_of_format_1_cannot_go_on_but_is_reported_whole) {
     assert_contains(ran.out, "got        -0x1.858p-136");
     assert_true(number_of(case_of(&ran, "ldexp.float.strict.buffer.v4"), "max_ulp") == 0.7490234375);
     check_says(1, "got        -0x1.858p-136",
-               "cp report.json again.json; ulpgate --baseline=again.json --merge old");
+               "ulpgate --merge old --json=again.json >/dev/null; ulpgate --baseline=again.json --merge old");
 }
 
 TEST(a_folder_merges_to_the_report_of_its_run) {
