@@ -163,22 +163,28 @@ Expectation *line_read(const char *source, const char *text, const char *plan, c
 }
 
 static void append_ceiling(GString *text, double ceiling) {
-    g_string_append_printf(text, isfinite(ceiling) ? " up to %.12g" : "", ceiling);
+    if (isfinite(ceiling)) {
+        g_string_append_printf(text, " up to %.12g", ceiling);
+    }
 }
 
 const char *line_text(const Expectation *line) {
     g_autoptr(GString) text = g_string_new(listed_names[line->status]);
-    g_string_append_printf(text, line->halt && line->status == LISTED_MAY_FAIL ? ",%s" : "",
-                           halt_names[line->halt]);
+    if (line->halt && line->status == LISTED_MAY_FAIL) {
+        g_string_append_printf(text, ",%s", halt_names[line->halt]);
+    }
     if (line->has_region) {
         g_autofree char *region = region_text(&line->region);
         g_string_append_printf(text, ",%s", rule_terms[line->region.rule].name);
         append_ceiling(text, line->ceilings[line->region.rule]);
         g_string_append_printf(text, ",%s", region);
     }
-    g_string_append_printf(text, line->one_in ? ",share 1 in %" PRIu64 : "", line->one_in);
-    g_string_append_printf(text, line->elsewhere_one_in ? ",elsewhere 1 in %" PRIu64 : "",
-                           line->elsewhere_one_in);
+    if (line->one_in) {
+        g_string_append_printf(text, ",share 1 in %" PRIu64, line->one_in);
+    }
+    if (line->elsewhere_one_in) {
+        g_string_append_printf(text, ",elsewhere 1 in %" PRIu64, line->elsewhere_one_in);
+    }
     if (line->has_count) {
         g_string_append_printf(text, ",wrong %" PRIu64 " of %" PRIu64, line->wrong, line->inputs);
         append_ceiling(text, line->sample_error);
@@ -186,9 +192,13 @@ const char *line_text(const Expectation *line) {
     if (line->has_sample) {
         const Sample *sample = &line->sample;
         g_string_append_printf(text, ",sample %s seed %" PRIu64, level_names[sample->level], sample->seed);
-        g_string_append_printf(text, sample->inputs ? " inputs %" PRIu64 : "", sample->inputs);
+        if (sample->inputs) {
+            g_string_append_printf(text, " inputs %" PRIu64, sample->inputs);
+        }
         g_string_append(text, sample->thorough ? " thorough" : "");
-        g_string_append_printf(text, line->has_count ? " id %08x" : "", line->digest);
+        if (line->has_count) {
+            g_string_append_printf(text, " id %08x", line->digest);
+        }
     }
     FOR_EACH_TEXT (witness, line->witnesses) {
         g_string_append_printf(text, ",%s", witness);

@@ -19,10 +19,16 @@ char *witness_text(const Finding *finding) {
     for (uint32_t k = 0; k < MAX_ARGUMENTS; k++) {
         g_string_append_len(text, &argument_names[k], (witness->literal_positions & ONLY(k)) != 0);
     }
-    g_string_append_printf(text, witness->composition ? " expression %u" : "", witness->composition);
+    if (witness->composition) {
+        g_string_append_printf(text, " expression %u", witness->composition);
+    }
     g_string_append(text, witness->padded ? " padded" : "");
-    g_string_append_printf(text, witness->work_items ? " launch %u" : "", witness->work_items);
-    g_string_append_printf(text, witness->local_size ? " group %u" : "", witness->local_size);
+    if (witness->work_items) {
+        g_string_append_printf(text, " launch %u", witness->work_items);
+    }
+    if (witness->local_size) {
+        g_string_append_printf(text, " group %u", witness->local_size);
+    }
     return g_string_free(text, FALSE);
 }
 

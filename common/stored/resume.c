@@ -109,6 +109,7 @@ static void replace_text(char **text, const char *saved) {
 
 static void restore_case(Origin origin, const CaseResult *saved, Case *own) {
     require_member(origin, saved && g_str_equal(saved->id, origin.owner), "id");
+    g_assert(saved);
     require_member(origin, saved->tally.chunks <= own->own_chunks, "chunks");
     tally_merge(&own->tally, &saved->tally);
     if (saved->halt != HALT_NONE && own->halt != HALT_SKIP) {

@@ -192,11 +192,11 @@ TEST(a_file_of_format_1_is_upgraded_by_an_update) {
                "cp \"$SOURCE_DIR/tests/fixtures/v1/expectations.txt\" old.txt; " RUN
                " --impl=off-20.cl --expect=old.txt --write-expect=old.txt");
     static const char *const lines[] = {
-        "\n@format,2\n@device,*\n", "\n" POW_V1 ",Fail,ulp-budget up to 192,where ",
+        "\n@format,2\n@device,*\n", ("\n" POW_V1 ",Fail,ulp-budget up to 192,where "),
         "\npow.double.v8,Flake,ulp-budget\npown.float.v2,Crash,chunk 0 seed 1\n",
         "\nrotate,Skip\nrotate.int,Pass\n",
-        "\npow.float.noopt.buffer.v1|v2,Fail,ulp-budget up to 32,nan,at 0x1.2p+1 0x1.8p+1,chunk 1 seed 4 "
-        "inputs 30000\n"};
+        ("\npow.float.noopt.buffer.v1|v2,Fail,ulp-budget up to 32,nan,at 0x1.2p+1 0x1.8p+1,chunk 1 seed 4 "
+         "inputs 30000\n")};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         check_says(0, lines[i], "cat old.txt");
     }

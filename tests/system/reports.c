@@ -140,6 +140,7 @@ TEST(a_run_that_finds_no_device_or_is_killed_leaves_no_earlier_pass) {
     USE_TEST_ICD("FAULTS=signal-parent=9 at=launch");
     g_auto(Ran) killed = run_shell("ulpgate " REPORTS PASSING);
     use_real_driver();
+    assert_int_not_equal(killed.exit_code, 0);
     check_xpath("junit.xml", "string(//error)", "the run was killed");
     check_true("page.html", "//strong = 'No verdict'");
 }

@@ -28,7 +28,7 @@ static void add_failure(GArray **cells, float x, float y, uint64_t order) {
 static float draw(uint64_t seed, uint64_t number) {
     const uint64_t word = random_word(seed, number);
     return word % 16 == 0 ? 3
-                          : ldexpf((word & 16 ? -1 : 1) * (1 + (float)(word >> 41) * 0x1p-23f),
+                          : ldexpf((word & 16 ? -1.0f : 1.0f) * (1 + (float)(word >> 41) * 0x1p-23f),
                                    (int)(word >> 8 & 31) - 16);
 }
 

@@ -60,8 +60,8 @@ TEST(a_cover_matches_the_wanted_cases_alone_in_few_patterns) {
 // The first function is pow.
 TEST(a_line_reads_back_as_it_was_written) {
     static const char *const texts[] = {
-        "Fail,ulp-budget up to 48,where 0x1p+1 <= x <= 0x1.4p+1 and |y| >= 0x1p-3,elsewhere 1 in 256,"
-        "wrong 7 of 99 up to 20.6,sample quick seed 3 inputs 99 thorough id 00c0ffee,at 0x1p+1 0x1.8p+1",
+        ("Fail,ulp-budget up to 48,where 0x1p+1 <= x <= 0x1.4p+1 and |y| >= 0x1p-3,elsewhere 1 in 256,"
+         "wrong 7 of 99 up to 20.6,sample quick seed 3 inputs 99 thorough id 00c0ffee,at 0x1p+1 0x1.8p+1"),
         "MayFail,nan,where x <= -0x0p+0 and |y| = nan and |result| <= 0x1p-126,share 1 in 8",
         "Flake,prescribed up to 1,where -inf <= x <= -0x1p+0 and y = inf and a lane has |x| >= 0x1p+23",
         "Fail,unwritten,anywhere,at 0x1p+0 nan / 0x1p+1 nan literal y",
