@@ -120,7 +120,8 @@ VECTORISED static void find_largest(const Block *restrict block, Placing *restri
     static const Width doubling[] = {V1, V2, V4, V8, V16};
     UNROLLED for (size_t step = 1; step < G_N_ELEMENTS(doubling); step++) {
         const uint64_t *halves = largest[doubling[step - 1]];
-        for (size_t i = 0; i < (size_t)BLOCK_LANES >> step; i++) {
+        const bool is_needed = block->chunk->widths >= ONLY(doubling[step]);
+        for (size_t i = 0; is_needed && i < (size_t)BLOCK_LANES >> step; i++) {
             largest[doubling[step]][i] = MAX(halves[2 * i], halves[2 * i + 1]) | unknown;
         }
     }
@@ -187,6 +188,7 @@ static uint64_t known_bits(const Placing *placing, const Block *block, Width wid
 // Where each of a list of failures lies.
 typedef struct {
     uint64_t keys[BLOCK_LANES], sizes[REGION_AXES][BLOCK_LANES];
+    Entry *entries[BLOCK_LANES];
 } Located;
 
 LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const Failure *restrict failures,
@@ -236,40 +238,66 @@ LANE Entry *entry_for(FailureTable *table, uint64_t key, uint64_t known) {
     return entry;
 }
 
+typedef struct {
+    uint64_t on[REGION_AXES];
+} Sizes;
+
+LANE Sizes sizes_at(size_t arity, const Located *located, size_t i) {
+    return (Sizes){{located->sizes[0][i], arity > 1 ? located->sizes[1][i] : 0,
+                    arity > 2 ? located->sizes[2][i] : 0, located->sizes[RESULT_AXIS][i]}};
+}
+
+// Counts each failure in its entry. An entry seldom grows, and stores to it would hold up the next failure's
+// loads.
+LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing, const Block *block,
+                           const Failure *failures, const Located *located, size_t first, size_t end) {
+    const Placing own = {.largest = placing->largest}; // The loop's stores cannot change a copy.
+    const size_t first_lane = block->first_lane;
+    const bool padded = block->chunk->origin.witness.padded;
+    const bool real = is_real(block->chunk->subject->output_formats[0]);
+    for (size_t i = first; i < end; i++) {
+        Entry *entry = located->entries[i];
+        const Failure *failure = &failures[i];
+        entry->count++;
+        bool grows =
+            first_lane + failure->lane < entry->last_example || (real && failure->error > entry->error);
+        UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
+            grows = grows || ((axis < arity || (axis == RESULT_AXIS && real)) &&
+                              (located->sizes[axis][i] < entry->least[axis] ||
+                               located->sizes[axis][i] > entry->most[axis]));
+        }
+        UNROLLED for (Width width = V2; width <= V16; width++) {
+            grows = grows || ((widths & ONLY(width)) && largest_in_call(&own, padded, width, failure->lane) <
+                                                            entry->largest_lanes[width]);
+        }
+        if (grows) {
+            grow_entry(placing, block, widths, entry, failure, sizes_at(arity, located, i).on);
+        }
+    }
+}
+
 LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *table, const Block *block,
                          Exact *exact, const Failure *failures, size_t count) {
-    const uint32_t widths = table->widths;
-    const Width first = first_width(widths);
-    const bool padded = block->chunk->origin.witness.padded;
-    const bool has_known = block->chunk->known[first].count > 0;
+    const Width width = first_width(table->widths);
+    const bool has_known = block->chunk->known[width].count > 0;
     Located located;
     locate(arity, block, exact, failures, count, &located);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
         if (table->count == TABLE_ENTRIES) {
             flush_table(block->chunk, placing->tallies, table);
             empty_table(block->chunk, placing->tallies, table);
         }
-        const Failure *failure = &failures[i];
-        const uint64_t sizes[REGION_AXES] = {located.sizes[0][i], arity > 1 ? located.sizes[1][i] : 0,
-                                             arity > 2 ? located.sizes[2][i] : 0,
-                                             located.sizes[RESULT_AXIS][i]};
-        Entry *entry =
-            entry_for(table, located.keys[i] & table->masks[failure->rule],
-                      has_known ? known_bits(placing, block, first, failure, located.keys[i], sizes) : 0);
-        entry->count++;
-        // An entry seldom grows, and stores to it would hold up the next failure's loads.
-        bool grows = failure->error > entry->error;
-        UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
-            grows = grows || ((axis < arity || axis == RESULT_AXIS) &&
-                              (sizes[axis] < entry->least[axis] || sizes[axis] > entry->most[axis]));
+        for (; end < count && table->count < TABLE_ENTRIES; end++) {
+            const uint64_t key = located.keys[end];
+            located.entries[end] = entry_for(table, key & table->masks[failures[end].rule],
+                                             has_known ? known_bits(placing, block, width, &failures[end],
+                                                                    key, sizes_at(arity, &located, end).on)
+                                                       : 0);
         }
-        UNROLLED for (Width width = V2; width <= V16; width++) {
-            grows = grows ||
-                    ((widths & ONLY(width)) &&
-                     largest_in_call(placing, padded, width, failure->lane) < entry->largest_lanes[width]);
-        }
-        if (grows || block->first_lane + failure->lane < entry->last_example) {
-            grow_entry(placing, block, widths, entry, failure, sizes);
+        if (table->widths == ONLY(V1)) {
+            count_in_entries(arity, ONLY(V1), placing, block, failures, &located, first, end);
+        } else {
+            count_in_entries(arity, table->widths, placing, block, failures, &located, first, end);
         }
     }
 }

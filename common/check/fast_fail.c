@@ -89,20 +89,26 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
     const Rule rule = !real || subject->output_count == 2 ? RULE_EXACT
                       : is_rounded_only(block->tightest)  ? RULE_CORRECT_ROUNDING
                                                           : RULE_ULP_BUDGET;
-    // A failure wins a tie for the worst, so the limit is that of an input that comes first.
+    // A failure wins a tie with a pass wherever that lies, as an input that comes first would.
+    uint64_t order = block_order(block);
+    FOR_EACH_WIDTH (width, widths) {
+        order = worst_has_failed(&score->worst_so_far[width]) ? order : 0;
+    }
     const double limit =
-        clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, 0) -
+        clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, order) -
         subject->slack[0];
     Failure failures[BLOCK_LANES];
     size_t kept = 0, count = 0, nans = 0;
     uint64_t most_error = 0; // As bits, which compare sooner.
-    for (size_t i = 0; i < pending->count; i++) {
+    for (size_t i = 0, listed = pending->count; i < listed; i++) {
         const uint16_t lane = pending->lanes[i];
-        bool counted = false;
-        if (pending->marks[lane] & FAILED_FAST) {
+        bool counted = pending->marks[lane] == (SUSPECT | FAILED_FAST);
+        if (!real) {
+            failures[count] = (Failure){lane, rule, 0};
+        } else if (counted) {
             const double error = pending->errors[0][lane];
             const bool of_nan = error == DOUBLE_INFINITY;
-            counted = pending->marks[lane] == (SUSPECT | FAILED_FAST) && (of_nan || !real || error < limit);
+            counted = of_nan || error < limit;
             nans += counted & of_nan;
             most_error = MAX(most_error, of_nan ? 0 : bits_of(error));
             failures[count] = (Failure){lane, of_nan ? RULE_NAN : rule, error};

@@ -14,6 +14,10 @@ bool outranks(int64_t rank, uint64_t order, const WorstSoFar *so_far) {
     return rank > so_far->rank || (rank == so_far->rank && order < so_far->order);
 }
 
+bool worst_has_failed(const WorstSoFar *so_far) {
+    return so_far->rank % 2 == 1;
+}
+
 double error_to_outrank(const WorstSoFar *so_far, uint64_t order) {
     if (so_far->rank < 0) {
         return 0;

@@ -50,7 +50,8 @@ const uint8_t *tally_unpack(const uint8_t *bytes, Tally *into);
 // earlier input. The screen can then dismiss nearly every tie without MPFR.
 int64_t error_rank(double error, bool failed);
 bool outranks(int64_t rank, uint64_t order, const WorstSoFar *so_far);
+bool worst_has_failed(const WorstSoFar *so_far);
 
-// A passing result at `order` or later cannot outrank the worst so far if its error is under this. With
-// an order of 0, nor can a failure.
+// A passing result at `order` or later cannot outrank the worst so far if its error is under this. Nor can a
+// failure, if the order is 0 or the worst has failed too.
 double error_to_outrank(const WorstSoFar *so_far, uint64_t order);
