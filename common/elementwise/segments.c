@@ -24,8 +24,8 @@ enum {
 enum {
     // Smaller chunks spend their time in the driver's calls, and larger ones in pinning memory.
     CHUNK_INPUTS = 64 * LAUNCH_GRANULE,
-    MOST_SWEPT_BYTES_ON_A_GPU = 384 << 20,
-    MOST_SWEPT_BYTES_ELSEWHERE = 24 << 20,
+    MOST_SCREENED_BYTES_ON_A_GPU = 384 << 20,
+    MOST_SCREENED_BYTES_ELSEWHERE = 24 << 20,
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
     ALWAYS_EXHAUSTIVE = 1 << 16
 };
@@ -161,7 +161,7 @@ static void offer_to_device_screen(const Planner *planner, Segment *segment) {
     const uint64_t bytes =
         segment->chunk_inputs * (WIDTH_COUNT + 2) * (uint64_t)type_format(planner->group.type).bits / 8;
     const uint64_t most =
-        g_str_equal(device->kind, "gpu") ? MOST_SWEPT_BYTES_ON_A_GPU : MOST_SWEPT_BYTES_ELSEWHERE;
+        g_str_equal(device->kind, "gpu") ? MOST_SCREENED_BYTES_ON_A_GPU : MOST_SCREENED_BYTES_ELSEWHERE;
     segment->host_chunk_inputs = segment->chunk_inputs;
     segment->chunk_inputs *= MAX(MIN(device->capabilities.max_allocation / 32, most) / bytes, 1);
 }
