@@ -203,6 +203,14 @@ TEST(a_file_of_format_1_is_upgraded_by_an_update) {
     check_says(1, "does not list the rule nan", RUN " --impl=off-20-nan.cl --expect=old.txt");
 }
 
+TEST(a_stored_file_of_format_2_gates_its_fault) {
+    const char *gate =
+        "ulpgate --expect=\"$SOURCE_DIR/tests/fixtures/v2/expectations.txt\" tanh.float.strict.buffer.v4";
+    check_says(0, "1 xfail", "%s", gate);
+    write_scratch_file("tanh.cl", "float impl_tanh_float(float x) { return x == 1 ? 0 : tanh(x); }");
+    check_says(1, "does not list the rule", "%s --impl=tanh.cl", gate);
+}
+
 TEST(a_chunk_witness_is_only_a_hint) {
     check_says(0, "without meeting their witnesses",
                "echo 'pow,Fail,ulp-budget,chunk 1 seed 4 inputs 99' >hint.txt; " RUN
@@ -222,6 +230,7 @@ int main(void) {
         cmocka_unit_test(a_listed_failure_is_green_with_any_seed_and_count),
         cmocka_unit_test(the_file_is_stable),
         cmocka_unit_test(a_file_of_format_1_is_upgraded_by_an_update),
+        cmocka_unit_test(a_stored_file_of_format_2_gates_its_fault),
         cmocka_unit_test(a_chunk_witness_is_only_a_hint),
         cmocka_unit_test(a_larger_error_another_rule_or_another_case_fails),
         cmocka_unit_test(an_infinite_error_does_not_hide_under_a_ceiling),

@@ -124,6 +124,14 @@ TEST(a_folder_of_format_1_cannot_go_on_but_is_reported_whole) {
                "ulpgate --merge old --json=again.json >/dev/null; ulpgate --baseline=again.json --merge old");
 }
 
+TEST(a_stored_folder_of_format_2_is_reported_whole) {
+    g_auto(Ran) ran = run_shell("mkdir stored; cp \"$SOURCE_DIR\"/tests/fixtures/v2/" JOURNAL
+                                " stored; ulpgate --merge stored --json=report.json");
+    check_exit(&ran, 1);
+    assert_contains(ran.out, "got        -0x1.858p-136");
+    assert_true(number_of(case_of(&ran, "ldexp.float.strict.buffer.v4"), "max_ulp") == 0.7490234375);
+}
+
 TEST(a_folder_merges_to_the_report_of_its_run) {
     g_auto(Ran) whole = run_ulpgate("--impl=off-20-nan.cl --inputs=2^21 " POW_V1);
     const char *part = "ulpgate --impl=off-20-nan.cl --inputs=2^21 " POW_V1 " --resume=halves --shard";
@@ -172,6 +180,7 @@ int main(void) {
         cmocka_unit_test(progress_from_another_run_is_refused),
         cmocka_unit_test(progress_made_with_another_header_is_refused),
         cmocka_unit_test(a_folder_of_format_1_cannot_go_on_but_is_reported_whole),
+        cmocka_unit_test(a_stored_folder_of_format_2_is_reported_whole),
         cmocka_unit_test(a_folder_merges_to_the_report_of_its_run),
         cmocka_unit_test(a_full_disk_costs_the_files_and_says_so)};
     return cmocka_run_group_tests(tests, plant_usual_faults, NULL);
