@@ -113,7 +113,7 @@ static void read_entry(Expectations *expectations, FileLine *line, const char *s
 
 static void read_line(Expectations *expectations, const char *source, const char *whole) {
     const uint32_t file = expectations->files->len - 1;
-    FileLine line = {file, g_intern_string(whole), "", HEADING_COUNT};
+    FileLine line = {file, kept_text(whole), "", HEADING_COUNT};
     g_autofree char *text = g_ascii_strdown(whole, -1);
     if (text[strspn(text, " \t\"")] == '@') {
         line.heading = read_heading(&g_array_index(expectations->files, ExpectationFile, file), source, text);

@@ -1,8 +1,15 @@
 #include "common/support/texts.h"
 
+// Not g_intern_string, whose memory grows with the square of the number of texts.
 const char *kept_text(const char *text) {
+    static GMutex mutex;
+    static GStringChunk *kept;
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
-    return g_intern_string(valid);
+    g_mutex_lock(&mutex);
+    kept = kept ? kept : g_string_chunk_new(1 << 16);
+    const char *own = g_string_chunk_insert_const(kept, valid);
+    g_mutex_unlock(&mutex);
+    return own;
 }
 
 G_GNUC_PRINTF(1, 0) static const char *kept_list(const char *format, va_list arguments) {
