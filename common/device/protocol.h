@@ -22,11 +22,18 @@ typedef struct {
 
 // The start of the file that the parent shares with its workers. Listed inputs and trial sources follow it.
 typedef struct {
-    Activity activities[MAX_JOBS + 1];
-    _Atomic bool device_chosen;
-    _Atomic bool device_screen_failed;
-    _Alignas(65536) Settings settings; // On pages of their own, whatever their size: workers only read them.
+    union {
+        struct {
+            Activity activities[MAX_JOBS + 1];
+            _Atomic bool device_chosen;
+            _Atomic bool device_screen_failed;
+        };
+        uint8_t largest_page[65536];
+    };
+    Settings settings; // On pages of their own, whatever their size: workers only read them.
 } Shared;
+
+_Static_assert(offsetof(Shared, settings) == 65536, "the settings start a page");
 
 typedef enum { ORDER_RUN, ORDER_BUILD } OrderKind;
 
