@@ -52,14 +52,21 @@ static Verdict without_bound(const Rules *rules, Verdict verdict) {
     return observed(verdict, isinf(verdict.least_error) ? OBSERVED_NO_FINITE_ERROR : OBSERVED_NOTHING);
 }
 
+Rule rule_beyond_formula(Interval permitted, double value, Rule rule) {
+    if (!is_bounded(permitted) || (value >= permitted.least && value <= permitted.most)) {
+        return RULE_COUNT;
+    }
+    return (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0) ? RULE_SIGN : rule;
+}
+
 // What is left of a failure where relaxed math permits a formula too.
 static Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t got, Verdict verdict) {
     const Rules *rules = &subject->rules;
     const Interval permitted = rules->formula(in, rules->embedded);
-    const double value = decode_real(subject->output_formats[0], got);
-    if (is_bounded(permitted) && !(value >= permitted.least && value <= permitted.most)) {
-        const bool wrong_sign = (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0);
-        return wrong_sign ? failed(RULE_SIGN, verdict.least_error, verdict.most_error) : verdict;
+    const Rule rule =
+        rule_beyond_formula(permitted, decode_real(subject->output_formats[0], got), verdict.rule);
+    if (rule != RULE_COUNT) {
+        return failed(rule, verdict.least_error, verdict.most_error);
     }
     if (bound.absolute == 0 && verdict.most_error > rules->ceiling) {
         return verdict.least_error > rules->ceiling ? verdict : unsure;

@@ -28,4 +28,8 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths);
 // The correctly rounded value of an output.
 uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t output);
 
+// Of a result that breaks `rule` where the bound is DERIVED: the rule that it breaks in the end, or
+// RULE_COUNT if the formula may give it.
+Rule rule_beyond_formula(Interval permitted, double value, Rule rule);
+
 Verdict judge(const Subject *subject, Arguments in, const Truths *truths, const uint64_t got[MAX_OUTPUTS]);

@@ -83,6 +83,15 @@ static bool permits_fast_fail(const Subject *subject, Demands left, Bound bound,
                                    !is_real(subject->output_formats[1]) && !is_rounded_only(bound) &&
                                    subject->rules.edge_cases_bind;
     const bool bounded = subject->output_count == 1 && bound.force == BINDING;
+    if (real && subject->rules.formula) { // It reads each lane's bound, and asks the formula.
+        ALLOW(left.rules.bound);
+        ALLOW(left.rules.bound_at);
+        ALLOW(left.rules.formula);
+        ALLOW(left.rules.formula_is_borrowed);
+        ALLOW(left.rules.finite_only);
+        ALLOW(left.rules.zeros_unsigned);
+        return is_all_allowed(&left) && subject->output_count == 1 && subject->rules.bound_at;
+    }
     return is_all_allowed(&left) && (bounded || stores_an_integer) &&
            (!is_rounded_only(bound) || scan_rounded);
 }
@@ -104,7 +113,8 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     Shortcuts permitted = {0};
     allow_the_usual(&left);
     permitted.fast_fail = permits_fast_fail(subject, left, bound, rounds);
-    permitted.zeros_alike = permitted.fast_fail && one_real && !rules->may_flush && !is_rounded_only(bound);
+    permitted.zeros_alike =
+        permitted.fast_fail && one_real && !rules->may_flush && !rules->formula && !is_rounded_only(bound);
     allow_latitude(&left);
     permitted.device_screen = is_all_allowed(&left) && one_real && rules->ceiling > 0;
     allow_on_the_host(&left);

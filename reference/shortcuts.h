@@ -13,8 +13,8 @@ typedef struct {
     bool scan_rounded;
     // Of one real output: so does another NaN, a flushed subnormal, or a result within its own lane's bound.
     bool fast_pass;
-    // A result fails if it is surely beyond the one bound, unless an argument is NaN, or flushing or a
-    // prescription bears on it.
+    // A result fails if it is surely beyond the one bound, or beyond its own lane's ulps and the permitted
+    // formula; unless an argument is NaN, or flushing, a zero's sign or a prescription bears on it.
     bool fast_fail;
     // Zeros of the wrong sign for true zeros with the same prescription have the same verdict.
     bool zeros_alike;

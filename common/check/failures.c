@@ -4,6 +4,15 @@
 
 enum { TABLE_ENTRIES = 255, INDEX_BITS = 13, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
 
+// A word has a field for each vector width, with the binade of the largest first argument in a call. The top
+// bit of a field stays clear, so that one subtraction compares them all.
+enum { FIELD_BITS = 12 };
+#define FIELD_TOPS UINT64_C(0x800800800800800)
+
+LANE uint64_t field_of(Width width) {
+    return ((UINT64_C(1) << (FIELD_BITS - 1)) - 1) << (width - V2) * FIELD_BITS;
+}
+
 // A cell in the making.
 typedef struct {
     uint64_t key, known;
@@ -13,7 +22,7 @@ typedef struct {
     uint32_t last_example; // No later lane can be a better one.
     uint32_t has_example, has_plain_example;
     uint32_t example_lanes[WIDTH_COUNT]; // In the chunk.
-    uint64_t largest_lanes[WIDTH_COUNT];
+    uint64_t largest_binades;            // The least that each field has been.
 } Entry;
 
 // A key holds the rule, the kind of result, and each argument's place. Its rule's mask leaves the bands.
@@ -58,8 +67,15 @@ static uint8_t sign_in_key(uint64_t key, size_t k) {
 
 static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Entry *entry, Width width) {
     const Subject *subject = chunk->subject;
+    // The device screen's lanes have neighbours that may be of any size.
+    const uint64_t largest_lane =
+        width == V1 ? entry->least[0]
+        : chunk->places
+            ? UINT64_MAX
+            : binade_start(subject->argument_formats[0],
+                           (entry->largest_binades & field_of(width)) >> (width - V2) * FIELD_BITS);
     Cell cell = {{(Rule)(entry->key >> RULE_SHIFT), chunk->origin.witness.composition,
-                  (uint32_t)subject->arity, .largest_lane = entry->largest_lanes[width]},
+                  (uint32_t)subject->arity, .largest_lane = largest_lane},
                  entry->known,
                  .count = entry->count,
                  .error = entry->error};
@@ -102,33 +118,48 @@ static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table)
     }
 }
 
-// Once for a block. The device screen's lanes have neighbours that may be of any size.
+// Once for a block.
 VECTORISED static void find_largest(const Block *restrict block, Placing *restrict placing) {
     const Format format = block->chunk->subject->argument_formats[0];
-    const uint64_t unknown = block->chunk->places ? UINT64_MAX : 0;
-    placing->largest = placing->largest ? placing->largest : g_malloc(WIDTH_COUNT * sizeof *placing->largest);
-    uint64_t(*const restrict largest)[BLOCK_LANES] = placing->largest;
+    uint64_t largest[WIDTH_COUNT][BLOCK_LANES];
     placing->largest_end = block->first_lane + BLOCK_LANES;
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        largest[V1][i] = size_of_value(format, block->in.bits[0][i]);
+        largest[V1][i] = binade_of(format, size_of_value(format, block->in.bits[0][i]));
     }
     const size_t stride = block->chunk->origin.witness.padded ? 4 : 3;
     for (size_t i = 0; (block->chunk->widths & ONLY(V3)) && i < BLOCK_LANES / stride; i++) {
         const uint64_t *call = &largest[V1][stride * i];
-        largest[V3][i] = MAX(MAX(call[0], call[1]), call[2]) | unknown;
+        placing->of_threes[i] = MAX(MAX(call[0], call[1]), call[2]) << (V3 - V2) * FIELD_BITS;
     }
     static const Width doubling[] = {V1, V2, V4, V8, V16};
     UNROLLED for (size_t step = 1; step < G_N_ELEMENTS(doubling); step++) {
         const uint64_t *halves = largest[doubling[step - 1]];
-        const bool is_needed = block->chunk->widths >= ONLY(doubling[step]);
-        for (size_t i = 0; is_needed && i < (size_t)BLOCK_LANES >> step; i++) {
-            largest[doubling[step]][i] = MAX(halves[2 * i], halves[2 * i + 1]) | unknown;
+        for (size_t i = 0; i < (size_t)BLOCK_LANES >> step; i++) {
+            largest[doubling[step]][i] = MAX(halves[2 * i], halves[2 * i + 1]);
+        }
+    }
+    for (size_t i = 0; i < BLOCK_LANES / 16; i++) {
+        UNROLLED for (size_t k = 0; k < 8; k++) {
+            placing->of_pairs[8 * i + k] = largest[V2][8 * i + k] |
+                                           largest[V4][4 * i + k / 2] << (V4 - V2) * FIELD_BITS |
+                                           largest[V8][2 * i + k / 4] << (V8 - V2) * FIELD_BITS |
+                                           largest[V16][i] << (V16 - V2) * FIELD_BITS;
         }
     }
 }
 
-LANE uint64_t largest_in_call(const Placing *placing, bool padded, Width width, uint32_t lane) {
-    return placing->largest[width][padded ? lane / 4 : lane / width_lanes(width)];
+LANE uint64_t largest_binades(const Placing *placing, bool padded, uint32_t lane) {
+    return placing->of_pairs[lane / 2] | placing->of_threes[padded ? lane / 4 : lane / 3];
+}
+
+static bool call_reaches(const Block *block, Width width, size_t lane, uint64_t size) {
+    const Chunk *chunk = block->chunk;
+    const uint64_t *call = &block->in.bits[0][first_of_call(chunk, width, lane)];
+    bool reaches = chunk->places && width != V1;
+    for (size_t i = 0; !reaches && i < known_lanes(chunk, width); i++) {
+        reaches = size_of_value(chunk->subject->argument_formats[0], call[i]) >= size;
+    }
+    return reaches;
 }
 
 static void grow_entry(const Placing *placing, const Block *block, uint32_t widths, Entry *entry,
@@ -154,16 +185,19 @@ static void grow_entry(const Placing *placing, const Block *block, uint32_t widt
             entry->has_plain_example |= plain ? ONLY(width) : 0;
         }
         entry->last_example = MAX(entry->last_example, entry->example_lanes[width]);
-        const uint64_t largest = largest_in_call(placing, chunk->origin.witness.padded, width, lane);
-        entry->largest_lanes[width] = MIN(entry->largest_lanes[width], largest);
+    }
+    const uint64_t binades = largest_binades(placing, chunk->origin.witness.padded, lane);
+    FOR_EACH_WIDTH (width, widths & ~ONLY(V1)) {
+        const uint64_t field = field_of(width), before = entry->largest_binades & field;
+        entry->largest_binades -= before - MIN(before, binades & field);
     }
     entry->last_example =
         chunk->places || entry->has_plain_example != widths ? UINT32_MAX : entry->last_example;
 }
 
 // Which of the width's known regions hold the failure.
-static uint64_t known_bits(const Placing *placing, const Block *block, Width width, const Failure *failure,
-                           uint64_t key, const uint64_t *sizes) {
+static uint64_t known_bits(const Block *block, Width width, const Failure *failure, uint64_t key,
+                           const uint64_t *sizes) {
     const KnownRegions *known = &block->chunk->known[width];
     uint64_t bits = 0;
     for (uint32_t i = 0; i < known->count; i++) {
@@ -178,8 +212,7 @@ static uint64_t known_bits(const Placing *placing, const Block *block, Width wid
             inside = (region->signs[k] & sign_in_key(key, k)) != 0;
         }
         inside = inside &&
-                 (!region->largest_lane || largest_in_call(placing, block->chunk->origin.witness.padded,
-                                                           width, failure->lane) >= region->largest_lane);
+                 (!region->largest_lane || call_reaches(block, width, failure->lane, region->largest_lane));
         bits |= (uint64_t)inside << i;
     }
     return bits;
@@ -234,7 +267,9 @@ LANE Entry *entry_for(FailureTable *table, uint64_t key, uint64_t known) {
     table->index[slot] = (uint8_t)table->count;
     *entry = (Entry){key, known, .last_example = UINT32_MAX};
     memset(entry->least, UINT8_MAX, sizeof entry->least);
-    memset(entry->largest_lanes, UINT8_MAX, sizeof entry->largest_lanes);
+    FOR_EACH_WIDTH (width, table->widths & ~ONLY(V1)) {
+        entry->largest_binades |= field_of(width);
+    }
     return entry;
 }
 
@@ -251,7 +286,6 @@ LANE Sizes sizes_at(size_t arity, const Located *located, size_t i) {
 // loads.
 LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing, const Block *block,
                            const Failure *failures, const Located *located, size_t first, size_t end) {
-    const Placing own = {.largest = placing->largest}; // The loop's stores cannot change a copy.
     const size_t first_lane = block->first_lane;
     const bool padded = block->chunk->origin.witness.padded;
     const bool real = is_real(block->chunk->subject->output_formats[0]);
@@ -266,10 +300,10 @@ LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing
                               (located->sizes[axis][i] < entry->least[axis] ||
                                located->sizes[axis][i] > entry->most[axis]));
         }
-        UNROLLED for (Width width = V2; width <= V16; width++) {
-            grows = grows || ((widths & ONLY(width)) && largest_in_call(&own, padded, width, failure->lane) <
-                                                            entry->largest_lanes[width]);
-        }
+        grows = grows ||
+                (widths != ONLY(V1) &&
+                 (((largest_binades(placing, padded, failure->lane) | FIELD_TOPS) - entry->largest_binades) &
+                  FIELD_TOPS) != FIELD_TOPS);
         if (grows) {
             grow_entry(placing, block, widths, entry, failure, sizes_at(arity, located, i).on);
         }
@@ -289,10 +323,10 @@ LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *tab
         }
         for (; end < count && table->count < TABLE_ENTRIES; end++) {
             const uint64_t key = located.keys[end];
-            located.entries[end] = entry_for(table, key & table->masks[failures[end].rule],
-                                             has_known ? known_bits(placing, block, width, &failures[end],
-                                                                    key, sizes_at(arity, &located, end).on)
-                                                       : 0);
+            located.entries[end] = entry_for(
+                table, key & table->masks[failures[end].rule],
+                has_known ? known_bits(block, width, &failures[end], key, sizes_at(arity, &located, end).on)
+                          : 0);
         }
         if (table->widths == ONLY(V1)) {
             count_in_entries(arity, ONLY(V1), placing, block, failures, &located, first, end);
@@ -328,7 +362,7 @@ static uint32_t widths_known_alike(const Chunk *chunk, uint32_t widths) {
 
 void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths,
                     const Failure *failures, size_t count) {
-    if (count && placing->largest_end != block->first_lane + BLOCK_LANES) {
+    if (count && widths != ONLY(V1) && placing->largest_end != block->first_lane + BLOCK_LANES) {
         find_largest(block, placing);
     }
     for (uint32_t alike = 0; widths && count; widths &= ~alike) {
@@ -366,7 +400,6 @@ static void describe_example(const Block *block, Exact *exact, Width width, Rule
 }
 
 void finish_cells(Placing *placing, const Block *block, Exact *exact) {
-    g_free(placing->largest);
     for (size_t widths = 0; widths < G_N_ELEMENTS(placing->tables); widths++) {
         if (placing->tables[widths]) {
             flush_table(block->chunk, placing->tallies, placing->tables[widths]);

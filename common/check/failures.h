@@ -16,8 +16,9 @@ typedef struct FailureTable FailureTable;
 typedef struct {
     Tally *tallies;
     FailureTable *tables[ALL_WIDTHS + 1]; // By set of widths.
-    // By width and call, the size of the largest first argument, in the block that ends at this lane.
-    uint64_t (*largest)[BLOCK_LANES];
+    // The binade of each call's largest first argument, for each two and each three lanes of the block that
+    // ends at this lane.
+    uint64_t of_pairs[BLOCK_LANES / 2], of_threes[BLOCK_LANES / 3];
     size_t largest_end;
 } Placing;
 

@@ -7,15 +7,17 @@
 // A block with this many plain failures leaves them off the chart.
 enum { MANY_FAILURES = BLOCK_LANES / 8 };
 
-// Whether flushing, a signaling NaN or a prescription could bear on the lane.
+// Whether flushing, a zero's sign, a signaling NaN or a prescription could bear on the lane.
 LANE bool is_exceptional(const Subject *subject, Arguments in, uint64_t got) {
     const Definition *definition = subject->outputs[0];
     const bool may_flush = subject->rules.may_flush;
     bool exceptional = may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
     UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         const Format format = subject->argument_formats[k];
-        exceptional |= is_real(format) && (is_nan_bits(format, in.bits[k]) |
-                                           (may_flush && is_subnormal_bits(format, in.bits[k])));
+        exceptional |=
+            is_real(format) &&
+            (is_nan_bits(format, in.bits[k]) | (may_flush && is_subnormal_bits(format, in.bits[k])) |
+             (subject->rules.zeros_unsigned && magnitude_bits(format, in.bits[k]) == 0));
     }
     return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
                            definition->prescription(subject->format, in) != BY_BUDGET);
@@ -30,6 +32,29 @@ static bool stored_wrongly(const Block *block, Results stored, size_t lane, doub
     return error < surely_under(subject, block->tightest.ulps) && mismatch.got != mismatch.want &&
            mismatch.got != stored.poison &&
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
+}
+
+// Takes the mark from each lane that its own bound or the permitted formula may excuse. Returns how many keep
+// it.
+static size_t ask_formula(const Block *block, Results results, Pending *pending) {
+    const Rules *rules = &block->chunk->subject->rules;
+    size_t count = 0;
+    for (size_t i = 0; i < pending->count; i++) {
+        const size_t lane = pending->lanes[i];
+        const Bound bound = block->bounds[lane];
+        Rule rule = RULE_COUNT;
+        if ((pending->marks[lane] & FAILED_FAST) && bound.force == DERIVED && bound.absolute == 0 &&
+            pending->errors[0][lane] * (1 - 0x1p-48) > bound.ulps) {
+            rule = rule_beyond_formula(
+                rules->formula(arguments_at(&block->in, lane), rules->embedded),
+                decode_real(results.format, packed_at(results.format.bits, results.got, lane)),
+                RULE_ULP_BUDGET);
+        }
+        pending->marks[lane] &= (uint8_t)(rule == RULE_COUNT ? ~FAILED_FAST : UINT8_MAX);
+        pending->marks[lane] |= (uint8_t)(rule == RULE_SIGN ? WRONG_SIGN : 0);
+        count += rule != RULE_COUNT;
+    }
+    return count;
 }
 
 // Marks and counts the pending lanes that plainly fail, and sets their errors.
@@ -98,27 +123,31 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
         clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, order) -
         subject->slack[0];
     Failure failures[BLOCK_LANES];
-    size_t kept = 0, count = 0, nans = 0;
-    uint64_t most_error = 0; // As bits, which compare sooner.
+    size_t kept = 0, count = 0, nans = 0, signs = 0;
+    uint64_t most_error = 0, most_of_signs = 0; // As bits, which compare sooner.
     for (size_t i = 0, listed = pending->count; i < listed; i++) {
         const uint16_t lane = pending->lanes[i];
-        bool counted = pending->marks[lane] == (SUSPECT | FAILED_FAST);
+        bool counted = (pending->marks[lane] & ~WRONG_SIGN) == (SUSPECT | FAILED_FAST);
         if (!real) {
             failures[count] = (Failure){lane, rule, 0};
         } else if (counted) {
             const double error = pending->errors[0][lane];
             const bool of_nan = error == DOUBLE_INFINITY;
-            counted = of_nan || error < limit;
+            const bool of_sign = (pending->marks[lane] & WRONG_SIGN) != 0;
+            counted = of_nan ? !of_sign : error < limit;
             nans += counted & of_nan;
-            most_error = MAX(most_error, of_nan ? 0 : bits_of(error));
-            failures[count] = (Failure){lane, of_nan ? RULE_NAN : rule, error};
+            signs += counted & of_sign;
+            most_error = MAX(most_error, (of_nan | of_sign) ? 0 : bits_of(error));
+            most_of_signs = MAX(most_of_signs, of_sign ? bits_of(error) : 0);
+            failures[count] = (Failure){lane, of_nan ? RULE_NAN : of_sign ? RULE_SIGN : rule, error};
         }
         pending->lanes[kept] = lane;
         kept += !counted;
         count += counted;
     }
     pending->count = kept;
-    count_failures(score->tallies, widths, rule, count - nans, double_of(most_error));
+    count_failures(score->tallies, widths, rule, count - nans - signs, double_of(most_error));
+    count_failures(score->tallies, widths, RULE_SIGN, signs, double_of(most_of_signs));
     count_failures(score->tallies, widths, RULE_NAN, nans, DOUBLE_INFINITY);
     place_failures(&score->placing, block, exact, widths, failures, count);
 }
@@ -134,6 +163,8 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
     }
     if (is_real(format)) {
         WITH_CONSTANT_FORMAT(format, mark_plain_failures, block, alike, pending, &failures)
+        failures =
+            block->chunk->subject->rules.formula ? ask_formula(block, alike->results[0], pending) : failures;
     } else if (!block->chunk->subject->rules.may_flush) {
         failures = WITH_CONSTANT_SIZE(format.bits, mark_wrong_integers, alike->results[0],
                                       block->truths[0].integer, pending);

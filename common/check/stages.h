@@ -13,10 +13,11 @@ typedef struct {
 
 // Why a lane is pending.
 enum {
-    SUSPECT = 1,    // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
-    SAMPLED = 2,    // Its error goes in the histogram.
-    AUDITED = 4,    // MPFR checks it, whatever the screen says.
-    FAILED_FAST = 8 // Its error is known, and charted if need be.
+    SUSPECT = 1,     // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
+    SAMPLED = 2,     // Its error goes in the histogram.
+    AUDITED = 4,     // MPFR checks it, whatever the screen says.
+    FAILED_FAST = 8, // Its error is known, and charted if need be.
+    WRONG_SIGN = 16  // That is the rule that it failed by.
 };
 
 typedef struct {

@@ -230,9 +230,7 @@ static uint64_t largest_lane_needed(const Fault *fault) {
     const uint64_t largest = fault->region.largest_lane;
     const bool needed = fault->example->witness.lane_count > 1 && fault->count >= SURE_COUNT &&
                         position_of(format, largest) > binades_on(&fault->region, 0).most + 1;
-    const uint64_t binade =
-        is_real(format) ? smallest_normal_bits(format) : UINT64_C(1) << (63 - __builtin_clzll(largest | 1));
-    return needed && largest < UINT64_MAX ? MIN(largest, top_size(format)) / binade * binade : 0;
+    return needed && largest < UINT64_MAX ? binade_start(format, binade_of(format, largest)) : 0;
 }
 
 Region fault_reach(const Fault *fault) {

@@ -35,6 +35,16 @@ LANE uint64_t size_of_value(Format format, uint64_t bits) {
     return is_real(format) ? magnitude_bits(format, bits) : of_integer & all_bits(format);
 }
 
+// Under 2^11. Subnormals share one, and so do infinity and the NaNs.
+LANE uint64_t binade_of(Format format, uint64_t size) {
+    return is_real(format) ? size >> (format.precision - 1)
+                           : (uint64_t)(63 - __builtin_clzll(size | 1)) + (size != 0);
+}
+
+static inline uint64_t binade_start(Format format, uint64_t binade) {
+    return is_real(format) ? binade << (format.precision - 1) : binade ? UINT64_C(1) << (binade - 1) : 0;
+}
+
 // The largest size that the format has, infinity for a real one.
 static inline uint64_t top_size(Format format) {
     return is_real(format) ? infinity_bits(format) : format.is_signed ? sign_bit(format) : all_bits(format);

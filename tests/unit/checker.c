@@ -311,7 +311,9 @@ static void compare_cells(const Cell *got, const Cell *want) {
     HOLD(got->count == want->count && got->known == want->known && got->region.rule == want->region.rule);
     HOLD(memcmp(got->region.extents, want->region.extents, MAX_ARGUMENTS * sizeof(Extent)) == 0);
     HOLD(memcmp(got->region.signs, want->region.signs, MAX_ARGUMENTS) == 0);
-    HOLD(got->region.largest_lane == want->region.largest_lane);
+    const Format first = type_format(want->region.types[0]);
+    HOLD(got->region.largest_lane <= want->region.largest_lane &&
+         binade_of(first, got->region.largest_lane) == binade_of(first, want->region.largest_lane));
     // Near a tie, the screen's value may round to the neighbour of the right result.
     HOLD(got->region.extents[RESULT_AXIS].least + 1 - want->region.extents[RESULT_AXIS].least <= 2);
     HOLD(got->region.extents[RESULT_AXIS].most + 1 - want->region.extents[RESULT_AXIS].most <= 2);
