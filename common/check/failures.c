@@ -163,10 +163,10 @@ static bool call_reaches(const Block *block, Width width, size_t lane, uint64_t 
 }
 
 static void grow_entry(const Placing *placing, const Block *block, uint32_t widths, Entry *entry,
-                       const Failure *failure, const uint64_t *sizes) {
+                       uint32_t lane, double error, const uint64_t *sizes) {
     const Chunk *chunk = block->chunk;
-    const uint32_t lane = failure->lane, own = (uint32_t)block->first_lane + lane;
-    entry->error = MAX(entry->error, failure->error);
+    const uint32_t own = (uint32_t)block->first_lane + lane;
+    entry->error = MAX(entry->error, error);
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
         entry->least[axis] = MIN(entry->least[axis], sizes[axis]);
         entry->most[axis] = MAX(entry->most[axis], sizes[axis]);
@@ -196,14 +196,14 @@ static void grow_entry(const Placing *placing, const Block *block, uint32_t widt
 }
 
 // Which of the width's known regions hold the failure.
-static uint64_t known_bits(const Block *block, Width width, const Failure *failure, uint64_t key,
+static uint64_t known_bits(const Block *block, Width width, Rule rule, size_t lane, uint64_t key,
                            const uint64_t *sizes) {
     const KnownRegions *known = &block->chunk->known[width];
     uint64_t bits = 0;
     for (uint32_t i = 0; i < known->count; i++) {
         const Region *region = &known->regions[i];
-        bool inside = (region->rule == failure->rule) &
-                      (region->composition == block->chunk->origin.witness.composition);
+        bool inside =
+            (region->rule == rule) & (region->composition == block->chunk->origin.witness.composition);
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
             inside &=
                 (sizes[axis] >= region->extents[axis].least) & (sizes[axis] <= region->extents[axis].most);
@@ -211,8 +211,7 @@ static uint64_t known_bits(const Block *block, Width width, const Failure *failu
         for (size_t k = 0; inside && k < block->chunk->subject->arity; k++) {
             inside = (region->signs[k] & sign_in_key(key, k)) != 0;
         }
-        inside = inside &&
-                 (!region->largest_lane || call_reaches(block, width, failure->lane, region->largest_lane));
+        inside = inside && (!region->largest_lane || call_reaches(block, width, lane, region->largest_lane));
         bits |= (uint64_t)inside << i;
     }
     return bits;
@@ -224,33 +223,36 @@ typedef struct {
     Entry *entries[BLOCK_LANES];
 } Located;
 
-LANE void locate(size_t arity, const Block *restrict block, Exact *exact, const Failure *restrict failures,
-                 size_t count, Located *restrict located) {
+LANE void locate(size_t arity, const Block *restrict block, Exact *exact, Failures failures,
+                 Located *restrict located) {
     const Subject *subject = block->chunk->subject;
     const Format result = subject->output_formats[0];
-    uint64_t *restrict result_sizes = located->sizes[RESULT_AXIS];
+    const size_t count = failures.count;
     for (size_t i = 0; i < count; i++) {
-        const size_t lane = failures[i].lane;
+        const size_t lane = failures.lanes[i];
         const uint64_t nearest = is_real(result) ? block->expected[0].nearest[lane] : 0;
-        result_sizes[i] = magnitude_bits(
+        located->sizes[RESULT_AXIS][i] = magnitude_bits(
             result, nearest == UNKNOWN_BITS
                         ? judge_wanted(subject, exact_truths(exact, block, block->first_lane + lane), 0)
                         : nearest);
-        located->keys[i] = (uint64_t)failures[i].rule << RULE_SHIFT;
-        UNROLLED for (size_t k = 0; k < arity; k++) {
-            located->sizes[k][i] = block->in.bits[k][lane];
-        }
     }
-    for (size_t i = 0; arity > 1 && i < count; i++) {
-        located->keys[i] |= kind_of_result(result, result_sizes[i]) << KIND_SHIFT;
+    for (size_t i = 0; i < count; i++) {
+        located->keys[i] = (uint64_t)failures.rule << RULE_SHIFT |
+                           (arity > 1 ? kind_of_result(result, located->sizes[RESULT_AXIS][i]) : 0)
+                               << KIND_SHIFT;
     }
     UNROLLED for (size_t k = 0; k < arity; k++) {
         const Format format = subject->argument_formats[k];
+        uint64_t gathered[BLOCK_LANES];
+        for (size_t i = 0; i < count && count < BLOCK_LANES; i++) {
+            gathered[i] = block->in.bits[k][failures.lanes[i]];
+        }
+        const uint64_t *values = count < BLOCK_LANES ? gathered : block->in.bits[k];
         for (size_t i = 0; i < count; i++) {
-            const uint64_t bits = located->sizes[k][i];
-            located->sizes[k][i] = size_of_value(format, bits);
-            located->keys[i] |= place_of_size(format, is_negative_value(format, bits), located->sizes[k][i])
-                                << k * PLACE_BITS;
+            located->sizes[k][i] = size_of_value(format, values[i]);
+            located->keys[i] |=
+                place_of_size(format, is_negative_value(format, values[i]), located->sizes[k][i])
+                << k * PLACE_BITS;
         }
     }
 }
@@ -285,48 +287,50 @@ LANE Sizes sizes_at(size_t arity, const Located *located, size_t i) {
 // Counts each failure in its entry. An entry seldom grows, and stores to it would hold up the next failure's
 // loads.
 LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing, const Block *block,
-                           const Failure *failures, const Located *located, size_t first, size_t end) {
+                           Failures failures, const Located *located, size_t first, size_t end) {
     const size_t first_lane = block->first_lane;
     const bool padded = block->chunk->origin.witness.padded;
     const bool real = is_real(block->chunk->subject->output_formats[0]);
     for (size_t i = first; i < end; i++) {
         Entry *entry = located->entries[i];
-        const Failure *failure = &failures[i];
+        const uint32_t lane = failures.lanes[i];
+        const double error = failures.errors ? failures.errors[i] : 0;
         entry->count++;
-        bool grows =
-            first_lane + failure->lane < entry->last_example || (real && failure->error > entry->error);
+        bool grows = first_lane + lane < entry->last_example || (real && error > entry->error);
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
             grows = grows || ((axis < arity || (axis == RESULT_AXIS && real)) &&
                               (located->sizes[axis][i] < entry->least[axis] ||
                                located->sizes[axis][i] > entry->most[axis]));
         }
-        grows = grows ||
-                (widths != ONLY(V1) &&
-                 (((largest_binades(placing, padded, failure->lane) | FIELD_TOPS) - entry->largest_binades) &
-                  FIELD_TOPS) != FIELD_TOPS);
+        grows = grows || (widths != ONLY(V1) &&
+                          (((largest_binades(placing, padded, lane) | FIELD_TOPS) - entry->largest_binades) &
+                           FIELD_TOPS) != FIELD_TOPS);
         if (grows) {
-            grow_entry(placing, block, widths, entry, failure, sizes_at(arity, located, i).on);
+            grow_entry(placing, block, widths, entry, lane, error, sizes_at(arity, located, i).on);
         }
     }
 }
 
 LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *table, const Block *block,
-                         Exact *exact, const Failure *failures, size_t count) {
+                         Exact *exact, Failures failures) {
     const Width width = first_width(table->widths);
     const bool has_known = block->chunk->known[width].count > 0;
     Located located;
-    locate(arity, block, exact, failures, count, &located);
-    for (size_t first = 0, end = 0; first < count; first = end) {
+    locate(arity, block, exact, failures, &located);
+    for (size_t first = 0, end = 0; first < failures.count; first = end) {
         if (table->count == TABLE_ENTRIES) {
             flush_table(block->chunk, placing->tallies, table);
             empty_table(block->chunk, placing->tallies, table);
         }
-        for (; end < count && table->count < TABLE_ENTRIES; end++) {
+        const uint64_t mask = table->masks[failures.rule];
+        for (; !has_known && end < failures.count && table->count < TABLE_ENTRIES; end++) {
+            located.entries[end] = entry_for(table, located.keys[end] & mask, 0);
+        }
+        for (; end < failures.count && table->count < TABLE_ENTRIES; end++) {
             const uint64_t key = located.keys[end];
-            located.entries[end] = entry_for(
-                table, key & table->masks[failures[end].rule],
-                has_known ? known_bits(block, width, &failures[end], key, sizes_at(arity, &located, end).on)
-                          : 0);
+            located.entries[end] = entry_for(table, key & mask,
+                                             known_bits(block, width, failures.rule, failures.lanes[end], key,
+                                                        sizes_at(arity, &located, end).on));
         }
         if (table->widths == ONLY(V1)) {
             count_in_entries(arity, ONLY(V1), placing, block, failures, &located, first, end);
@@ -337,13 +341,13 @@ LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *tab
 }
 
 VECTORISED static void add_to_table(const Placing *placing, FailureTable *table, const Block *block,
-                                    Exact *exact, const Failure *failures, size_t count) {
+                                    Exact *exact, Failures failures) {
     if (block->chunk->subject->arity == 1) {
-        add_with_arity(1, placing, table, block, exact, failures, count);
+        add_with_arity(1, placing, table, block, exact, failures);
     } else if (block->chunk->subject->arity == 2) {
-        add_with_arity(2, placing, table, block, exact, failures, count);
+        add_with_arity(2, placing, table, block, exact, failures);
     } else {
-        add_with_arity(3, placing, table, block, exact, failures, count);
+        add_with_arity(3, placing, table, block, exact, failures);
     }
 }
 
@@ -360,19 +364,18 @@ static uint32_t widths_known_alike(const Chunk *chunk, uint32_t widths) {
     return alike;
 }
 
-void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths,
-                    const Failure *failures, size_t count) {
-    if (count && widths != ONLY(V1) && placing->largest_end != block->first_lane + BLOCK_LANES) {
+void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths, Failures failures) {
+    if (failures.count && widths != ONLY(V1) && placing->largest_end != block->first_lane + BLOCK_LANES) {
         find_largest(block, placing);
     }
-    for (uint32_t alike = 0; widths && count; widths &= ~alike) {
+    for (uint32_t alike = 0; widths && failures.count; widths &= ~alike) {
         alike = widths_known_alike(block->chunk, widths);
         if (!placing->tables[alike]) {
             placing->tables[alike] = g_new(FailureTable, 1);
             placing->tables[alike]->widths = alike;
             empty_table(block->chunk, placing->tallies, placing->tables[alike]);
         }
-        add_to_table(placing, placing->tables[alike], block, exact, failures, count);
+        add_to_table(placing, placing->tables[alike], block, exact, failures);
     }
 }
 

@@ -4,12 +4,13 @@
 
 #include "common/check/block.h"
 
-// In the current block.
+// Of one rule, in the current block.
 typedef struct {
-    uint16_t lane;
     Rule rule;
-    double error;
-} Failure;
+    size_t count;
+    const uint16_t *lanes; // In order.
+    const double *errors;  // One for each, or NULL if they are all 0.
+} Failures;
 
 typedef struct FailureTable FailureTable;
 
@@ -23,8 +24,7 @@ typedef struct {
 } Placing;
 
 // Every failure that is counted is placed too.
-void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths,
-                    const Failure *failures, size_t count);
+void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t widths, Failures failures);
 
 // Empties and frees the tables, and describes each cell's example with the reference's values.
 void finish_cells(Placing *placing, const Block *block, Exact *exact);

@@ -107,13 +107,38 @@ LANE size_t mark_wrong_integers(int32_t bits, Results results, const uint64_t *r
     return count;
 }
 
-// Takes off the list, and counts, those that could not be the worst.
-static void count_marked(const Block *block, uint32_t widths, Pending *pending, Exact *exact, Score *score) {
+static void add_failures(const Block *block, uint32_t widths, Failures failures, Exact *exact, Score *score) {
+    uint64_t most_error = 0; // As bits, which compare sooner.
+    for (size_t i = 0; failures.errors && i < failures.count; i++) {
+        most_error = MAX(most_error, bits_of(failures.errors[i]));
+    }
+    count_failures(score->tallies, widths, failures.rule, failures.count, double_of(most_error));
+    place_failures(&score->placing, block, exact, widths, failures);
+}
+
+// Takes off the list, and counts, those that are not samples.
+static void count_marked_integers(const Block *block, uint32_t widths, Pending *pending, Exact *exact,
+                                  Score *score) {
+    uint16_t lanes[BLOCK_LANES];
+    size_t kept = 0, count = 0;
+    for (size_t i = 0, listed = pending->count; i < listed; i++) {
+        const uint16_t lane = lanes[count] = pending->lanes[kept] = pending->lanes[i];
+        count += pending->marks[lane] == (SUSPECT | FAILED_FAST);
+        kept = i + 1 - count;
+    }
+    pending->count = kept;
+    add_failures(block, widths, (Failures){RULE_EXACT, count, lanes}, exact, score);
+}
+
+// The same for those that could not be the worst.
+static void count_marked_reals(const Block *block, uint32_t widths, Pending *pending, Exact *exact,
+                               Score *score) {
+    enum { OF_BOUND, OF_SIGN, OF_NAN, KINDS };
     const Subject *subject = block->chunk->subject;
-    const bool real = is_real(subject->output_formats[0]);
-    const Rule rule = !real || subject->output_count == 2 ? RULE_EXACT
-                      : is_rounded_only(block->tightest)  ? RULE_CORRECT_ROUNDING
-                                                          : RULE_ULP_BUDGET;
+    const Rule rules[KINDS] = {subject->output_count == 2         ? RULE_EXACT
+                               : is_rounded_only(block->tightest) ? RULE_CORRECT_ROUNDING
+                                                                  : RULE_ULP_BUDGET,
+                               RULE_SIGN, RULE_NAN};
     // A failure wins a tie with a pass wherever that lies, as an input that comes first would.
     uint64_t order = block_order(block);
     FOR_EACH_WIDTH (width, widths) {
@@ -122,34 +147,28 @@ static void count_marked(const Block *block, uint32_t widths, Pending *pending, 
     const double limit =
         clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, order) -
         subject->slack[0];
-    Failure failures[BLOCK_LANES];
-    size_t kept = 0, count = 0, nans = 0, signs = 0;
-    uint64_t most_error = 0, most_of_signs = 0; // As bits, which compare sooner.
+    uint16_t lanes[KINDS][BLOCK_LANES];
+    double errors[KINDS][BLOCK_LANES];
+    size_t kept = 0, counts[KINDS] = {0};
     for (size_t i = 0, listed = pending->count; i < listed; i++) {
         const uint16_t lane = pending->lanes[i];
-        bool counted = (pending->marks[lane] & ~WRONG_SIGN) == (SUSPECT | FAILED_FAST);
-        if (!real) {
-            failures[count] = (Failure){lane, rule, 0};
-        } else if (counted) {
-            const double error = pending->errors[0][lane];
-            const bool of_nan = error == DOUBLE_INFINITY;
-            const bool of_sign = (pending->marks[lane] & WRONG_SIGN) != 0;
-            counted = of_nan ? !of_sign : error < limit;
-            nans += counted & of_nan;
-            signs += counted & of_sign;
-            most_error = MAX(most_error, (of_nan | of_sign) ? 0 : bits_of(error));
-            most_of_signs = MAX(most_of_signs, of_sign ? bits_of(error) : 0);
-            failures[count] = (Failure){lane, of_nan ? RULE_NAN : of_sign ? RULE_SIGN : rule, error};
+        const double error = pending->errors[0][lane];
+        const size_t kind = pending->marks[lane] & WRONG_SIGN ? OF_SIGN
+                            : error == DOUBLE_INFINITY        ? OF_NAN
+                                                              : OF_BOUND;
+        if ((pending->marks[lane] & ~WRONG_SIGN) == (SUSPECT | FAILED_FAST) &&
+            (kind == OF_NAN || error < limit)) {
+            lanes[kind][counts[kind]] = lane;
+            errors[kind][counts[kind]++] = error;
+        } else {
+            pending->lanes[kept++] = lane;
         }
-        pending->lanes[kept] = lane;
-        kept += !counted;
-        count += counted;
     }
     pending->count = kept;
-    count_failures(score->tallies, widths, rule, count - nans - signs, double_of(most_error));
-    count_failures(score->tallies, widths, RULE_SIGN, signs, double_of(most_of_signs));
-    count_failures(score->tallies, widths, RULE_NAN, nans, DOUBLE_INFINITY);
-    place_failures(&score->placing, block, exact, widths, failures, count);
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        add_failures(block, widths, (Failures){rules[kind], counts[kind], lanes[kind], errors[kind]}, exact,
+                     score);
+    }
 }
 
 VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact,
@@ -179,7 +198,8 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
         }
     }
     if (failures > 0) {
-        count_marked(block, alike->widths, pending, exact, score);
+        (is_real(format) ? count_marked_reals : count_marked_integers)(block, alike->widths, pending, exact,
+                                                                       score);
     }
     return 2 * failures > listed;
 }

@@ -47,7 +47,7 @@ static void count_verdict(const Call *call, Verdict verdict, double error, Exact
     if (verdict.outcome == JUDGED_FAIL) {
         count_failures(score->tallies, call->widths, verdict.rule, 1, error);
         place_failures(&score->placing, call->block, exact, call->widths,
-                       &(Failure){(uint16_t)call->lane, verdict.rule, verdict.most_error}, 1);
+                       (Failures){verdict.rule, 1, &(uint16_t){(uint16_t)call->lane}, &verdict.most_error});
         return;
     }
     FOR_EACH_WIDTH (width, verdict.observation != OBSERVED_NOTHING ? call->widths : 0) {
