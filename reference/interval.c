@@ -105,14 +105,16 @@ Interval interval_call(const Definition *function, BoundAt *bound_at, Interval x
     const Arguments first = {{float_at_or_over(-x.least) ^ sign_bit(FLOAT_FORMAT)}};
     const Arguments last = {{float_at_or_over(x.most)}};
     const bool is_point = first.bits[0] == last.bits[0];
-    const double start = screened_value(function, first);
-    const double end = is_point ? start : screened_value(function, last);
-    if (!isfinite(start + end)) {
+    const Bound bound = bound_at(FLOAT_FORMAT, first, embedded);
+    if (bound.force == UNDEFINED) {
         return any_result;
     }
-    const Bound bound = bound_at(FLOAT_FORMAT, first, embedded);
-    return widened_by_looser(spanning(start, end), bound,
-                             is_point ? bound : bound_at(FLOAT_FORMAT, last, embedded));
+    const double start = screened_value(function, first);
+    const double end = is_point ? start : screened_value(function, last);
+    return isfinite(start + end)
+               ? widened_by_looser(spanning(start, end), bound,
+                                   is_point ? bound : bound_at(FLOAT_FORMAT, last, embedded))
+               : any_result;
 }
 
 Interval interval_quotient(Interval x, Interval y, BoundAt *bound_at, bool embedded) {

@@ -119,7 +119,15 @@ static void add_failures(const Block *block, uint32_t widths, Failures failures,
 // Takes off the list, and counts, those that are not samples.
 static void count_marked_integers(const Block *block, uint32_t widths, Pending *pending, Exact *exact,
                                   Score *score) {
-    uint16_t lanes[BLOCK_LANES];
+    uint16_t lanes[BLOCK_LANES], marked = 0;
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        marked = (uint16_t)(marked + (pending->marks[lane] == (SUSPECT | FAILED_FAST)));
+    }
+    if (marked == pending->count) {
+        pending->count = 0;
+        add_failures(block, widths, (Failures){RULE_EXACT, marked, pending->lanes}, exact, score);
+        return;
+    }
     size_t kept = 0, count = 0;
     for (size_t i = 0, listed = pending->count; i < listed; i++) {
         const uint16_t lane = lanes[count] = pending->lanes[kept] = pending->lanes[i];

@@ -86,6 +86,12 @@ VECTORISED static void list_marked(const Block *restrict block, size_t lanes, Pe
         }
     }
     memset(pending->marks + lanes, 0, BLOCK_LANES - lanes);
+    if (pending->marks[0] && !memchr(pending->marks, 0, BLOCK_LANES)) {
+        for (pending->count = 0; pending->count < BLOCK_LANES; pending->count++) {
+            pending->lanes[pending->count] = (uint16_t)pending->count;
+        }
+        return;
+    }
     uint8_t any[WORDS];
     for (size_t i = 0; i < WORDS; i++) {
         uint64_t word = 0;
