@@ -51,7 +51,7 @@ add_folder_library(common common reference PkgConfig::PLUMBING Threads::Threads 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   common/*.cl common/*.in common/*.css test_*/*.cl)
 file(GLOB portable CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} */portable/*.h common/*/portable/*.h)
-list(APPEND embedded ${portable})
+list(APPEND embedded ${portable} hard-cases.txt)
 list(JOIN embedded "|" embedded_argument)
 add_custom_command(OUTPUT embedded_files.c DEPENDS ${embedded} cmake/embed.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_argument} -DOUTPUT=embedded_files.c

@@ -23,7 +23,9 @@ static uint32_t widths(Group group) {
 }
 
 static uint32_t quick_widths(Group group) {
-    return group.mode != MODE_STRICT ? 0 : group.form == 0 ? ALL_WIDTHS : ONLY(V4);
+    return group.mode == MODE_STRICT && group.form == 0   ? ALL_WIDTHS
+           : group.mode == MODE_STRICT || group.form == 0 ? ONLY(V4)
+                                                          : 0;
 }
 
 static size_t pixel_bytes(Group group) {

@@ -130,6 +130,53 @@ LANE Arguments fragile_quotients(Format format, Draw draw) {
         0);
 }
 
+// A few leading bits, then a run of ones or of zeros: the end of a cell in a table that those bits index.
+LANE uint64_t cell_edge_word(Format format, Draw draw, int64_t most_leading) {
+    const uint64_t word = fill_word(draw, 2);
+    const int64_t leading = between(word, 3, between(word >> 40, 3, most_leading));
+    const int64_t end = clamp_integer(between(word >> 16, leading + 4, format.precision + 24), 0, 63);
+    const uint64_t run =
+        (2 * single_bit((uint64_t)(63 - leading)) - 1) & ~(single_bit((uint64_t)(63 - end)) - 1);
+    return (word >> 32 & 3) != 0 ? fill_word(draw, 1) | run : fill_word(draw, 1) & ~run;
+}
+
+// The significand goes on, after some bits, as a third or a seventh does. Digit recurrence then has a partial
+// remainder at the limit of its table, in the cells that other operands almost never reach.
+LANE uint64_t recurring_word(Format format, Draw draw, uint64_t start, int64_t least_kept) {
+    const uint64_t word = fill_word(draw, 3);
+    const uint64_t pattern = (word & 3) != 0 ? UINT64_MAX / 3 : UINT64_MAX / 7 * (1 + (word >> 2 & 3));
+    const int64_t kept =
+        between(word >> 8, least_kept, between(word >> 40, least_kept, format.precision - 2));
+    const int64_t end = between(word >> 24, kept + 4, format.precision + 24);
+    const uint64_t run = UINT64_MAX >> kept & ~(UINT64_MAX >> clamp_integer(end, 0, 63));
+    return (start & ~run) | (pattern >> (word >> 4 & 1) & run);
+}
+
+// Divisors at the ends of cells, under quotients that recur, and under dividends that are any or short.
+LANE Arguments table_quotients(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const uint64_t divisor = cell_edge_word(format, draw, 8);
+    const double product = real_of_word(format, recurring_word(format, draw, fill_word(draw, 0), 1)) *
+                           real_of_word(format, divisor);
+    const uint64_t dividend = (shape & 2) != 0   ? word_of_real(format, product)
+                              : (shape & 1) != 0 ? fill_word(draw, 0)
+                                                 : patterned_word(format, draw, 0);
+    return placed(format, draw, (Significands){dividend, divisor}, between(shape >> 8, -8, 8), -1);
+}
+
+// For a reciprocal or a root: the argument lies at the end of a cell, or its root does and then recurs.
+LANE Arguments table_arguments(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0);
+    const double root =
+        real_of_word(format, recurring_word(format, draw, cell_edge_word(format, draw, 8), 8));
+    const double value =
+        (shape & 1) != 0 ? root * root
+                         : real_of_word(format, cell_edge_word(format, draw, format.precision < 14 ? 8 : 14));
+    const int64_t binade =
+        2 * between(shape >> 8, -4, 4) + ((shape & 1) != 0 ? exponent_of(value) : (int64_t)(shape >> 1 & 1));
+    return arguments_of(with_exponent(format, binade, word_of_real(format, value)), 0, 0);
+}
+
 // The reciprocals of the top binades are subnormal, and those of the subnormals overflow.
 LANE Arguments extreme_divisors(Format format, Draw draw) {
     const uint64_t shape = shape_word(draw, 0);
@@ -256,6 +303,43 @@ LANE Arguments modest_quotients(Format format, Draw draw) {
     return overlapping(format, draw, -format.precision - 10, 1);
 }
 
+// value / 2^shift modulo an odd number, by Montgomery's steps. Each is within what odd_inverse gives.
+LANE uint64_t halved_modulo(Format format, uint64_t value, int64_t shift, uint64_t odd) {
+    __extension__ typedef unsigned __int128 Wide;
+    const uint64_t inverse = odd_inverse(format, odd);
+    for (; shift > 0; shift -= format.precision) {
+        const int64_t step = clamp_integer(shift, 0, format.precision);
+        const uint64_t multiple = (0 - value * inverse) & ((UINT64_C(1) << step) - 1);
+        value = (uint64_t)((value + (Wide)multiple * odd) >> step);
+    }
+    return value;
+}
+
+// x / y is longer than the precision, and as near an integer or a half as it gets: x 2^shift = r modulo y for
+// a small r. Some have further bits, so that it is a step of a long division that comes so near.
+LANE Arguments long_quotients(Format format, Draw draw) {
+    const uint64_t shape = shape_word(draw, 0), word = fill_word(draw, 1), place = fill_word(draw, 2);
+    const int64_t span = format.emax - emin_of(format);
+    const uint64_t odd = odd_significand(format, draw);
+    const uint64_t small =
+        1 + (word >> 1 >> (63 - between(word, 0, between(word >> 16, 0, format.precision - 3))));
+    const int64_t reach =
+        clamp_integer((shape & 14) != 0 ? 5 * (int64_t)format.precision / 2 : span, 0, span - 1);
+    const int64_t shift = between(place, 1, reach);
+    const uint64_t x = halved_modulo(format, (place >> 62 & 1) != 0 ? small : odd - small, shift, odd);
+    const int64_t further =
+        (shape & 0x70) != 0 ? -(int64_t)(place >> 63) : between(place >> 16, 1, format.precision);
+    const int64_t gap = clamp_integer(shift + further, 0, span);
+    // A quarter have remainders around the subnormals.
+    const int64_t room =
+        clamp_integer((shape & 0x180) != 0 ? span : 2 * (int64_t)format.precision, 0, span - gap);
+    const int64_t binade = emin_of(format) + between(place >> 32, 0, room);
+    return arguments_of(
+        with_random_sign(
+            format, encode_real(format, scaled((double)x, binade + gap - (format.precision - 1))), shape),
+        with_random_sign(format, with_exponent(format, binade, word_of_integer(format, odd)), shape >> 9), 0);
+}
+
 LANE Arguments huge_quotients(Format format, Draw draw) {
     const Significands words = {fill_word(draw, 0), patterned_word(format, draw, 1)};
     return placed(format, draw, words, between(shape_word(draw, 0), 0, format.emax - etiny_of(format)), -1);
@@ -266,6 +350,8 @@ REAL_FAMILY(patterned_products_family, patterned_products);
 REAL_FAMILY(hard_quotients_family, hard_quotients);
 REAL_FAMILY(patterned_quotients_family, patterned_quotients);
 REAL_FAMILY(fragile_quotients_family, fragile_quotients);
+REAL_FAMILY(table_quotients_family, table_quotients);
+REAL_FAMILY(table_arguments_family, table_arguments);
 REAL_FAMILY(extreme_divisors_family, extreme_divisors);
 REAL_FAMILY(hard_roots_family, hard_roots);
 REAL_FAMILY(squares_family, squares);
@@ -277,9 +363,10 @@ REAL_FAMILY(half_ulp_fmas_family, half_ulp_fmas);
 REAL_FAMILY(whole_quotients_family, whole_quotients);
 REAL_FAMILY(tiny_multiples_family, tiny_multiples);
 REAL_FAMILY(modest_quotients_family, modest_quotients);
+REAL_FAMILY(long_quotients_family, long_quotients);
 REAL_FAMILY(huge_quotients_family, huge_quotients);
 
-// The general families, as the last quarter of a mix whose own weights come to 12.
+// The general families, as the last quarter of a mix whose own weights come to 12, or the last fifth of 16.
 #define AND_GENERAL                                                                \
     {&moderate_reals_family, 1}, {&any_binade_family, 1}, {&edge_reals_family, 1}, \
         {&uniform_bits_family, 1}, {                                               \
@@ -292,18 +379,22 @@ const Share multiplication_inputs[] = {
 const Share division_inputs[] = {{&hard_quotients_family, 4},
                                  {&patterned_quotients_family, 3},
                                  {&fragile_quotients_family, 5},
+                                 {&table_quotients_family, 4},
                                  AND_GENERAL};
-const Share reciprocal_inputs[] = {{&extreme_divisors_family, 2},
-                                   {&patterned_reals_family, 3},
-                                   {&fragile_quotients_family, 3},
-                                   {&any_binade_family, 4},
-                                   AND_GENERAL};
-const Share sqrt_inputs[] = {{&hard_roots_family, 3}, {&squares_family, 9}, AND_GENERAL};
+const Share reciprocal_inputs[] = {{&extreme_divisors_family, 2},  {&patterned_reals_family, 3},
+                                   {&fragile_quotients_family, 3}, {&any_binade_family, 4},
+                                   {&table_arguments_family, 4},   AND_GENERAL};
+const Share sqrt_inputs[] = {
+    {&hard_roots_family, 3}, {&squares_family, 9}, {&table_arguments_family, 4}, AND_GENERAL};
 const Share fma_inputs[] = {{&cancelling_fmas_family, 3},
                             {&overlapping_fmas_family, 4},
                             {&sticky_fmas_family, 2},
                             {&half_ulp_fmas_family, 3},
                             AND_GENERAL};
-const Share remainder_inputs[] = {{&whole_quotients_family, 4}, {&modest_quotients_family, 3},
-                                  {&tiny_multiples_family, 1},  {&huge_quotients_family, 3},
-                                  {&neighbours_family, 1},      AND_GENERAL};
+const Share remainder_inputs[] = {{&whole_quotients_family, 4},
+                                  {&modest_quotients_family, 3},
+                                  {&tiny_multiples_family, 1},
+                                  {&huge_quotients_family, 3},
+                                  {&neighbours_family, 1},
+                                  {&long_quotients_family, 4},
+                                  AND_GENERAL};

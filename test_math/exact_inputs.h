@@ -10,3 +10,6 @@ extern const Share addition_inputs[], multiplication_inputs[], division_inputs[]
 
 // Operands that are equal, a few steps apart or of one magnitude.
 extern const Family neighbours_family;
+
+// Positive arguments at the ends of the cells of a table of first guesses.
+extern const Family table_arguments_family;

@@ -1,4 +1,5 @@
 // Inputs for exponentials, logarithms, hyperbolic functions and roots.
+#include "test_math/exact_inputs.h"
 #include "test_math/families.h"
 #include "test_math/power_inputs.h"
 #include "test_math/transcendental.h"
@@ -19,12 +20,11 @@ LANE double switch_point(Format format, uint64_t word) {
 UNARY_FAMILY(switch_points_family,
              either_sign(format, draw, around(format, draw, switch_point(format, shape_word(draw, 0)))));
 
-// Results anywhere, at the edges of the range, and at the multiples of 1/2 in the exponent, where a reduced
-// argument vanishes or changes sign.
+// Results anywhere, and at the multiples of 1/2 in the exponent, where a reduced argument vanishes or changes
+// sign.
 LANE uint64_t exponent_for(Format format, Draw draw, double log_of_two) {
-    const uint64_t kind = shape_word(draw, 1) >> 62;
     const double any = any_goal(format, draw);
-    const double goal = kind == 0 ? edge_goal(format, draw) : kind == 1 ? nearest_whole(2 * any) / 2 : any;
+    const double goal = shape_word(draw, 1) >> 62 == 0 ? nearest_whole(2 * any) / 2 : any;
     return near_value(format, draw, goal * log_of_two, format.precision / 4);
 }
 
@@ -177,6 +177,7 @@ const Share rsqrt_inputs[] = {{&any_positive_family, 30},
                               {&positive_subnormal_family, 5},
                               {&positive_middling_family, 10},
                               {&round_powers_family, 9},
+                              {&table_arguments_family, 8},
                               {&around_one_family, 3},
                               GENERAL_SHARES,
                               {0}};

@@ -26,48 +26,26 @@ LANE double gamma_floor(Format format) {
     return by_format(format, -14, -43, -185);
 }
 
-LANE double gamma_overflow(Format format) {
-    return by_format(format, 9.225534886938153, 35.04009841994004, 171.6243769563027);
+// A little past its overflow.
+LANE double gamma_ceiling(Format format) {
+    return by_format(format, 10, 36, 172);
 }
 
-UNARY_FAMILY(gamma_range_family, evenly(format, draw, gamma_floor(format), gamma_overflow(format)));
+UNARY_FAMILY(gamma_range_family, evenly(format, draw, gamma_floor(format), gamma_ceiling(format)));
 
 // The poles, the factorials, and the halves between them.
 UNARY_FAMILY(gamma_halves_family,
              around(format, draw,
                     nearest_whole(2 * real_between(shape_word(draw, 0), gamma_floor(format),
-                                                   gamma_overflow(format))) /
+                                                   gamma_ceiling(format))) /
                         2));
 
-// Overflow at the top and on both sides of 0, and the subnormal results.
-LANE uint64_t gamma_edge(Format format, Draw draw) {
-    const uint64_t shape = shape_word(draw, 0);
-    const double edge =
-        (shape & 2) != 0 ? gamma_overflow(format) : signed_by(shape, power_of_two(-format.emax + 1) / 4);
-    return (shape & 4) != 0 ? around(format, draw, edge)
-                            : evenly(format, draw, gamma_floor(format), 2 - gamma_overflow(format));
-}
-
-UNARY_FAMILY(gamma_edges_family, gamma_edge(format, draw));
-
-// clang-format off
-// The zeros of lgamma, and its minimum.
-static const double lgamma_landmarks[] = {1, 2, 1, 2, 1.4616321449683622, -2.4570247382208006,
-    -2.7476826467274127, -3.14358088834998, -3.955294284858598, -4.039361839740537, -4.991544640560048};
-// clang-format on
-
-// Or its overflow.
-LANE double lgamma_landmark(Format format, uint64_t word) {
-    const double landmark = ONE_OF(lgamma_landmarks, word);
-    return (word >> 61) == 0 ? by_format(format, 8182.4758, 4.085003486e36, 2.5599833278516386e305)
-                             : landmark;
-}
-
-UNARY_FAMILY(lgamma_edges_family, around(format, draw, lgamma_landmark(format, shape_word(draw, 0))));
+// Where results are subnormal, but for those next to a pole.
+UNARY_FAMILY(gamma_tail_family, evenly(format, draw, gamma_floor(format), 2 - gamma_ceiling(format)));
 
 const Share tgamma_inputs[] = {{&gamma_range_family, 20},
                                {&gamma_halves_family, 10},
-                               {&gamma_edges_family, 7},
+                               {&gamma_tail_family, 4},
                                {&middling_reals_family, 10},
                                {&small_reals_family, 5},
                                {&under_unit_family, 3},
@@ -76,7 +54,6 @@ const Share tgamma_inputs[] = {{&gamma_range_family, 20},
                                {0}};
 const Share lgamma_inputs[] = {{&gamma_range_family, 10},
                                {&gamma_halves_family, 7},
-                               {&lgamma_edges_family, 6},
                                {&middling_reals_family, 12},
                                {&small_reals_family, 5},
                                {&any_positive_family, 10},

@@ -16,27 +16,6 @@ UNARY_FAMILY(first_eighth_turns_family, around_multiple(format, draw, QUARTER_PI
 UNARY_FAMILY(half_range_eighth_turns_family, around_multiple(format, draw, QUARTER_PI, 16));
 UNARY_FAMILY(quarter_multiples_family, around_multiple(format, draw, pair_of(0.25, 0), format.precision + 2));
 
-// Numbers that are among the nearest to a multiple of pi / 2 for their size, from the continued fractions of
-// 2^e / pi. The floats come within 2^-24 to 2^-30 of a quarter turn, the doubles within 2^-55 to 2^-61.5.
-static const double hardest_floats[] = {0x1.2d97c8p+2,   0x1.f9cbe2p+7,  0x1.9a48dep+15, 0x1.4ac55cp+21,
-                                        0x1.4665d2p+25,  0x1.27a94ap+29, 0x1.47d0fep+34, 0x1.628d4cp+40,
-                                        0x1.705312p+48,  0x1.0f79ap+57,  0x1.13093p+76,  0x1.f37c8ap+95,
-                                        0x1.b08c4ap+111, 0x1.7b9b4p+126};
-static const double hardest_doubles[] = {
-    0x1.6c6cbc45dc8dep+5,   0x1.39c6fd67805a7p+18,  0x1.b951f1572eba5p+23,  0x1.065c829d6873p+39,
-    0x1.7512069b7430dp+47,  0x1.782b7a20df6d4p+67,  0x1.504cac51f1eafp+131, 0x1.c45cd11154dfdp+295,
-    0x1.b88cbb4e32576p+487, 0x1.4c96c11134d36p+577, 0x1.db41f3cb71d7bp+680, 0x1.6ac5b262ca1ffp+849,
-    0x1.e009c53148be1p+991};
-
-// Doubling one keeps it nearly as close.
-LANE double hardest_to_reduce(Format format, uint64_t word) {
-    const double hard = format.bits == 64 ? ONE_OF(hardest_doubles, word) : ONE_OF(hardest_floats, word);
-    return hard * power_of_two(clamp_integer(between(word >> 16, -4, 8), 0, 8));
-}
-
-UNARY_FAMILY(hard_reductions_family,
-             either_sign(format, draw,
-                         near_value(format, draw, hardest_to_reduce(format, fill_word(draw, 0)), 0)));
 UNARY_FAMILY(one_turn_family, evenly(format, draw, -M_PI, M_PI));
 UNARY_FAMILY(many_turns_family, real_in_binades(format, draw, 0, 1, format.precision + 1));
 UNARY_FAMILY(half_range_turns_family, real_in_binades(format, draw, 0, 1, 15));
@@ -51,13 +30,12 @@ const Share radian_inputs[] = {FIRST_TURN_SHARES,
                                {&eighth_turns_family, 10},
                                {&many_turns_family, 10},
                                {&huge_reals_family, 10},
-                               {&hard_reductions_family, 1},
+                               {&switch_points_family, 2},
                                GENERAL_SHARES,
                                {0}};
 const Share half_radian_inputs[] = {FIRST_TURN_SHARES,
                                     {&half_range_eighth_turns_family, 16},
                                     {&half_range_turns_family, 18},
-                                    {&hard_reductions_family, 1},
                                     {&edge_reals_family, 2},
                                     {&switch_points_family, 1},
                                     {0}};

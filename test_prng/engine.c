@@ -22,7 +22,7 @@ static uint32_t widths(Group group) {
 // Every width where the program is that of the buffer form, and otherwise one, which varies with the name.
 static uint32_t quick_widths(Group group) {
     if (group.mode != MODE_STRICT) {
-        return 0;
+        return group.form == IN_PRIVATE ? ONLY(V1) : 0;
     }
     if (group.form == IN_PRIVATE || group.form == PERSISTENT || group.form == ONE_STREAM) {
         return ALL_WIDTHS;

@@ -15,6 +15,17 @@ VECTORISED static uint32_t weighted_sum(const uint8_t *bytes, size_t count) {
     return sum;
 }
 
+bool segment_excerpt(Segment *segment, uint64_t chunk) {
+    const uint64_t place = chunk / SEGMENT_NUMBERS;
+    if (segment->number != chunk % SEGMENT_NUMBERS || place >= segment_chunks(segment)) {
+        return false;
+    }
+    segment->is_excerpt = true;
+    segment->first_chunk = place;
+    segment->inputs = MIN(segment->inputs, (place + 1) * segment->chunk_inputs);
+    return true;
+}
+
 void job_digest_inputs(const Job *job, const void *inputs, size_t bytes, Tally tallies[WIDTH_COUNT]) {
     const uint32_t sum = job_sample_widths(job) ? weighted_sum(inputs, bytes / sizeof(uint32_t)) : 0;
     FOR_EACH_WIDTH (width, job_sample_widths(job)) {

@@ -8,14 +8,24 @@
 #include "common/model/tally.h"
 
 // Chunk K of a case is chunk K / SEGMENT_NUMBERS of its segment K % SEGMENT_NUMBERS, whatever the level.
-enum { SEGMENT_NUMBERS = 100, WITNESS_SEGMENT = 99 };
+enum { SEGMENT_NUMBERS = 100, HARD_CASE_SEGMENT = 98, WITNESS_SEGMENT = 99 };
 
 // Whole chunks on every device, and no fewer than a segment has at level quick.
 enum { SAMPLE_INPUTS = 6 * 196608 };
 
 #define MOST_INPUTS (UINT64_C(1) << 48) // For one case.
 
-typedef enum { INPUTS_AIMED, INPUTS_SPECIAL, INPUTS_EXHAUSTIVE, INPUTS_LISTED, INPUTS_HUNTED } InputKind;
+typedef enum {
+    INPUTS_AIMED,
+    INPUTS_SPECIAL,
+    INPUTS_EXHAUSTIVE,
+    INPUTS_LISTED,
+    INPUTS_HUNTED,
+    INPUTS_EDGES,
+    INPUTS_CUT_OFFS,
+    INPUTS_HIGH_WORDS,
+    INPUTS_SEARCHED
+} InputKind;
 
 // A run of inputs that go through one program in one way.
 typedef struct {
@@ -28,10 +38,11 @@ typedef struct {
     double seconds;                  // For each chunk of a hunt.
     uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
     uint32_t first_judged, judged_lanes; // Where not all of its one chunk is judged.
+    uint32_t idle_widths; // Built but not run, so that it shares the program of another segment.
+    bool is_extra;        // It is in no sample, and has no part in the case's coverage.
     // The plan fills these in.
     uint64_t seed;
-    uint64_t addition;    // Of the group's segments that only the expectations ask for, which it is, from 1.
-    uint32_t idle_widths; // Built but not run, so that it shares the program of another segment.
+    uint64_t addition; // Of the group's segments that only the expectations ask for, which it is, from 1.
     uint32_t sample_widths; // Where its first SAMPLE_INPUTS are in the case's sample.
     bool is_excerpt;        // It is cut down to one chunk,
     uint64_t first_chunk;   // which is this.
@@ -48,6 +59,7 @@ typedef struct {
     bool thorough;      // Leave out no launch shape or literal for the sake of build time.
     bool ranged;        // Leave out what cannot honour --range.
     bool single_chunks; // The device screen must not take several chunks as one.
+    bool in_rows;       // The listed inputs come in rows, over each of which a scalar argument is constant.
 } Effort;
 
 enum { MOST_SHARERS = 32 };
@@ -103,7 +115,7 @@ struct Engine {
     // Why the device cannot run the group, or NULL. Optional.
     const char *(*lacking)(Group group, const Settings *settings);
     // Whether write_kernels can put the group among a job's sharers. Optional.
-    bool (*may_share)(Group group);
+    bool (*may_share)(Group group, bool thorough);
 };
 
 static inline uint64_t round_up(uint64_t count, uint64_t multiple) {
@@ -112,6 +124,14 @@ static inline uint64_t round_up(uint64_t count, uint64_t multiple) {
 
 static inline uint64_t segment_chunks(const Segment *segment) {
     return (segment->inputs + segment->chunk_inputs - 1) / segment->chunk_inputs;
+}
+
+// Cuts the segment down to this chunk of its case. False if it has no such chunk.
+bool segment_excerpt(Segment *segment, uint64_t chunk);
+
+// Such a chunk's inputs depend on the driver's results, so only running it makes them again.
+static inline bool is_adaptive(InputKind kind) {
+    return kind == INPUTS_HUNTED || kind == INPUTS_SEARCHED;
 }
 
 static inline uint64_t job_first_input(const Job *job) {

@@ -166,6 +166,7 @@ static const Option all_options[] = {
     {"at", "ARGS", read_word, FIELD(selection.at), "one input, such as --at=-0x1.8p3,-129"},
     {"chunk", "K", read_chunk, FIELD(selection), "only this chunk, as a replay command names it"},
     {"inputs-from", "FILE", read_word, FIELD(selection.inputs_from), "your inputs, one a line"},
+    {"hard-cases", "FILE", read_word, FIELD(selection.hard_cases), "in place of the built-in ones; or none"},
     {"range", "x=LEAST:MOST", read_another, FIELD(selection.ranges), "an interval for argument x, y, z or n"},
     {"exclude", "PATTERN", read_another, FIELD(selection.excludes), "leave out these cases"},
     {"impl", "FILE", read_another, FIELD(impl), "test the OpenCL C functions in FILE; may be repeated"},

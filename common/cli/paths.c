@@ -80,6 +80,7 @@ static void add_files_in(GArray *uses, const char *option, const char *folder, c
 static GArray *inputs_of(const Options *options) {
     GArray *inputs = uses_new();
     add_use(inputs, "--inputs-from", options->selection.inputs_from);
+    add_use(inputs, "--hard-cases", options->selection.hard_cases);
     add_use(inputs, "--baseline", options->baseline);
     for (uint32_t i = 0; i < options->sources.read->len; i++) {
         add_use(inputs, options->impl->len ? "--impl" : "--build-options", options->sources.read->pdata[i]);

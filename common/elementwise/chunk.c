@@ -173,3 +173,30 @@ void chunk_run_part(const Layout *layout, Job *part, Batch *batch, Batch *spare,
     chunk_check(layout, part, batch, spare, found, peaks);
     chunk_merge_part(part, found, tallies);
 }
+
+Job chunk_holding(const Job *job, uint64_t chunk_inputs, uint64_t input) {
+    Job part = *job;
+    part.segment.chunk_inputs = chunk_inputs;
+    part.chunk = input / chunk_inputs;
+    return part;
+}
+
+static void place_finding(const Job *job, uint64_t chunk_inputs, Finding *finding) {
+    if (finding && finding->present) {
+        const uint64_t input = job_first_input(job) + (finding->order - job_order(job, 0));
+        const Job part = chunk_holding(job, chunk_inputs, input);
+        const Finding placed = job_finding(&part, input - job_first_input(&part));
+        finding->chunk = placed.chunk;
+        finding->chunk_inputs = placed.chunk_inputs;
+        finding->lane = placed.lane;
+    }
+}
+
+void chunk_place_findings(const Job *job, uint64_t chunk_inputs, Tally *tallies) {
+    FOR_EACH_WIDTH (width, job->widths) {
+        place_finding(job, chunk_inputs, &tallies[width].worst);
+        for (uint32_t i = 0; tallies[width].cells && i < tallies[width].cells->len; i++) {
+            place_finding(job, chunk_inputs, g_array_index(tallies[width].cells, Cell, i).example);
+        }
+    }
+}

@@ -27,3 +27,9 @@ void chunk_run_part(const Layout *layout, Job *part, Batch *batch, Batch *spare,
 
 // The same for results that were checked apart. It clears `found`.
 void chunk_merge_part(Job *part, Tally *found, Tally *tallies);
+
+// The job of this input's chunk, if the segment had chunks of this size.
+Job chunk_holding(const Job *job, uint64_t chunk_inputs, uint64_t input);
+
+// Gives each finding of the job its place among chunks of this size.
+void chunk_place_findings(const Job *job, uint64_t chunk_inputs, Tally *tallies);

@@ -117,26 +117,6 @@ static bool screen_from(uint64_t first_input, Job *job, Batch *batch, Tally *tal
     return true;
 }
 
-// The host's chunk that holds this input.
-static Job host_job(const Job *job, uint64_t input) {
-    Job part = *job;
-    part.segment.chunk_inputs = job->segment.host_chunk_inputs;
-    part.chunk = input / part.segment.chunk_inputs;
-    return part;
-}
-
-// So that it replays under either screen.
-static void name_host_chunk(const Job *job, Finding *finding) {
-    if (finding && finding->present) {
-        const uint64_t input = job_first_input(job) + (finding->order - job_order(job, 0));
-        const Job part = host_job(job, input);
-        const Finding placed = job_finding(&part, input - job_first_input(&part));
-        finding->chunk = placed.chunk;
-        finding->chunk_inputs = placed.chunk_inputs;
-        finding->lane = placed.lane;
-    }
-}
-
 void device_screen(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
     Job whole = *job;
     const uint64_t first = job_first_input(job);
@@ -148,17 +128,12 @@ void device_screen(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
         if (input >= start && input <= start + step && screen_from(input, &whole, spare, tallies)) {
             break;
         }
-        Job part = host_job(&whole, input);
+        Job part = chunk_holding(&whole, step, input);
         const Layout layout = layout_of(&part);
         chunk_make_inputs(&layout, &part, batch);
         chunk_run_part(&layout, &part, batch, spare, tallies, NULL);
         memcpy(whole.worst_so_far, part.worst_so_far, sizeof whole.worst_so_far);
     }
-    FOR_EACH_WIDTH (width, job->widths) {
-        name_host_chunk(job, &tallies[width].worst);
-        for (uint32_t i = 0; tallies[width].cells && i < tallies[width].cells->len; i++) {
-            name_host_chunk(job, g_array_index(tallies[width].cells, Cell, i).example);
-        }
-    }
+    chunk_place_findings(job, step, tallies); // So that they replay under either screen.
     find_witnesses(job, spare, tallies);
 }

@@ -5,12 +5,13 @@
 #include "common/elementwise/device_screen.h"
 #include "common/elementwise/hunt.h"
 #include "common/elementwise/kernels.h"
+#include "common/elementwise/search.h"
 #include "common/elementwise/segments.h"
 #include "common/elementwise/witnesses.h"
 
-// Hunts and the device screen make many round trips, each of which depends on the last.
+// Hunts, searches and the device screen make many round trips, each of which depends on the last.
 static void start(Batch *batch, const Job *job) {
-    if (job->segment.kind != INPUTS_HUNTED && !job->segment.host_chunk_inputs) {
+    if (!is_adaptive(job->segment.kind) && !job->segment.host_chunk_inputs) {
         const Layout layout = layout_of(job);
         chunk_make_inputs(&layout, job, batch);
         layout_queue(&layout, job, batch, FIRST_POISON);
@@ -20,6 +21,8 @@ static void start(Batch *batch, const Job *job) {
 static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
     if (job->segment.kind == INPUTS_HUNTED) {
         hunt(batch, spare, job, tallies);
+    } else if (job->segment.kind == INPUTS_SEARCHED) {
+        run_search(batch, spare, job, tallies);
     } else if (job->segment.host_chunk_inputs) {
         device_screen(batch, spare, job, tallies);
     } else {

@@ -240,6 +240,8 @@ static void write_call(GString *source, const Job *job) {
     }
     if (subject->output_count > 1) {
         define_pointer(source, &variant);
+    } else if (job->sharers.count) {
+        g_string_append(source, "#undef R1\n");
     }
     if (job->group.form == FORM_LITERAL) {
         define_literal_calls(source, job, &variant);

@@ -5,6 +5,8 @@
 #include "common/catalog/lacking.h"
 #include "common/elementwise/device_screen.h"
 #include "common/elementwise/literals.h"
+#include "common/elementwise/search.h"
+#include "common/inputs/cut_offs.h"
 
 const char *const elementwise_forms[] = {"buffer", "scalar",   "literal", "nested",   "global",
                                          "local",  "constant", "generic", "implicit", NULL};
@@ -18,7 +20,11 @@ enum {
     SEGMENT_HUNT,
     SEGMENT_PADDED,
     SEGMENT_FIRST_SHAPE,
-    SEGMENT_FIRST_COMPOSITION = 10 // Pages of literals follow, each with the number of its program.
+    SEGMENT_FIRST_COMPOSITION = 10, // Pages of literals follow, each with the number of its program.
+    SEGMENT_EDGES = 90,
+    SEGMENT_CUT_OFFS,
+    SEGMENT_HIGH_WORDS,
+    SEGMENT_SEARCH
 };
 
 enum {
@@ -27,7 +33,12 @@ enum {
     MOST_SCREENED_BYTES_ON_A_GPU = 384 << 20,
     MOST_SCREENED_BYTES_ELSEWHERE = 24 << 20,
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
-    ALWAYS_EXHAUSTIVE = 1 << 16
+    ALWAYS_EXHAUSTIVE = 1 << 16,
+    AIMED_INPUTS_A_SEARCH = 1 << 23,
+    MOST_SEARCHES = 16,
+    MOST_EDGE_INPUTS = 1 << 22,
+    // A case with fewer aimed inputs gets none of the segments whose size is fixed.
+    FEWEST_FOR_CUT_OFFS = 1 << 17
 };
 
 _Static_assert(SAMPLE_INPUTS % (2 * 3 * CHUNK_INPUTS) == 0, "a chunk is in a sample or outside it");
@@ -61,9 +72,13 @@ uint32_t elementwise_widths(Group group) {
     }
 }
 
-// Compositions are not the same from one function to the next.
-bool elementwise_may_share(Group group) {
-    return (catalog_function(group.function)->traits & SHARES_PROGRAMS) && group.form != FORM_NESTED;
+// Compositions are not the same from one function to the next. Modes that mostly build strict's code again
+// are worth no program of their own for each function.
+bool elementwise_may_share(Group group, bool thorough) {
+    if (catalog_function(group.function)->traits & SHARES_PROGRAMS) {
+        return group.form != FORM_NESTED;
+    }
+    return !thorough && group.form == FORM_BUFFER && (group.mode == MODE_FTZ || group.mode == MODE_NOOPT);
 }
 
 const char *elementwise_lacking(Group group, const Settings *settings) {
@@ -81,6 +96,12 @@ static bool is_main_form(Group group) {
                                          (group.form == FORM_GLOBAL || group.form == FORM_LOCAL));
 }
 
+// Width 4, where the function has it.
+static uint32_t usual_width(Group group) {
+    const uint32_t widths = group_widths(group);
+    return widths & ONLY(V4) ? ONLY(V4) : widths & (0 - widths);
+}
+
 // Every overload and mode is built at one width at least, and literals in the commonest types.
 uint32_t elementwise_quick_widths(Group group) {
     const bool is_whole = group.form == FORM_BUFFER || group.form == FORM_IMPLICIT ||
@@ -89,7 +110,7 @@ uint32_t elementwise_quick_widths(Group group) {
         return ALL_WIDTHS;
     }
     if (group.form == FORM_BUFFER) {
-        return group.mode == MODE_RELAXED ? ONLY(V4) : 0;
+        return usual_width(group);
     }
     if (group.mode != MODE_STRICT || group.form == FORM_NESTED) {
         return 0;
@@ -108,7 +129,7 @@ static uint64_t aimed_inputs(const Planner *planner) {
         return planner->effort.inputs;
     }
     if (level == LEVEL_QUICK && is_main_form(group) && group.mode == MODE_STRICT) {
-        return planner->effort.thorough ? 1 << 20 : 1 << 17;
+        return 1 << 20;
     }
     return UINT64_C(1) << (is_main_form(group) ? in_main_forms : in_other_forms)[level];
 }
@@ -166,6 +187,78 @@ static void offer_to_device_screen(const Planner *planner, Segment *segment) {
     segment->chunk_inputs *= MAX(MIN(device->capabilities.max_allocation / 32, most) / bytes, 1);
 }
 
+// Conversions have their edges among their special values, and no formula to change.
+static bool computes_with_reals(const Planner *planner, const Subject *subject) {
+    return is_real(subject->format) && subject->argument_types[0] == subject->type &&
+           !planner->function->add_specials && !planner->function->access && !planner->effort.ranged;
+}
+
+static bool has_error_budget(const Planner *planner) {
+    const Rules rules = group_rules((Group){planner->group.function, planner->group.type}, planner->settings);
+    return !is_rounded_only(rules.bound) && rules.bound.force != UNBOUNDED;
+}
+
+// Results that must be exact seldom come from several formulas, so they get fewer turns.
+static void add_cut_offs(const Planner *planner, const Subject *subject) {
+    const uint64_t of_several = has_error_budget(planner) ? CUT_OFF_NEIGHBOUR_TURNS : CUT_OFF_VALUE_TURNS;
+    const bool all = subject->arity == 1 || planner->effort.level > LEVEL_QUICK;
+    const size_t reals = like_arguments(subject->format, subject->argument_formats, subject->arity);
+    add(planner, SEGMENT_CUT_OFFS, PROGRAM_PLAIN, INPUTS_CUT_OFFS,
+        cut_off_inputs(subject->format, reals) * (all ? CUT_OFF_TURNS : of_several));
+}
+
+static bool has_every_high_word(const Planner *planner) {
+    const Subject subject = variant_of(planner->group, PROGRAM_PLAIN, planner->settings).subject;
+    return planner->effort.level == LEVEL_FULL && !planner->effort.inputs &&
+           planner->group.form == FORM_BUFFER && subject.type == TYPE_DOUBLE && subject.arity == 1 &&
+           computes_with_reals(planner, &subject);
+}
+
+// Short of all of them, the scalar and one vector width stand for the rest.
+static void add_high_words(const Planner *planner) {
+    const Group group = planner->group;
+    const bool all = has_every_high_word(planner);
+    if (all || (group.mode == MODE_STRICT && has_error_budget(planner))) {
+        const uint64_t binades = all ? 2048 : planner->effort.level > LEVEL_QUICK ? 32 : 8;
+        const uint32_t running = ONLY(V1) | usual_width(group) | impl_widths(&planner->settings->impl, group);
+        Segment *segment =
+            add(planner, SEGMENT_HIGH_WORDS, PROGRAM_PLAIN, INPUTS_HIGH_WORDS, binades * HIGH_WORDS_A_BINADE);
+        segment->idle_widths = all ? 0 : ALL_WIDTHS & ~running;
+        segment->is_extra = true;
+    }
+}
+
+static void add_searches(const Planner *planner, uint64_t aimed) {
+    const uint64_t size = (uint64_t)SEARCH_PARTS * SEARCH_PART_INPUTS;
+    Segment *segment = add(planner, SEGMENT_SEARCH, PROGRAM_PLAIN, INPUTS_SEARCHED,
+                           size * CLAMP(aimed / AIMED_INPUTS_A_SEARCH, 1, MOST_SEARCHES));
+    segment->chunk_inputs = size;
+    segment->is_extra = true;
+}
+
+// What every function of reals gets beside its row's families.
+static void add_for_reals(const Planner *planner, uint64_t aimed) {
+    const Subject subject = variant_of(planner->group, PROGRAM_PLAIN, planner->settings).subject;
+    if (!computes_with_reals(planner, &subject)) {
+        return;
+    }
+    if (is_real(subject.output_formats[0])) {
+        add(planner, SEGMENT_EDGES, PROGRAM_PLAIN, INPUTS_EDGES, CLAMP(aimed / 4, 1, MOST_EDGE_INPUTS));
+    }
+    if (planner->group.form != FORM_BUFFER || aimed < FEWEST_FOR_CUT_OFFS) {
+        return;
+    }
+    if (subject.type != TYPE_HALF) {
+        add_cut_offs(planner, &subject);
+    }
+    if (subject.type != TYPE_HALF && subject.arity == 1) {
+        add_high_words(planner);
+    }
+    if (search_is_possible(&subject) && chunk_inputs(planner) >= SEARCH_PART_INPUTS) {
+        add_searches(planner, aimed);
+    }
+}
+
 static void add_main(const Planner *planner) {
     const uint64_t aimed = aimed_inputs(planner);
     const uint64_t space = grid_size(planner, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE);
@@ -178,9 +271,13 @@ static void add_main(const Planner *planner) {
                           (planner->effort.level == LEVEL_QUICK || space >= aimed ||
                            (planner->function->traits & EXHAUSTIVE_SUFFICES));
     offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
-                                        replaced ? MAX(space >> 8, SMALL_SAMPLE) : aimed));
+                                        replaced                       ? MAX(space >> 8, SMALL_SAMPLE)
+                                        : has_every_high_word(planner) ? aimed / 4
+                                                                       : aimed));
     if (exhaustive) {
         add(planner, SEGMENT_EXHAUSTIVE, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE, space);
+    } else {
+        add_for_reals(planner, aimed);
     }
 }
 
@@ -277,7 +374,8 @@ static void add_listed(const Planner *planner) {
         add(planner, SEGMENT_LISTED, PROGRAM_LISTED_LITERAL, INPUTS_LISTED, 1);
     } else if (!literal) {
         Segment *segment = add(planner, SEGMENT_LISTED, PROGRAM_PLAIN, INPUTS_LISTED, count);
-        if (variant_of(planner->group, PROGRAM_PLAIN, planner->settings).scalar_positions) {
+        if (variant_of(planner->group, PROGRAM_PLAIN, planner->settings).scalar_positions &&
+            !planner->effort.in_rows) {
             segment->chunk_inputs = 1;
         }
     }

@@ -118,5 +118,11 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
         stream_deal_slots(stream->slots, MIX_SLOTS / 2, variant->inputs);
         stream_deal_slots(stream->slots + MIX_SLOTS / 2, MIX_SLOTS / 2, literal_partner_inputs);
     }
-    stream->kind = STREAM_AIMED;
+    stream->kind = segment->kind == INPUTS_EDGES        ? STREAM_EDGES
+                   : segment->kind == INPUTS_CUT_OFFS   ? STREAM_CUT_OFFS
+                   : segment->kind == INPUTS_HIGH_WORDS ? STREAM_HIGH_WORDS
+                                                        : STREAM_AIMED;
+    if (stream->kind == STREAM_EDGES) {
+        stream->edges = edges_of(subject, variant->inputs);
+    }
 }

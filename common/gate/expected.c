@@ -102,8 +102,8 @@ static Sum recorded_in(const Sorting *sorting, uint64_t set, bool *is_exact) {
     return sum;
 }
 
-static bool exceeds_share(const CaseResult *result, const RunRecord *run, uint64_t count, double share) {
-    return (double)count > share * (double)result->tally.inputs + (run->own_inputs ? 0 : ROWS_OF_FAILURES);
+static bool exceeds_share(uint64_t inputs, const RunRecord *run, uint64_t count, double share) {
+    return (double)count > share * (double)inputs + (run->own_inputs ? 0 : ROWS_OF_FAILURES);
 }
 
 // How the faults in a set of lines have grown, or NULL.
@@ -129,9 +129,13 @@ static const char *growth_in(const Sorting *sorting, const RunRecord *run, uint6
     }
     // The user's inputs, or every input that there is, lie otherwise than those of the record.
     const bool compares = case_is_complete(result) && result->coverage == COVERED_SAMPLED && !run->own_inputs;
-    return compares && exceeds_share(result, run, found.count, share)
+    // Nor does the record count the inputs outside its sample, many of which lie close together.
+    const bool by_sample = recorded.count > 0 && result->tally.sample_inputs > 0;
+    const uint64_t count = by_sample ? found.sample_count : found.count;
+    const uint64_t inputs = by_sample ? result->tally.sample_inputs : result->tally.inputs;
+    return compares && exceeds_share(inputs, run, count, share)
                ? kept_format("permits %.2g%% of the results to be wrong here, but %.2g%% are", 100 * share,
-                             100 * (double)found.count / (double)result->tally.inputs)
+                             100 * (double)count / (double)inputs)
                : NULL;
 }
 
@@ -166,7 +170,7 @@ static bool strays_from(const Sorting *sorting, const RunRecord *run, const Faul
     }
     return line->elsewhere_one_in && !run->own_inputs &&
            !(fault->sample_count && has_same_sample(result, line)) &&
-           !exceeds_share(result, run, outside, 1 / (double)line->elsewhere_one_in);
+           !exceeds_share(result->tally.inputs, run, outside, 1 / (double)line->elsewhere_one_in);
 }
 
 // A line with neither a region nor a rule means any wrong result, unless it is of a halt.

@@ -1,5 +1,7 @@
 #include "common/inputs/stream.h"
 
+#include "common/inputs/cut_offs.h"
+
 static uint64_t absorb(uint64_t key, const char *text) {
     for (; *text; text++) {
         key = random_word(key, (uint8_t)*text);
@@ -139,18 +141,57 @@ static void apply_range(Format format, Range range, uint64_t *lanes) {
     }
 }
 
-void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
-    if (stream->kind == STREAM_GRID) {
-        fill_grid(stream, block, out);
-    } else if (stream->kind == STREAM_AIMED) {
-        fill_aimed(stream, block, out);
-    } else {
-        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
-            const Arguments *listed = &stream->listed[(block * BLOCK_LANES + lane) % stream->listed_count];
-            for (size_t k = 0; k < stream->arity; k++) {
-                out->bits[k][lane] = listed->bits[k];
-            }
+static void fill_listed(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        const Arguments *listed = &stream->listed[(block * BLOCK_LANES + lane) % stream->listed_count];
+        for (size_t k = 0; k < stream->arity; k++) {
+            out->bits[k][lane] = listed->bits[k];
         }
+    }
+}
+
+size_t like_arguments(Format format, const Format *argument_formats, size_t arity) {
+    size_t count = 0;
+    while (count < arity && argument_formats[count].precision == format.precision) {
+        count++;
+    }
+    return count;
+}
+
+// An int beside the reals is small, so that the result still depends on them.
+static void fill_cut_offs(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    const size_t reals = like_arguments(stream->format, stream->argument_formats, stream->arity);
+    cut_offs_fill(stream->format, reals, stream->key, block, out);
+    for (size_t k = reals; k < stream->arity; k++) {
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            const uint64_t word = random_word(~stream->key, block * BLOCK_LANES + lane);
+            out->bits[k][lane] = (uint64_t)(between(word >> 1, 2, 9) * (word & 1 ? -1 : 1));
+        }
+    }
+}
+
+void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    switch (stream->kind) {
+    case STREAM_GRID:
+        fill_grid(stream, block, out);
+        break;
+    case STREAM_AIMED:
+        fill_aimed(stream, block, out);
+        break;
+    case STREAM_LISTED:
+        fill_listed(stream, block, out);
+        break;
+    case STREAM_EDGES:
+        edges_fill(stream->edges, stream->argument_formats,
+                   stream->scalar_positions || !is_mixed(stream->key, block), random_word(stream->key, block),
+                   out);
+        break;
+    case STREAM_CUT_OFFS:
+        fill_cut_offs(stream, block, out);
+        break;
+    case STREAM_HIGH_WORDS:
+        high_words_fill(stream->format, stream->key, block, out);
+        break;
     }
     if (stream->kind == STREAM_AIMED && stream->literals[0].positions) {
         apply_literals(stream, block, out);

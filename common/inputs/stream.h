@@ -2,10 +2,17 @@
 // device, and is the same on every host.
 #pragma once
 
-#include "common/inputs/family.h"
+#include "common/inputs/edges.h"
 #include "common/inputs/specials.h"
 
-typedef enum { STREAM_GRID, STREAM_AIMED, STREAM_LISTED } StreamKind;
+typedef enum {
+    STREAM_GRID,
+    STREAM_AIMED,
+    STREAM_LISTED,
+    STREAM_EDGES,
+    STREAM_CUT_OFFS,
+    STREAM_HIGH_WORDS
+} StreamKind;
 
 // The arguments that one row of each block has as literals.
 typedef struct {
@@ -28,6 +35,7 @@ typedef struct {
     // Lanes past the last repeat the list.
     const Arguments *listed;
     uint64_t listed_count;
+    EdgeList edges;
 } Stream;
 
 uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *form, uint32_t segment);
@@ -37,6 +45,9 @@ void stream_deal_slots(const Family **slots, size_t count, const Share *mix);
 
 // How many inputs a grid has, with the repeats that keep its scalar arguments constant over a row.
 uint64_t stream_grid_size(const Stream *stream);
+
+// How many arguments, from the first, have the format under test.
+size_t like_arguments(Format format, const Format *argument_formats, size_t arity);
 
 // Bits above an argument's size may hold anything.
 void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out);

@@ -66,6 +66,9 @@ static Texts *plan_options(const Selection *selection) {
         texts_add(&options, selection->at ? "--at=%s" : "--inputs-from=%s",
                   selection->at ? selection->at : selection->inputs_from);
     }
+    if (selection->hard_cases) {
+        texts_add(&options, "--hard-cases=%s", selection->hard_cases);
+    }
     FOR_EACH_TEXT (range, selection->ranges) {
         texts_add(&options, "--range=%s", range);
     }
@@ -93,6 +96,7 @@ static Texts *deviations_of(const Selection *selection, const Settings *settings
     } others[] = {
         {selection->at || selection->inputs_from, "the user's inputs replace the level's"},
         {selection->ranges->len > 0, "--range limits the inputs"},
+        {selection->hard_cases != NULL, "--hard-cases replaces the built-in hard cases"},
         {selection->has_chunk, "--chunk runs one chunk"},
         {selection->hunt_seconds > 0, "--hunt replaces the level's inputs with a search"},
         {settings->impl.given, "--impl tests a file's functions, not the driver's built-ins"},
@@ -187,15 +191,16 @@ void record_plan(RunResults *results, const Plan *plan) {
 }
 
 static Coverage coverage_of(const PlannedGroup *planned, Width width) {
-    static const Coverage of_kind[] = {[INPUTS_AIMED] = COVERED_SAMPLED,
-                                       [INPUTS_SPECIAL] = COVERED_SAMPLED,
-                                       [INPUTS_EXHAUSTIVE] = COVERED_EXHAUSTIVE,
-                                       [INPUTS_LISTED] = COVERED_LISTED,
-                                       [INPUTS_HUNTED] = COVERED_HUNTED};
+    static const Coverage of_kind[] = {
+        [INPUTS_AIMED] = COVERED_SAMPLED,         [INPUTS_SPECIAL] = COVERED_SAMPLED,
+        [INPUTS_EXHAUSTIVE] = COVERED_EXHAUSTIVE, [INPUTS_EDGES] = COVERED_SAMPLED,
+        [INPUTS_CUT_OFFS] = COVERED_SAMPLED,      [INPUTS_LISTED] = COVERED_LISTED,
+        [INPUTS_HUNTED] = COVERED_HUNTED};
     Coverage coverage = COVERED_SAMPLED;
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *segment = &g_array_index(planned->segments, Segment, i);
-        if ((segment->widths & ONLY(width)) && !segment->addition && !segment->is_excerpt) {
+        if ((segment->widths & ONLY(width)) && !segment->addition && !segment->is_excerpt &&
+            !segment->is_extra) {
             coverage = MAX(coverage, of_kind[segment->kind]);
         }
     }

@@ -40,7 +40,7 @@ static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
     // A hunt's inputs depend on its results, so its chunk cannot be made again.
     const bool alone =
         finding && finding->arity > 0 &&
-        (job->segment.kind == INPUTS_HUNTED || (finding->fails_alone && job->segment.kind != INPUTS_LISTED));
+        (is_adaptive(job->segment.kind) || (finding->fails_alone && job->segment.kind != INPUTS_LISTED));
     if (alone) {
         job->segment = (Segment){.program = job->segment.program, .kind = INPUTS_LISTED, 1, 1};
         job->chunk = finding->lane = 0;

@@ -3,7 +3,6 @@
 #include "common/run/witness_text.h"
 
 bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_t chunk, GArray *segments) {
-    const uint64_t place = chunk / SEGMENT_NUMBERS;
     const Effort efforts[] = {effort,
                               {LEVEL_STANDARD, INPUTS_AIMED, 0, true, effort.ranged},
                               {LEVEL_FULL, INPUTS_AIMED, 0, true, effort.ranged},
@@ -15,10 +14,7 @@ bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_
         function_engine(catalog_function(group.function))->add_segments(group, settings, tried, all);
         for (uint32_t k = 0; k < all->len; k++) {
             Segment segment = g_array_index(all, Segment, k);
-            if (segment.number == chunk % SEGMENT_NUMBERS && place < segment_chunks(&segment)) {
-                segment.is_excerpt = true;
-                segment.first_chunk = place;
-                segment.inputs = MIN(segment.inputs, (place + 1) * segment.chunk_inputs);
+            if (segment_excerpt(&segment, chunk)) {
                 g_array_append_val(segments, segment);
                 return true;
             }
@@ -52,7 +48,7 @@ static Segment *segment_at(const Adding *adding, uint32_t i) {
 }
 
 static bool same_start(const Segment *a, const Segment *b) {
-    const bool is_drawn = a->kind == INPUTS_AIMED;
+    const bool is_drawn = a->kind == INPUTS_AIMED || a->kind == INPUTS_EDGES || a->kind == INPUTS_CUT_OFFS;
     return a->number == b->number && a->program == b->program && a->kind == b->kind &&
            (!is_drawn || a->seed == b->seed) && a->first_chunk == b->first_chunk &&
            a->listed_offset == b->listed_offset && a->first_judged == b->first_judged &&
@@ -136,7 +132,7 @@ static void add_sample(const Adding *adding, const Sample *sample) {
                 MIN(own->inputs, round_up(SAMPLE_INPUTS, segment.chunk_inputs)) == segment.inputs;
             holder = holds ? own : holder;
         }
-        if (segment.widths & ONLY(adding->width)) {
+        if ((segment.widths & ONLY(adding->width)) && !segment.is_extra) {
             (holder ? holder : add_for_case(adding, segment))->sample_widths |= ONLY(adding->width);
         }
     }
@@ -163,7 +159,7 @@ static void guide_case(const Adding *adding, const Sample *own) {
         add_sample(adding, sample);
     }
     for (uint32_t i = 0; !sample && i < adding->own_segments; i++) {
-        segment_at(adding, i)->sample_widths |= ONLY(adding->width);
+        segment_at(adding, i)->sample_widths |= segment_at(adding, i)->is_extra ? 0 : ONLY(adding->width);
     }
     FOR_EACH_TEXT (text, witnesses) {
         ChunkWitness chunk;

@@ -33,7 +33,7 @@ static ssize_t waiting_runner(const Child *worker, const Shared *shared, int64_t
 }
 
 static bool can_be_probed(const Job *job) {
-    return catalog_function(job->group.function)->result && job->segment.kind != INPUTS_HUNTED &&
+    return catalog_function(job->group.function)->result && !is_adaptive(job->segment.kind) &&
            !job->segment.host_chunk_inputs;
 }
 

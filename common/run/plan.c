@@ -2,6 +2,7 @@
 
 #include "common/catalog/lacking.h"
 #include "common/run/expected_inputs.h"
+#include "common/run/hard_cases.h"
 #include "common/run/listed.h"
 #include "common/run/program_sets.h"
 #include "common/support/quit.h"
@@ -71,7 +72,8 @@ bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal) 
 }
 
 static double work_in(const PlannedGroup *planned, const Segment *segment, uint64_t chunks) {
-    const int widths = __builtin_popcount(planned->widths & ~planned->left_out & segment->widths);
+    const int widths =
+        __builtin_popcount(planned->widths & ~planned->left_out & segment->widths & ~segment->idle_widths);
     const double inputs = (double)chunks * (double)MIN(segment->chunk_inputs, segment->inputs);
     return chunks && widths ? inputs * widths + SEGMENT_OVERHEAD : 0;
 }
@@ -197,6 +199,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
     add_expected_inputs(planning->plan, planned, effort);
+    add_hard_cases(planning->plan, planned);
     return NULL;
 }
 
@@ -264,7 +267,8 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
 Plan *plan_new(const Selection *selection, SharedFile shared) {
     Plan *plan = g_new(Plan, 1);
     *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group),
-                   .sets = g_ptr_array_new_with_free_func(program_set_free)};
+                   .sets = g_ptr_array_new_with_free_func(program_set_free),
+                   .hard_cases = hard_cases_load(selection->hard_cases)};
     g_autofree char *text = selection->inputs_from
                                 ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
                                 : g_strdup(selection->at);
@@ -292,6 +296,7 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->groups);
     g_ptr_array_unref(plan->sets);
+    hard_cases_free(plan->hard_cases);
     g_free(plan->listed_digest);
     g_free(plan);
 }

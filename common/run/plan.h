@@ -25,6 +25,7 @@ typedef struct {
 } Task;
 
 typedef struct ProgramSet ProgramSet;
+typedef struct HardCases HardCases;
 
 typedef struct PlannedGroup {
     Group group;
@@ -49,6 +50,7 @@ typedef struct {
     uint64_t case_count;
     char *listed_digest; // Of the user's inputs, or NULL.
     GPtrArray *sets;
+    HardCases *hard_cases;
 } Plan;
 
 // Quits if the user's inputs suit none of the chosen functions.

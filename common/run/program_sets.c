@@ -23,7 +23,7 @@ void program_set_join(Plan *plan, PlannedGroup *planned, bool thorough) {
     const Engine *engine = function_engine(catalog_function(planned->group.function));
     if (selection->level != LEVEL_QUICK || selection->inputs > MOST_INPUTS_IN_A_SET ||
         selection_has_own_inputs(selection) || settings->impl.given || settings->device.shares_slowly ||
-        planned->segments->len == 0 || !engine->may_share || !engine->may_share(planned->group)) {
+        planned->segments->len == 0 || !engine->may_share || !engine->may_share(planned->group, thorough)) {
         return;
     }
     ProgramSet *set = NULL;

@@ -15,6 +15,7 @@ typedef struct {
     Level level;
     uint64_t inputs, seed; // 0 inputs leaves the count to the level.
     const char *at, *inputs_from;
+    const char *hard_cases; // A file, or NULL for the built-in one.
     GPtrArray *ranges;
     bool has_chunk;
     uint64_t chunk;

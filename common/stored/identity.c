@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
+#include "common/run/hard_cases.h"
+
 enum { SHORT_DIGEST = 16 };
 
 // The variables by which drivers and their compilers are tuned; and of those, the ones that only choose a
@@ -101,6 +103,7 @@ void identity_set(RunResults *results, const Plan *plan, bool hash_driver) {
         {"--range", ranges},
         {settings->impl.given ? "--impl file" : "included header", short_digest(settings->impl.source)},
         {"list of inputs", short_digest(plan->listed_digest ? plan->listed_digest : "")},
+        {"list of hard cases", short_digest(hard_cases_digest(plan->hard_cases))},
         {"selection", short_digest(chunks->str)},
         {"--expect file", short_digest(expected->str)}};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {

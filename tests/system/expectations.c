@@ -12,7 +12,7 @@ static int record_a_fault(void **state) {
 }
 
 TEST(a_listed_failure_is_green_with_any_seed_and_count) {
-    check_says(0, POW_V1 ",Fail,ulp-budget up to 1536,where 0x1.", "cat known.txt");
+    check_says(0, POW_V1 ",Fail,ulp-budget up to 192,where 0x1.", "cat known.txt");
     static const char *const others[] = {"", "--seed=77", "--inputs=2^21", "--seed=5 --inputs=1"};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         g_auto(Ran) ran = run_ulpgate(GATE " --impl=off-20.cl %s", others[i]);

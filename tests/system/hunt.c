@@ -9,7 +9,8 @@
 
 TEST(it_finds_a_narrow_peak_and_the_peak_replays) {
     plant_pow("bump.cl", BUMP);
-    check_says(0, "1 passed", "ulpgate --impl=bump.cl --inputs=2^22 " POW_V1);
+    check_says(0, "1 passed",
+               "ulpgate --impl=bump.cl --inputs=2^22 --range=x=0: " POW_V1); // It only samples.
     g_auto(Ran) hunted = run_ulpgate("--impl=bump.cl --hunt=120 --fail-fast " POW_V1);
     check_status(&hunted, POW_V1, "fail");
     const json_t *item = case_of(&hunted, POW_V1);

@@ -36,12 +36,14 @@ TEST(parts_merge_to_the_whole_run) {
 
 TEST(a_heavy_case_is_spread_and_a_small_one_is_kept_together) {
     size_t holders = 0;
+    uint64_t inputs[2];
     for (int i = 1; i <= 2; i++) {
         g_auto(Ran) part = run_shell("cp two-%d.json report.json", i);
-        assert_in_range(count_of(case_of(&part, POW_V1), "inputs"), 3 << 19, 5 << 19);
+        inputs[i - 1] = count_of(case_of(&part, POW_V1), "inputs");
         g_auto(Ran) small = run_ulpgate("--impl=mixed.cl --inputs=999 " POW_V1 " --shard=%d/2", i);
         holders += json_array_size(json_object_get(small.report, "cases"));
     }
+    assert_in_range(100 * inputs[0] / (inputs[0] + inputs[1]), 37, 63);
     assert_int_equal(holders, 1);
 }
 

@@ -196,11 +196,11 @@ static void try_file(void **state) {
     { name, try_file, .initial_state = (void *)(name) }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {CORPUS_FILE("power.cl"),    CORPUS_FILE("exact.cl"),
-                                       CORPUS_FILE("compiler.cl"), CORPUS_FILE("transcendental.cl"),
-                                       CORPUS_FILE("integer.cl"),  CORPUS_FILE("arithmetic.cl"),
-                                       CORPUS_FILE("latitude.cl"), CORPUS_FILE("legal.cl"),
-                                       CORPUS_FILE("formulas.cl"), CORPUS_FILE("conversions.cl")};
+    const struct CMUnitTest tests[] = {
+        CORPUS_FILE("power.cl"),          CORPUS_FILE("exact.cl"),   CORPUS_FILE("compiler.cl"),
+        CORPUS_FILE("transcendental.cl"), CORPUS_FILE("integer.cl"), CORPUS_FILE("arithmetic.cl"),
+        CORPUS_FILE("latitude.cl"),       CORPUS_FILE("legal.cl"),   CORPUS_FILE("formulas.cl"),
+        CORPUS_FILE("conversions.cl"),    CORPUS_FILE("thin.cl")};
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
