@@ -1,14 +1,19 @@
 # cmake -DPROGRAM=ulpgate -DVERSION=1.0 -DTEMPLATE=file -DOUTPUT=file -P man_page.cmake: fills in the man page
-# from --help, which is a usage line, a description, the options, and paragraphs about the rest.
+# from --help, which is a usage line, a description, the options, and sections of paragraphs, terms and examples.
 execute_process(COMMAND "${PROGRAM}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
 string(REPLACE "\\" "\\e" help "${help}")
 string(REPLACE "-" "\\-" help "${help}")
 string(REPLACE "'" "\\(aq" help "${help}")
 string(REPLACE "^" "\\(ha" help "${help}")
 string(REPLACE "\n." "\n\\&." help "${help}")
-string(REPLACE "\nExit status: " ".SH \"EXIT STATUS\"\n" help "${help}")
-string(REPLACE "\nEnvironment: " ".SH ENVIRONMENT\n" help "${help}")
-string(REGEX REPLACE "\n +(\\\\-[^ \n]+( [^ \n]+)*)  +" "\n.TP\n\\\\fB\\1\\\\fR\n" help "${help}")
+string(REGEX MATCHALL "\n\n[A-Z][a-z ]*:\n" headings "${help}")
+foreach(heading IN LISTS headings)
+  string(REGEX REPLACE "[\n:]" "" name "${heading}")
+  string(TOUPPER "${name}" name)
+  string(REPLACE "${heading}" "\n.SH \"${name}\"\n" help "${help}")
+endforeach()
+string(REGEX REPLACE "\n      ([^\n]+)" "\n.RS\n.nf\n\\1\n.fi\n.RE" help "${help}")
+string(REGEX REPLACE "\n  ([^ \n]+( [^ \n]+)*)  +" "\n.TP\n\\\\fB\\1\\\\fR\n" help "${help}")
 string(REGEX REPLACE "\n +" "\n" help "${help}")
 string(REPLACE "\n\n.TP" "\n.TP" help "${help}")
 string(REPLACE "\n\n" "\n.PP\n" help "${help}")

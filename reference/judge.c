@@ -6,13 +6,13 @@
 Bound judge_bound(const Subject *subject, Arguments in) {
     const Rules *rules = &subject->rules;
     const Definition *definition = subject->outputs[0];
-    const Bound bound =
-        rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
+    Bound bound = rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
     if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) ||
         (definition->defined && !definition->defined(subject->format, in)) ||
         (rules->finite_only && has_real_argument(subject, in, INF_OR_NAN))) {
         return (Bound){0, 0, UNDEFINED};
     }
+    bound.ulps = rules->ceiling_loosens ? rules->ceiling : bound.ulps;
     return bound_under_ceiling(bound, rules->ceiling);
 }
 

@@ -65,11 +65,19 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
 }
 
 Rules required_rules(const Accuracy *function, Type type, const Conditions *conditions) {
-    if (!function->result || !function->result->join_rules) {
+    if (!function->result) {
         return rules_of_type(function, type, conditions);
     }
     const Subject subject = subject_of(function->result, NULL, type);
-    return function->result->join_rules(&subject,
-                                        rules_of_type(function, subject.argument_types[0], conditions),
-                                        rules_of_type(function, subject.output_types[0], conditions));
+    Rules rules = function->result->join_rules
+                      ? function->result->join_rules(
+                            &subject, rules_of_type(function, subject.argument_types[0], conditions),
+                            rules_of_type(function, subject.output_types[0], conditions))
+                      : rules_of_type(function, type, conditions);
+    // Edge cases stay prescribed, and integer results exact.
+    if (conditions->ceiling_loosens && is_real(subject.output_formats[0])) {
+        rules.bound = (Bound){conditions->ceiling, 0, BINDING};
+        rules.ceiling_loosens = rules.bound_at != NULL;
+    }
+    return rules;
 }

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t language; // As 120 or 300.
     bool unsafe_math, finite_math_only, no_signed_zeros, denorms_are_zero, rounded_divide_sqrt;
     double ceiling;
+    bool ceiling_loosens; // It is an author's own budget, which stands even where the spec asks for more.
 } Conditions;
 
 Rules required_rules(const Accuracy *function, Type type, const Conditions *conditions);

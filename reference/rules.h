@@ -56,6 +56,7 @@ typedef struct {
     BoundAt *bound_at;        // Replaces `bound` where that depends on the input.
     Formula *formula;         // For inputs whose bound is DERIVED.
     double ceiling;           // The user's own budget in ulps, or infinity.
+    bool ceiling_loosens;     // It replaces the ulps of `bound_at` that are tighter too.
     bool formula_is_borrowed; // The spec permits it to the function's namesake, so its use is observed.
     bool accuracy_waived;     // By a build option, for integer results too.
     bool embedded;

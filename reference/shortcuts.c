@@ -121,6 +121,7 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     permitted.one_bound = is_all_allowed(&left);
     // The scan takes the tightest of the bounds that the judge gives the lanes.
     ALLOW(left.rules.bound_at);
+    ALLOW(left.rules.ceiling_loosens);
     ALLOW(left.rules.finite_only);
     permitted.scan = is_all_allowed(&left);
     permitted.scan_rounded = permitted.scan && rounds;

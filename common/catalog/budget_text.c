@@ -12,6 +12,11 @@ char *group_budget_text(Group group, const Settings *settings) {
     if (!rules.bound_at) {
         return g_strdup(bound_text(bound_under_ceiling(rules.bound, rules.ceiling)).text);
     }
+    if (rules.ceiling_loosens) {
+        return g_strdup_printf("%g ulp%s", rules.ceiling,
+                               strstr(function->relaxed.text, "absolute") ? ", or the spec's absolute bound"
+                                                                          : "");
+    }
     return isfinite(rules.ceiling) && strstr(function->relaxed.text, " ulp")
                ? g_strdup_printf("%s; at most %g ulp", function->relaxed.text, rules.ceiling)
                : g_strdup(function->relaxed.text);

@@ -81,6 +81,7 @@ typedef struct {
     uint32_t widths;
     uint64_t chunk; // Within the segment.
     WorstSoFar worst_so_far[WIDTH_COUNT];
+    uint64_t listing_limits[WIDTH_COUNT]; // As in a Chunk.
     KnownRegions known[WIDTH_COUNT];
     Sharers sharers;
     // Set where the job is used.

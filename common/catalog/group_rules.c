@@ -15,7 +15,8 @@ Rules group_rules(Group group, const Settings *settings) {
         .no_signed_zeros = group_has_option(group, settings, "-cl-no-signed-zeros"),
         .denorms_are_zero = group_has_option(group, settings, mode_options(MODE_FTZ)),
         .rounded_divide_sqrt = group_has_option(group, settings, mode_options(MODE_CR)),
-        .ceiling = settings->max_ulp};
+        .ceiling = settings->max_ulp,
+        .ceiling_loosens = settings->has_own_budget};
     return required_rules(&accuracy, group.type, &conditions);
 }
 

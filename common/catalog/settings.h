@@ -45,7 +45,9 @@ static inline uint32_t impl_widths_in_any_mode(const Impl *impl, Group group) {
 typedef struct {
     DeviceInfo device;
     ScreenPlace screen;
-    double max_ulp; // Infinite unless the user gave one.
+    double max_ulp;      // Infinite unless the user gave one.
+    bool has_own_budget; // `max_ulp` is that of --budget.
+    bool lists_failures;
     char build_options[MAX_BUILD_OPTIONS];
     Impl impl;
 } Settings;

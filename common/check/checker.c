@@ -62,7 +62,7 @@ Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks) {
     g_autofree Exact *exact = g_new(Exact, 1);
     memset(exact->lanes, 0, sizeof exact->lanes);
     exact->disagreement = (Disagreement){0};
-    Score score = {tallies, .placing = {tallies}};
+    Score score = {tallies, .placing = {tallies}, .charting = {tallies}};
     memcpy(score.worst_so_far, chunk->worst_so_far, sizeof score.worst_so_far);
     block_start(block, chunk);
     size_t lanes = 0;
@@ -95,6 +95,8 @@ Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks) {
         }
     }
     finish_cells(&score.placing, block, exact);
+    finish_charts(&score.charting, chunk->subject);
+    finish_listing(score.listed, block, exact, tallies);
     g_aligned_free(block);
     g_aligned_free(pending);
     return exact->disagreement;

@@ -7,6 +7,13 @@
 #include "common/model/width.h"
 #include "reference/subject.h"
 
+// Which lanes are sampled for the charts.
+typedef struct {
+    bool in_order; // The inputs are, so the first blocks are not like the rest.
+    bool dense;    // The user is studying a few functions.
+    bool ranged;   // The plot is to span all the inputs, whatever their results.
+} Sampling;
+
 // The calls to check, and all that the checker knows of the run.
 typedef struct {
     const Subject *subject;
@@ -22,7 +29,8 @@ typedef struct {
     // Where lane 0 is in its case, and how it was called. Every finding starts as a copy.
     Finding origin;
     uint64_t first_input; // In the segment. With the seed, it chooses the samples.
-    bool keeps_only;      // Lane 0 goes to Tally.only.
+    Sampling sampling;
+    bool keeps_only; // Lane 0 goes to Tally.only.
     // Unless NULL, these are lanes that the device screen sent back, of which lane i is the chunk's input
     // places[i]. The first block is a sample. No inputs are counted.
     const uint32_t *places;
@@ -30,6 +38,8 @@ typedef struct {
     const WorstSoFar *worst_so_far;
     const KnownRegions *known;
     GArray *const *earlier; // By width, cells whose examples need not be found again. It may be NULL.
+    // By width, a failing input is listed if its key is under this.
+    uint64_t listing_limits[WIDTH_COUNT];
 } Chunk;
 
 // The largest error in a block, whether or not it passed; 0 if there is none.

@@ -1,11 +1,10 @@
 // Counts a block's plainest failures without the judge, so that a driver that is wrong everywhere takes
 // little longer than one that is right. It clears nothing, and leaves every failure that could be the worst.
-#include "common/check/findings.h"
 #include "common/check/stages.h"
 #include "reference/output.h"
 
-// A block with this many plain failures leaves them off the chart.
-enum { MANY_FAILURES = BLOCK_LANES / 8 };
+// A block with this many plain failures puts only a few of them on the charts.
+enum { MANY_FAILURES = BLOCK_LANES / 8, FEW_FAILURES = 4 };
 
 // Whether flushing, a zero's sign, a signaling NaN or a prescription could bear on the lane.
 LANE bool is_exceptional(const Subject *subject, Arguments in, uint64_t got) {
@@ -114,6 +113,7 @@ static void add_failures(const Block *block, uint32_t widths, Failures failures,
     }
     count_failures(score->tallies, widths, failures.rule, failures.count, double_of(most_error));
     place_failures(&score->placing, block, exact, widths, failures);
+    list_failures(&score->listed, block, widths, failures);
 }
 
 // Takes off the list, and counts, those that are not samples.
@@ -179,6 +179,21 @@ static void count_marked_reals(const Block *block, uint32_t widths, Pending *pen
     }
 }
 
+// Which are charted depends on the lanes alone, and not on what else is pending.
+static void chart_marked(const Block *block, uint32_t widths, const Pending *pending, size_t failures,
+                         Score *score) {
+    const size_t gap = failures < MANY_FAILURES ? 1 : BLOCK_LANES / FEW_FAILURES;
+    for (size_t i = 0, next = 0; i < pending->count && next < BLOCK_LANES; i++) {
+        const size_t lane = pending->lanes[i];
+        if (lane >= next && (pending->marks[lane] & FAILED_FAST)) {
+            const Truths truths = block_truths(block, lane);
+            chart_result(&score->charting, block, widths,
+                         &(Charted){lane, &truths, pending->errors[0][lane], true});
+            next = lane + gap;
+        }
+    }
+}
+
 VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact,
                           Score *score) {
     const Format format = alike->results[0].format;
@@ -198,12 +213,8 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
     } else {
         mark_plain_failures(format, block, alike, pending, &failures);
     }
-    for (size_t i = 0; failures < MANY_FAILURES && is_real(format) && i < listed; i++) {
-        const size_t lane = pending->lanes[i];
-        if (pending->marks[lane] & FAILED_FAST) {
-            chart_error(score->tallies, alike->widths, block->chunk->subject, arguments_at(&block->in, lane),
-                        pending->errors[0][lane], false);
-        }
+    if (is_real(format) && failures > 0) {
+        chart_marked(block, alike->widths, pending, failures, score);
     }
     if (failures > 0) {
         (is_real(format) ? count_marked_reals : count_marked_integers)(block, alike->widths, pending, exact,

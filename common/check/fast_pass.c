@@ -61,7 +61,8 @@ static bool passes_unremarkably(const Block *block, size_t lane, uint64_t got, d
         *error = 0;
         return true;
     }
-    if (is_rounded_only(block->tightest)) {
+    // The scan gives a NaN of the wrong sign no error.
+    if (is_rounded_only(block->tightest) || isnan(truth.high)) {
         return false;
     }
     *error = isnan(*error) ? error_beside_a_number(subject, in, truth, got) : *error;

@@ -9,7 +9,3 @@
 
 // All but the note and the witness, which depend on how the call was made.
 Finding describe_call(const Chunk *chunk, Width width, size_t lane, const Truths *exact, Verdict verdict);
-
-// Marks the error on the input plane and, for a sampled input, counts it in the histogram.
-void chart_error(Tally *tallies, uint32_t widths, const Subject *subject, Arguments in, double error,
-                 bool sampled);

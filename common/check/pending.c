@@ -1,9 +1,10 @@
 // The scan of a block's results, and the list of the lanes that it leaves.
 #include "common/check/stages.h"
 
-// MPFR rechecks a lane of each of a segment's first blocks, and then of one block in so many. The histogram
-// takes the first blocks whole, and a row's worth of lanes from each of the others that is audited.
-enum { FIRST_BLOCKS = 4, AUDIT_PERIOD = 128 };
+// MPFR rechecks a lane of each of a segment's first blocks, and then of one block in so many. The charts
+// take the first blocks whole, and a row's worth of lanes from each of the others that is audited. Of inputs
+// in order, they take that much from as many blocks as there are halves.
+enum { FIRST_BLOCKS = 4, AUDIT_PERIOD = 128, DENSE_BLOCKS = 24, ORDERED_BLOCKS = 65536 / BLOCK_LANES + 1 };
 
 enum { WORDS = BLOCK_LANES / 8, WORDS_A_RUN = 48 };
 
@@ -52,15 +53,22 @@ static void mark_samples(const Block *block, size_t lanes, uint8_t *marks) {
     if (chunk->places) {
         // One block stands for all that the device cleared, so MPFR takes a lane of each row.
         for (size_t lane = chance % ROW_LANES; block->first_lane == 0 && lane < lanes; lane += ROW_LANES) {
-            marks[lane] |= AUDITED;
+            marks[lane] |= AUDITED | SAMPLED;
         }
-    } else if (number < FIRST_BLOCKS || chance % AUDIT_PERIOD == 0) {
+        return;
+    }
+    const Sampling sampling = chunk->sampling;
+    const bool is_audited = number < FIRST_BLOCKS || chance % AUDIT_PERIOD == 0;
+    const bool is_early = number < (sampling.in_order ? ORDERED_BLOCKS
+                                    : sampling.dense  ? DENSE_BLOCKS
+                                                      : FIRST_BLOCKS);
+    if (is_audited || is_early) {
         const size_t audited = (chance >> 32) % lanes;
-        const size_t step = number < FIRST_BLOCKS ? 1 : BLOCK_ROWS + 1;
+        const size_t step = is_early && (sampling.dense || !sampling.in_order) ? 1 : BLOCK_ROWS + 1;
         for (size_t lane = audited % step; lane < lanes; lane += step) {
             marks[lane] |= SAMPLED;
         }
-        marks[audited] |= AUDITED;
+        marks[audited] |= is_audited ? AUDITED : 0;
     }
 }
 

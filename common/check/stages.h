@@ -2,7 +2,9 @@
 // the list of those pending, and the judge takes the last.
 #pragma once
 
+#include "common/check/charting.h"
 #include "common/check/failures.h"
+#include "common/check/listing.h"
 
 // Widths whose results in the block are the same, so that they are checked once.
 typedef struct {
@@ -14,7 +16,7 @@ typedef struct {
 // Why a lane is pending.
 enum {
     SUSPECT = 1,     // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
-    SAMPLED = 2,     // Its error goes in the histogram.
+    SAMPLED = 2,     // Its error goes in the charts.
     AUDITED = 4,     // MPFR checks it, whatever the screen says.
     FAILED_FAST = 8, // Its error is known, and charted if need be.
     WRONG_SIGN = 16  // That is the rule that it failed by.
@@ -33,6 +35,8 @@ typedef struct {
     Tally *tallies;
     WorstSoFar worst_so_far[WIDTH_COUNT];
     Placing placing;
+    Charting charting;
+    GArray *listed; // Or NULL.
 } Score;
 
 // Lists the lanes that the vector passes cannot clear, and the samples.

@@ -46,8 +46,10 @@ static bool could_raise_largest(const Call *call, const Score *score, Verdict ve
 static void count_verdict(const Call *call, Verdict verdict, double error, Exact *exact, Score *score) {
     if (verdict.outcome == JUDGED_FAIL) {
         count_failures(score->tallies, call->widths, verdict.rule, 1, error);
-        place_failures(&score->placing, call->block, exact, call->widths,
-                       (Failures){verdict.rule, 1, &(uint16_t){(uint16_t)call->lane}, &verdict.most_error});
+        const uint16_t lane = (uint16_t)call->lane;
+        const Failures failure = {verdict.rule, 1, &lane, &verdict.most_error};
+        place_failures(&score->placing, call->block, exact, call->widths, failure);
+        list_failures(&score->listed, call->block, call->widths, failure);
         return;
     }
     FOR_EACH_WIDTH (width, verdict.observation != OBSERVED_NOTHING ? call->widths : 0) {
@@ -106,7 +108,11 @@ static Verdict judge_call(const Call *call, Pending *pending, Exact *exact, Scor
     }
     if (is_real(subject->output_formats[0]) &&
         ((marks & SAMPLED) || (verdict.outcome == JUDGED_FAIL && !(marks & FAILED_FAST)))) {
-        chart_error(score->tallies, call->widths, subject, in, measured.least_error, marks & SAMPLED);
+        const Truths *truths =
+            measures ? &screened : exact_truths(exact, block, block->first_lane + call->lane);
+        chart_result(&score->charting, block, call->widths,
+                     &(Charted){call->lane, truths, measured.least_error, verdict.outcome == JUDGED_FAIL,
+                                marks & SAMPLED});
     }
     pending->errors[0][call->lane] = verdict.least_error;
     pending->errors[1][call->lane] = 0;

@@ -6,6 +6,7 @@
 #include "common/gate/expected.h"
 #include "common/report/console.h"
 #include "common/report/cts_results.h"
+#include "common/report/failures_csv.h"
 #include "common/report/junit.h"
 #include "common/report/page.h"
 #include "common/report/record.h"
@@ -14,7 +15,7 @@
 #include "common/stored/report_json.h"
 #include "common/support/output.h"
 
-enum { REPORT_KINDS = 4 };
+enum { REPORT_KINDS = 5 };
 
 typedef struct {
     const char *path; // Or NULL.
@@ -33,6 +34,7 @@ static Reports reports_of(const Options *options) {
     return (Reports){{{options->outputs.json, report_text},
                       {options->outputs.junit, junit_for_this_program},
                       {options->outputs.html, page_text},
+                      {options->outputs.failures, failures_csv_text},
                       {options->cts_results, cts_results_text}}};
 }
 

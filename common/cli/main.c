@@ -28,9 +28,11 @@ static void prepare_outputs(const Command *command) {
 static ExitCode merge(const Command *command) {
     prepare_outputs(command);
     g_autoptr(RunResults) results = merge_parts(command->options.parts);
-    g_clear_pointer(&results->run.command, g_ptr_array_unref);
     for (char **word = command->words; *word; word++) {
-        texts_add(&results->run.command, "%s", *word);
+        texts_add(&results->run.merge_command, "%s", *word);
+    }
+    if (command->options.outputs.failures && !*pairs_find(results->run.identity, "--failures")) {
+        quit(EXIT_BAD_USAGE, "the parts hold no failing inputs: give --failures to their runs too");
     }
     expectations_check_device(command->expectations, results);
     print_heading(results);
@@ -88,7 +90,9 @@ static ExitCode run_or_list(const Command *command) {
     const SharedFile shared = shared_file_new();
     Settings *settings = &shared.shared->settings;
     settings->screen = options->screen;
-    settings->max_ulp = options->max_ulp;
+    settings->has_own_budget = isfinite(options->budget);
+    settings->max_ulp = settings->has_own_budget ? options->budget : options->max_ulp;
+    settings->lists_failures = options->outputs.failures != NULL;
     sources_apply(&options->sources, settings);
     if (options->list) {
         impl_guess(settings);

@@ -9,6 +9,7 @@
 #include "common/cli/paths.h"
 #include "common/device/protocol.h"
 #include "common/report/console.h"
+#include "common/support/embedded.h"
 #include "common/support/quit.h"
 
 enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_SECONDS = 300, FIRST_OPTION_CODE = 256 };
@@ -164,15 +165,17 @@ static const Option all_options[] = {
      "inputs a case after the special values, such as 2^24"},
     {"seed", "N", read_seed, FIELD(selection.seed), "the seed of the inputs (default: 1)"},
     {"at", "ARGS", read_word, FIELD(selection.at), "one input, such as --at=-0x1.8p3,-129"},
-    {"chunk", "K", read_chunk, FIELD(selection), "only this chunk, as a replay command names it"},
+    {"chunk", "K", read_chunk, FIELD(selection), "only this batch of inputs, as a replay command names it"},
     {"inputs-from", "FILE", read_word, FIELD(selection.inputs_from), "your inputs, one a line"},
     {"hard-cases", "FILE", read_word, FIELD(selection.hard_cases), "in place of the built-in ones; or none"},
     {"range", "x=LEAST:MOST", read_another, FIELD(selection.ranges), "an interval for argument x, y, z or n"},
     {"exclude", "PATTERN", read_another, FIELD(selection.excludes), "leave out these cases"},
     {"impl", "FILE", read_another, FIELD(impl), "test the OpenCL C functions in FILE; may be repeated"},
     {"build-options", "TEXT", read_build_options, 0, "more compiler flags"},
-    {"max-ulp", "N", read_amount, FIELD(max_ulp), "a tighter budget than the spec's"},
-    {"screen", "host|device|off", read_choice, FIELD(screen), "where results are screened (default: host)"},
+    {"max-ulp", "N", read_amount, FIELD(max_ulp), "a budget in ulps, where it is tighter than the spec's"},
+    {"budget", "N", read_amount, FIELD(budget), "with --impl: your own budget in ulps, tighter or looser"},
+    {"screen", "host|device|off", read_choice, FIELD(screen),
+     "what clears most results before MPFR (default: host)"},
     {"hunt", "SECONDS", read_duration, FIELD(selection.hunt_seconds),
      "search this long for each function's largest error"},
     {"jobs", "N", read_jobs, FIELD(selection.jobs), "host threads (default: one for each core)"},
@@ -191,6 +194,8 @@ static const Option all_options[] = {
      true},
     {"junit", "FILE", read_word, FIELD(outputs.junit), "write a JUnit report", true},
     {"html", "FILE", read_word, FIELD(outputs.html), "write a self-contained HTML report", true},
+    {"failures", "FILE", read_word, FIELD(outputs.failures),
+     "write up to 1000 failing inputs of each function and type, as CSV", true},
     {"repro", "DIR", read_word, FIELD(outputs.repro), "write a stand-alone C reproducer for each fault",
      true},
     {"help", NULL, show_help, 0, "print this"},
@@ -214,8 +219,7 @@ static void show_help(const Option *option, const char *text, void *field) {
         g_autofree char *usage = g_strjoin(" ", option->name, option->argument, NULL);
         g_print("  --%-26s %s\n", usage, option->help);
     }
-    g_print(
-        "\nExit status: 0 all as expected, 1 the driver failed, 2 bad usage or a bad file, 3 no verdict.\n");
+    g_print("%s", embedded_text("common/cli/help.txt.in"));
     _Exit(EXIT_AS_EXPECTED);
 }
 
@@ -249,6 +253,13 @@ static void check_together(const Options *options) {
         options->impl->len == 0) {
         quit(EXIT_BAD_USAGE, "%s needs a function to call, such as pow.float",
              selection->at ? "--at" : "--inputs-from");
+    }
+    if (isfinite(options->budget) && options->impl->len == 0) {
+        quit(EXIT_BAD_USAGE,
+             "--budget needs --impl: a driver is held to the spec's budgets, which --max-ulp can tighten");
+    }
+    if (isfinite(options->budget) && isfinite(options->max_ulp)) {
+        quit(EXIT_BAD_USAGE, "--budget and --max-ulp both set the budget; give one");
     }
     if (options->write_expect && selection->shard_count > 1) {
         quit(EXIT_BAD_USAGE, "--write-expect needs a whole run: give it to --merge, not to a part");
@@ -349,9 +360,9 @@ static const char *read_words(int argc, char **argv, Options *options) {
 }
 
 static void put_in_shard_number(Options *options) {
-    const char **const paths[] = {&options->outputs.json,  &options->outputs.junit, &options->outputs.html,
-                                  &options->outputs.repro, &options->write_expect,  &options->cts_results,
-                                  &options->resume};
+    const char **const paths[] = {&options->outputs.json,  &options->outputs.junit,   &options->outputs.html,
+                                  &options->outputs.repro, &options->write_expect,    &options->cts_results,
+                                  &options->resume,        &options->outputs.failures};
     g_autofree char *number = g_strdup_printf("%u", options->selection.shard);
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(GString) path = g_string_new(*paths[i]);
@@ -367,6 +378,7 @@ Options options_parse(int argc, char **argv) {
                                      .shard_count = 1, .jobs = usable_cores()},
                        .build_options = "",
                        .max_ulp = DOUBLE_INFINITY,
+                       .budget = DOUBLE_INFINITY,
                        .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
                        .expect = g_ptr_array_new(),
                        .impl = g_ptr_array_new(),

@@ -6,7 +6,7 @@
 
 // Paths, or NULL.
 typedef struct {
-    const char *json, *junit, *html, *repro;
+    const char *json, *junit, *html, *failures, *repro;
 } Outputs;
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     GPtrArray *impl; // Of paths.
     Sources sources;
     ScreenPlace screen;
-    double max_ulp, timeout_seconds, time_limit_seconds;
+    double max_ulp, budget, timeout_seconds, time_limit_seconds;
     Outputs outputs;
     GPtrArray *expect; // Of paths.
     GPtrArray *parts;  // The files of --merge; NULL without it.

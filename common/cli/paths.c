@@ -1,13 +1,11 @@
 #include "common/cli/paths.h"
 
 #include <fnmatch.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/support/file_identity.h"
 #include "common/support/output.h"
 #include "common/support/quit.h"
-
-enum { MOST_LINKS = 40 };
 
 // The names of the files that ulpgate keeps in a folder. Any other file may share it.
 #define PART_NAMES "part-*"
@@ -18,37 +16,6 @@ typedef struct {
     const char *option;
     char *path, *identity;
 } Use;
-
-static char *identity_of(const struct stat *status) {
-    return g_strdup_printf("%ju:%ju", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
-}
-
-// The same text for every path to one file, whether or not that exists yet. NULL for a terminal, /dev/null
-// and the like, which hold nothing to lose.
-// NOLINTNEXTLINE(misc-no-recursion): up the folders, and along links.
-static char *file_identity(const char *path, uint32_t links) {
-    struct stat status;
-    if (stat(path, &status) == 0) {
-        return S_ISCHR(status.st_mode) ? NULL : identity_of(&status);
-    }
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *target = links < MOST_LINKS ? g_file_read_link(path, NULL) : NULL;
-    if (target) {
-        g_autofree char *next = g_build_filename(g_path_is_absolute(target) ? "/" : folder, target, NULL);
-        return file_identity(next, links + 1);
-    }
-    if (g_str_equal(folder, path)) {
-        return g_strdup(path);
-    }
-    if (g_str_equal(name, "..")) { // Of a folder that --repro or --resume may make.
-        g_autofree char *plain = g_canonicalize_filename(path, NULL);
-        return file_identity(plain, links);
-    }
-    g_autofree char *outer = file_identity(folder, links);
-    const bool is_folder_itself = g_str_equal(name, ".") || g_str_has_suffix(path, "/");
-    return is_folder_itself ? g_steal_pointer(&outer) : g_strjoin("/", outer ? outer : "", name, NULL);
-}
 
 static void clear_use(void *use) {
     g_free(((Use *)use)->path);
@@ -62,7 +29,7 @@ static GArray *uses_new(void) {
 }
 
 static void add_use(GArray *uses, const char *option, const char *path) {
-    char *identity = path ? file_identity(path, 0) : NULL;
+    char *identity = path ? file_identity(path) : NULL;
     if (identity) {
         const Use use = {option, g_strdup(path), identity};
         g_array_append_val(uses, use);
@@ -114,6 +81,7 @@ static GArray *outputs_of(const Options *options) {
     add_use(outputs, "--json", options->outputs.json);
     add_use(outputs, "--junit", options->outputs.junit);
     add_use(outputs, "--html", options->outputs.html);
+    add_use(outputs, "--failures", options->outputs.failures);
     add_use(outputs, "--write-expect", options->write_expect);
     add_use(outputs, "CL_CONFORMANCE_RESULTS_FILENAME", options->cts_results);
     add_folder(outputs, "--repro", options->outputs.repro, REPRODUCER_NAMES);
@@ -149,8 +117,7 @@ void paths_settle(const Options *options) {
                  input->path, input->option);
         }
     }
-    struct stat status;
-    g_autofree char *standard = fstat(STDOUT_FILENO, &status) == 0 ? identity_of(&status) : NULL;
+    g_autofree char *standard = open_file_identity(STDOUT_FILENO);
     const Use *piped = standard ? g_hash_table_lookup(written, standard) : NULL;
     if (piped && !options->list && !options->list_devices) {
         reserve_standard_output(piped->path);
@@ -159,10 +126,9 @@ void paths_settle(const Options *options) {
 
 bool paths_is_input(const Options *options, const char *path) {
     g_autoptr(GArray) inputs = inputs_of(options);
-    g_autofree char *identity = file_identity(path, 0);
     bool found = false;
     for (uint32_t i = 0; i < inputs->len; i++) {
-        found = found || g_strcmp0(g_array_index(inputs, Use, i).identity, identity) == 0;
+        found = found || is_same_file(g_array_index(inputs, Use, i).path, path);
     }
     return found;
 }

@@ -37,6 +37,12 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
     memcpy(chunk.argument_offsets, layout->argument_offsets, sizeof chunk.argument_offsets);
     memcpy(chunk.output_offsets, layout->output_offsets, sizeof chunk.output_offsets);
     memcpy(chunk.judged, layout->judged, sizeof chunk.judged);
+    memcpy(chunk.listing_limits, job->listing_limits, sizeof chunk.listing_limits);
+    const Range *ranges = job->segment.ranges;
+    const bool ranged = ranges[0].limited || ranges[1].limited || ranges[2].limited;
+    const InputKind kind = job->segment.kind;
+    chunk.sampling = (Sampling){kind == INPUTS_EXHAUSTIVE,
+                                kind != INPUTS_HUNTED && (ranged || job->settings->impl.given), ranged};
     chunk.origin.witness.composition = layout->variant.composition_number;
     chunk.origin.witness.padded = layout->variant.padded;
     // The one input of --at is alone already, even as a literal.

@@ -31,7 +31,17 @@ static bool breaks_anew(const CaseResult *before, const CaseResult *after) {
     return anew;
 }
 
-// Counts are samples, so only a factor of two is news. CHANGE_KINDS for no change.
+static bool has_larger_error(const Tally *tally, const Tally *other) {
+    return error_rank(tally->worst.error, false) > error_rank(other->worst.error, false);
+}
+
+// Counts are samples, so only a factor of two is news.
+static bool fails_worse(const Tally *tally, const Tally *other) {
+    return has_larger_error(tally, other) || (double)tally_failures(tally) * (double)other->inputs >
+                                                 2 * (double)tally_failures(other) * (double)tally->inputs;
+}
+
+// CHANGE_KINDS for no change.
 static ChangeKind change_between(const CaseResult *before, const CaseResult *after) {
     if (after && breaks_anew(before, after)) {
         return NEW_FAILURE;
@@ -40,17 +50,19 @@ static ChangeKind change_between(const CaseResult *before, const CaseResult *aft
         return is_tested(before) ? LOST_COVERAGE : CHANGE_KINDS;
     }
     const Tally *old = &before->tally, *new = &after->tally;
-    const bool error_grew = error_rank(new->worst.error, false) > error_rank(old->worst.error, false);
+    // Fewer inputs find less, which is no improvement.
+    const bool as_many = new->inputs >= old->inputs;
     if (case_is_broken(after)) {
-        const bool spread = (double)tally_failures(new) * (double)old->inputs >
-                            2 * (double)tally_failures(old) * (double)new->inputs;
-        return spread || error_grew ? FAILURE_GREW : CHANGE_KINDS;
+        return fails_worse(new, old)              ? FAILURE_GREW
+               : as_many && fails_worse(old, new) ? FAILURE_SHRANK
+                                                  : CHANGE_KINDS;
     }
     const bool fewer = 2 * new->inputs <= old->inputs;
-    return case_is_broken(before) && !fewer ? FIXED
-           : error_grew                     ? ERROR_GREW
-           : fewer                          ? LOST_COVERAGE
-                                            : CHANGE_KINDS;
+    return case_is_broken(before) && !fewer        ? FIXED
+           : has_larger_error(new, old)            ? ERROR_GREW
+           : fewer                                 ? LOST_COVERAGE
+           : as_many && has_larger_error(old, new) ? ERROR_SHRANK
+                                                   : CHANGE_KINDS;
 }
 
 static void note_change(GArray *changes, const char *id, const CaseResult *before, const CaseResult *after) {
@@ -61,9 +73,9 @@ static void note_change(GArray *changes, const char *id, const CaseResult *befor
 }
 
 static Texts *caveats(const RunResults *results, const RunResults *earlier) {
-    static const char *const names[] = {"ulpgate version", "device",        "seed",    "level",
-                                        "--inputs",        "--max-ulp",     "--range", "list of inputs",
-                                        "--build-options", "driver setting"};
+    static const char *const names[] = {"ulpgate version", "device",         "seed",    "level",
+                                        "--inputs",        "--max-ulp",      "--range", "list of inputs",
+                                        "--build-options", "driver setting", "--budget"};
     Texts *notes = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *old = pairs_find(earlier->run.identity, names[i]);
@@ -84,10 +96,7 @@ static Texts *caveats(const RunResults *results, const RunResults *earlier) {
 }
 
 void baseline_compare(RunResults *results, const RunResults *earlier, const char *path) {
-    g_autoptr(GHashTable) unmatched = g_hash_table_new(NULL, NULL);
-    FOR_EACH_CASE (before, earlier->cases) {
-        g_hash_table_insert(unmatched, (char *)before->id, before);
-    }
+    g_autoptr(GHashTable) unmatched = cases_by_name(earlier->cases);
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
     FOR_EACH_CASE (after, results->cases) {
         note_change(changes, after->id, g_hash_table_lookup(unmatched, after->id), after);
@@ -100,5 +109,6 @@ void baseline_compare(RunResults *results, const RunResults *earlier, const char
     }
     results->baseline =
         (Changes){kept_text(path),      earlier->device.name,      earlier->device.driver_version,
-                  earlier->run.started, caveats(results, earlier), changes};
+                  earlier->run.started, caveats(results, earlier), changes,
+                  earlier->cases};
 }

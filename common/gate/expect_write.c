@@ -1,10 +1,9 @@
 #include "common/gate/expect_write.h"
 
-#include <sys/stat.h>
-
 #include "common/gate/cover.h"
 #include "common/gate/describe.h"
 #include "common/gate/expected.h"
+#include "common/support/file_identity.h"
 #include "common/support/text.h"
 
 static const char *const opening[] = {"# Known faults, for ulpgate --expect. A line is one fault: its cases, "
@@ -335,11 +334,6 @@ static char *whole_text(const Writer *writer) {
     }
     g_string_truncate(text, text->len - (g_str_has_suffix(text->str, "\n\n") ? 1 : 0));
     return g_string_free(text, FALSE);
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static void free_texts(void *texts) {

@@ -4,11 +4,23 @@ const char *const status_names[STATUS_COUNT] = {"skip",  "pass", "measured",    
                                                 "xpass", "fail", "build_error", "timeout", "crash"};
 const char *const coverage_names[COVERAGE_COUNT] = {"none", "sampled", "exhaustive", "listed", "hunted"};
 const char *const screen_names[SCREEN_COUNT] = {"host", "device", "off"};
-const char *const change_names[CHANGE_KINDS] = {"new_failure", "failure_grew", "lost_coverage", "error_grew",
-                                                "fixed"};
+const char *const change_names[CHANGE_KINDS] = {
+    "new_failure", "failure_grew", "lost_coverage", "error_grew", "fixed", "failure_shrank", "error_shrank"};
 
 static void free_case(void *result) {
     case_result_free(result);
+}
+
+GPtrArray *cases_new(void) {
+    return g_ptr_array_new_with_free_func(free_case);
+}
+
+GHashTable *cases_by_name(const GPtrArray *cases) {
+    GHashTable *by_name = g_hash_table_new(NULL, NULL);
+    FOR_EACH_CASE (result, cases) {
+        g_hash_table_insert(by_name, (char *)result->id, result);
+    }
+    return by_name;
 }
 
 static void clear_part(void *part) {
@@ -26,18 +38,18 @@ RunResults *results_new(void) {
                              {"", "", ""},
                              .timeout = DOUBLE_NAN,
                              .parts = g_array_new(FALSE, FALSE, sizeof(PartRecord))},
-                            g_ptr_array_new_with_free_func(free_case)};
+                            cases_new()};
     g_array_set_clear_func(results->run.parts, clear_part);
     return results;
 }
 
 void results_free(RunResults *results) {
     RunRecord *run = &results->run;
-    Texts **const lists[] = {&results->device.has, &results->device.lacks, &results->baseline.notes,
-                             &run->command,        &run->patterns,         &run->excludes,
-                             &run->expectations,   &run->replay_options,   &run->plan_options,
-                             &run->identity,       &run->deviations,       &run->errors,
-                             &run->incidents,      &run->notices,          &results->cases};
+    Texts **const lists[] = {
+        &results->device.has, &results->device.lacks, &results->baseline.notes, &run->command,
+        &run->patterns,       &run->excludes,         &run->expectations,       &run->replay_options,
+        &run->plan_options,   &run->identity,         &run->deviations,         &run->errors,
+        &run->incidents,      &run->notices,          &run->merge_command,      &results->cases};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_clear_pointer(lists[i], g_ptr_array_unref);
     }
@@ -88,6 +100,10 @@ void case_result_settle(CaseResult *result) {
     result->status = status_of(result);
     if (result->halt == HALT_NONE) {
         result->reason = result->status == STATUS_SKIP ? "the spec defines no result for these inputs" : "";
+    }
+    // Most cases are exact, and their plots would fill the reports.
+    if (case_is_complete(result) && result->tally.plot && plot_is_flat(result->tally.plot)) {
+        g_clear_pointer(&result->tally.plot, plot_free);
     }
     result->faults = result->faults ? result->faults : faults_of(result->tally.cells);
 }

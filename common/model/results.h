@@ -22,7 +22,13 @@ typedef enum {
     STATUS_COUNT
 } Status;
 
-typedef enum { COUNTS_AS_PASSED, COUNTS_AS_FAILED, COUNTS_AS_SKIPPED, COUNTED_KINDS } Counted;
+typedef enum {
+    COUNTS_AS_PASSED,
+    COUNTS_AS_FAILED,
+    COUNTS_AS_SKIPPED,
+    COUNTS_AS_UNFINISHED,
+    COUNTED_KINDS
+} Counted;
 typedef enum {
     COVERED_NONE,
     COVERED_SAMPLED,
@@ -46,6 +52,7 @@ typedef struct {
     double budget_ulp; // NaN where the budget is not one number.
     Coverage coverage;
     uint64_t planned_chunks, own_chunks;
+    double seconds; // That threads spent on it, with its share of the builds.
     Halt halt;
     uint64_t halted_chunk;
     const char *kernel_source, *build_log; // "" unless the halt is the driver's.
@@ -82,7 +89,8 @@ typedef struct {
 } PartRecord;
 
 typedef struct {
-    Texts *command, *patterns, *excludes, *expectations;
+    Texts *command; // That ran the tests; after a merge, the first part's.
+    Texts *merge_command, *patterns, *excludes, *expectations;
     Texts *replay_options, *plan_options; // What every replay needs, and what that of a chunk needs as well.
     const char *version, *started, *spec, *mpfr, *gmp;
     Host host;
@@ -102,7 +110,17 @@ typedef struct {
     GArray *parts; // Of PartRecord, after a merge.
 } RunRecord;
 
-typedef enum { NEW_FAILURE, FAILURE_GREW, LOST_COVERAGE, ERROR_GREW, FIXED, CHANGE_KINDS } ChangeKind;
+// For the worse, and then for the better.
+typedef enum {
+    NEW_FAILURE,
+    FAILURE_GREW,
+    LOST_COVERAGE,
+    ERROR_GREW,
+    FIXED,
+    FAILURE_SHRANK,
+    ERROR_SHRANK,
+    CHANGE_KINDS
+} ChangeKind;
 extern const char *const change_names[CHANGE_KINDS];
 
 typedef struct {
@@ -114,7 +132,8 @@ typedef struct {
 typedef struct {
     const char *file, *device, *driver_version, *started;
     Texts *notes;
-    GArray *changes; // NULL if the run was compared with no baseline.
+    GArray *changes;        // NULL if the run was compared with no baseline.
+    const GPtrArray *cases; // The baseline's own, which outlive these results.
 } Changes;
 
 typedef struct {
@@ -142,6 +161,12 @@ void case_result_free(CaseResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResults, results_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseResult, case_result_free)
 
+// An empty list, which frees its cases.
+GPtrArray *cases_new(void);
+
+// The keys are the interned names. Free it.
+GHashTable *cases_by_name(const GPtrArray *cases);
+
 // Sets the status as it is without expectations, and the faults unless it has them.
 void case_result_settle(CaseResult *result);
 
@@ -154,11 +179,12 @@ static inline bool case_is_broken(const CaseResult *result) {
     return tally_failures(&result->tally) > 0 || is_drivers_halt(result->halt);
 }
 
-// An expected failure counts as passed, and a case that was not run as skipped.
+// An expected failure counts as passed.
 static inline Counted case_counts_as(const CaseResult *result) {
-    return result->status == STATUS_SKIP || result->status == STATUS_NOT_RUN ? COUNTS_AS_SKIPPED
-           : result->status >= STATUS_XPASS                                  ? COUNTS_AS_FAILED
-                                                                             : COUNTS_AS_PASSED;
+    return result->status == STATUS_SKIP      ? COUNTS_AS_SKIPPED
+           : result->status == STATUS_NOT_RUN ? COUNTS_AS_UNFINISHED
+           : result->status >= STATUS_XPASS   ? COUNTS_AS_FAILED
+                                              : COUNTS_AS_PASSED;
 }
 
 // A cell may overstate its error, and the rule's largest does not.

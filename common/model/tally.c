@@ -51,6 +51,8 @@ static void keep_earlier(Finding *kept, const Finding *other) {
 
 void tally_clear(Tally *tally) {
     g_clear_pointer(&tally->cells, g_array_unref);
+    g_clear_pointer(&tally->plot, plot_free);
+    g_clear_pointer(&tally->failing, g_array_unref);
     memset(tally, 0, sizeof *tally);
 }
 
@@ -97,6 +99,13 @@ void tally_merge(Tally *into, const Tally *other) {
         cells_append(&into->cells, &g_array_index(other->cells, Cell, i));
     }
     cells_settle(other->cells ? into->cells : NULL);
+    plot_merge(&into->plot, other->plot);
+    failing_inputs_merge(&into->failing, other->failing);
+}
+
+static void pack_array(GArray *array, GByteArray *bytes) {
+    g_byte_array_append(bytes, (const uint8_t *)&array->len, sizeof array->len);
+    g_byte_array_append(bytes, (const uint8_t *)array->data, array->len * g_array_get_element_size(array));
 }
 
 void tally_pack(const Tally *tally, GByteArray *bytes) {
@@ -110,11 +119,25 @@ void tally_pack(const Tally *tally, GByteArray *bytes) {
             g_byte_array_append(bytes, (const uint8_t *)cell->example, sizeof *cell->example);
         }
     }
+    if (tally->plot) {
+        g_byte_array_append(bytes, (const uint8_t *)tally->plot, sizeof *tally->plot);
+        pack_array(tally->plot->cells, bytes);
+    }
+    if (tally->failing) {
+        pack_array(tally->failing, bytes);
+    }
 }
 
 static const uint8_t *take(const uint8_t *bytes, void *object, size_t size) {
     memcpy(object, bytes, size);
     return bytes + size;
+}
+
+static const uint8_t *take_array(const uint8_t *bytes, GArray **array, uint32_t element_size) {
+    uint32_t count = 0;
+    bytes = take(bytes, &count, sizeof count);
+    *array = g_array_append_vals(g_array_new(FALSE, FALSE, element_size), bytes, count);
+    return bytes + (size_t)count * element_size;
 }
 
 const uint8_t *tally_unpack(const uint8_t *bytes, Tally *into) {
@@ -129,6 +152,14 @@ const uint8_t *tally_unpack(const uint8_t *bytes, Tally *into) {
             bytes = take(bytes, cell.example = g_rc_box_new(Finding), sizeof(Finding));
         }
         g_array_append_val(tally.cells, cell);
+    }
+    if (tally.plot) {
+        bytes = take(bytes, tally.plot = g_new(Plot, 1), sizeof(Plot));
+        tally.plot->slots = NULL; // Merging reads only its cells.
+        bytes = take_array(bytes, &tally.plot->cells, sizeof(PlotCell));
+    }
+    if (tally.failing) {
+        bytes = take_array(bytes, &tally.failing, sizeof(FailingInput));
     }
     tally_merge(into, &tally);
     tally_clear(&tally);

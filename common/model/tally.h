@@ -3,6 +3,8 @@
 #pragma once
 
 #include "common/model/cells.h"
+#include "common/model/failing_inputs.h"
+#include "common/model/plot.h"
 
 enum { HISTOGRAM_BUCKETS = 16, PLANE_SIDE = 16 };
 
@@ -21,7 +23,9 @@ typedef struct {
     // two samples hold the same values.
     uint64_t sample_inputs;
     uint32_t sample_digest;
-    GArray *cells; // Settled, or NULL while nothing has failed.
+    GArray *cells;   // Settled, or NULL while nothing has failed.
+    Plot *plot;      // Or NULL.
+    GArray *failing; // For --failures: settled, or NULL.
 } Tally;
 
 // What a result must beat to be the worst.
@@ -34,7 +38,7 @@ uint64_t tally_failures(const Tally *tally);
 void tally_merge(Tally *into, const Tally *other);
 WorstSoFar tally_worst_so_far(const Tally *tally);
 
-// Frees the cells, and zeroes it.
+// Frees what it holds, and zeroes it.
 void tally_clear(Tally *tally);
 
 // For failures that have no region, as a generator's have not. `finding` is the earliest of them.

@@ -37,7 +37,9 @@ void print_changes(const Changes *baseline) {
                              [FAILURE_GREW] = {"Failures that grew", BAD},
                              [LOST_COVERAGE] = {"Lost coverage", DOUBTFUL},
                              [ERROR_GREW] = {"Largest errors that grew inside the budget", DOUBTFUL},
-                             [FIXED] = {"Fixed", GOOD}};
+                             [FIXED] = {"Fixed", GOOD},
+                             [FAILURE_SHRANK] = {"Failures that shrank", GOOD},
+                             [ERROR_SHRANK] = {"Largest errors that shrank", GOOD}};
     const GArray *all = baseline->changes;
     if (!all) {
         return;

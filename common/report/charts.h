@@ -1,11 +1,15 @@
-// The page's pictures of errors, as inline SVG.
+// The parts of a picture in inline SVG, and the histogram of errors.
 #pragma once
 
 #include "common/report/digest.h"
 #include "common/report/markup.h"
 
-// Both sum up the row's cases.
-void write_histogram(Markup *markup, const DigestRow *row);
-void write_plane(Markup *markup, const DigestRow *row);
+// The caller closes it.
+void open_chart(Markup *markup, const char *class, const char *view_box, const char *description);
+void write_path(Markup *markup, const char *class, const char *path);
 
-void write_chart_legend(Markup *markup);
+// Centred for the class NULL; the others are "start" and "end".
+void write_label(Markup *markup, const char *class, double x, double y, const char *text);
+
+// Sums up the row's cases.
+void write_histogram(Markup *markup, const DigestRow *row);

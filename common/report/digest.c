@@ -6,7 +6,7 @@ const char *case_reason(const CaseResult *result) {
                                               : status_names[result->status];
 }
 
-static bool same_function_and_type(const CaseResult *one, const CaseResult *other) {
+bool same_function_and_type(const CaseResult *one, const CaseResult *other) {
     return one->parts[CASE_FUNCTION] == other->parts[CASE_FUNCTION] &&
            one->parts[CASE_TYPE] == other->parts[CASE_TYPE];
 }

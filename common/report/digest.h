@@ -6,6 +6,8 @@
 // Why the case was skipped or stopped, or else its status.
 const char *case_reason(const CaseResult *result);
 
+bool same_function_and_type(const CaseResult *one, const CaseResult *other);
+
 // Whether every input that there is was judged.
 static inline bool case_is_exhaustive(const CaseResult *result) {
     return result->coverage == COVERED_EXHAUSTIVE && case_is_complete(result);

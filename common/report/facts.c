@@ -42,21 +42,27 @@ static const char *host_text(Host host) {
     return *host.name ? kept_format("%s (%s, %s)", host.name, host.system, host.machine) : "";
 }
 
+static const char *typed_command(const Texts *words) {
+    g_autofree char *command = texts_count(words) ? command_text("ulpgate", words, 1) : NULL;
+    return kept_text(command);
+}
+
 void add_part_facts(Texts **facts, const RunResults *results) {
     for (uint32_t i = 0; i < results->run.parts->len; i++) {
         const PartRecord *part = &g_array_index(results->run.parts, PartRecord, i);
         add_fact(facts, kept_format("Part %" PRIu64, part->index),
-                 kept_format("%s; device %s, %s, driver %s; %.1f s from %s%s", host_text(part->host),
+                 kept_format("%s; device %s, %s, driver %s; %.1f s from %s%s%s%s", host_text(part->host),
                              part->selector, part->device, part->driver_version, part->seconds, part->started,
-                             part->complete ? "" : "; unfinished"));
+                             part->complete ? "" : "; unfinished", texts_count(part->command) ? "; " : "",
+                             typed_command(part->command)));
     }
 }
 
 void add_run_facts(Texts **facts, const RunResults *results) {
     const RunRecord *run = &results->run;
-    g_autofree char *command = command_text("ulpgate", run->command, 1);
     g_autofree char *expectations = texts_joined(run->expectations, ", ");
-    add_fact(facts, "Command", command);
+    add_fact(facts, "Command", typed_command(run->command));
+    add_fact(facts, "Merged by", typed_command(run->merge_command));
     add_fact(facts, "Level", level_names[run->level]);
     add_fact(facts, "Seed", kept_format("%" PRIu64, run->seed));
     add_fact(facts, "Screen", screen_names[run->screen]);
@@ -69,6 +75,22 @@ void add_run_facts(Texts **facts, const RunResults *results) {
     add_fact(facts, "Judged by",
              kept_format("ulpgate %s, MPFR %s, GMP %s", run->version, run->mpfr, run->gmp));
     add_fact(facts, "Specification", run->spec);
+}
+
+Texts *untested_texts(void) {
+    static const char *const untested[] = {
+        "Geometric functions, and those that select from or shuffle vectors",
+        "Images, samplers and pipes",
+        "Atomics, fences, barriers, asynchronous copies, and work-group and sub-group functions",
+        "printf, and kernels that enqueue kernels",
+        "The host API, SPIR-V, and sharing with other APIs",
+        "The language and its compiler, beyond the calls and operators that this report names",
+        "Floating-point exceptions, speed, and any input that a sampled case did not draw"};
+    Texts *texts = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(untested); i++) {
+        texts_add(&texts, "%s", untested[i]);
+    }
+    return texts;
 }
 
 const char *verdict_text(const RunResults *results) {

@@ -9,16 +9,16 @@
 
 typedef enum { TEST_PASSED, TEST_FAILED, TEST_IN_ERROR, TEST_SKIPPED, TEST_ENDINGS } Ending;
 
-// An error is a case that the driver did not let finish.
+// An error is a case that did not finish, whether the driver or the end of the run stopped it.
 static Ending ending_of(const CaseResult *result) {
-    return case_counts_as(result) == COUNTS_AS_PASSED    ? TEST_PASSED
-           : case_counts_as(result) == COUNTS_AS_SKIPPED ? TEST_SKIPPED
-           : result->status <= STATUS_FAIL               ? TEST_FAILED
-                                                         : TEST_IN_ERROR;
+    return case_counts_as(result) == COUNTS_AS_PASSED                        ? TEST_PASSED
+           : case_counts_as(result) == COUNTS_AS_SKIPPED                     ? TEST_SKIPPED
+           : result->status == STATUS_FAIL || result->status == STATUS_XPASS ? TEST_FAILED
+                                                                             : TEST_IN_ERROR;
 }
 
 static void open_counted(Markup *markup, const char *element, const char *name,
-                         const size_t endings[TEST_ENDINGS]) {
+                         const size_t endings[TEST_ENDINGS], double seconds) {
     markup_open(markup, element, NULL);
     markup_attribute(markup, "name", "%s", name);
     markup_attribute(markup, "tests", "%zu",
@@ -27,6 +27,7 @@ static void open_counted(Markup *markup, const char *element, const char *name,
     markup_attribute(markup, "failures", "%zu", endings[TEST_FAILED]);
     markup_attribute(markup, "errors", "%zu", endings[TEST_IN_ERROR]);
     markup_attribute(markup, "skipped", "%zu", endings[TEST_SKIPPED]);
+    markup_attribute(markup, "time", "%.3f", seconds);
 }
 
 static void close_line(Markup *markup) {
@@ -35,10 +36,11 @@ static void close_line(Markup *markup) {
 }
 
 // Jenkins takes the class's name as package.class. GitLab needs the class and the name to be unique together.
-static void open_test(Markup *markup, const char *suite, const char *name) {
+static void open_test(Markup *markup, const char *suite, const char *name, double seconds) {
     markup_open(markup, "testcase", NULL);
     markup_attribute(markup, "classname", "ulpgate.%s", suite);
     markup_attribute(markup, "name", "%s", name);
+    markup_attribute(markup, "time", "%.3f", seconds);
 }
 
 // What every case of the file is written with.
@@ -65,7 +67,7 @@ static void write_case(const Writer *writer, const CaseResult *result) {
     Markup *markup = writer->markup;
     const Tally *tally = &result->tally;
     const Ending ending = ending_of(result);
-    open_test(markup, result->parts[CASE_FUNCTION], result->id);
+    open_test(markup, result->parts[CASE_FUNCTION], result->id, result->seconds);
     markup_open(markup, elements[ending], NULL);
     if (ending == TEST_FAILED || ending == TEST_IN_ERROR) {
         markup_attribute(markup, "type", "%s", status_names[result->status]);
@@ -96,10 +98,12 @@ static size_t write_function(const Writer *writer, size_t first) {
     const CaseResult *const *all = (const CaseResult *const *)cases->pdata;
     size_t endings[TEST_ENDINGS] = {0};
     size_t end = first;
+    double seconds = 0;
     while (end < cases->len && all[end]->parts[CASE_FUNCTION] == all[first]->parts[CASE_FUNCTION]) {
+        seconds += all[end]->seconds;
         endings[ending_of(all[end++])]++;
     }
-    open_counted(writer->markup, "testsuite", all[first]->parts[CASE_FUNCTION], endings);
+    open_counted(writer->markup, "testsuite", all[first]->parts[CASE_FUNCTION], endings, seconds);
     markup_text(writer->markup, "\n");
     for (size_t i = first; i < end; i++) {
         write_case(writer, all[i]);
@@ -126,10 +130,12 @@ static void write_run(Markup *markup, const RunResults *results, const char *pro
     add_run_facts(&facts, results);
     add_part_facts(&facts, results);
     g_autofree char *deviations = texts_joined(run->deviations, "; ");
+    g_autoptr(GPtrArray) untested = untested_texts();
+    g_autofree char *not_tested = texts_joined(untested, "; ");
     pairs_add(&facts, "Deviations", deviations);
+    pairs_add(&facts, "Not tested", not_tested);
     open_counted(markup, "testsuite", "run",
-                 (size_t[TEST_ENDINGS]){[TEST_PASSED] = !*problems, [TEST_IN_ERROR] = *problems != '\0'});
-    markup_attribute(markup, "time", "%.3f", run->seconds);
+                 (size_t[TEST_ENDINGS]){[TEST_PASSED] = !*problems, [TEST_IN_ERROR] = *problems != '\0'}, 0);
     markup_attribute(markup, "timestamp", "%.19s", run->started);
     markup_attribute(markup, "hostname", "%s", run->host.name);
     markup_open(markup, "properties", NULL);
@@ -140,7 +146,7 @@ static void write_run(Markup *markup, const RunResults *results, const char *pro
         close_line(markup);
     }
     close_line(markup);
-    open_test(markup, "run", "complete");
+    open_test(markup, "run", "complete", 0);
     if (*problems) {
         markup_open(markup, "error", NULL);
         markup_attribute(markup, "message", "%.*s", (int)strcspn(problems, "\n"), problems);
@@ -160,7 +166,7 @@ char *junit_text(const RunResults *results, const char *program) {
     }
     const Writer writer = {markup_new(), results, program};
     xmlTextWriterStartDocument(writer.markup->writer, NULL, "UTF-8", NULL);
-    open_counted(writer.markup, "testsuites", "ulpgate", endings);
+    open_counted(writer.markup, "testsuites", "ulpgate", endings, results->run.seconds);
     markup_text(writer.markup, "\n");
     write_run(writer.markup, results, problems);
     for (size_t i = 0; i < results->cases->len;) {

@@ -96,7 +96,10 @@ static void write_figures(const Page *page) {
         write_figure(page->markup, "doubtful", expected, "failed as expected");
     }
     write_figure(page->markup, NULL, measured, "measured, with no bound");
-    write_figure(page->markup, NULL, counted[COUNTS_AS_SKIPPED], "skipped or not run");
+    write_figure(page->markup, NULL, counted[COUNTS_AS_SKIPPED], "skipped");
+    if (counted[COUNTS_AS_UNFINISHED] > 0) {
+        write_figure(page->markup, "doubtful", counted[COUNTS_AS_UNFINISHED], "unfinished");
+    }
     write_figure(page->markup, NULL, results, "results judged");
     markup_close(page->markup);
 }
@@ -188,7 +191,7 @@ static void write_changes(const Page *page) {
         g_autofree char *kind = g_strdelimit(g_strdup(change_names[change->kind]), "_", ' ');
         markup_open(markup, "tr", NULL);
         markup_element(markup, "td", NULL, "%s", change->id);
-        markup_element(markup, "td", change->kind == FIXED ? "change good" : "change bad", "%s", kind);
+        markup_element(markup, "td", change->kind >= FIXED ? "change good" : "change bad", "%s", kind);
         markup_element(markup, "td", NULL, "%s", change->before);
         markup_element(markup, "td", NULL, "%s", change->after);
         markup_close(markup);
@@ -201,11 +204,13 @@ static void write_results(const Page *page) {
 }
 
 static void write_details(const Page *page) {
-    write_result_details(page->markup, page->rows);
+    write_result_details(page->markup, page->rows, page->results->baseline.cases);
 }
 
 static void write_coverage(const Page *page) {
     write_coverage_lists(page->markup, page->results->cases);
+    g_autoptr(GPtrArray) untested = untested_texts();
+    write_list(page->markup, "What ulpgate does not test", untested);
 }
 
 static void write_sections(const Page *page) {

@@ -57,7 +57,7 @@ static void write_groups(Markup *markup, const GArray *entries, const char *unit
 }
 
 static const char *coverage_heading(const CaseResult *result) {
-    if (case_counts_as(result) == COUNTS_AS_SKIPPED) {
+    if (result->status == STATUS_SKIP || result->status == STATUS_NOT_RUN) {
         return kept_format("%s: %s", result->status == STATUS_SKIP ? "skipped" : "not finished",
                            case_reason(result));
     }

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "common/report/charts.h"
 #include "common/report/console.h"
 #include "common/report/finding_text.h"
+#include "common/report/page_errors.h"
 #include "reference/types.h"
 
 static const char *tone_class(Status status) {
@@ -150,7 +150,7 @@ void write_result_tables(Markup *markup, const GPtrArray *rows) {
     write_table(markup, rows, INTEGER_TYPES);
 }
 
-static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
+static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i, GHashTable *earlier) {
     const DigestRow *row = row_at(rows, i);
     g_autofree char *inputs = short_count((double)row->inputs);
     g_autofree char *extent = cases_extent_text(row->cases);
@@ -162,11 +162,11 @@ static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
     write_status(markup, row->status);
     markup_close(markup);
     if (row->worst) {
-        write_histogram(markup, row);
-        write_plane(markup, row);
+        write_row_errors(markup, row, earlier);
+    }
+    if (row->worst && row->worst->tally.worst.error > 0) {
         markup_open(markup, "p", NULL);
-        markup_text(markup, "Largest error %.6g ulp, in %s at ", row->worst->tally.worst.error,
-                    row->worst->id);
+        markup_text(markup, "Worst input, in %s: ", row->worst->id);
         g_autofree char *input = finding_input_text(&row->worst->tally.worst);
         markup_element(markup, "code", NULL, "%s", input);
         markup_close(markup);
@@ -177,20 +177,25 @@ static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i) {
         markup_text(markup, ", %.0f%% of them other than 0, ±1, inf and NaN",
                     100.0 * (double)row->nontrivial / (double)row->inputs);
     }
-    markup_text(markup, ". Cases: %u passed (%u exhaustive), %u failed, %u skipped; %s.",
+    markup_text(markup, ". Cases: %u passed (%u exhaustive), %u failed, %u skipped%s; %s.",
                 row->counted[COUNTS_AS_PASSED], exhaustive_cases(row), row->counted[COUNTS_AS_FAILED],
-                row->counted[COUNTS_AS_SKIPPED], extent);
+                row->counted[COUNTS_AS_SKIPPED],
+                row->counted[COUNTS_AS_UNFINISHED]
+                    ? kept_format(", %u unfinished", row->counted[COUNTS_AS_UNFINISHED])
+                    : "",
+                extent);
     markup_close(markup);
     markup_close(markup);
 }
 
-void write_result_details(Markup *markup, const GPtrArray *rows) {
+void write_result_details(Markup *markup, const GPtrArray *rows, const GPtrArray *baseline) {
     enum { MOST_ROWS_SHOWN_OPEN = 12 };
-    markup_element(
-        markup, "p", "note",
-        "The histogram shows a sample of the results, on logarithmic scales. The map shows the "
-        "largest sampled or failing error in each region of the inputs; a blank region had neither.");
-    write_chart_legend(markup);
+    markup_element(markup, "p", "note",
+                   "A plot has a sample of the results, the failures and the worst input, from every mode, "
+                   "form and width. An error is positive where the result is above the exact value. An axis "
+                   "spans the arguments whose result is wrong or is other than 0, ±1, inf and NaN, and gives "
+                   "most room to those near ±1. A function whose results are all exact has no plot.");
+    g_autoptr(GHashTable) earlier = baseline ? cases_by_name(baseline) : NULL;
     markup_open(markup, "div", "functions");
     for (uint32_t first = 0, end = 0; first < rows->len; first = end) {
         end = end_of_function(rows, first);
@@ -209,7 +214,7 @@ void write_result_details(Markup *markup, const GPtrArray *rows) {
         markup_open(markup, "div", "cards");
         for (uint32_t i = first; i < end; i++) {
             if (!is_skipped(row_at(rows, i))) {
-                write_card(markup, rows, i);
+                write_card(markup, rows, i, earlier);
             }
         }
         markup_close(markup);

@@ -8,7 +8,7 @@
 void write_result_tables(Markup *markup, const GPtrArray *rows);
 
 // For each function, the charts and counts of each type.
-void write_result_details(Markup *markup, const GPtrArray *rows);
+void write_result_details(Markup *markup, const GPtrArray *rows, const GPtrArray *baseline);
 
 // The status as a coloured label.
 void write_status(Markup *markup, Status status);

@@ -49,7 +49,7 @@ static Texts *replay_options(const Settings *settings) {
         texts_add(&options, "--build-options=%s%s", settings->impl.include_options, settings->build_options);
     }
     if (isfinite(settings->max_ulp)) {
-        texts_add(&options, "--max-ulp=%.15g", settings->max_ulp);
+        texts_add(&options, "--%s=%.15g", settings->has_own_budget ? "budget" : "max-ulp", settings->max_ulp);
     }
     return options;
 }
@@ -100,6 +100,8 @@ static Texts *deviations_of(const Selection *selection, const Settings *settings
         {selection->has_chunk, "--chunk runs one chunk"},
         {selection->hunt_seconds > 0, "--hunt replaces the level's inputs with a search"},
         {settings->impl.given, "--impl tests a file's functions, not the driver's built-ins"},
+        {settings->has_own_budget,
+         kept_format("--budget %.15g replaces the specification's budgets", settings->max_ulp)},
         {settings->build_options[0] != '\0', "--build-options changes how kernels are built"},
         {settings->screen == SCREEN_DEVICE, "--screen device trusts the device, audited by sample"}};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
@@ -178,6 +180,30 @@ void note_unmet_patterns(RunResults *results) {
     }
 }
 
+// Otherwise a user who meant to loosen a budget would take the failures for those of the looser one.
+static void note_idle_ceiling(RunRecord *run, const Plan *plan) {
+    const Settings *settings = &plan->shared.shared->settings;
+    const PlannedGroup *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; isfinite(settings->max_ulp) && i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
+        const Rules rules = group_rules(planned->group, settings);
+        if (planned->ordinals > 0 && !rules.bound_at && rules.bound.force == BINDING &&
+            rules.bound.ulps < rules.ceiling && !settings->has_own_budget) {
+            first = first ? first : planned;
+            count += (uint32_t)__builtin_popcount(planned->widths);
+        }
+    }
+    if (first) {
+        g_autofree char *budget = group_budget_text(first->group, settings);
+        texts_add(&run->notices,
+                  "--max-ulp=%.15g has no effect on %u case%s, since it never loosens the spec's budget (%s: "
+                  "%s). With --impl, --budget does",
+                  settings->max_ulp, count, count == 1 ? "" : "s",
+                  case_name(first->group, first_width(first->widths)).text, budget);
+    }
+}
+
 void record_plan(RunResults *results, const Plan *plan) {
     const Settings *settings = &plan->shared.shared->settings;
     RunRecord *run = &results->run;
@@ -185,6 +211,7 @@ void record_plan(RunResults *results, const Plan *plan) {
     run->replay_options = replay_options(settings);
     run->deviations = deviations_of(plan->selection, settings);
     run->planned_cases = plan->case_count;
+    note_idle_ceiling(run, plan);
     FOR_EACH_TEXT (pattern, plan->selection->patterns) {
         note_unmet(&run->errors, pattern, why_none_is_planned(plan, pattern));
     }
@@ -224,6 +251,7 @@ CaseResult *record_case(const Plan *plan, const PlannedGroup *planned, Width wid
     result->coverage = coverage_of(planned, width);
     result->planned_chunks = own->planned_chunks;
     result->own_chunks = own->own_chunks;
+    result->seconds = own->seconds;
     result->halt = own->halt;
     result->halted_chunk = own->halted_chunk;
     result->reason = kept_text(own->reason);

@@ -150,19 +150,19 @@ static void print_observations(const GPtrArray *rows) {
     }
 }
 
-static void print_skips(const GPtrArray *cases) {
+static void print_reasons(const GPtrArray *cases, Counted kind, const char *label) {
     g_autoptr(GPtrArray) reasons = NULL;
     FOR_EACH_CASE (result, cases) {
-        if (case_counts_as(result) == COUNTS_AS_SKIPPED) {
+        if (case_counts_as(result) == kind) {
             texts_add_once(&reasons, "%s", case_reason(result));
         }
     }
     FOR_EACH_TEXT (reason, reasons) {
         size_t count = 0;
         FOR_EACH_CASE (result, cases) {
-            count += case_counts_as(result) == COUNTS_AS_SKIPPED && g_str_equal(case_reason(result), reason);
+            count += case_counts_as(result) == kind && g_str_equal(case_reason(result), reason);
         }
-        say(stdout, PLAIN, "Skipped %zu case%s: %s\n", count, count == 1 ? "" : "s", reason);
+        say(stdout, PLAIN, "%s %zu case%s: %s\n", label, count, count == 1 ? "" : "s", reason);
     }
 }
 
@@ -206,11 +206,14 @@ void print_summary(const RunResults *results, const char *program) {
             statuses[STATUS_XFAIL], statuses[STATUS_FLAKE]);
     }
     print_observations(rows);
-    print_skips(results->cases);
+    print_reasons(results->cases, COUNTS_AS_SKIPPED, "Skipped");
+    print_reasons(results->cases, COUNTS_AS_UNFINISHED, "Did not finish");
     print_messages(results->run.notices, DOUBTFUL, "Note:");
     print_messages(results->run.incidents, BAD, "FAIL:");
     print_messages(results->run.errors, BAD, "Error:");
     print_verdict(results, counted[COUNTS_AS_FAILED] == statuses[STATUS_XPASS]);
-    say(stdout, PLAIN, "%zu passed, %zu failed, %zu skipped\n", counted[COUNTS_AS_PASSED],
+    say(stdout, PLAIN, "%zu passed, %zu failed, %zu skipped", counted[COUNTS_AS_PASSED],
         counted[COUNTS_AS_FAILED], counted[COUNTS_AS_SKIPPED]);
+    say(stdout, PLAIN, counted[COUNTS_AS_UNFINISHED] ? ", %zu unfinished\n" : "\n",
+        counted[COUNTS_AS_UNFINISHED]);
 }

@@ -18,6 +18,7 @@ typedef struct {
     size_t line, input_count, heading_count;
     char *heading;      // The cells of the last one.
     size_t columns;     // Of a header that names the arguments first, and then other things; or 0.
+    size_t case_column; // In a file of --failures; otherwise 0.
     bool has_cts_lines; // Those of half go on over two more lines.
 } Reading;
 
@@ -167,7 +168,39 @@ static char *read_column_names(Reading *reading) {
                : NULL;
 }
 
+// The number of arguments in a header of --failures, or 0 for any other line.
+static size_t case_column_of(const char *line) {
+    for (size_t count = 1; count <= MAX_ARGUMENTS; count++) {
+        if (strncmp(line, ARGUMENT_COLUMNS, 2 * count) == 0 &&
+            g_str_has_prefix(line + 2 * count, FAILURE_COLUMNS)) {
+            return count;
+        }
+    }
+    return 0;
+}
+
+bool listing_names_cases(const Listing *listing) {
+    return listing->is_file && case_column_of(listing->text) > 0;
+}
+
+static char *read_failure_row(Reading *reading, GArray *inputs) {
+    const char *function = reading->listing->function;
+    g_autofree char *stem =
+        g_strdup_printf("%s.%s.", function ? function : "", type_name(reading->subject->type));
+    const bool has_case = reading->row.cells->len > reading->case_column;
+    if (reading->row.cells->len == 0 ||
+        (has_case && (g_str_equal(cell_at(reading, reading->case_column), "case") ||
+                      (function && !g_str_has_prefix(cell_at(reading, reading->case_column), stem))))) {
+        return NULL;
+    }
+    g_ptr_array_set_size(reading->row.cells, (gint)MIN(reading->row.cells->len, reading->subject->arity));
+    return read_values(reading, inputs);
+}
+
 static char *read_row(Reading *reading, GArray *inputs) {
+    if (reading->case_column) {
+        return read_failure_row(reading, inputs);
+    }
     reading->has_cts_lines |= reading->row.is_from_cts;
     if (reading->row.is_from_cts) {
         return read_values(reading, inputs);
@@ -182,6 +215,7 @@ static char *read_row(Reading *reading, GArray *inputs) {
 
 char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs) {
     Reading reading = {listing, subject, row_new()};
+    reading.case_column = listing->is_file ? case_column_of(listing->text) : 0;
     g_autofree char *problem = NULL;
     for (const char *at = listing->text; *at && !problem;) {
         const size_t length = strcspn(at, "\n");
@@ -196,7 +230,11 @@ char *listing_read(const Listing *listing, const Subject *subject, GArray *input
         return listing->is_file ? g_strdup_printf("%s:%zu: %s", listing->origin, reading.line, problem)
                                 : g_strdup_printf("%s: %s", listing->origin, problem);
     }
-    return reading.input_count > 0 ? NULL : g_strdup_printf("%s holds no inputs", listing->origin);
+    return reading.input_count > 0
+               ? NULL
+               : g_strdup_printf("%s holds no inputs%s", listing->origin,
+                                 reading.case_column ? " of this function and type in its column 'case'"
+                                                     : "");
 }
 
 // Leaves the end as it is if the text is empty.

@@ -121,10 +121,13 @@ static void free_listed(void *listed) {
     g_free(listed);
 }
 
-static const ListedInputs *listed_inputs(Planning *planning, const Subject *subject) {
-    uint32_t key = 1;
-    for (size_t k = 0; k < subject->arity; k++) {
-        key = key * TYPE_COUNT * 2 + subject->argument_types[k];
+static const ListedInputs *listed_inputs(Planning *planning, Group group, const Subject *subject) {
+    // Functions with the same arguments share one reading, unless the file gives each its own rows.
+    uint32_t key =
+        listing_names_cases(&planning->listing) ? 1 + (uint32_t)group.function * TYPE_COUNT + group.type : 1;
+    planning->listing.function = catalog_function(group.function)->name;
+    for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        key = key * (TYPE_COUNT + 1) + (k < subject->arity ? subject->argument_types[k] : TYPE_COUNT);
     }
     ListedInputs *listed = g_hash_table_lookup(planning->listed, GUINT_TO_POINTER(key));
     if (!listed) {
@@ -156,7 +159,7 @@ static char *read_users_inputs(Planning *planning, Group group, Effort *effort, 
         problem = range_read(selection->ranges->pdata[i], &subject, common->ranges);
     }
     if (planning->listing.text && !problem) {
-        const ListedInputs *listed = listed_inputs(planning, &subject);
+        const ListedInputs *listed = listed_inputs(planning, group, &subject);
         *effort = (Effort){.level = effort->level, .kind = INPUTS_LISTED, .inputs = listed->count};
         common->listed_offset = listed->offset;
         problem = g_strdup(listed->problem);

@@ -8,6 +8,7 @@
 typedef struct {
     Tally tally;
     uint64_t planned_chunks, own_chunks; // In all shards, and in this one.
+    double seconds;
     Halt halt;
     char *reason, *build_log, *kernel_source;
     uint64_t halted_chunk;

@@ -14,6 +14,7 @@ typedef struct {
     GQueue sent;
     PlannedGroup *last;
     GByteArray *answer; // The parts of it that have come, or NULL.
+    int64_t since;      // When it began the first of them.
 } Runner;
 
 typedef struct {
@@ -68,6 +69,10 @@ static Job job_for(const Plan *plan, Assignment assignment) {
     job.sharers = planned_sharers(assignment.planned);
     FOR_EACH_WIDTH (width, job.widths) {
         job.worst_so_far[width] = tally_worst_so_far(&assignment.planned->cases[width]->tally);
+        job.listing_limits[width] =
+            plan->shared.shared->settings.lists_failures
+                ? failing_inputs_limit(assignment.planned->cases[width]->tally.failing)
+                : 0;
     }
     return job;
 }
@@ -81,6 +86,9 @@ static void send_job(Supervisor *supervisor, Worker *worker, size_t runner, Assi
     worker->jobs_sent++;
     const Order order = {ORDER_RUN, job_for(supervisor->plan, assignment)};
     assignment.was_shared = order.job.sharers.count > 0;
+    if (g_queue_is_empty(&worker->runners[runner].sent)) {
+        worker->runners[runner].since = g_get_monotonic_time();
+    }
     queue_assignment(&worker->runners[runner].sent, assignment);
     worker->runners[runner].last = assignment.planned;
     child_send(&worker->child, runner, &order);
@@ -180,12 +188,23 @@ static void feed(Supervisor *supervisor) {
     }
 }
 
+// The widths of the runner's first job share the time that it has taken.
+static void charge_time(Runner *runner) {
+    const Assignment *first = g_queue_peek_head(&runner->sent);
+    const double seconds = seconds_since(runner->since);
+    FOR_EACH_WIDTH (width, first ? first->task.widths : 0) {
+        first->planned->cases[width]->seconds += seconds / __builtin_popcount(first->task.widths);
+    }
+    runner->since = g_get_monotonic_time();
+}
+
 // `hung_seconds` is 0 unless it hung. `error` is what a call returned, if that ended the worker.
 static void lose_worker(Supervisor *supervisor, Worker *worker, size_t runner, double hung_seconds,
                         const char *error) {
     const Activity *activities = &supervisor->plan->shared.shared->activities[worker->child.first_runner];
     const Phase phase = activities[0].phase == PHASE_STARTING ? PHASE_STARTING : activities[runner].phase;
     const bool had_company = busy_runners(supervisor->workers, supervisor->worker_count) > 1;
+    charge_time(&worker->runners[runner]);
     g_autofree char *ending = stop_worker(supervisor, worker);
     g_autofree char *reason =
         hung_seconds > 0 ? g_strdup_printf("the driver hung %s for %g s", phase_text(phase), hung_seconds)
@@ -227,6 +246,7 @@ static void take_part(const Reply *reply, Runner *runner) {
 
 static void take_answer(Supervisor *supervisor, Runner *runner) {
     const Reply *reply = &supervisor->reply;
+    charge_time(runner);
     g_autofree Assignment *done = g_queue_pop_head(&runner->sent);
     inquiry_take_answer(&supervisor->inquiry);
     if (reply->kind == REPLY_BUILD_ERROR) {

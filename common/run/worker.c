@@ -186,6 +186,7 @@ static void check_failures_alone(Runner *runner, Slot *slot) {
             runner->tallies[width] = alone[width];
         } else {
             note_sharing(&runner->tallies[width]);
+            tally_clear(&alone[width]);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "common/report/finding_text.h"
 #include "common/run/region_text.h"
 #include "common/stored/finding_json.h"
+#include "common/stored/plot_json.h"
 
 // A plane is a string of rows. '.' is a region with no sample, and a hex digit the largest bucket seen.
 #define PLANE_DIGITS ".0123456789abcdef"
@@ -49,6 +50,18 @@ typedef struct {
 static const Member broken_members[] = {{"count", AS_COUNT, offsetof(Broken, count)},
                                         {"largest_error", AS_NUMBER, offsetof(Broken, error), UNLESS_ZERO},
                                         {0}};
+
+#define IN_INPUT(field) offsetof(FailingInput, field)
+
+static const Member failing_members[] = {{"x", AS_BITS, IN_INPUT(in.bits[0])},
+                                         {"y", AS_BITS, IN_INPUT(in.bits[1]), UNLESS_ZERO},
+                                         {"z", AS_BITS, IN_INPUT(in.bits[2]), UNLESS_ZERO},
+                                         {"got", AS_BITS, IN_INPUT(got[0])},
+                                         {"want", AS_BITS, IN_INPUT(want[0])},
+                                         {"stored_got", AS_BITS, IN_INPUT(got[1]), UNLESS_ZERO},
+                                         {"stored_want", AS_BITS, IN_INPUT(want[1]), UNLESS_ZERO},
+                                         {"error", AS_NUMBER, IN_INPUT(error)},
+                                         {0}};
 
 static const Member line_members[] = {{"source", AS_TEXT, offsetof(Expectation, source)},
                                       {"text", AS_TEXT, offsetof(Expectation, text), OPTIONAL},
@@ -115,6 +128,19 @@ static void set_charts(json_t *object, const Tally *tally) {
                            json_pack("{s:I, s:f, s:o, s:s}", "nontrivial", (json_int_t)tally->nontrivial,
                                      "nontrivial_share", (double)tally->nontrivial / (double)tally->inputs,
                                      "histogram", histogram, "plane", plane));
+    if (tally->plot) {
+        json_object_update_new(object, plot_json(tally->plot));
+    }
+}
+
+static json_t *failing_json(const GArray *failing) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < failing->len; i++) {
+        const FailingInput *input = &g_array_index(failing, FailingInput, i);
+        json_array_append_new(array, members_write(json_pack("{s:s}", "rule", rule_terms[input->rule].name),
+                                                   failing_members, input));
+    }
+    return array;
 }
 
 // The first line's status and source, the rules and witnesses of all, and each as it was written.
@@ -174,6 +200,9 @@ json_t *case_json(const CaseResult *result, const RunRecord *run, bool with_cell
                                      faults_json(result, run), "cells", cells, "sample",
                                      result->has_sample ? members_write(NULL, sample_members, result) : NULL,
                                      "expectation", result->lines ? expectation_json(result->lines) : NULL));
+    if (tally->failing) {
+        json_object_set_new(object, "failing_inputs", failing_json(tally->failing));
+    }
     if (case_is_broken(result)) {
         const Fault *fault = is_drivers_halt(result->halt) ? NULL : first_fault(result);
         set_replay(object, result, run, fault ? fault->example : NULL);
@@ -234,6 +263,20 @@ static void read_charts(Origin origin, const json_t *object, Tally *tally) {
     for (size_t cell = 0; plane && cell < sizeof tally->plane; cell++) {
         tally->plane[cell / PLANE_SIDE][cell % PLANE_SIDE] = (uint8_t)(g_ascii_xdigit_value(plane[cell]) + 1);
     }
+    tally->plot = plot_from_json(origin, object);
+}
+
+static void read_failing(Origin origin, const json_t *array, Tally *tally) {
+    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(FailingInput));
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *rule = json_string_value(json_object_get(json_array_get(array, i), "rule"));
+        FailingInput input = {.rule = (Rule)term_named(rule_terms, RULE_COUNT, rule ? rule : "")};
+        require_member(origin, input.rule < RULE_COUNT && tally->broken[input.rule] > 0, "failing_inputs");
+        members_read(origin, json_array_get(array, i), failing_members, &input);
+        input.key = failing_input_key(input.in);
+        g_array_append_val(inputs, input);
+    }
+    failing_inputs_merge(&tally->failing, inputs);
 }
 
 // Release 0.1 stored a line only as its parts. Free it.
@@ -282,6 +325,7 @@ CaseResult *case_from_json(const char *path, const json_t *object) {
         members_read(origin, object, halt_members, result);
     }
     read_failures(origin, object, result);
+    read_failing(origin, json_object_get(object, "failing_inputs"), tally);
     if (json_object_get(object, "worst")) {
         tally->worst = finding_from_json(origin, json_object_get(object, "worst"));
         tally->worst.error = json_number_value(json_object_get(object, "max_ulp"));
@@ -308,4 +352,21 @@ CaseResult *case_from_json(const char *path, const json_t *object) {
     }
     case_result_settle(result);
     return result;
+}
+
+json_t *case_times_json(const GPtrArray *cases) {
+    json_t *milliseconds = json_array();
+    FOR_EACH_CASE (result, cases) {
+        json_array_append_new(milliseconds, json_integer(llround(1000 * result->seconds)));
+    }
+    return milliseconds;
+}
+
+void case_times_from_json(const char *path, const json_t *milliseconds, const GPtrArray *cases) {
+    for (uint32_t i = 0; i < MIN(cases->len, json_array_size(milliseconds)); i++) {
+        CaseResult *result = cases->pdata[i];
+        result->seconds =
+            (double)read_count((Origin){path, result->id}, json_array_get(milliseconds, i), "milliseconds") /
+            1000;
+    }
 }

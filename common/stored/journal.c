@@ -50,12 +50,15 @@ void journal_append_group(GString *lines, const RunRecord *run, const Plan *plan
         json_array_append_new(
             unfinished, members_write(NULL, task_members, &g_array_index(planned->unfinished, Task, i)));
     }
+    g_autoptr(GPtrArray) results = cases_new();
     FOR_EACH_WIDTH (width, planned->widths) {
-        g_autoptr(CaseResult) result = record_case(plan, planned, width);
+        CaseResult *result = record_case(plan, planned, width);
+        g_ptr_array_add(results, result);
         json_array_append_new(cases, case_json(result, run, true));
     }
     json_t *line = members_write(NULL, group_members, &(SavedGroup){planned->number, planned->next});
-    json_object_update_new(line, json_pack("{s:o, s:o}", "unfinished", unfinished, "cases", cases));
+    json_object_update_new(line, json_pack("{s:o, s:o, s:o}", "milliseconds", case_times_json(results),
+                                           "unfinished", unfinished, "cases", cases));
     append_line(lines, line);
 }
 
@@ -86,10 +89,6 @@ static void read_heading_of_format_1(const char *path, const json_t *heading, Ru
     }
 }
 
-static void free_case(void *result) {
-    case_result_free(result);
-}
-
 static void free_group(void *data) {
     SavedGroup *group = data;
     g_array_unref(group->unfinished);
@@ -100,8 +99,7 @@ static void free_group(void *data) {
 static SavedGroup *read_group(const char *path, const json_t *line) {
     const Origin origin = {path, "a line"};
     SavedGroup *group = g_new(SavedGroup, 1);
-    *group = (SavedGroup){0, 0, g_array_new(FALSE, FALSE, sizeof(Task)),
-                          g_ptr_array_new_with_free_func(free_case)};
+    *group = (SavedGroup){0, 0, g_array_new(FALSE, FALSE, sizeof(Task)), cases_new()};
     members_read(origin, line, group_members, group);
     size_t i = 0;
     const json_t *value = NULL;
@@ -113,6 +111,7 @@ static SavedGroup *read_group(const char *path, const json_t *line) {
     json_array_foreach (json_object_get(line, "cases"), i, value) {
         g_ptr_array_add(group->cases, case_from_json(path, value));
     }
+    case_times_from_json(path, json_object_get(line, "milliseconds"), group->cases);
     return group;
 }
 

@@ -55,6 +55,7 @@ static void add_case(Merging *merging, CaseResult *result) {
     if (other) {
         g_clear_pointer(&result->faults, g_array_unref);
         result->own_chunks += other->own_chunks;
+        result->seconds += other->seconds;
         tally_merge(&result->tally, &other->tally);
     }
     g_hash_table_insert(merging->cases, (char *)result->id, result);
@@ -218,6 +219,10 @@ RunResults *merge_parts(const GPtrArray *paths) {
         texts_add(&whole->run.errors, "%s", missing);
         whole->run.complete = false;
     }
+    // Release 0.2 stored the command of a merge in place of the test's.
+    g_clear_pointer(&whole->run.command, g_ptr_array_unref);
+    g_clear_pointer(&whole->run.merge_command, g_ptr_array_unref);
+    texts_extend(&whole->run.command, g_array_index(whole->run.parts, PartRecord, 0).command);
     whole->run.shard = whole->run.shard_count = 0;
     take_cases(whole, &merging);
     parts[0].results = results_new();

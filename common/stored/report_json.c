@@ -1,5 +1,6 @@
 #include "common/stored/report_json.h"
 
+#include "common/report/facts.h"
 #include "common/run/selection.h"
 #include "common/stored/case_json.h"
 #include "common/support/text.h"
@@ -31,6 +32,7 @@ static const Member shard_members[] = {
     {"index", AS_COUNT, IN(RunRecord, shard)}, {"count", AS_COUNT, IN(RunRecord, shard_count)}, {0}};
 
 static const Member run_members[] = {{"command", AS_TEXTS, IN(RunRecord, command)},
+                                     {"merge_command", AS_TEXTS, IN(RunRecord, merge_command), UNLESS_ZERO},
                                      {"version", AS_TEXT, IN(RunRecord, version)},
                                      {"complete", AS_FLAG, IN(RunRecord, complete)},
                                      {"deviations", AS_TEXTS, IN(RunRecord, deviations)},
@@ -162,9 +164,11 @@ char *report_text(const RunResults *results) {
     static const char *const verdicts[] = {
         [EXIT_AS_EXPECTED] = "pass", [EXIT_DRIVER_FAILED] = "fail", [EXIT_NO_VERDICT] = "none"};
     const ExitCode code = results_exit_code(results);
+    g_autoptr(GPtrArray) untested = untested_texts();
     g_autoptr(json_t) head = report_head_json(results);
     json_object_update_new(json_object_get(head, "run"),
-                           json_pack("{s:s, s:i}", "verdict", verdicts[code], "exit_code", code));
+                           json_pack("{s:s, s:i, s:o}", "verdict", verdicts[code], "exit_code", code,
+                                     "not_tested", texts_json(untested)));
     GString *text = g_string_new(NULL);
     g_string_printf(text, "{\"schema\":%d", REPORT_SCHEMA);
     append_object(text, "device", json_object_get(head, "device"));
@@ -174,10 +178,19 @@ char *report_text(const RunResults *results) {
         g_string_append(text, i ? ",\n" : "\n");
         append_json(text, case_json(results->cases->pdata[i], &results->run, false));
     }
-    g_string_append(text, "\n]");
+    g_string_append(text, "\n],\n\"milliseconds\":");
+    append_json(text, case_times_json(results->cases));
     if (results->baseline.changes) {
         g_autoptr(json_t) baseline = members_write(NULL, baseline_members, &results->baseline);
-        json_object_set_new(baseline, "changes", array_json(results->baseline.changes, change_members));
+        json_t *changes = json_array(), *improvements = json_array();
+        for (uint32_t i = 0; i < results->baseline.changes->len; i++) {
+            const Change *change = &g_array_index(results->baseline.changes, Change, i);
+            // Scripts take any kind in `changes` but "fixed" as one for the worse.
+            json_array_append_new(change->kind > FIXED ? improvements : changes,
+                                  members_write(NULL, change_members, change));
+        }
+        json_object_update_new(baseline,
+                               json_pack("{s:o, s:o}", "changes", changes, "improvements", improvements));
         append_object(text, "baseline", baseline);
     }
     return g_string_free(g_string_append(text, "}\n"), FALSE);
@@ -209,6 +222,7 @@ RunResults *report_load(const char *path) {
             quit(EXIT_BAD_USAGE, "%s is damaged: it holds %s twice", path, result->id);
         }
     }
+    case_times_from_json(path, json_object_get(report, "milliseconds"), results->cases);
     report_head_from_json(path, report, results);
     return results;
 }

@@ -111,6 +111,7 @@ static void restore_case(Origin origin, const CaseResult *saved, Case *own) {
     require_member(origin, saved && g_str_equal(saved->id, origin.owner), "id");
     g_assert(saved);
     require_member(origin, saved->tally.chunks <= own->own_chunks, "chunks");
+    own->seconds = saved->seconds;
     tally_merge(&own->tally, &saved->tally);
     if (saved->halt != HALT_NONE && own->halt != HALT_SKIP) {
         own->halt = saved->halt;

@@ -47,6 +47,13 @@ void check_same_cases(const Ran *ran, const Ran *other) {
     }
 }
 
+void drop_samples(json_t *item) {
+    static const char *const keys[] = {"histogram", "plane", "plot", "mean_ulp", "rms_ulp"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        json_object_del(item, keys[i]);
+    }
+}
+
 void spoil_first_case(const char *name, const char *new_name, const char *key, const char *json) {
     g_autofree char *path = g_build_filename(scratch_folder(), name, NULL);
     g_autoptr(json_t) report = json_load_file(path, 0, NULL);

@@ -22,5 +22,8 @@ void check_says(int exit_code, const char *part, const char *format, ...) G_GNUC
 // Fails the test unless the two reports have the very same cases and exit code.
 void check_same_cases(const Ran *ran, const Ran *other);
 
+// Deletes the members of a case that come of a sample of its errors, as a screen measures them.
+void drop_samples(json_t *item);
+
 // Reads a report in the scratch folder, sets or, for NULL, deletes a member of its first case, and saves it.
 void spoil_first_case(const char *name, const char *new_name, const char *key, const char *json);

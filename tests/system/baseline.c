@@ -5,7 +5,7 @@
 
 static int make_baselines(void **state) {
     plant_usual_faults(state);
-    check_says(0, "", "for f in off-20 right; do ulpgate " CASES " --impl=$f.cl --json=$f.json; done");
+    check_says(0, "", "for f in off-20 off-5 right; do ulpgate " CASES " --impl=$f.cl --json=$f.json; done");
     return 0;
 }
 
@@ -30,6 +30,19 @@ TEST(each_kind_of_change_is_told_and_none_moves_the_exit_code) {
         assert_int_equal(json_array_size(changes_of(&ran)), *pairs[i].kind != '\0');
         assert_string_equal(text_of(json_array_get(changes_of(&ran), 0), "kind"), pairs[i].kind);
         assert_contains(ran.out, pairs[i].heading);
+    }
+}
+
+TEST(improvements_are_listed_apart) {
+    static const char *const pairs[][4] = {
+        {"off-20", "off-5.cl --budget=2", "failure_shrank", "Failures that shrank: 1"},
+        {"off-5", "right.cl", "error_shrank", "errors that shrank: 1"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        g_auto(Ran) ran = run_ulpgate(CASES " --baseline=%s.json --impl=%s", pairs[i][0], pairs[i][1]);
+        const json_t *better = json_object_get(json_object_get(ran.report, "baseline"), "improvements");
+        assert_int_equal(json_array_size(changes_of(&ran)), 0);
+        assert_string_equal(text_of(json_array_get(better, 0), "kind"), pairs[i][2]);
+        assert_contains(ran.out, pairs[i][3]);
     }
 }
 
@@ -66,6 +79,7 @@ TEST(a_bad_baseline_is_refused_before_the_run) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_change_is_told_and_none_moves_the_exit_code),
+        cmocka_unit_test(improvements_are_listed_apart),
         cmocka_unit_test(an_expected_failure_is_still_a_change),
         cmocka_unit_test(a_lost_type_is_lost_coverage),
         cmocka_unit_test(two_reports_compare_without_a_driver),

@@ -59,6 +59,9 @@ TEST(the_manual_has_every_option_of_the_help) {
                "ulpgate --help | grep -o '^  --[a-z-]*' >options && test $(wc -l <options) -gt 30 && "
                "while read -r o; do grep -q -- \"$o[ \\`]\" \"$SOURCE_DIR/docs/usage.md\" || "
                "{ echo $o; exit 1; }; done <options");
+    check_says(0, "",
+               "ulpgate --help >help && for part in $(ulpgate --list --level=full | cut -d. -f2- | tr . "
+               "'\\n' | sort -u); do grep -qw $part help || { echo $part; exit 1; }; done");
     check_says(0, "ulpgate " ULPGATE_VERSION, "ulpgate --version");
 }
 
@@ -133,7 +136,7 @@ TEST(a_terminal_gets_colour_and_progress_and_a_pipe_gets_neither) {
     const char *slow = "ulpgate --inputs=2^40 --time-limit=1 --jobs=1 " POW_V1;
     g_auto(Ran) piped = run_shell("%s 2>&1", slow);
     assert_null(strpbrk(piped.out, "\033\r"));
-    assert_true(g_str_has_suffix(piped.out, "\n0 passed, 0 failed, 1 skipped\n"));
+    assert_true(g_str_has_suffix(piped.out, "\n0 passed, 0 failed, 0 skipped, 1 unfinished\n"));
     g_auto(Ran) shown = run_shell("NO_COLOR= TERM=xterm script -qec '%s' /dev/null", slow);
     check_exit(&shown, 3);
     assert_contains(shown.out, " results ");

@@ -7,8 +7,7 @@ static json_t *exact_part(const Ran *ran) {
     size_t i = 0;
     json_t *item = NULL;
     json_array_foreach (cases, i, item) {
-        json_object_del(item, "histogram");
-        json_object_del(item, "plane");
+        drop_samples(item);
         size_t k = 0;
         json_t *finding = NULL;
         json_array_foreach (json_object_get(item, "findings"), k, finding) {

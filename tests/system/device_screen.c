@@ -8,8 +8,7 @@ static void drop_charts(const Ran *ran) {
     size_t i = 0;
     json_t *item = NULL;
     json_array_foreach (json_object_get(ran->report, "cases"), i, item) {
-        json_object_del(item, "histogram");
-        json_object_del(item, "plane");
+        drop_samples(item);
         json_object_del(item, "chunks");
         json_object_del(item, "planned_chunks");
     }

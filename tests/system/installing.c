@@ -28,6 +28,8 @@ TEST(the_man_page_has_every_option) {
         run_shell("groff -man -ww -Tascii -P-cbou -rLL=300n 'the prefix/share/man/man1/ulpgate.1'");
     assert_string_equal(page.err, "");
     assert_contains(page.out, "\nEXIT STATUS\n");
+    assert_contains(page.out, "\nFORMS\n       buffer every argument");
+    assert_contains(page.out, "float impl_pown_float(float x, int n)\n");
     g_auto(Ran) help = run_shell("ulpgate --help | sed -n '/^ *-/ { s/^ *//; s/   */\\n/; p }'");
     g_auto(GStrv) parts = g_strsplit(help.out, "\n", -1);
     assert_true(g_strv_length(parts) > 40);

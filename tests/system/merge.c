@@ -100,12 +100,23 @@ TEST(a_damaged_report_is_refused) {
         check_says(2, files[i][1], "%s >bad.json; ulpgate --merge bad.json two-2.json", files[i][0]);
     }
     check_says(2, "larger than the limit", "truncate -s 9G huge.json; ulpgate --merge huge.json");
-    static const char *const members[][2] = {
-        {"inputs", "-1"},         {"inputs", NULL},      {"chunks", "999"},
-        {"failures", "0"},        {"findings", "[{}]"},  {"findings", "[]"},
-        {"plane", "\"0\""},       {"histogram", "[1]"},  {"max_ulp", "null"},
-        {"worst", "{\"got\":3}"}, {"status", "\"ok\""},  {"halted", "\"x\""},
-        {"own_chunks", "99"},     {"id", "\"another\""}, {"observations", "{\"x\":1}"}};
+    static const char *const members[][2] = {{"inputs", "-1"},
+                                             {"inputs", NULL},
+                                             {"chunks", "999"},
+                                             {"failures", "0"},
+                                             {"findings", "[{}]"},
+                                             {"findings", "[]"},
+                                             {"plane", "\"0\""},
+                                             {"histogram", "[1]"},
+                                             {"max_ulp", "null"},
+                                             {"worst", "{\"got\":3}"},
+                                             {"status", "\"ok\""},
+                                             {"halted", "\"x\""},
+                                             {"own_chunks", "99"},
+                                             {"id", "\"another\""},
+                                             {"observations", "{\"x\":1}"},
+                                             {"plot", "{\"axes\":[],\"cells\":\"\"}"},
+                                             {"failing_inputs", "[{}]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
         spoil_first_case("two-1.json", "bad.json", members[i][0], members[i][1]);
         check_says(2, "damaged", "ulpgate --merge bad.json two-2.json");

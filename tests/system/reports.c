@@ -46,12 +46,16 @@ TEST(a_passing_run) {
     check_true("page.html", "//div[@class = 'verdict good'][strong = 'Pass']//li[contains(., 'fewer than')]");
     check_true("page.html", "//tr[th = 'rotate']//sup and not(//tr[th = 'pow']//sup)");
     check_true("page.html",
-               "count(//svg[path[@class = 'shade0']]) = 2 and not(//svg/path[@class = 'shade5'])");
+               "count(//svg) = 2 and //svg/circle[@class = 'worst'] and not(//svg/path[@class = 'shade5'])");
     check_xpath("page.html", "string(//*[@id = 'coverage'])", "1 case exhaustive");
     check_xpath("page.html", "string(//*[@id = 'setting'])",
                 text_of(json_object_get(ran.report, "run"), "spec"));
     check_xpath("junit.xml", "string(//testsuite[@name = 'pow']/testcase/@name)",
                 "pow.float.strict.buffer.v1");
+    check_true("junit.xml", "not(//testcase[not(@time)]) and //testsuite[@name = 'pow']/testcase/@time > 0");
+    check_xpath("page.html", "string(//h3[. = 'What ulpgate does not test']/following-sibling::ul)",
+                "Images");
+    check_xpath("junit.xml", "string(//property[@name = 'Not tested']/@value)", "Images");
     g_auto(Ran) lines = run_shell("grep -c '^{\"id\":' kept.json; tail -c 2 kept.json");
     assert_string_equal(lines.out, "2\n}\n");
 }
@@ -73,6 +77,8 @@ TEST(a_run_with_no_verdict_is_an_error_in_junit) {
     run_reported(3, REPORTS "--inputs=2^30 " PASSING);
     use_real_driver();
     check_xpath("junit.xml", "string(//testsuite[@name = 'run']//error/@message)", "unfinished");
+    check_true("junit.xml", "//error[@type = 'not_run'] and not(//skipped)");
+    check_xpath("page.html", "string(//*[@class = 'figures'])", "0skipped1unfinished");
     check_true("page.html", "//strong = 'No verdict'");
 }
 
@@ -104,6 +110,9 @@ TEST(merged_parts_with_expectations_and_a_baseline) {
     check_true("page.html", "//strong = 'Pass, with expected failures' and not(//*[@id = 'failures'])");
     check_xpath("page.html", "string(//*[@id = 'expected'])", "listed at  fails.txt:");
     check_xpath("page.html", "string(//dt[. = 'Part 2']/following-sibling::dd)", "; device 0:0");
+    check_xpath("page.html", "string(//dt[. = 'Command']/following-sibling::dd)", "--shard=1/2 ldexp");
+    check_xpath("page.html", "string(//dt[. = 'Merged by']/following-sibling::dd)", "--merge part1.json");
+    check_true("junit.xml", "//testsuite[@name = 'ldexp']/@time > 0");
     check_xpath("page.html", "string(//*[@id = 'changes'])", "pow.float.strict.buffer.v1lost coverage");
     check_xpath("junit.xml", "string(//system-out)", "xfail: ");
     g_auto(Ran) refused = run_shell("ulpgate --repro=faults --merge part1.json part2.json");

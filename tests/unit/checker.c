@@ -367,7 +367,8 @@ static const char *const options[] = {"",
 static const struct {
     double ceiling;
     size_t options;
-} ceilings[] = {{0, 0}, {0.25, 0}, {1, 1}, {100, 2}};
+    bool loosens;
+} ceilings[] = {{0, 0}, {0.25, 0}, {1, 1}, {100, 2}, {20, 0, true}, {20, 2, true}};
 
 enum { ON_DEVICES = 2 * G_N_ELEMENTS(options), CONDITIONS = ON_DEVICES + G_N_ELEMENTS(ceilings) };
 
@@ -375,6 +376,7 @@ static Settings *settings_for(size_t condition) {
     Settings *settings = made_up_settings();
     const bool embedded = condition < ON_DEVICES && condition % 2;
     settings->max_ulp = condition < ON_DEVICES ? DOUBLE_INFINITY : ceilings[condition - ON_DEVICES].ceiling;
+    settings->has_own_budget = condition >= ON_DEVICES && ceilings[condition - ON_DEVICES].loosens;
     g_strlcpy(settings->build_options,
               options[condition < ON_DEVICES ? condition / 2 : ceilings[condition - ON_DEVICES].options],
               MAX_BUILD_OPTIONS);
