@@ -55,8 +55,13 @@ typedef struct Definition {
     Prescription (*prescription)(Format format, Arguments in);
     bool (*defined)(Format format, Arguments in); // False where the spec leaves the result undefined.
     bool (*tolerates)(const Mismatch *mismatch);  // True for another result that the spec permits.
+    const struct Definition
+        *also_tolerated; // Where those results are another function's, with the same roles.
     // Where the Khronos CTS demands results that the spec leaves undefined: the same function without them.
     const struct Definition *by_spec_alone;
+    // In `scalar_types`, a call on scalars has this other definition, with the same roles.
+    const struct Definition *of_scalars;
+    uint32_t scalar_types;
     // The values of the first argument for which the spec defines the result.
     Range (*domain)(Format argument, Format result);
     // Where the argument and the result each have a type of their own: the call's rules, from those that the
@@ -69,6 +74,10 @@ typedef struct Definition {
     bool nan_must_be_quiet;
     bool prescribes_only_powers_of_two; // Or zeros. It lets the scan clear inexact results of exact cases.
 } Definition;
+
+static inline bool differs_for_scalars(const Definition *definition, Type type) {
+    return definition && (definition->scalar_types & ONLY(type));
+}
 
 // Defines name(result, in, rounding) as a call of the MPFR function with one or two arguments.
 #define UNARY_REFERENCE(name, mpfr_function)                                        \

@@ -41,7 +41,8 @@ static void allow_the_usual(Demands *left) {
         ALLOW(output->real);
         ALLOW(output->integer);
         output->screen = NULL;
-        output->by_spec_alone = NULL;
+        output->by_spec_alone = output->of_scalars = output->also_tolerated = NULL;
+        ALLOW(output->scalar_types);
         ALLOW(output->join_rules);
         ALLOW(output->names_rounding);
         ALLOW(output->rounding);

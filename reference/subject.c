@@ -27,6 +27,14 @@ Subject subject_of(const Definition *result, const Definition *stored, Type type
     return subject;
 }
 
+Subject subject_of_scalars(const Subject *subject) {
+    Subject scalar = *subject;
+    if (differs_for_scalars(subject->outputs[0], subject->type)) {
+        scalar.outputs[0] = subject->outputs[0]->of_scalars;
+    }
+    return scalar;
+}
+
 Signature subject_signature(const Subject *subject, uint32_t lanes, uint32_t scalar_positions) {
     Signature signature = {subject->arity, subject->output_count};
     for (size_t k = 0; k < subject->arity; k++) {

@@ -36,6 +36,9 @@ typedef struct {
 // `stored` is the output that goes through a pointer, or NULL. The rules start as strict correct rounding.
 Subject subject_of(const Definition *result, const Definition *stored, Type type);
 
+// The same function under the same rules, called on scalars.
+Subject subject_of_scalars(const Subject *subject);
+
 // The overload with this many lanes, but for the arguments at `scalar_positions`.
 Signature subject_signature(const Subject *subject, uint32_t lanes, uint32_t scalar_positions);
 

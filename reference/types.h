@@ -44,6 +44,17 @@ typedef struct {
     uint64_t least, most;
 } Range;
 
+// An integer that is masked to n bits or, for -n, extended from the sign of n bits. 0 is for none.
+typedef int32_t Narrowing;
+
+static inline Format narrow_format(Narrowing narrowing) {
+    return (Format){.bits = narrowing < 0 ? -narrowing : narrowing, .is_signed = narrowing < 0};
+}
+
+static inline uint64_t narrowed(Narrowing narrowing, uint64_t bits) {
+    return (uint64_t)decode_integer(narrow_format(narrowing), bits);
+}
+
 const char *type_name(Type type);
 Type type_named(const char *name); // TYPE_COUNT if there is none.
 Format type_format(Type type);

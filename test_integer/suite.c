@@ -1,3 +1,4 @@
 #include "test_integer/suite.h"
 
-Suite integer_suite = {rotate_functions, integer_functions, moments_functions, NULL};
+Suite integer_suite = {rotate_functions, integer_functions, operator_functions,
+                       select_functions, moments_functions, NULL};

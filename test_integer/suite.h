@@ -5,4 +5,5 @@
 
 extern Suite integer_suite;
 
-extern const Function rotate_functions[], integer_functions[], moments_functions[];
+extern const Function rotate_functions[], integer_functions[], operator_functions[], select_functions[],
+    moments_functions[];

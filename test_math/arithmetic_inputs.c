@@ -242,6 +242,12 @@ LANE Arguments cancelling_fmas(Format format, Draw draw) {
                         negated + (uint64_t)between(fill_word(draw, 2), -1, 1));
 }
 
+// For sums and differences alike.
+LANE Arguments cancelling_either_way(Format format, Draw draw) {
+    const Arguments sum = cancelling_fmas(format, draw);
+    return arguments_of(sum.bits[0], sum.bits[1], with_random_sign(format, sum.bits[2], shape_word(draw, 5)));
+}
+
 LANE Arguments with_addend(Format format, Draw draw, Significands words, int64_t least, int64_t most) {
     const int64_t binade = result_binade(format, shape_word(draw, 0));
     const Arguments factors = placed(format, draw, words, binade, 1);
@@ -357,6 +363,7 @@ REAL_FAMILY(hard_roots_family, hard_roots);
 REAL_FAMILY(squares_family, squares);
 REAL_FAMILY(overlapping_terms_family, overlapping_terms);
 REAL_FAMILY(cancelling_fmas_family, cancelling_fmas);
+REAL_FAMILY(cancelling_either_way_family, cancelling_either_way);
 REAL_FAMILY(overlapping_fmas_family, overlapping_fmas);
 REAL_FAMILY(sticky_fmas_family, sticky_fmas);
 REAL_FAMILY(half_ulp_fmas_family, half_ulp_fmas);
@@ -391,6 +398,11 @@ const Share fma_inputs[] = {{&cancelling_fmas_family, 3},
                             {&sticky_fmas_family, 2},
                             {&half_ulp_fmas_family, 3},
                             AND_GENERAL};
+const Share contraction_inputs[] = {{&cancelling_either_way_family, 4},
+                                    {&overlapping_fmas_family, 4},
+                                    {&sticky_fmas_family, 2},
+                                    {&half_ulp_fmas_family, 2},
+                                    AND_GENERAL};
 const Share remainder_inputs[] = {{&whole_quotients_family, 4},
                                   {&modest_quotients_family, 3},
                                   {&tiny_multiples_family, 1},

@@ -62,7 +62,7 @@ static bool has_mode(const Function *function, Type type, Mode mode) {
     case MODE_FTZ:
         return is_real(type_format(type));
     case MODE_RELAXED:
-        return type == TYPE_FLOAT;
+        return type == TYPE_FLOAT && !function->contraction; // It implies -cl-mad-enable.
     case MODE_CR:
         return type == TYPE_FLOAT && (function->traits & HAS_ROUNDED_MODE);
     default:
@@ -101,22 +101,21 @@ CaseName case_name(Group group, Width width) {
     return name;
 }
 
+// Rows of different types may have one name.
 bool case_named(const char *name, Group *group, Width *width) {
-    *group = BEFORE_FIRST_GROUP;
     const size_t length = strcspn(name, ".");
-    while (group->function < function_count &&
-           (strncmp(functions[group->function]->name, name, length) != 0 ||
-            functions[group->function]->name[length] != '\0')) {
-        group->function++;
-    }
-    for (const uint32_t function = group->function;
-         function < function_count && group_next(group) && group->function == function;) {
-        const char *type = type_name(group->type);
-        FOR_EACH_WIDTH (own, name[length] && g_str_has_prefix(name + length + 1, type) ? group_widths(*group)
-                                                                                       : 0) {
-            if (g_str_equal(case_name(*group, own).text, name)) {
-                *width = own;
-                return true;
+    for (uint32_t function = 0; name[length] && function < function_count; function++) {
+        const char *own_name = functions[function]->name;
+        const bool named = strncmp(own_name, name, length) == 0 && own_name[length] == '\0';
+        *group = BEFORE_FIRST_GROUP;
+        group->function = function;
+        while (named && group_next(group) && group->function == function) {
+            const bool typed = g_str_has_prefix(name + length + 1, type_name(group->type));
+            FOR_EACH_WIDTH (own, typed ? group_widths(*group) : 0) {
+                if (g_str_equal(case_name(*group, own).text, name)) {
+                    *width = own;
+                    return true;
+                }
             }
         }
     }

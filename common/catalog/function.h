@@ -14,7 +14,10 @@ typedef enum {
     SHARES_PROGRAMS = 1 << 9,      // Its call is short: see run/program_sets.h.
     EXHAUSTIVE_SUFFICES = 1 << 10, // Where it is exhaustive, a higher level adds no aimed inputs.
     IS_CAST = 1 << 11,             // Each lane is cast to a vector apart, and a scalar is assigned too.
-    ALIGNED_ACCESS = 1 << 12       // Its address is aligned to the vector, and three lanes take four places.
+    ALIGNED_ACCESS = 1 << 12,      // Its address is aligned to the vector, and three lanes take four places.
+    FIRST_MAY_BE_SCALAR = 1 << 13, // An overload takes a scalar and then a vector.
+    IS_CONVERSION = 1 << 14,       // Or a load or a store. It has no narrow form.
+    QUICK_LITERALS = 1 << 15       // Compilers rewrite it for literals, so quick tries them in every type.
 } Trait;
 
 // A load is called as name(offset, p), and its argument is what lies there. A store is called as
@@ -51,6 +54,7 @@ typedef struct {
     // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl, and {n}
     // stands for the width's suffix.
     const char *expression;
+    const char *contraction; // The state of FP_CONTRACT round the expression: "ON" or "OFF".
     Access access;
     uint32_t widths;          // Where not all six.
     uint32_t scalar_overload; // The arguments that another overload takes as scalars.
@@ -61,6 +65,7 @@ typedef struct {
     const char *literals[MAX_ARGUMENTS]; // Blank-separated, the most telling first; there are defaults.
     // Special values of the first argument that go before the usual ones. They are its literals too.
     void (*add_specials)(const Subject *subject, ValueList *list);
+    AimFirst *aim_first;             // For a second argument that is a literal or a scalar.
     const Composition *compositions; // Ends with {0}.
     const PortableScreen *portable;  // Lets --screen device run this row.
     const Engine *engine;            // Where the function is not element-wise.

@@ -26,6 +26,11 @@ char *group_lacking(Group group, const Settings *settings) {
     if (!lacking && group.mode == MODE_CR && !capabilities->rounded_divide_sqrt) {
         lacking = "the device has no correctly rounded divide and sqrt";
     }
+    // OpenCL API, Optimization Options.
+    if (!lacking && function->contraction &&
+        (group_is_unsafe_math(group, settings) || group_has_option(group, settings, "-cl-mad-enable"))) {
+        lacking = "the build options let mad replace a * b + c";
+    }
     const uint32_t language = build_language(settings);
     if (lacking || settings->impl.given || (!function->extension && !function->language) ||
         (function->language && language >= function->language)) {

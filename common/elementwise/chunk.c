@@ -51,9 +51,23 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
     return chunk;
 }
 
+static Disagreement check_each_definition(const Chunk *chunk, Tally *tallies, Peak *peaks) {
+    if (!differs_for_scalars(chunk->subject->outputs[0], chunk->subject->type) ||
+        !(chunk->widths & ONLY(V1))) {
+        return check_chunk(chunk, tallies, peaks);
+    }
+    const Subject of_scalars = subject_of_scalars(chunk->subject);
+    Chunk scalars = *chunk, vectors = *chunk;
+    scalars.subject = &of_scalars;
+    scalars.widths = ONLY(V1);
+    vectors.widths &= ~ONLY(V1);
+    const Disagreement first = check_chunk(&scalars, tallies, peaks);
+    return first.found || !vectors.widths ? first : check_chunk(&vectors, tallies, peaks);
+}
+
 void chunk_tally(const Chunk *chunk, const Layout *layout, const Job *job, Tally *tallies, Peak *peaks) {
     const Subject *subject = chunk->subject;
-    const Disagreement disagreement = check_chunk(chunk, tallies, peaks);
+    const Disagreement disagreement = check_each_definition(chunk, tallies, peaks);
     if (disagreement.found) {
         GString *at = g_string_new(NULL);
         for (size_t k = 0; k < subject->arity; k++) {

@@ -29,7 +29,7 @@ static void check_guards(Reproducer *reproducer, const Layout *layout, Width wid
 // Checks the outputs that are to blame, in the lane and in its copies `period` lanes apart.
 static void check_results(Reproducer *reproducer, const Layout *layout, Width width, const Finding *finding,
                           size_t lane, size_t period) {
-    const Subject *subject = &layout->variant.subject;
+    const Subject at_width = variant_subject(&layout->variant, width), *subject = &at_width;
     const Arguments in = finding_arguments(finding);
     const Truths truths = subject_truths(subject, BY_REFERENCE, in);
     uint64_t want[MAX_OUTPUTS] = {0};
@@ -81,6 +81,6 @@ void elementwise_describe(Reproducer *reproducer, const Finding *finding) {
         check_guards(reproducer, &layout, width);
     } else {
         check_results(reproducer, &layout, width, finding, finding->lane,
-                      job->group.form == FORM_LITERAL ? BLOCK_LANES : period);
+                      has_pages(job->group) ? BLOCK_LANES : period);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "common/device/source.h"
 #include "common/elementwise/literals.h"
+#include "common/elementwise/narrow.h"
 #include "common/model/value_text.h"
 
 static const char *lanes_suffix(Width width) {
@@ -160,23 +161,29 @@ static char *literal_text(const Subject *subject, Value value) {
         value_literal_text((Value){type_in_role(value.type, ROLE_UNSIGNED), value.bits}).text);
 }
 
+// Argument k of the call in one row of a page, where `loaded` is the text of its value in memory. Free it.
+static char *argument_text(const Variant *variant, const Literal *row, size_t k, const char *loaded) {
+    const Type type = variant->subject.argument_types[k];
+    if (row->positions & ONLY(k)) {
+        g_autofree char *text = literal_text(&variant->subject, (Value){type, row->values.bits[k]});
+        return g_strdup_printf(variant->scalar_positions & ONLY(k) ? "((%s)(%s))" : "((VECTOR(%s))(%s))",
+                               type_name(type), text);
+    }
+    return row->narrowing && (narrowed_positions(variant) & ONLY(k))
+               ? narrowed_text(loaded, type, row->narrowing)
+               : g_strdup(loaded);
+}
+
 static void define_literal_calls(GString *source, const Job *job, const Variant *variant) {
-    const Subject *subject = &variant->subject;
     Literal page[BLOCK_ROWS];
     literal_page(job, variant, page);
     g_autoptr(GString) calls = g_string_new(NULL);
     for (size_t row = 0; row < variant->per_item; row++) {
         g_string_append_printf(calls, " \\\n    RUN(first + %zu * row", row);
         for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
-            if (page[row].positions & ONLY(k)) {
-                const Value value = {subject->argument_types[k], page[row].values.bits[k]};
-                g_autofree char *text = literal_text(subject, value);
-                g_string_append_printf(
-                    calls, variant->scalar_positions & ONLY(k) ? ", ((%s)(%s))" : ", ((VECTOR(%s))(%s))",
-                    type_name(value.type), text);
-            } else {
-                g_string_append_printf(calls, ", ARGUMENT_%zu(first + %zu * row)", k, row);
-            }
+            g_autofree char *loaded = g_strdup_printf("ARGUMENT_%zu(first + %zu * row)", k, row);
+            g_autofree char *text = argument_text(variant, &page[row], k, loaded);
+            g_string_append_printf(calls, ", %s", text);
         }
         g_string_append(calls, ");");
     }
@@ -243,7 +250,7 @@ static void write_call(GString *source, const Job *job) {
     } else if (job->sharers.count) {
         g_string_append(source, "#undef R1\n");
     }
-    if (job->group.form == FORM_LITERAL) {
+    if (has_pages(job->group)) {
         define_literal_calls(source, job, &variant);
     }
     if (function->access) {
@@ -268,20 +275,33 @@ static void open_kernel(GString *source, const Job *job, Width width) {
     }
 }
 
+// OpenCL C, Floating-point Macros and Pragmas: at file scope, or first in a block.
+static void write_pragma(GString *source, Group group) {
+    const char *state = catalog_function(group.function)->contraction;
+    if (state) {
+        g_string_append_printf(source, "#pragma OPENCL FP_CONTRACT %s\n", state);
+    }
+}
+
 static void write_shared_calls(GString *source, Job one, Width width) {
     g_string_append(source, "    switch (at.s7) {\n");
     for (uint32_t i = 0; i < one.sharers.count; i++) {
         one.group.function = one.sharers.functions[i];
         define_function(source, &one, width);
-        append_define(source, "HEAD", "case %u:", one.group.function);
+        append_define(source, "HEAD", "%s", "");
+        g_string_append_printf(source, "case %u: {\n", one.group.function);
+        write_pragma(source, one.group);
         write_call(source, &one);
-        g_string_append(source, "break;\n");
+        g_string_append(source, "} break;\n");
     }
     g_string_append(source, "    }\n");
 }
 
 void elementwise_write_kernels(GString *source, const Job *job) {
     const bool is_opened = job->sharers.count || catalog_function(job->group.function)->access;
+    if (!job->sharers.count) {
+        write_pragma(source, job->group);
+    }
     FOR_EACH_WIDTH (width, job->widths) {
         Job one = *job;
         one.widths = ONLY(width);

@@ -1,5 +1,6 @@
 #include "common/elementwise/literals.h"
 
+#include "common/elementwise/narrow.h"
 #include "common/model/value_text.h"
 #include "reference/judge.h"
 
@@ -46,7 +47,9 @@ static void add_call(Subject subject, Literal call, GArray *calls) {
         const Format format = subject.argument_formats[k];
         kept = kept && (!is_real(format) || isfinite(decode_real(format, call.values.bits[k])));
     }
-    if (kept && subject.rules.finite_only && call.positions == ONLY(subject.arity) - 1) {
+    // So it may where it sees that an integer call is undefined.
+    if (kept && (subject.rules.finite_only || !is_real(subject.format)) &&
+        call.positions == ONLY(subject.arity) - 1) {
         const Truths truths = subject_truths(&subject, BY_SCREEN, call.values);
         kept = judge_input(&subject, judge_bound(&subject, call.values), &truths) == JUDGED_PASS;
     }
@@ -92,6 +95,10 @@ PageCounts literal_page_counts(const Function *function, const Variant *variant)
 }
 
 void literal_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROWS]) {
+    if (job->group.form == FORM_NARROW) {
+        narrow_page(job, variant, page);
+        return;
+    }
     if (job->segment.program == PROGRAM_LISTED_LITERAL) {
         const uint32_t choices = ONLY(variant->subject.arity) - 1;
         for (uint32_t row = 0; row < BLOCK_ROWS; row++) {

@@ -35,6 +35,13 @@ static void note_how_called(const Job *job, const Variant *variant, Finding *fin
                                        k + 1);
             }
         }
+    } else if (job->group.form == FORM_NARROW) {
+        Literal page[BLOCK_ROWS];
+        literal_page(job, variant, page);
+        const Narrowing narrowing = finding->witness.narrowing =
+            page[finding->lane % BLOCK_LANES / ROW_LANES].narrowing;
+        g_string_append_printf(note, "the arguments are %s %d bits",
+                               narrowing > 0 ? "masked to" : "sign-extended from", abs(narrowing));
     } else if (variant->padded) {
         g_string_append(note, "loaded and stored as a three-element type in memory");
     } else if (segment->work_items) {

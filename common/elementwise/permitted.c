@@ -63,10 +63,12 @@ static void add_span_around(Search *search, uint64_t bits) {
     }
 }
 
-// What the call gives with each choice of its subnormal arguments taken as zeros. The judge sorts out signs.
-static void add_flushed_spans(Search *search, uint64_t sign) {
-    const Subject *subject = search->subject;
-    for (uint32_t chosen = 1; chosen < ONLY(2 * subject->arity); chosen++) {
+// What a definition gives with each choice of its subnormal arguments taken as zeros. The judge sorts out
+// signs.
+static void add_flushed_spans(Search *search, const Definition *definition, uint64_t sign) {
+    Subject own = *search->subject, *subject = &own;
+    subject->outputs[search->output] = definition;
+    for (uint32_t chosen = 0; definition && chosen < ONLY(2 * subject->arity); chosen++) {
         Arguments in = search->in;
         for (size_t k = 0; k < subject->arity; k++) {
             const Format format = subject->argument_formats[k];
@@ -106,13 +108,14 @@ void find_permitted(const Subject *subject, Arguments in, const uint64_t results
     const uint64_t normal = is_real(format) ? smallest_normal_bits(format) : 1;
     // Every stretch of results that the spec permits holds one of these, with one sign or the other.
     const uint64_t starts[] = {want, 0,       1,       normal,     infinity - 1, infinity,
-                               nan,  got - 1, got + 1, in.bits[0], in.bits[1]};
+                               nan,  got - 1, got + 1, in.bits[0], in.bits[1],   in.bits[2]};
     const uint64_t signs[] = {0, sign_bit(format)};
     for (size_t side = 0; side < G_N_ELEMENTS(signs); side++) {
         for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
             add_span_around(&search, starts[i] ^ signs[side]);
         }
-        add_flushed_spans(&search, signs[side]);
+        add_flushed_spans(&search, subject->outputs[output], signs[side]);
+        add_flushed_spans(&search, subject->outputs[output]->also_tolerated, signs[side]);
     }
     join_neighbours(search.spans);
     // Only the low bits of a quotient are prescribed.

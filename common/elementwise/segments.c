@@ -8,8 +8,8 @@
 #include "common/elementwise/search.h"
 #include "common/inputs/cut_offs.h"
 
-const char *const elementwise_forms[] = {"buffer", "scalar",   "literal", "nested",   "global",
-                                         "local",  "constant", "generic", "implicit", NULL};
+const char *const elementwise_forms[] = {"buffer",   "scalar",  "literal",  "nested",       "global", "local",
+                                         "constant", "generic", "implicit", "scalar_first", "narrow", NULL};
 
 // Replay commands hold these numbers.
 enum {
@@ -56,6 +56,13 @@ uint32_t elementwise_widths(Group group) {
     switch (group.form) {
     case FORM_SCALAR:
         return function->scalar_overload ? ALL_WIDTHS & ~ONLY(V1) : 0;
+    case FORM_SCALAR_FIRST:
+        return function->traits & FIRST_MAY_BE_SCALAR ? ALL_WIDTHS & ~ONLY(V1) : 0;
+    case FORM_NARROW: // Only an optimiser knows the bits of a value.
+        return !is_real(type_format(group.type)) && !(function->traits & IS_CONVERSION) &&
+                       group.mode == MODE_STRICT
+                   ? ALL_WIDTHS
+                   : 0;
     case FORM_GLOBAL:
     case FORM_LOCAL:
         return function->stored || function->access ? ALL_WIDTHS : 0;
@@ -75,7 +82,7 @@ uint32_t elementwise_widths(Group group) {
 // Compositions are not the same from one function to the next. Modes that mostly build strict's code again
 // are worth no program of their own for each function.
 bool elementwise_may_share(Group group, bool thorough) {
-    if (catalog_function(group.function)->traits & SHARES_PROGRAMS) {
+    if ((catalog_function(group.function)->traits & SHARES_PROGRAMS) || group.form == FORM_NARROW) {
         return group.form != FORM_NESTED;
     }
     return !thorough && group.form == FORM_BUFFER && (group.mode == MODE_FTZ || group.mode == MODE_NOOPT);
@@ -114,6 +121,10 @@ uint32_t elementwise_quick_widths(Group group) {
     }
     if (group.mode != MODE_STRICT || group.form == FORM_NESTED) {
         return 0;
+    }
+    if (group.form == FORM_NARROW ||
+        (group.form == FORM_LITERAL && (catalog_function(group.function)->traits & QUICK_LITERALS))) {
+        return ONLY(V1) | ONLY(V4);
     }
     return group.form != FORM_LITERAL                           ? ONLY(V4)
            : group.type == TYPE_FLOAT || group.type == TYPE_INT ? ONLY(V1)
@@ -366,9 +377,17 @@ static void add_literal_pages(const Planner *planner) {
     add_pages(planner, (Pages){PROGRAM_FIRST_SHORT_PAGE, short_pages[level], wide, wide, wide});
 }
 
+// Up to 16 narrowings share the inputs.
+static void add_narrow(const Planner *planner) {
+    if (!planner->effort.ranged) {
+        add(planner, PROGRAM_FIRST_PAGE, PROGRAM_FIRST_PAGE, INPUTS_AIMED,
+            aimed_inputs(planner) * (planner->effort.inputs ? 1 : 4));
+    }
+}
+
 static void add_listed(const Planner *planner) {
     const uint64_t count = planner->effort.inputs;
-    const bool literal = planner->group.form == FORM_LITERAL;
+    const bool literal = has_pages(planner->group);
     // One input fills the launch. Of several, each needs a launch of its own to be the scalar argument.
     if (literal && count == 1) {
         add(planner, SEGMENT_LISTED, PROGRAM_LISTED_LITERAL, INPUTS_LISTED, 1);
@@ -397,6 +416,8 @@ void elementwise_add_segments(Group group, const Settings *settings, Effort effo
         add_listed(&planner);
     } else if (effort.kind == INPUTS_HUNTED) {
         add_hunt(&planner);
+    } else if (group.form == FORM_NARROW) {
+        add_narrow(&planner);
     } else if (group.form != FORM_LITERAL) {
         add_main(&planner);
         if (group.form == FORM_BUFFER && effort.thorough &&

@@ -3,6 +3,7 @@
 #include "common/catalog/build_options.h"
 #include "common/catalog/group_rules.h"
 #include "common/elementwise/literals.h"
+#include "common/elementwise/narrow.h"
 #include "reference/requirements.h"
 
 enum { NESTED_CALLS = 4, WIDEST_VECTOR_BYTES = 128 };
@@ -14,10 +15,12 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
     Variant variant = {.subject = subject_of(result, function->stored, group.type),
                        .inputs = function->inputs,
                        .scalar_positions = function->always_scalar |
-                                           (group.form == FORM_SCALAR ? function->scalar_overload : 0),
+                                           (group.form == FORM_SCALAR ? function->scalar_overload : 0) |
+                                           (group.form == FORM_SCALAR_FIRST ? ONLY(0) : 0),
                        .count_positions = function->count_positions,
                        .per_item = program >= PROGRAM_FIRST_SHORT_PAGE ? SHORT_PAGE_CALLS
                                    : group.form == FORM_LITERAL        ? BLOCK_ROWS
+                                   : group.form == FORM_NARROW         ? narrowing_count(group.type)
                                    : group.form == FORM_NESTED         ? NESTED_CALLS
                                                                        : 1,
                        .padded = program == PROGRAM_PADDED};
@@ -92,9 +95,14 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     *stream = (Stream){.arity = subject->arity,
                        .format = subject->format,
                        .scalar_positions = variant->scalar_positions,
-                       .result_format = subject->output_formats[0]};
+                       .result_format = subject->output_formats[0],
+                       .aim_first = function->aim_first};
     memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
     memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
+    if (job->group.form == FORM_NARROW) {
+        stream->narrowed_positions = narrowed_positions(variant);
+        literal_page(job, variant, stream->literals);
+    }
     if (segment->kind == INPUTS_SPECIAL || segment->kind == INPUTS_EXHAUSTIVE) {
         variant_grid(variant, function, segment->kind, stream);
         return;

@@ -12,8 +12,15 @@ typedef enum {
     FORM_LOCAL,
     FORM_CONSTANT,
     FORM_GENERIC,
-    FORM_IMPLICIT
+    FORM_IMPLICIT,
+    FORM_SCALAR_FIRST,
+    FORM_NARROW
 } Form;
+
+// Whether each row of a block writes its call in its own way, which literal_page gives.
+static inline bool has_pages(Group group) {
+    return group.form == FORM_LITERAL || group.form == FORM_NARROW;
+}
 
 // Of a function's pointer. kernels/access.cl has the same numbers, and the forms the same order.
 typedef enum { PRIVATE_SPACE, GLOBAL_SPACE, LOCAL_SPACE, CONSTANT_SPACE, GENERIC_SPACE } Space;
@@ -53,6 +60,11 @@ typedef struct {
 } Variant;
 
 Variant variant_of(Group group, uint32_t program, const Settings *settings);
+
+// What the results of this width are judged by.
+static inline Subject variant_subject(const Variant *variant, Width width) {
+    return width == V1 ? subject_of_scalars(&variant->subject) : variant->subject;
+}
 
 static inline size_t lanes_a_call(const Variant *variant, Width width) {
     return variant->padded ? width_lanes(V4) : width_lanes(width);

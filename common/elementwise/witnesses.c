@@ -20,7 +20,7 @@ static Arguments witness_lane(const Witness *witness, size_t call_lanes, size_t 
 
 static bool fails_again(const Layout *layout, const uint8_t *output, Width width, size_t lane,
                         const Finding *example) {
-    const Subject *subject = &layout->variant.subject;
+    const Subject at_width = variant_subject(&layout->variant, width), *subject = &at_width;
     uint64_t got[MAX_OUTPUTS] = {0};
     bool poisoned = false, same = true;
     for (size_t k = 0; k < subject->output_count; k++) {
@@ -47,13 +47,14 @@ static void accept_trial(const Trial *trial) {
     trial->example->witness = *witness;
     trial->example->witness_is_tried = true;
     trial->example->fails_alone |= witness->lane_count == 1 && !witness->literal_positions &&
-                                   !witness->composition && !witness->padded && !witness->work_items;
+                                   !witness->narrowing && !witness->composition && !witness->padded &&
+                                   !witness->work_items;
 }
 
 // Many share a launch of the usual shape. A call with literals keeps its row of the block, which has them.
 static void run_trials(Job job, Batch *batch, GArray *trials) {
     const Width width = (Width)__builtin_ctz(job.widths);
-    const size_t stride = job.group.form == FORM_LITERAL ? BLOCK_LANES : TRIAL_LANES;
+    const size_t stride = has_pages(job.group) ? BLOCK_LANES : TRIAL_LANES;
     const size_t room = MAX(job.segment.chunk_inputs, LAUNCH_GRANULE) / stride;
     for (size_t first = 0; first < trials->len; first += room) {
         const Trial *some = &g_array_index(trials, Trial, first);
@@ -157,7 +158,8 @@ static size_t find_literal_row(Job *job, const Witness *witness) {
         Literal page[BLOCK_ROWS];
         literal_page(job, &variant, page);
         for (size_t row = 0; (job->segment.widths & job->widths) && row < BLOCK_ROWS; row++) {
-            bool same = page[row].positions == witness->literal_positions;
+            bool same = page[row].positions == witness->literal_positions &&
+                        page[row].narrowing == witness->narrowing;
             for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
                 same = same && (!(page[row].positions & ONLY(k)) ||
                                 page[row].values.bits[k] == witness->lanes[0].bits[k]);
@@ -179,7 +181,7 @@ bool elementwise_plan_witness(Job *job, const Witness *witness, GArray *inputs) 
         g_array_append_vals(inputs, witness->lanes, 1);
         return true;
     }
-    if ((witness->literal_positions && form != FORM_LITERAL) ||
+    if ((witness->literal_positions && form != FORM_LITERAL) || (witness->narrowing && form != FORM_NARROW) ||
         (witness->composition && form != FORM_NESTED) ||
         (witness->padded && (form != FORM_BUFFER || width != V3)) ||
         (witness->work_items && form != FORM_BUFFER)) {
@@ -188,7 +190,7 @@ bool elementwise_plan_witness(Job *job, const Witness *witness, GArray *inputs) 
     job->segment.program = witness->composition ? PROGRAM_FIRST_COMPOSITION + witness->composition - 1
                            : witness->padded    ? PROGRAM_PADDED
                                                 : PROGRAM_PLAIN;
-    const size_t row = form == FORM_LITERAL ? find_literal_row(job, witness) : 0;
+    const size_t row = has_pages(job->group) ? find_literal_row(job, witness) : 0;
     const Variant variant = variant_of(job->group, job->segment.program, job->settings);
     const size_t call_lanes = lanes_a_call(&variant, width);
     const size_t count = witness->work_items ? witness->work_items * call_lanes : ROW_LANES * (row + 1);

@@ -113,8 +113,9 @@ static bool is_left_to_higher_levels(const RunRecord *run, Group group, Width wi
            !any_matches(run->excludes, group, width);
 }
 
+// A narrowing, like a literal, has faults of its own and gathers the calls in a region.
 static bool has_literals(Group group) {
-    return g_str_equal(form_name(group), "literal");
+    return g_str_equal(form_name(group), "literal") || g_str_equal(form_name(group), "narrow");
 }
 
 // The case with the most inputs under the same rules, and for literals the one with the most of those.

@@ -21,6 +21,10 @@ typedef struct {
     uint32_t weight;
 } Share;
 
+// A family's aim is lost once another value replaces its second argument. This moves the first to suit that
+// value, as a random word chooses.
+typedef uint64_t AimFirst(Format tested, uint64_t first, uint64_t second, uint64_t word);
+
 LANE void store_arguments(ArgumentBlock *block, size_t lane, size_t arity, Arguments made) {
     UNROLLED for (size_t k = 0; k < arity; k++) {
         block->bits[k][lane] = made.bits[k];

@@ -115,6 +115,57 @@ static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out)
     }
 }
 
+// The families aim within each row's own number of bits. Its first lanes have every choice of extreme values.
+static void fill_narrow_row(const Stream *stream, uint64_t block, size_t row, ArgumentBlock *out) {
+    const Format format = narrow_format(stream->literals[row].narrowing);
+    const uint64_t top = sign_bit(format);
+    const uint64_t extremes[] = {0, 1, 3, top - 1, top, top + 1, UINT64_MAX - 1, UINT64_MAX};
+    const size_t drawn_row = row * ROW_LANES / DRAW_ROW_LANES;
+    Draw draws[DRAW_BLOCK_ROWS];
+    for (size_t i = 0; i < DRAW_BLOCK_ROWS; i++) {
+        draws[i] = row_draw(stream->key + row, block, i, stream->scalar_positions != 0);
+    }
+    ArgumentBlock made;
+    stream->slots[row_slot(stream->key, block, drawn_row)]->fill_rows(format, format, stream->arity, draws,
+                                                                      &made, drawn_row);
+    for (size_t k = 0; k < stream->arity; k++) {
+        for (size_t lane = row * ROW_LANES; lane < (row + 1) * ROW_LANES; lane++) {
+            const uint64_t turn = block * ROW_LANES + lane % ROW_LANES;
+            const bool extreme = turn >> 3 * stream->arity == 0 && (stream->narrowed_positions & ONLY(k));
+            out->bits[k][lane] = extreme ? extremes[turn >> 3 * k & 7] : made.bits[k][lane];
+        }
+    }
+}
+
+static void fill_narrow(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    for (size_t row = 0; row < BLOCK_ROWS; row++) {
+        fill_narrow_row(stream, block, row, out);
+    }
+}
+
+static void apply_narrowings(const Stream *stream, uint64_t *lanes) {
+    for (size_t row = 0; row < BLOCK_ROWS; row++) {
+        const Narrowing narrowing = stream->literals[row].narrowing;
+        for (size_t lane = row * ROW_LANES; lane < (row + 1) * ROW_LANES; lane++) {
+            lanes[lane] = narrowed(narrowing, lanes[lane]);
+        }
+    }
+}
+
+// Every other lane of the rows that have one second argument.
+static void aim_at_rows(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    for (size_t lane = 0; lane < BLOCK_LANES; lane += 2) {
+        const Literal *literal = &stream->literals[lane / ROW_LANES];
+        if ((literal->positions | stream->scalar_positions) == ONLY(1)) {
+            const uint64_t second =
+                literal->positions ? literal->values.bits[1] : out->bits[1][lane - lane % ROW_LANES];
+            uint64_t *first = &out->bits[0][lane + block % 2];
+            *first = stream->aim_first(stream->format, *first, second,
+                                       random_word(stream->key + 1, block * BLOCK_LANES + lane));
+        }
+    }
+}
+
 // Each literal meets every special value of the other arguments in the first blocks.
 static void apply_literals(const Stream *stream, uint64_t block, ArgumentBlock *out) {
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
@@ -176,7 +227,10 @@ void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
         fill_grid(stream, block, out);
         break;
     case STREAM_AIMED:
-        fill_aimed(stream, block, out);
+        (stream->narrowed_positions ? fill_narrow : fill_aimed)(stream, block, out);
+        if (stream->aim_first) {
+            aim_at_rows(stream, block, out);
+        }
         break;
     case STREAM_LISTED:
         fill_listed(stream, block, out);
@@ -197,6 +251,9 @@ void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
         apply_literals(stream, block, out);
     }
     for (size_t k = 0; k < stream->arity; k++) {
+        if (stream->narrowed_positions & ONLY(k)) {
+            apply_narrowings(stream, out->bits[k]);
+        }
         if (stream->ranges[k].limited) {
             apply_range(stream->argument_formats[k], stream->ranges[k], out->bits[k]);
         }

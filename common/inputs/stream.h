@@ -14,10 +14,11 @@ typedef enum {
     STREAM_HIGH_WORDS
 } StreamKind;
 
-// The arguments that one row of each block has as literals.
+// The arguments that one row of each block has as literals, or how it narrows them.
 typedef struct {
     uint32_t positions;
     Arguments values;
+    Narrowing narrowing;
 } Literal;
 
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
     Format result_format;
     const Family *slots[MIX_SLOTS];
     Literal literals[BLOCK_ROWS];
+    uint32_t narrowed_positions;
+    AimFirst *aim_first; // Or NULL.
     // Lanes past the last repeat the list.
     const Arguments *listed;
     uint64_t listed_count;

@@ -1,6 +1,6 @@
 // One width of an element-wise function. The arguments start at in + at.s0, s1 and s2, and the outputs at
-// out + at.s3 and s4. CALL(a, b, c, p) is the expression under test. HEAD is KERNEL, or the label of
-// a case in a kernel that is already open.
+// out + at.s3 and s4. CALL(a, b, c, p) is the expression under test. HEAD is KERNEL, or nothing
+// in a kernel that is already open.
 #undef LOAD
 #undef STORE
 #if W == 3 && !PADDED
@@ -37,7 +37,7 @@ HEAD {
     local VECTOR(R1) in_local[LOCAL_SLOTS];
 #endif
 #if defined(LITERAL_CALLS)
-    // The item takes one vector from each of several rows, and each row has its own literals.
+    // The item takes one vector from each of several rows, and each row has its own literals or narrowing.
     const size_t row = ROW_LANES / W;
     const size_t first = item / row * row * PER_ITEM + item % row;
     LITERAL_CALLS

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t lane_count; // 0 if there is none. The last lane given fills the rest of the vector.
     Arguments lanes[MAX_LANES];
     uint32_t literal_positions;      // The arguments that are written as literals.
+    Narrowing narrowing;             // Of the arguments, in the narrow form.
     uint32_t composition;            // Of the function's compositions, from 1; 0 for the plain call.
     bool padded;                     // Width 3 as a type in memory.
     uint32_t work_items, local_size; // A launch shape; 0 for the usual one.

@@ -19,6 +19,10 @@ char *witness_text(const Finding *finding) {
     for (uint32_t k = 0; k < MAX_ARGUMENTS; k++) {
         g_string_append_len(text, &argument_names[k], (witness->literal_positions & ONLY(k)) != 0);
     }
+    if (witness->narrowing) {
+        g_string_append_printf(text, " narrow %c%d", witness->narrowing < 0 ? 's' : 'u',
+                               abs(witness->narrowing));
+    }
     if (witness->composition) {
         g_string_append_printf(text, " expression %u", witness->composition);
     }
@@ -34,10 +38,11 @@ char *witness_text(const Finding *finding) {
 
 // Returns the lanes' text. Free it.
 static char *read_options(const char *text, Witness *witness) {
-    enum { LANES = 1, LITERAL, EXPRESSION, PADDED, LAUNCH, GROUP, PARTS };
+    enum { LANES = 1, LITERAL, NARROW, EXPRESSION, PADDED, LAUNCH, GROUP, PARTS };
     static GRegex *form;
     form = form ? form
-                : g_regex_new("^at(.*?)(?: literal ([xyz]+))?(?: expression (\\d{1,2}))?( padded)?"
+                : g_regex_new("^at(.*?)(?: literal ([xyz]+))?(?: narrow ([su]\\d{1,2}))?(?: expression "
+                              "(\\d{1,2}))?( padded)?"
                               "(?: launch (\\d{1,5})(?: group (\\d{1,4}))?)?$",
                               G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -52,6 +57,10 @@ static char *read_options(const char *text, Witness *witness) {
                   .padded = *parts[PADDED] != '\0',
                   .work_items = (uint32_t)MIN(g_ascii_strtoull(parts[LAUNCH], NULL, 10), MOST_WORK_ITEMS),
                   .local_size = (uint32_t)g_ascii_strtoull(parts[GROUP], NULL, 10)};
+    if (*parts[NARROW]) {
+        witness->narrowing =
+            (*parts[NARROW] == 's' ? -1 : 1) * (Narrowing)g_ascii_strtoll(parts[NARROW] + 1, NULL, 10);
+    }
     for (const char *name = parts[LITERAL]; *name; name++) {
         witness->literal_positions |= ONLY(*name - argument_names[0]);
     }

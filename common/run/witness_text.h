@@ -1,6 +1,6 @@
-// A witness as text: "at 1 2 / 3 4 literal y expression 1 padded launch 1001 group 7", where a slash
-// separates lanes and all after the first lane's values is optional. Format 1 also has "chunk K seed S inputs
-// N".
+// A witness as text: "at 1 2 / 3 4 literal y narrow u24 expression 1 padded launch 1001 group 7", where a
+// slash separates lanes and all after the first lane's values is optional. Format 1 also has "chunk K seed S
+// inputs N".
 #pragma once
 
 #include <string.h>

@@ -2,6 +2,7 @@
 // are exact, and rounding a quotient or root to double first changes nothing (Figueroa, "When is double
 // rounding innocuous?", 1995). For double, the screens round once and find what that dropped, with the
 // exponent kept apart.
+#include "reference/math/contraction.h"
 #include "reference/math/split.h"
 
 BINARY_REFERENCE(add_reference, mpfr_add)
@@ -108,27 +109,9 @@ LANE Truth fma_lane(Format format, Arguments in) {
                                         real_argument(format, in, 2));
 }
 
-// The product may be rounded before the sum, and flushing applies to each of the two steps. Only float has a
-// bound.
+// The product may be rounded before the sum. Only float has a bound.
 static bool mad_tolerates(const Mismatch *mismatch) {
-    const Format format = FLOAT_FORMAT;
-    if (mismatch->format.bits != format.bits) {
-        return false;
-    }
-    const Rules *rules = mismatch->rules;
-    const double least = power_of_two(emin_of(format));
-    const double got = decode_real(format, mismatch->got);
-    const double exact = real_argument(format, mismatch->in, 0) * real_argument(format, mismatch->in, 1);
-    const bool may_vanish = rules->may_flush && exact != 0 && magnitude(exact) < least;
-    const double products[] = {decode_real(format, encode_real(format, exact)), 0.0, -0.0};
-    bool found = false;
-    for (size_t i = 0; i < (may_vanish ? 3 : 1); i++) {
-        const double sum = products[i] + real_argument(format, mismatch->in, 2);
-        const bool any_zero = sum == 0 ? rules->zeros_unsigned : rules->may_flush && magnitude(sum) < least;
-        found =
-            found || same_value(format, encode_real(format, sum), mismatch->got) || (got == 0 && any_zero);
-    }
-    return found;
+    return mismatch->format.bits == FLOAT_FORMAT.bits && is_unfused_result(mismatch);
 }
 
 DEFINITION(add_definition, add_reference, sum_of(format, x, y), ROUNDED_ONCE, TWO_REALS);
@@ -145,4 +128,5 @@ DEFINITION(fdim_definition, fdim_reference, choose_truth(x <= y, plain_truth(0),
 
 SCREEN(fma_screen, fma_lane(format, in), ROUNDED_ONCE);
 WITH_SCREEN(fma_definition, fma_reference, fma_screen, THREE_REALS);
-WITH_SCREEN(mad_definition, fma_reference, fma_screen, THREE_REALS, .tolerates = mad_tolerates);
+WITH_SCREEN(mad_definition, fma_reference, fma_screen, THREE_REALS, .tolerates = mad_tolerates,
+            .also_tolerated = uncontracted_definitions);

@@ -15,6 +15,10 @@ static void visit_trial(Trial *trial, uint32_t count_positions, void (*visit)(co
 static void visit_row(const Function *row, Type type, void (*visit)(const Trial *trial)) {
     Trial trial = {row->name, row->name, subject_of(row->result, row->stored, type), row->inputs};
     visit_trial(&trial, row->count_positions, visit);
+    if (differs_for_scalars(row->result, type)) {
+        trial.subject = subject_of_scalars(&trial.subject);
+        visit_trial(&trial, row->count_positions, visit);
+    }
     for (const Composition *nested = row->compositions; nested && nested->expression; nested++) {
         trial = (Trial){row->name, nested->expression, subject_of(nested->definition, NULL, type),
                         nested->inputs};

@@ -19,6 +19,9 @@ static const Row table[] = {
     {0, 0, 0, 0, 0,
      "negation assignment not isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater "
      "isordered isunordered isfinite isinf isnan isnormal signbit"},
+    {0, 0, 0, 0, 0,
+     "contract_off_add contract_off_subtract contract_off_negated_add contract_off_negated_subtract "
+     "contract_on_add contract_on_subtract contract_on_negated_add contract_on_negated_subtract"},
     {2, 2, 2, 2, 2, "degrees radians"},
     {2, 4, 2, 1, 1, "rsqrt"},
     {2, 4, 2, 2, 2, "cbrt"},

@@ -387,7 +387,7 @@ static Settings *settings_for(size_t condition) {
     return settings;
 }
 
-static void try_program(Group group, uint32_t program) {
+static void try_program(Group group, uint32_t program, Width width) {
     Rules tried[CONDITIONS];
     for (size_t condition = 0; condition < CONDITIONS; condition++) {
         const Settings *settings = settings_for(condition);
@@ -403,8 +403,14 @@ static void try_program(Group group, uint32_t program) {
         }
         g_snprintf(trial.name, sizeof trial.name, "%s, program %u, condition %zu", case_name(group, V1).text,
                    program, condition);
+        // The true value of two operations depends on how the first is rounded.
+        for (size_t i = 0;
+             condition > 0 && tried[condition].rounding != tried[condition - 1].rounding && i < POOL; i++) {
+            pool.exact[i].source = BY_SCREEN;
+        }
         if (same == condition) {
-            run_trial(&variant.subject);
+            const Subject subject = variant_subject(&variant, width);
+            run_trial(&subject);
         }
     }
 }
@@ -416,11 +422,14 @@ static void try_every_row(void) {
             continue;
         }
         if (group.form == FORM_BUFFER || (group.form == FORM_LITERAL && row->result->by_spec_alone)) {
-            try_program(group, PROGRAM_PLAIN);
+            try_program(group, PROGRAM_PLAIN, V4);
+        }
+        if (group.form == FORM_BUFFER && differs_for_scalars(row->result, group.type)) {
+            try_program(group, PROGRAM_PLAIN, V1);
         }
         for (uint32_t i = 0;
              group.form == FORM_NESTED && row->compositions && row->compositions[i].expression; i++) {
-            try_program(group, PROGRAM_FIRST_COMPOSITION + i);
+            try_program(group, PROGRAM_FIRST_COMPOSITION + i, V4);
         }
     }
 }

@@ -1,5 +1,6 @@
 // Holds the exact, correctly rounded, relational, common and integer functions to values worked out from the
 // spec's text. A line is "FUNCTIONS.TYPE[.MODE] ARGUMENTS = RESULTS". The type may be `real`, for all three.
+// In place of a mode, v1 asks for the call on scalars.
 #include "common/catalog/group_rules.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"
@@ -7,10 +8,11 @@
 
 typedef enum { ONLY_RESULT, PERMITTED, WRONG, NOT_JUDGED } Claim;
 
-static void check_call(Group group, const char *line, Claim claim) {
+static void check_call(Group group, const char *line, Claim claim, bool on_scalars) {
     const Function *function = catalog_function(group.function);
     Subject subject = subject_of(function->result, function->stored, group.type);
     subject.rules = group_rules(group, made_up_settings());
+    subject = on_scalars ? subject_of_scalars(&subject) : subject;
     Arguments in = {{0}};
     uint64_t got[MAX_OUTPUTS] = {0};
     read_call(&subject, strchr(line, ' ') + 1, &in, got);
@@ -42,11 +44,12 @@ static void check_lines(Claim claim, const char *const *lines) {
         g_auto(GStrv) names = g_strsplit(parts[0], "|", -1);
         g_auto(GStrv) types =
             g_strsplit(g_str_equal(parts[1], "real") ? "half|float|double" : parts[1], "|", -1);
+        const bool on_scalars = g_strcmp0(parts[2], "v1") == 0;
         for (char **name = names; *name; name++) {
             for (char **type = types; *type; type++) {
-                g_autofree char *id =
-                    g_strdup_printf("%s.%s.%s.buffer", *name, *type, parts[2] ? parts[2] : "strict");
-                check_call(group_named(id), *lines, claim);
+                g_autofree char *id = g_strdup_printf("%s.%s.%s.buffer", *name, *type,
+                                                      parts[2] && !on_scalars ? parts[2] : "strict");
+                check_call(group_named(id), *lines, claim, on_scalars);
             }
         }
     }
@@ -168,6 +171,64 @@ TEST(bits_and_dot_products) {
     CHECK(NOT_JUDGED, "bitfield_extract_unsigned.uchar 1 5 4 = 0", "bitfield_insert.uchar 1 1 0x801 = 0");
 }
 
+TEST(integer_operators) {
+    CHECK(ONLY_RESULT, "add.uchar 200 100 = 44", "subtract.uint 1 2 = 4294967295",
+          "multiply.ushort 65535 65535 = 1", "multiply.long -4294967296 2147483648 = -9223372036854775808",
+          "divide.char|long -7 2 = -3", "modulo.char|long -7 2 = -1", "modulo.int 7 -2 = 1",
+          "divide.uint 0x80000000 0xffffffff = 0", "modulo.ulong 0xffffffffffffffff 10 = 5",
+          "negation.uchar 1 = 255", "increment.uchar 255 = 0", "decrement.int 0 = -1",
+          "bit_and.int 12 -6 = 8", "bit_or.int 12 10 = 14", "bit_xor.int 12 10 = 6", "bit_not.uchar 1 = 254",
+          "less|less_equal|not_equal.char|long -1 0 = 1", "greater|greater_equal|equal.char|long -1 0 = 0",
+          "greater.uchar 255 0 = 1", "equal|less_equal|greater_equal.ulong 5 5 = 1",
+          "less|greater|not_equal.ulong 5 5 = 0", "logical_and|logical_or.long 1 4294967296 = 1",
+          "logical_and.int 0 1 = 0", "not.long 4294967296 = 0");
+    CHECK(NOT_JUDGED, "add.char 127 1 = 0", "subtract.long 0 -9223372036854775808 = 0",
+          "multiply.int 65536 32768 = 0", "negation|decrement.short -32768 = 0",
+          "increment.int 2147483647 = 0", "divide|modulo.uint|long 1 0 = 0",
+          "divide|modulo.char -128 -1 = 0");
+}
+
+TEST(scalars_are_promoted_and_lanes_are_not) {
+    CHECK(ONLY_RESULT, "shift_left.uchar 1 9 = 2", "shift_left.uchar.v1 1 9 = 0",
+          "shift_left.uchar.v1 1 33 = 2", "shift_right.short -256 20 = -16",
+          "shift_right.short.v1 -256 20 = -1", "shift_left.int.v1 -1 -1 = 0x80000000",
+          "shift_right.ulong.v1 0x8000000000000000 127 = 1", "promoted_shift_left.uchar 1 9 = 512",
+          "promoted_shift_right.char -128 9 = -1", "promoted_add.uchar 200 100 = 300",
+          "promoted_subtract.ushort 1 2 = -1", "promoted_divide.char -128 -1 = 128",
+          "promoted_modulo.char -128 -1 = 0", "promoted_negation.uchar 1 = -1",
+          "promoted_bit_not.uchar 1 = -2", "promoted_multiply.short -32768 32767 = -1073709056",
+          "multiply.ushort.v1 65535 32768 = 32768");
+    CHECK(NOT_JUDGED, "multiply|promoted_multiply.ushort.v1 65535 32769 = 0", "promoted_divide.char 1 0 = 0");
+}
+
+// Results that keep their bits are written as bits.
+TEST(selection) {
+    CHECK(ONLY_RESULT, "select|ternary.char|long 5 6 1 = 5", "select|ternary.char|long.v1 5 6 1 = 6",
+          "select|ternary.uint 5 6 -1 = 6", "select_unsigned|ternary_unsigned.short 5 6 0x8000 = 6",
+          "select.int.v1 5 6 0 = 5", "select.float 0 -0 -1 = -0", "bitselect.uchar 0x0f 0x55 0x3c = 0x17",
+          "bitselect.real 1 -2 -0 = -1");
+    CHECK(PERMITTED, "select.float snan 1 0 = nan", "select.float.ftz 0x1p-149 1 0 = 0");
+    CHECK(WRONG, "select.float 0x1p-149 1 0 = 0", "select.float 1 nan 0 = nan",
+          "bitselect.float snan 1 0 = nan", "bitselect.float.ftz 0x1p-149 1 0 = 0");
+}
+
+// The square of 1 + 2^-12 is a tie, which rounds to 1 + 2^-11.
+TEST(contraction) {
+    CHECK(ONLY_RESULT, "contract_off_add.float 0x1.001p0 0x1.001p0 -1 = 0x1p-11",
+          "contract_off_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1p-11",
+          "contract_off_negated_add.float 0x1.001p0 0x1.001p0 1 = -0x1p-11",
+          "contract_off_negated_subtract|contract_on_negated_subtract.real 2 3 -6 = 0",
+          "contract_off_add.double 0x1p1023 2 -0x1p1023 = inf");
+    CHECK(PERMITTED, "contract_on_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1p-11",
+          "contract_on_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.0008p-11",
+          "contract_on_add.double 0x1p1023 2 -0x1p1023 = 0x1p1023",
+          "contract_off_add|contract_on_add.float.ftz 0x1p-100 0x1p-27 0x1p-126 = 0x1p-126");
+    CHECK(WRONG, "contract_off_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.0008p-11",
+          "contract_on_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.001p-11",
+          "contract_off_add|contract_on_add.float 0x1p-100 0x1p-27 0x1p-126 = 0x1p-126",
+          "contract_off_add.double.ftz 0x1p-1000 0x1p-22 0x1p-1022 = 0x1p-1022");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(rounding_to_an_integer),
                                        cmocka_unit_test(parts_of_a_number),
@@ -177,6 +238,10 @@ int main(void) {
                                        cmocka_unit_test(the_common_functions_that_compute),
                                        cmocka_unit_test(relations),
                                        cmocka_unit_test(integer_arithmetic),
-                                       cmocka_unit_test(bits_and_dot_products)};
+                                       cmocka_unit_test(bits_and_dot_products),
+                                       cmocka_unit_test(integer_operators),
+                                       cmocka_unit_test(scalars_are_promoted_and_lanes_are_not),
+                                       cmocka_unit_test(selection),
+                                       cmocka_unit_test(contraction)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

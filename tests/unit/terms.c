@@ -136,6 +136,27 @@ TEST(programs_get_the_newest_language_unless_the_user_names_one) {
     check_lacking("popcount.int.strict", NULL);
 }
 
+TEST(contraction_is_not_judged_where_mad_may_replace_it) {
+    reset("-cl-mad-enable");
+    check_lacking("contract_off_add.float.strict", "mad");
+    reset("-cl-fast-relaxed-math");
+    check_lacking("contract_on_add.double.strict", "mad");
+    reset("-cl-no-signed-zeros");
+    check_lacking("contract_off_add.float.strict", NULL);
+}
+
+TEST(a_name_that_two_rows_have_is_found_in_each_type) {
+    reset("");
+    static const char *const ids[] = {"max.float.strict.buffer.v1", "max.int.strict.scalar.v4",
+                                      "divide.uint.strict.narrow.v2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        Group group;
+        Width width = V1;
+        assert_true(case_named(ids[i], &group, &width));
+        assert_string_equal(case_name(group, width).text, ids[i]);
+    }
+}
+
 TEST(an_older_language_is_not_asked_for_the_features_of_a_newer_one) {
     static const char *const rows[][2] = {{"", NULL},
                                           {"-cl-std=CL3.0", NULL},
@@ -205,6 +226,8 @@ int main(void) {
         cmocka_unit_test(the_rules_follow_the_standard_options),
         cmocka_unit_test(the_users_budget_shows_where_it_is_tighter),
         cmocka_unit_test(programs_get_the_newest_language_unless_the_user_names_one),
+        cmocka_unit_test(contraction_is_not_judged_where_mad_may_replace_it),
+        cmocka_unit_test(a_name_that_two_rows_have_is_found_in_each_type),
         cmocka_unit_test(an_older_language_is_not_asked_for_the_features_of_a_newer_one),
         cmocka_unit_test(what_a_device_lacks_is_skipped_with_the_reason),
         cmocka_unit_test(every_chunk_fits_a_small_device),
