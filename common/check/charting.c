@@ -45,6 +45,9 @@ static bool is_under(const Subject *subject, const Truths *truths, const uint64_
 void chart_result(Charting *charting, const Block *block, uint32_t widths, const Charted *result) {
     const Chunk *chunk = block->chunk;
     const Subject *subject = chunk->subject;
+    if (!is_real(subject->output_formats[0])) {
+        return;
+    }
     const Arguments in = arguments_at(&block->in, result->lane);
     add_to_histogram(charting->tallies, widths, subject, in, result->error, result->sampled);
     // Most of a type's range gives 0, 1, inf or NaN for many a function, and would leave little of the axis

@@ -8,7 +8,7 @@ typedef struct {
     GArray *points[ALL_WIDTHS + 1]; // By set of widths, so that those with the same results are plotted once.
 } Charting;
 
-// A real result in the current block.
+// A result in the current block. An integer is on no chart.
 typedef struct {
     size_t lane;
     const Truths *truths;

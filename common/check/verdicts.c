@@ -106,8 +106,7 @@ static Verdict judge_call(const Call *call, Pending *pending, Exact *exact, Scor
     if (shown) {
         keep_findings(call, verdict, exact, score);
     }
-    if (is_real(subject->output_formats[0]) &&
-        ((marks & SAMPLED) || (verdict.outcome == JUDGED_FAIL && !(marks & FAILED_FAST)))) {
+    if ((marks & SAMPLED) || (verdict.outcome == JUDGED_FAIL && !(marks & FAILED_FAST))) {
         const Truths *truths =
             measures ? &screened : exact_truths(exact, block, block->first_lane + call->lane);
         chart_result(&score->charting, block, call->widths,
@@ -135,6 +134,9 @@ static void judge_poisoned(Call call, Pending *pending, Exact *exact, Score *sco
         if (unwritten) {
             count_verdict(&call, UNWRITTEN_VERDICT, DOUBLE_INFINITY, exact, score);
             keep_findings(&call, UNWRITTEN_VERDICT, exact, score);
+            const Truths truths = block_truths(call.block, call.lane);
+            chart_result(&score->charting, call.block, call.widths,
+                         &(Charted){call.lane, &truths, DOUBLE_INFINITY, true});
         } else {
             judge_call(&call, pending, exact, score);
         }

@@ -122,12 +122,18 @@ TEST(merged_parts_with_expectations_and_a_baseline) {
 
 TEST(the_tables_of_driver_faults_are_made_from_reports) {
     g_auto(Ran) ran = run_shell(
-        "cp \"$SOURCE_DIR/docs/driver-faults.md\" page.md; ulpgate --inputs=1000 --json=report.json " FAILING PASSING "; "
-        "\"$SOURCE_DIR/scripts/fault-tables.py\" page.md Intel=report.json && diff \"$SOURCE_DIR/docs/driver-faults.md\" page.md | grep '^>'");
-    const json_t *fault = json_array_get(json_object_get(case_of(&ran, "ldexp.float.strict.buffer.v4"), "faults"), 0);
-    g_autofree char *error = g_strdup_printf("| %.3g |", number_of(case_of(&ran, "pow.float.strict.buffer.v1"), "max_ulp"));
+        "cp \"$SOURCE_DIR/docs/driver-faults.md\" page.md; ulpgate --inputs=1000 --json=report.json " FAILING
+            PASSING "; "
+        "\"$SOURCE_DIR/scripts/fault-tables.py\" page.md Intel=report.json && diff "
+        "\"$SOURCE_DIR/docs/driver-faults.md\" page.md | grep '^>'");
+    const json_t *fault =
+        json_array_get(json_object_get(case_of(&ran, "ldexp.float.strict.buffer.v4"), "faults"), 0);
+    g_autofree char *error =
+        g_strdup_printf("| %.3g |", number_of(case_of(&ran, "pow.float.strict.buffer.v1"), "max_ulp"));
     assert_contains(ran.out, "> | `ldexp` | float | `correct-rounding` |");
-    assert_contains(ran.out, text_of(json_array_get(json_object_get(json_object_get(fault, "example"), "want"), 0), "value"));
+    assert_contains(
+        ran.out,
+        text_of(json_array_get(json_object_get(json_object_get(fault, "example"), "want"), 0), "value"));
     assert_contains(ran.out, error);
     assert_null(strstr(ran.out, "`sin`"));
 }
