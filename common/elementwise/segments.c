@@ -24,7 +24,8 @@ enum {
     SEGMENT_EDGES = 90,
     SEGMENT_CUT_OFFS,
     SEGMENT_HIGH_WORDS,
-    SEGMENT_SEARCH
+    SEGMENT_SEARCH,
+    SEGMENT_CROSSINGS
 };
 
 enum {
@@ -255,6 +256,10 @@ static void add_for_reals(const Planner *planner, uint64_t aimed) {
     }
     if (is_real(subject.output_formats[0])) {
         add(planner, SEGMENT_EDGES, PROGRAM_PLAIN, INPUTS_EDGES, CLAMP(aimed / 4, 1, MOST_EDGE_INPUTS));
+    }
+    if (subject.arity > 1 && has_error_budget(planner)) {
+        add(planner, SEGMENT_CROSSINGS, PROGRAM_PLAIN, INPUTS_CROSSINGS,
+            CLAMP(aimed / 2, 1, MOST_EDGE_INPUTS / 2));
     }
     if (planner->group.form != FORM_BUFFER || aimed < FEWEST_FOR_CUT_OFFS) {
         return;

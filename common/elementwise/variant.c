@@ -87,6 +87,21 @@ void variant_grid(const Variant *variant, const Function *function, InputKind ki
     }
 }
 
+static StreamKind drawn_as(InputKind kind) {
+    switch (kind) {
+    case INPUTS_EDGES:
+        return STREAM_EDGES;
+    case INPUTS_CROSSINGS:
+        return STREAM_CROSSINGS;
+    case INPUTS_CUT_OFFS:
+        return STREAM_CUT_OFFS;
+    case INPUTS_HIGH_WORDS:
+        return STREAM_HIGH_WORDS;
+    default:
+        return STREAM_AIMED;
+    }
+}
+
 void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     const Function *function = catalog_function(job->group.function);
     const Segment *segment = &job->segment;
@@ -126,10 +141,8 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
         stream_deal_slots(stream->slots, MIX_SLOTS / 2, variant->inputs);
         stream_deal_slots(stream->slots + MIX_SLOTS / 2, MIX_SLOTS / 2, literal_partner_inputs);
     }
-    stream->kind = segment->kind == INPUTS_EDGES        ? STREAM_EDGES
-                   : segment->kind == INPUTS_CUT_OFFS   ? STREAM_CUT_OFFS
-                   : segment->kind == INPUTS_HIGH_WORDS ? STREAM_HIGH_WORDS
-                                                        : STREAM_AIMED;
+    stream->kind = drawn_as(segment->kind);
+    stream->subject = *subject;
     if (stream->kind == STREAM_EDGES) {
         stream->edges = edges_of(subject, variant->inputs);
     }

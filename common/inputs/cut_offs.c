@@ -163,14 +163,11 @@ LANE uint64_t spelt(Format format, uint64_t bits, uint64_t spelling, uint64_t wo
     const uint64_t narrowed =
         wide ? bits_of(decode_real(FLOAT_FORMAT, encode_real(FLOAT_FORMAT, double_of(bits))))
              : bits & ~UINT64_C(0xfff);
-    const uint64_t spellings[SPELLINGS] = {bits,
-                                           bits - 1,
-                                           bits + 1,
-                                           bits & ~low,
-                                           (bits | low) + 1,
-                                           narrowed,
-                                           wide ? bits | low : bits + 2,
-                                           wide ? (bits & ~low) - 1 - (word & low) : bits - 2};
+    const uint64_t first = bits & ~low, last = bits | low;
+    const uint64_t spellings[SPELLINGS] = {
+        bits,     bits - 1, bits + 1,       first,
+        last,     last + 1, last + 1 + low, first - 1 - (word & low),
+        bits - 2, bits + 2, narrowed,       wide ? narrowed & ~low : bits & ~UINT64_C(0x7f)};
     return spellings[spelling];
 }
 

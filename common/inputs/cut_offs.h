@@ -6,7 +6,7 @@
 
 // Each turn has one sign and one way to write a cut-off. The first two have its value, with each sign, and
 // the next three its neighbours and its high word.
-enum { CUT_OFF_TURNS = 16, CUT_OFF_VALUE_TURNS = 2, CUT_OFF_NEIGHBOUR_TURNS = 5 };
+enum { CUT_OFF_TURNS = 24, CUT_OFF_VALUE_TURNS = 2, CUT_OFF_NEIGHBOUR_TURNS = 5 };
 
 // A binade has this many high words, of both signs.
 #define HIGH_WORDS_A_BINADE (UINT64_C(1) << 21)

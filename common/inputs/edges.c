@@ -239,19 +239,21 @@ EdgeList edges_of(const Subject *subject, const Share *mix) {
     return (EdgeList){&g_array_index(edges, Edge, 0), edges->len};
 }
 
+uint64_t beside_edge(Format format, uint64_t bits, uint64_t word) {
+    const int64_t length = between(word >> 1, 0, format.precision - 1);
+    const int64_t steps = (int64_t)((scramble(word) | DOUBLE_SIGN) >> 1 >> (63 - length));
+    const int64_t place = (int64_t)magnitude_bits(format, bits);
+    return bits + (uint64_t)clamp_integer(word & 1 ? 1 + steps : -steps, -place,
+                                          (int64_t)infinity_bits(format) - 1 - place);
+}
+
 void edges_fill(EdgeList list, const Format *formats, bool rows_alike, uint64_t key, ArgumentBlock *out) {
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const uint64_t choice = random_word(~key, rows_alike ? lane / ROW_LANES : lane);
-        const uint64_t word = random_word(key, lane);
         const Edge *edge = &list.edges[(choice >> 32) * list.count >> 32];
-        const Format format = formats[edge->position];
-        const int64_t length = between(word >> 1, 0, format.precision - 1);
-        const int64_t steps = (int64_t)((scramble(word) | DOUBLE_SIGN) >> 1 >> (63 - length));
-        const uint64_t bits = edge->in.bits[edge->position];
-        const int64_t place = (int64_t)magnitude_bits(format, bits);
-        const int64_t room = (int64_t)infinity_bits(format) - 1 - place;
         Arguments in = edge->in;
-        in.bits[edge->position] = bits + (uint64_t)clamp_integer(word & 1 ? 1 + steps : -steps, -place, room);
+        in.bits[edge->position] =
+            beside_edge(formats[edge->position], in.bits[edge->position], random_word(key, lane));
         store_arguments(out, lane, MAX_ARGUMENTS, in);
     }
 }

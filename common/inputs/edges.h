@@ -19,5 +19,8 @@ typedef struct {
 // one and takes the others from the mix. The list is made once, and lasts as long as the process.
 EdgeList edges_of(const Subject *subject, const Share *mix);
 
-// Inputs on both sides of the edges, at every distance from none to a binade.
+// A finite number on either side of the edge after this pattern, at any distance from none to a binade. Every
+// length of distance is as likely.
+uint64_t beside_edge(Format format, uint64_t bits, uint64_t word);
+
 void edges_fill(EdgeList list, const Format *formats, bool rows_alike, uint64_t key, ArgumentBlock *out);

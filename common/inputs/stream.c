@@ -1,5 +1,6 @@
 #include "common/inputs/stream.h"
 
+#include "common/inputs/crossings.h"
 #include "common/inputs/cut_offs.h"
 
 static uint64_t absorb(uint64_t key, const char *text) {
@@ -239,6 +240,10 @@ void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
         edges_fill(stream->edges, stream->argument_formats,
                    stream->scalar_positions || !is_mixed(stream->key, block), random_word(stream->key, block),
                    out);
+        break;
+    case STREAM_CROSSINGS:
+        fill_aimed(stream, block, out);
+        move_to_crossings(&stream->subject, random_word(stream->key + 1, block), out);
         break;
     case STREAM_CUT_OFFS:
         fill_cut_offs(stream, block, out);

@@ -10,6 +10,7 @@ typedef enum {
     STREAM_AIMED,
     STREAM_LISTED,
     STREAM_EDGES,
+    STREAM_CROSSINGS,
     STREAM_CUT_OFFS,
     STREAM_HIGH_WORDS
 } StreamKind;
@@ -39,6 +40,7 @@ typedef struct {
     const Arguments *listed;
     uint64_t listed_count;
     EdgeList edges;
+    Subject subject; // For crossings.
 } Stream;
 
 uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *form, uint32_t segment);

@@ -217,18 +217,20 @@ void record_plan(RunResults *results, const Plan *plan) {
     }
 }
 
+static Coverage coverage_by(InputKind kind) {
+    return kind == INPUTS_EXHAUSTIVE ? COVERED_EXHAUSTIVE
+           : kind == INPUTS_LISTED   ? COVERED_LISTED
+           : kind == INPUTS_HUNTED   ? COVERED_HUNTED
+                                     : COVERED_SAMPLED;
+}
+
 static Coverage coverage_of(const PlannedGroup *planned, Width width) {
-    static const Coverage of_kind[] = {
-        [INPUTS_AIMED] = COVERED_SAMPLED,         [INPUTS_SPECIAL] = COVERED_SAMPLED,
-        [INPUTS_EXHAUSTIVE] = COVERED_EXHAUSTIVE, [INPUTS_EDGES] = COVERED_SAMPLED,
-        [INPUTS_CUT_OFFS] = COVERED_SAMPLED,      [INPUTS_LISTED] = COVERED_LISTED,
-        [INPUTS_HUNTED] = COVERED_HUNTED};
     Coverage coverage = COVERED_SAMPLED;
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *segment = &g_array_index(planned->segments, Segment, i);
         if ((segment->widths & ONLY(width)) && !segment->addition && !segment->is_excerpt &&
             !segment->is_extra) {
-            coverage = MAX(coverage, of_kind[segment->kind]);
+            coverage = MAX(coverage, coverage_by(segment->kind));
         }
     }
     return planned->cases[width]->halt == HALT_SKIP ? COVERED_NONE : coverage;

@@ -48,7 +48,8 @@ static Segment *segment_at(const Adding *adding, uint32_t i) {
 }
 
 static bool same_start(const Segment *a, const Segment *b) {
-    const bool is_drawn = a->kind == INPUTS_AIMED || a->kind == INPUTS_EDGES || a->kind == INPUTS_CUT_OFFS;
+    const bool is_drawn =
+        a->kind != INPUTS_SPECIAL && a->kind != INPUTS_EXHAUSTIVE && a->kind != INPUTS_LISTED;
     return a->number == b->number && a->program == b->program && a->kind == b->kind &&
            (!is_drawn || a->seed == b->seed) && a->first_chunk == b->first_chunk &&
            a->listed_offset == b->listed_offset && a->first_judged == b->first_judged &&
