@@ -110,7 +110,8 @@ static uint32_t usual_width(Group group) {
     return widths & ONLY(V4) ? ONLY(V4) : widths & (0 - widths);
 }
 
-// Every overload and mode is built at one width at least, and literals in the commonest types.
+// Every overload and mode is built at one width at least, and literals in the commonest types. Literals of
+// double are too where they cost little to build.
 uint32_t elementwise_quick_widths(Group group) {
     const bool is_whole = group.form == FORM_BUFFER || group.form == FORM_IMPLICIT ||
                           (catalog_function(group.function)->access && group.form >= FORM_GLOBAL);
@@ -123,13 +124,14 @@ uint32_t elementwise_quick_widths(Group group) {
     if (group.mode != MODE_STRICT || group.form == FORM_NESTED) {
         return 0;
     }
+    const uint32_t traits = catalog_function(group.function)->traits;
     if (group.form == FORM_NARROW ||
-        (group.form == FORM_LITERAL && (catalog_function(group.function)->traits & QUICK_LITERALS))) {
+        (group.form == FORM_LITERAL && ((traits & QUICK_LITERALS) || group.type == TYPE_INT))) {
         return ONLY(V1) | ONLY(V4);
     }
-    return group.form != FORM_LITERAL                           ? ONLY(V4)
-           : group.type == TYPE_FLOAT || group.type == TYPE_INT ? ONLY(V1)
-                                                                : 0;
+    const bool has_literals =
+        group.type == TYPE_FLOAT || (group.type == TYPE_DOUBLE && (traits & SHARES_PROGRAMS));
+    return group.form != FORM_LITERAL ? ONLY(V4) : has_literals ? ONLY(V1) : 0;
 }
 
 static uint64_t aimed_inputs(const Planner *planner) {
