@@ -119,7 +119,8 @@ uint32_t elementwise_quick_widths(Group group) {
         return ALL_WIDTHS;
     }
     if (group.form == FORM_BUFFER) {
-        return usual_width(group);
+        // Scalar code is seldom the vectors', and flushing breaks each in its own way.
+        return usual_width(group) | (group.mode == MODE_FTZ ? ONLY(V1) : 0);
     }
     if (group.mode != MODE_STRICT || group.form == FORM_NESTED) {
         return 0;
