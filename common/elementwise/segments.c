@@ -202,10 +202,12 @@ static void offer_to_device_screen(const Planner *planner, Segment *segment) {
     segment->chunk_inputs *= MAX(MIN(device->capabilities.max_allocation / 32, most) / bytes, 1);
 }
 
-// Conversions have their edges among their special values, and no formula to change.
+// Conversions have their edges among their special values. They have no formula to change, nor has a copy of
+// bits.
 static bool computes_with_reals(const Planner *planner, const Subject *subject) {
     return is_real(subject->format) && subject->argument_types[0] == subject->type &&
-           !planner->function->add_specials && !planner->function->access && !planner->effort.ranged;
+           !(planner->function->traits & IS_CONVERSION) && !subject->outputs[0]->copies_bits &&
+           !planner->effort.ranged;
 }
 
 static bool has_error_budget(const Planner *planner) {
