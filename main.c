@@ -4,9 +4,10 @@
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
 #include "test_prng/suite.h"
+#include "test_vector/suite.h"
 
 int main(int argc, char **argv) {
-    return ulpgate_main(
-        argc, argv,
-        (const Function *const *const[]){math_suite, integer_suite, prng_suite, convert_suite, NULL});
+    return ulpgate_main(argc, argv,
+                        (const Function *const *const[]){math_suite, integer_suite, prng_suite, convert_suite,
+                                                         vector_suite, NULL});
 }

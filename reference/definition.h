@@ -43,6 +43,12 @@ typedef struct {
 // For a function that sets a sign bit, whose reference and screen must then give their NaNs that sign.
 typedef enum { NAN_SIGN_FREE, NAN_SIGN_OBSERVED, NAN_SIGN_REQUIRED } NanSign;
 
+// For a vector of n lanes, constant + per_lane * n, in the unit that the text names.
+typedef struct {
+    double constant, per_lane;
+    const char *text;
+} CallBudget;
+
 typedef struct Definition {
     Role result;
     Role arguments[MAX_ARGUMENTS];
@@ -62,6 +68,11 @@ typedef struct Definition {
     // In `scalar_types`, a call on scalars has this other definition, with the same roles.
     const struct Definition *of_scalars;
     uint32_t scalar_types;
+    // A function of whole vectors has this in place of the rules' bound, and two arguments at most. It and
+    // the reference and screen see the other lanes through lanes_of_call.
+    Bound (*call_bound)(const Subject *subject, Arguments in);
+    const CallBudget *call_budgets; // By type, for a real result.
+    bool reduces;                   // Its result is a scalar, which the kernel copies to every lane.
     // The values of the first argument for which the spec defines the result.
     Range (*domain)(Format argument, Format result);
     // Where the argument and the result each have a type of their own: the call's rules, from those that the
@@ -74,6 +85,10 @@ typedef struct Definition {
     bool nan_must_be_quiet;
     bool prescribes_only_powers_of_two; // Or zeros. It lets the scan clear inexact results of exact cases.
 } Definition;
+
+static inline bool takes_whole_vectors(const Definition *definition) {
+    return definition && definition->call_bound;
+}
 
 static inline bool differs_for_scalars(const Definition *definition, Type type) {
     return definition && (definition->scalar_types & ONLY(type));

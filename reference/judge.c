@@ -6,6 +6,10 @@
 Bound judge_bound(const Subject *subject, Arguments in) {
     const Rules *rules = &subject->rules;
     const Definition *definition = subject->outputs[0];
+    if (definition->call_bound) {
+        const Bound own = definition->call_bound(subject, in);
+        return own.force == UNDEFINED ? own : bound_under_ceiling(own, rules->ceiling);
+    }
     Bound bound = rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
     if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) ||
         (definition->defined && !definition->defined(subject->format, in)) ||

@@ -88,7 +88,7 @@ Measurement measure_error(Format format, Target target, double slack, uint64_t g
         ldexp(isinf(value) ? with_sign_of(1, value) : value, stand_in - (int)target.ulp_exponent);
     if (magnitude(units) >= LARGEST_ERROR) {
         const bool near =
-            ldexp(absolute, -(int)target.ulp_exponent) > magnitude(units) || magnitude(value) < absolute;
+            ldexp(absolute, -(int)target.ulp_exponent) > magnitude(units) || magnitude(value) <= absolute;
         return (Measurement){LARGEST_ERROR, LARGEST_ERROR, near ? YES : NO};
     }
     // The distance as an unrounded pair, so that it compares exactly with a budget.

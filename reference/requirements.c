@@ -38,10 +38,12 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     rules.bound = strict_bound(function, type, rules.embedded);
     const bool finite = conditions->finite_math_only;
     // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and
-    // double. Neither touches a relation, which has no accuracy.
+    // double. Neither touches a relation, which has no accuracy. The geometric functions have no relaxed
+    // bounds.
     const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
-    rules.accuracy_waived =
-        !is_relation && (unsafe ? !(single && conditions->language >= 200) : finite && type != TYPE_HALF);
+    rules.accuracy_waived = !is_relation && (unsafe ? !(single && conditions->language >= 200) ||
+                                                          takes_whole_vectors(function->result)
+                                                    : finite && type != TYPE_HALF);
     if (rules.accuracy_waived) {
         rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED};
     } else if (unsafe) {
@@ -77,7 +79,7 @@ Rules required_rules(const Accuracy *function, Type type, const Conditions *cond
     // Edge cases stay prescribed, and integer results exact.
     if (conditions->ceiling_loosens && is_real(subject.output_formats[0])) {
         rules.bound = (Bound){conditions->ceiling, 0, BINDING};
-        rules.ceiling_loosens = rules.bound_at != NULL;
+        rules.ceiling_loosens = rules.bound_at || takes_whole_vectors(function->result);
     }
     return rules;
 }

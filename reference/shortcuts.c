@@ -123,6 +123,9 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     // The scan takes the tightest of the bounds that the judge gives the lanes.
     ALLOW(left.rules.bound_at);
     ALLOW(left.rules.ceiling_loosens);
+    ALLOW(left.outputs[0].call_bound);
+    left.outputs[0].call_budgets = NULL;
+    ALLOW(left.outputs[0].reduces);
     ALLOW(left.rules.finite_only);
     permitted.scan = is_all_allowed(&left);
     permitted.scan_rounded = permitted.scan && rounds;

@@ -13,7 +13,30 @@ struct Subject {
     double slack[MAX_OUTPUTS]; // The screen's error bound in ulps.
     Range domain;              // Of the first argument.
     Rules rules;
+    // For a function of whole vectors: the inputs of many calls, each of which takes `lanes` of every
+    // `stride`. The Arguments of a lane then have its place there at LANE_PLACE. Without inputs, the call is
+    // on scalars.
+    struct {
+        const Arguments *inputs;
+        uint32_t lanes, stride;
+    } calls;
 };
+
+enum { LANE_PLACE = MAX_ARGUMENTS - 1 };
+
+// `own` is past the last for the padding after three lanes.
+typedef struct {
+    const Arguments *all;
+    uint32_t count, own;
+} Lanes;
+
+static inline Lanes lanes_of_call(const Subject *subject, const Arguments *in) {
+    if (!subject->calls.inputs) {
+        return (Lanes){in, 1, 0};
+    }
+    const uint32_t place = (uint32_t)in->bits[LANE_PLACE], own = place % subject->calls.stride;
+    return (Lanes){subject->calls.inputs + place - own, subject->calls.lanes, own};
+}
 
 // A scalar or vector that a call takes or gives.
 typedef struct {

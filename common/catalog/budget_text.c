@@ -9,6 +9,12 @@ char *group_budget_text(Group group, const Settings *settings) {
     if (!is_real(group_result_format(group))) {
         return g_strdup(rules.accuracy_waived && isinf(rules.ceiling) ? "none" : "exact");
     }
+    if (takes_whole_vectors(function->result) && rules.bound.force == BINDING && !rules.ceiling_loosens) {
+        const char *text = function->result->call_budgets[group.type].text;
+        return isfinite(rules.ceiling) && strstr(text, " ulp")
+                   ? g_strdup_printf("%s; at most %g ulp", text, rules.ceiling)
+                   : g_strdup(text);
+    }
     if (!rules.bound_at) {
         return g_strdup(bound_text(bound_under_ceiling(rules.bound, rules.ceiling)).text);
     }

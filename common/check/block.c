@@ -50,6 +50,9 @@ VECTORISED static void load_arguments(Block *block) {
         ahead->streams[ahead->count].row_bytes = ROW_LANES * bytes;
         ahead->count += block->first_lane + BLOCK_LANES < chunk->judged[first_width(chunk->widths)];
     }
+    for (size_t lane = 0; subject->calls.inputs && lane < BLOCK_LANES; lane++) {
+        block->in.bits[LANE_PLACE][lane] = block->first_lane + lane;
+    }
     FOR_EACH_WIDTH (width, chunk->widths) {
         for (size_t k = 0; k < subject->output_count; k++, ahead->count++) {
             ahead->streams[ahead->count].start = block_results(block, width, k).got;
@@ -85,10 +88,15 @@ static bool has_defined_results(const Block *block, size_t lane, Bound bound, Ex
                 : outcome) == JUDGED_PASS;
 }
 
-// The ulps that a bound permits to every output. Only float has absolute bounds.
+// The ulps that a bound permits to every output. Only float has absolute bounds for two.
 static double least_ulps(const Block *block, size_t lane, Bound bound) {
     if (bound.absolute == 0) {
         return bound.ulps;
+    }
+    const Format format = block->chunk->subject->output_formats[0];
+    if (format.bits != FLOAT_FORMAT.bits) {
+        return scaled(bound.absolute,
+                      -target_of(format, real_truth_at(format, block->truths, lane)).ulp_exponent);
     }
     double largest = 0;
     for (size_t k = 0; k < block->chunk->subject->output_count; k++) {
@@ -110,7 +118,7 @@ static void find_bounds(Block *block, size_t lanes, Exact *exact) {
         }
     }
     // One lane's freedom from a bound is not another's.
-    tightest.force = subject->rules.bound_at ? BINDING : tightest.force;
+    tightest.force = has_bounds_by_lane(subject) ? BINDING : tightest.force;
     block->tightest = tightest;
 }
 

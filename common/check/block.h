@@ -31,6 +31,10 @@ void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact);
 // Of any lane of the chunk.
 const Truths *exact_truths(Exact *exact, const Block *block, size_t chunk_lane);
 
+static inline bool has_bounds_by_lane(const Subject *subject) {
+    return subject->rules.bound_at || takes_whole_vectors(subject->outputs[0]);
+}
+
 static inline void disagree(Exact *exact, Arguments in) {
     exact->disagreement = exact->disagreement.found ? exact->disagreement : (Disagreement){true, in};
 }

@@ -76,6 +76,7 @@ static inline Arguments chunk_arguments(const Chunk *chunk, size_t lane) {
         in.bits[k] = packed_at(chunk->subject->argument_formats[k].bits,
                                chunk->input + chunk->argument_offsets[k], lane);
     }
+    in.bits[LANE_PLACE] = chunk->subject->calls.inputs ? lane : in.bits[LANE_PLACE];
     return in;
 }
 

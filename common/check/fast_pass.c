@@ -45,7 +45,7 @@ static double error_beside_a_number(const Subject *subject, Arguments in, Truth 
 
 // The scan holds every lane to the block's tightest bound, in ulps.
 static double own_ulps(const Block *block, size_t lane) {
-    const Bound bound = block->chunk->subject->rules.bound_at ? block->bounds[lane] : block->tightest;
+    const Bound bound = has_bounds_by_lane(block->chunk->subject) ? block->bounds[lane] : block->tightest;
     return bound.force == UNBOUNDED ? DOUBLE_INFINITY
            : bound.absolute > 0
                ? MAX(bound.ulps, scaled(bound.absolute, -block->expected[0].ulp_exponent[lane]))

@@ -11,8 +11,8 @@ typedef struct {
 void list_failures(GArray **listed, const Block *block, uint32_t widths, Failures failures) {
     const Chunk *chunk = block->chunk;
     uint64_t limit = 0;
-    // The arguments of a nested call are not the function's.
-    FOR_EACH_WIDTH (width, chunk->origin.witness.composition ? 0 : widths) {
+    // The arguments of a nested call are not the function's, and a lane is not all of a whole vector's.
+    FOR_EACH_WIDTH (width, chunk->origin.witness.composition || chunk->subject->calls.inputs ? 0 : widths) {
         limit = MAX(limit, chunk->listing_limits[width]);
     }
     for (size_t i = 0; limit > 0 && i < failures.count; i++) {

@@ -125,7 +125,7 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
         queue(&trial, batch, FIRST_POISON);
         if (width == first_width(job->widths)) {
             comparison->expect(comparison->context, want);
-            in_doubt = may_hold_poison(want, bytes);
+            in_doubt = format.bits < 32 || may_hold_poison(want, bytes);
         }
         const uint8_t *output = batch_wait(batch);
         tallies[width].inputs = job_inputs(job);

@@ -9,7 +9,7 @@ typedef struct {
     void *context;
     size_t input_bytes;
     size_t values; // In the output.
-    Type type;     // Of each: 32 or 64 bits wide.
+    Type type;     // Of each. Under 32 bits, some value is sure to look like the poison.
     void (*put_input)(void *context, void *input);
     // Fills in the right output. It is called once, while the device works.
     void (*expect)(void *context, uint8_t *want);

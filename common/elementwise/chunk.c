@@ -51,23 +51,42 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
     return chunk;
 }
 
-static Disagreement check_each_definition(const Chunk *chunk, Tally *tallies, Peak *peaks) {
-    if (!differs_for_scalars(chunk->subject->outputs[0], chunk->subject->type) ||
-        !(chunk->widths & ONLY(V1))) {
-        return check_chunk(chunk, tallies, peaks);
+Arguments *chunk_call_inputs(const Layout *layout, const uint8_t *input) {
+    const Subject *subject = &layout->variant.subject;
+    Arguments *inputs = takes_whole_vectors(subject->outputs[0]) ? g_new0(Arguments, layout->lanes) : NULL;
+    for (size_t k = 0; inputs && k < subject->arity; k++) {
+        for (size_t lane = 0; lane < layout->lanes; lane++) {
+            inputs[lane].bits[k] = packed_at(subject->format.bits, input + layout->argument_offsets[k], lane);
+        }
     }
-    const Subject of_scalars = subject_of_scalars(chunk->subject);
-    Chunk scalars = *chunk, vectors = *chunk;
-    scalars.subject = &of_scalars;
-    scalars.widths = ONLY(V1);
-    vectors.widths &= ~ONLY(V1);
-    const Disagreement first = check_chunk(&scalars, tallies, peaks);
-    return first.found || !vectors.widths ? first : check_chunk(&vectors, tallies, peaks);
+    return inputs;
+}
+
+// The first of the widths, and those whose lanes have the same true values.
+static uint32_t widths_judged_alike(const Subject *subject, uint32_t widths) {
+    const bool apart = takes_whole_vectors(subject->outputs[0]) ||
+                       (first_width(widths) == V1 && differs_for_scalars(subject->outputs[0], subject->type));
+    return apart ? ONLY(first_width(widths)) : widths;
+}
+
+static Disagreement check_widths(const Chunk *chunk, const Layout *layout, const Arguments *call_inputs,
+                                 Tally *tallies, Peak *peaks) {
+    Disagreement disagreement = {0};
+    Chunk part = *chunk;
+    for (uint32_t left = chunk->widths; left && !disagreement.found; left &= ~part.widths) {
+        Subject subject = variant_subject(&layout->variant, first_width(left));
+        subject.calls.inputs = call_inputs;
+        part.subject = &subject;
+        part.widths = widths_judged_alike(chunk->subject, left);
+        disagreement = check_chunk(&part, tallies, peaks);
+    }
+    return disagreement;
 }
 
 void chunk_tally(const Chunk *chunk, const Layout *layout, const Job *job, Tally *tallies, Peak *peaks) {
     const Subject *subject = chunk->subject;
-    const Disagreement disagreement = check_each_definition(chunk, tallies, peaks);
+    g_autofree Arguments *call_inputs = chunk_call_inputs(layout, chunk->input);
+    const Disagreement disagreement = check_widths(chunk, layout, call_inputs, tallies, peaks);
     if (disagreement.found) {
         GString *at = g_string_new(NULL);
         for (size_t k = 0; k < subject->arity; k++) {
@@ -81,6 +100,9 @@ void chunk_tally(const Chunk *chunk, const Layout *layout, const Job *job, Tally
     }
     FOR_EACH_WIDTH (width, job->widths) {
         add_notes(job, &layout->variant, &tallies[width]);
+        if (call_inputs) {
+            note_whole_calls(&layout->variant, width, call_inputs, &tallies[width]);
+        }
         if (tallies[width].cells) {
             job_remember(job, width, tallies[width].cells);
         }

@@ -33,3 +33,7 @@ Job chunk_holding(const Job *job, uint64_t chunk_inputs, uint64_t input);
 
 // Gives each finding of the job its place among chunks of this size.
 void chunk_place_findings(const Job *job, uint64_t chunk_inputs, Tally *tallies);
+
+// For Subject.calls: every lane of the packed input, or NULL unless the function takes whole vectors. Free
+// them.
+Arguments *chunk_call_inputs(const Layout *layout, const uint8_t *input);

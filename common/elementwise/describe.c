@@ -29,8 +29,13 @@ static void check_guards(Reproducer *reproducer, const Layout *layout, Width wid
 // Checks the outputs that are to blame, in the lane and in its copies `period` lanes apart.
 static void check_results(Reproducer *reproducer, const Layout *layout, Width width, const Finding *finding,
                           size_t lane, size_t period) {
-    const Subject at_width = variant_subject(&layout->variant, width), *subject = &at_width;
-    const Arguments in = finding_arguments(finding);
+    Subject at_width = variant_subject(&layout->variant, width), *subject = &at_width;
+    Arguments in = finding_arguments(finding);
+    g_autofree uint8_t *input = g_malloc(layout->input_bytes);
+    chunk_fill(layout, &reproducer->job, input);
+    g_autofree Arguments *call_inputs = chunk_call_inputs(layout, input);
+    subject->calls.inputs = call_inputs;
+    in.bits[LANE_PLACE] = call_inputs ? lane : in.bits[LANE_PLACE];
     const Truths truths = subject_truths(subject, BY_REFERENCE, in);
     uint64_t want[MAX_OUTPUTS] = {0};
     for (size_t k = 0; k < subject->output_count; k++) {

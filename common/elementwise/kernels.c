@@ -17,6 +17,7 @@ static Signature plain_signature(Group group, Width width) {
     if (width == V1 && function->result->result == ROLE_BOOLEAN) {
         signature.outputs[0].type = TYPE_INT;
     }
+    signature.outputs[0].lanes = function->result->reduces ? 1 : signature.outputs[0].lanes;
     return signature;
 }
 
@@ -258,7 +259,10 @@ static void write_call(GString *source, const Job *job) {
     }
     // A vector's true is stored as 1, like a scalar's, so that one reference serves every width.
     const bool negated = width != V1 && subject->outputs[0]->result == ROLE_BOOLEAN;
-    append_define(source, "CALL(a, b, c, p)", "%s(%s)", negated ? "-" : "",
+    append_define(source, "CALL(a, b, c, p)", "%s(%s)",
+                  negated                        ? "-"
+                  : subject->outputs[0]->reduces ? "(VECTOR(R0))"
+                                                 : "",
                   variant.composition ? variant.composition : plain_call);
     append_for_width(source, job->group, width, "common/kernels/elementwise.cl");
 }

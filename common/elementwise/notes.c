@@ -1,6 +1,7 @@
 #include "common/elementwise/notes.h"
 
 #include "common/elementwise/literals.h"
+#include "common/model/value_text.h"
 #include "reference/judge.h"
 
 void explain_failure(const Subject *subject, Arguments in, GString *note) {
@@ -62,5 +63,39 @@ void add_notes(const Job *job, const Variant *variant, Tally *tally) {
     note_how_called(job, variant, &tally->only);
     for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
         note_how_called(job, variant, g_array_index(tally->cells, Cell, i).example);
+    }
+}
+
+// The call is its own witness, since no lane of it can change.
+static void note_whole_call(const Subject *subject, Finding *finding) {
+    if (!finding || !finding->present || finding->arity == 0) {
+        return;
+    }
+    const Arguments own = {.bits[LANE_PLACE] = finding->lane};
+    const Lanes call = lanes_of_call(subject, &own);
+    g_autoptr(GString) note = g_string_new(finding->note);
+    g_string_append_printf(note, "%slane %u of the call on", note->len ? "; " : "", call.own);
+    for (size_t k = 0; k < subject->arity; k++) {
+        for (uint32_t i = 0; i < call.count; i++) {
+            g_string_append_printf(note, "%s%s%s", i ? " " : " (",
+                                   value_exact_text((Value){subject->type, call.all[i].bits[k]}).text,
+                                   i + 1 < call.count ? "," : ")");
+        }
+    }
+    if (call.count > 1) {
+        g_strlcpy(finding->note, note->str, sizeof finding->note);
+    }
+    memcpy(finding->witness.lanes, call.all, finding->witness.lane_count * sizeof *call.all);
+    finding->witness_is_tried = finding->witness.lane_count > 0;
+    finding->beside_undefined = false;
+}
+
+void note_whole_calls(const Variant *variant, Width width, const Arguments *call_inputs, Tally *tally) {
+    Subject subject = variant_subject(variant, width);
+    subject.calls.inputs = call_inputs;
+    note_whole_call(&subject, &tally->worst);
+    note_whole_call(&subject, &tally->only);
+    for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
+        note_whole_call(&subject, g_array_index(tally->cells, Cell, i).example);
     }
 }

@@ -7,3 +7,6 @@
 void add_notes(const Job *job, const Variant *variant, Tally *tally);
 
 void explain_failure(const Subject *subject, Arguments in, GString *note);
+
+// For a function of whole vectors: adds the other lanes of each call, without which a finding tells nothing.
+void note_whole_calls(const Variant *variant, Width width, const Arguments *call_inputs, Tally *tally);

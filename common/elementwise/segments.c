@@ -54,6 +54,9 @@ typedef struct {
 
 uint32_t elementwise_widths(Group group) {
     const Function *function = catalog_function(group.function);
+    if (takes_whole_vectors(function->result)) {
+        return group.form == FORM_BUFFER || group.form == FORM_NESTED ? ALL_WIDTHS : 0;
+    }
     switch (group.form) {
     case FORM_SCALAR:
         return function->scalar_overload ? ALL_WIDTHS & ~ONLY(V1) : 0;
@@ -203,11 +206,11 @@ static void offer_to_device_screen(const Planner *planner, Segment *segment) {
 }
 
 // Conversions have their edges among their special values. They have no formula to change, nor has a copy of
-// bits.
+// bits. The edges of a function of whole vectors lie in no one lane.
 static bool computes_with_reals(const Planner *planner, const Subject *subject) {
     return is_real(subject->format) && subject->argument_types[0] == subject->type &&
            !(planner->function->traits & IS_CONVERSION) && !subject->outputs[0]->copies_bits &&
-           !planner->effort.ranged;
+           !takes_whole_vectors(subject->outputs[0]) && !planner->effort.ranged;
 }
 
 static bool has_error_budget(const Planner *planner) {
@@ -283,7 +286,8 @@ static void add_for_reals(const Planner *planner, uint64_t aimed) {
 static void add_main(const Planner *planner) {
     const uint64_t aimed = aimed_inputs(planner);
     const uint64_t space = grid_size(planner, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE);
-    const bool exhaustive = !planner->effort.ranged && space <= MAX(aimed, ALWAYS_EXHAUSTIVE);
+    const bool exhaustive = !planner->effort.ranged && !takes_whole_vectors(planner->function->result) &&
+                            space <= MAX(aimed, ALWAYS_EXHAUSTIVE);
     // Exhaustive order puts like values side by side, and a saturating int is still worth sampling.
     const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
     add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
@@ -412,7 +416,8 @@ static void add_listed(const Planner *planner) {
 
 static void add_hunt(const Planner *planner) {
     const Variant variant = variant_of(planner->group, PROGRAM_PLAIN, planner->settings);
-    if (planner->group.form == FORM_BUFFER && is_real(variant.subject.output_formats[0])) {
+    if (planner->group.form == FORM_BUFFER && is_real(variant.subject.output_formats[0]) &&
+        !takes_whole_vectors(planner->function->result)) {
         add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
             grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
         add(planner, SEGMENT_HUNT, PROGRAM_PLAIN, INPUTS_HUNTED,

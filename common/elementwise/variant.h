@@ -61,13 +61,16 @@ typedef struct {
 
 Variant variant_of(Group group, uint32_t program, const Settings *settings);
 
-// What the results of this width are judged by.
-static inline Subject variant_subject(const Variant *variant, Width width) {
-    return width == V1 ? subject_of_scalars(&variant->subject) : variant->subject;
-}
-
 static inline size_t lanes_a_call(const Variant *variant, Width width) {
     return variant->padded ? width_lanes(V4) : width_lanes(width);
+}
+
+// What the results of this width are judged by. A function of whole vectors needs `calls.inputs` as well.
+static inline Subject variant_subject(const Variant *variant, Width width) {
+    Subject subject = width == V1 ? subject_of_scalars(&variant->subject) : variant->subject;
+    subject.calls.lanes = width_lanes(width);
+    subject.calls.stride = (uint32_t)lanes_a_call(variant, width);
+    return subject;
 }
 
 // The row's own special values for this argument, then the usual ones.

@@ -4,7 +4,7 @@
 #include "reference/rules.h"
 #include "reference/types.h"
 
-enum { EXACT_TEXT_SIZE = 48, NOTE_SIZE = 160, MAX_LANES = 16 };
+enum { EXACT_TEXT_SIZE = 48, NOTE_SIZE = 320, MAX_LANES = 16 };
 
 typedef struct {
     Type type;

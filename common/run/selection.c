@@ -153,7 +153,8 @@ void selection_check_patterns(const Selection *selection) {
 Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
     const Function *function = catalog_function(group.function);
     const uint32_t defined = impl_widths(impl, group);
-    const bool lane_by_lane = (defined & ONLY(V1)) && !differs_for_scalars(function->result, group.type);
+    const bool lane_by_lane = (defined & ONLY(V1)) && !differs_for_scalars(function->result, group.type) &&
+                              !takes_whole_vectors(function->result);
     const uint32_t possible = group_widths(group) & (!impl->given || lane_by_lane ? ALL_WIDTHS : defined);
     const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;
     const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || impl->given;

@@ -5,13 +5,14 @@
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
 #include "test_prng/suite.h"
+#include "test_vector/suite.h"
 #include "tests/support/testing.h"
 
 static SharedFile shared;
 
 Settings *made_up_settings(void) {
-    static const Function *const *const suites[] = {math_suite, integer_suite, prng_suite, convert_suite,
-                                                    NULL};
+    static const Function *const *const suites[] = {math_suite,    integer_suite, prng_suite,
+                                                    convert_suite, vector_suite,  NULL};
     if (!shared.shared) {
         catalog_load(suites, &elementwise_engine);
         shared = shared_file_new();

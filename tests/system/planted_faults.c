@@ -200,7 +200,8 @@ int main(int argc, char **argv) {
         CORPUS_FILE("power.cl"),          CORPUS_FILE("exact.cl"),   CORPUS_FILE("compiler.cl"),
         CORPUS_FILE("transcendental.cl"), CORPUS_FILE("integer.cl"), CORPUS_FILE("arithmetic.cl"),
         CORPUS_FILE("latitude.cl"),       CORPUS_FILE("legal.cl"),   CORPUS_FILE("formulas.cl"),
-        CORPUS_FILE("conversions.cl"),    CORPUS_FILE("thin.cl"),    CORPUS_FILE("operators.cl")};
+        CORPUS_FILE("conversions.cl"),    CORPUS_FILE("thin.cl"),    CORPUS_FILE("operators.cl"),
+        CORPUS_FILE("vectors.cl")};
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,7 +77,9 @@ TEST(every_case_has_the_budget_of_its_type_and_profile) {
         settings->device.capabilities.embedded = embedded;
         for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
             const Definition *result = catalog_function(group.function)->result;
-            if (is_real(type_format(group.type)) && !result->join_rules) { // Conversions have no budget.
+            // Conversions have no budget, and geometric.c has those that depend on the width.
+            if (is_real(type_format(group.type)) && result && !result->join_rules &&
+                !takes_whole_vectors(result)) {
                 check_budget(group, settings);
             }
         }

@@ -4,6 +4,7 @@
 #include "test_convert/suite.h"
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
+#include "test_vector/suite.h"
 #include "tests/support/testing.h"
 
 #include <inttypes.h>
@@ -86,6 +87,7 @@ static void check_suite(const Function *const *tables) {
 }
 
 TEST(inputs_are_made_afresh_and_stay_varied) {
+    check_suite(vector_suite);
     check_suite(math_suite);
     check_suite(integer_suite);
     // Every conversion has the families of these few rows.

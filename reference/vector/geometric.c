@@ -1,0 +1,225 @@
+// The references and bounds of the geometric functions. A length is the distance from 0.
+#include "reference/vector/geometric.h"
+
+#include "reference/math/define.h"
+
+// Any sum of four products of doubles, or of squares of their differences, is exact in this many bits.
+enum { EXACT_BITS = 4400 };
+
+static void sum_products(mpfr_ptr sum, Vectors in, bool of_differences) {
+    MPFR_DECL_INIT(term, EXACT_BITS);
+    mpfr_set_zero(sum, -1);
+    for (uint32_t i = 0; i < in.count; i++) {
+        mpfr_set_d(term, in.x[i], MPFR_RNDN);
+        (of_differences ? mpfr_sub_d : mpfr_mul_d)(term, term, in.y[i], MPFR_RNDN);
+        if (of_differences) {
+            mpfr_sqr(term, term, MPFR_RNDN);
+        }
+        mpfr_add(sum, sum, term, MPFR_RNDN);
+    }
+}
+
+static int products_reference(mpfr_ptr result, Vectors in, mpfr_rnd_t rounding) {
+    MPFR_DECL_INIT(sum, EXACT_BITS);
+    sum_products(sum, in, false);
+    return mpfr_set(result, sum, rounding);
+}
+
+static int dot_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return products_reference(result, vectors_of(in->subject, in->raw), rounding);
+}
+
+static int cross_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    return products_reference(result, factors_of_cross(vectors_of(in->subject, in->raw)), rounding);
+}
+
+static int distance_reference(mpfr_ptr result, const RealOperands *in, mpfr_rnd_t rounding) {
+    MPFR_DECL_INIT(sum, EXACT_BITS);
+    sum_products(sum, vectors_of(in->subject, in->raw), true);
+    return mpfr_sqrt(result, sum, rounding);
+}
+
+// The root of a ratio of squares. Truncating the ratio to twice the result's bits moves it past no result's
+// square.
+static int normalize_reference(mpfr_ptr result, const RealOperands *operands, mpfr_rnd_t rounding) {
+    const Vectors in = operand_of_normalize(vectors_of(operands->subject, operands->raw));
+    const double own = in.x[in.own];
+    MPFR_DECL_INIT(sum, EXACT_BITS);
+    MPFR_DECL_INIT(ratio, 2 * TRUTH_BITS);
+    sum_products(sum, in, true);
+    if (mpfr_zero_p(sum)) {
+        return mpfr_set_d(result, own, rounding);
+    }
+    mpfr_set_d(ratio, own, MPFR_RNDN);
+    mpfr_sqr(ratio, ratio, MPFR_RNDN);
+    const bool truncated = mpfr_div(ratio, ratio, sum, MPFR_RNDZ) != 0;
+    const bool inexact = mpfr_sqrt(result, ratio, MPFR_RNDZ) != 0 || truncated;
+    mpfr_setsign(result, result, signbit(own), rounding);
+    return !inexact ? 0 : signbit(own) ? 1 : -1;
+}
+
+static const Bound not_judged = {0, 0, UNDEFINED};
+
+static double in_table(const Subject *subject, uint32_t lanes) {
+    const CallBudget *budget = &subject->outputs[0]->call_budgets[subject->type];
+    return budget->constant + budget->per_lane * lanes;
+}
+
+// The embedded profile sets no bound, nor do the tables of relaxed math.
+static Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
+    const Rules *rules = &subject->rules;
+    if (rules->ceiling_loosens) {
+        return (Bound){rules->ceiling, bound.absolute, BINDING};
+    }
+    return rules->bound.force == UNBOUNDED ? rules->bound : bound;
+}
+
+// What one pass over the operands tells.
+typedef struct {
+    double largest;     // Of the operands.
+    double span, least; // The largest lane of x - y, and the least nonzero one of it or of the operands.
+    bool infinite, has_nan;
+} Sizes;
+
+LANE Sizes sizes_of(Vectors in) {
+    Sizes sizes = {.least = DOUBLE_INFINITY};
+    for (uint32_t i = 0; i < in.count; i++) {
+        const double three[] = {magnitude(in.x[i]), magnitude(in.y[i]), magnitude(in.x[i] - in.y[i])};
+        for (size_t k = 0; k < 3; k++) {
+            double *most = k < 2 ? &sizes.largest : &sizes.span;
+            *most = three[k] > *most ? three[k] : *most;
+            sizes.least = three[k] != 0 && three[k] < sizes.least ? three[k] : sizes.least;
+        }
+        sizes.has_nan |= isnan(three[2]);
+    }
+    sizes.infinite = isinf(sizes.largest);
+    return sizes;
+}
+
+// The spec's bound allows for no overflow or underflow. So a call is not judged where a product or a sum may
+// overflow, and each operation may also be off by a subnormal step, or by what flushing drops.
+static Bound bound_of_products(const Subject *subject, Vectors operands, Vectors factors) {
+    const Format format = subject->format;
+    const Sizes sizes = sizes_of(operands);
+    const double epsilon = power_of_two(1 - (format.bits == 16 ? HALF_FORMAT : FLOAT_FORMAT).precision);
+    const double normal = power_of_two(emin_of(format));
+    const double step = subject->rules.may_flush ? normal : scaled(normal, 1 - format.precision);
+    const double flushed = subject->rules.may_flush && sizes.least < normal ? normal * sizes.largest : 0;
+    const double absolute = in_table(subject, operands.count) * epsilon * sizes.largest * sizes.largest;
+    double reach = 0;
+    for (uint32_t i = 0; i < factors.count; i++) {
+        reach += magnitude(factors.x[i] * factors.y[i]);
+    }
+    const double top = decode_real(format, infinity_bits(format) - 2 * (uint64_t)MOST_DIMENSIONS);
+    if (sizes.has_nan || !(reach + absolute < top)) {
+        return not_judged;
+    }
+    const double underflow = (2 * factors.count - 1) * step + factors.count * flushed;
+    return as_the_rules_have_it(subject, (Bound){0, absolute + underflow, BINDING});
+}
+
+static Bound dot_bound(const Subject *subject, Arguments given) {
+    if (!holds_the_result(subject, given)) {
+        return not_judged;
+    }
+    const Vectors in = vectors_of(subject, given);
+    return bound_of_products(subject, in, in);
+}
+
+// The fourth lane is 0 whatever the operands are; no other number is within half an ulp.
+static Bound cross_bound(const Subject *subject, Arguments given) {
+    if (!holds_the_result(subject, given)) {
+        return not_judged;
+    }
+    const Vectors in = vectors_of(subject, given);
+    const Sizes sizes = sizes_of(in);
+    if (in.own < 3) {
+        return bound_of_products(subject, in, factors_of_cross(in));
+    }
+    return subject->rules.finite_only && (sizes.infinite || sizes.has_nan)
+               ? not_judged
+               : (Bound){0.5, 0, subject->rules.edge_cases_bind ? BINDING : UNBOUNDED};
+}
+
+// Whether flushing what is under `limit` could show in this lane of the result. Past the margin, it moves a
+// difference, or a sum of squares, by under 2^-5 ulp.
+static bool flushing_may_show(const Subject *subject, Vectors in, Sizes sizes, double limit) {
+    const double own = magnitude(in.x[in.own]);
+    const int64_t margin =
+        subject->arity > 1 ? subject->format.precision + 8 : subject->format.precision / 2 + 8;
+    return subject->rules.may_flush && sizes.least < limit &&
+           (sizes.span < scaled(limit, margin) || (!subject->outputs[0]->reduces && own != 0 && own < limit));
+}
+
+// Additional Requirements Beyond C99 TC2: the bound holds where the squares overflow or underflow, and
+// normalize returns a vector of zeros as it is. No clause says whether an infinity or a NaN beside it decides
+// a length.
+static Bound careful_bound(const Subject *subject, Arguments given) {
+    if (!holds_the_result(subject, given)) {
+        return not_judged;
+    }
+    const Vectors in = vectors_of(subject, given);
+    const Sizes sizes = sizes_of(in);
+    const bool reduces = subject->outputs[0]->reduces;
+    if ((reduces && sizes.has_nan &&
+         is_inf_or_nan_bits(subject->format, encode_real(subject->format, sizes.span))) ||
+        (subject->rules.finite_only && (sizes.infinite || sizes.has_nan)) ||
+        flushing_may_show(subject, in, sizes, power_of_two(emin_of(subject->format)))) {
+        return not_judged;
+    }
+    if (!reduces && sizes.largest == 0 && !sizes.has_nan && subject->rules.edge_cases_bind) {
+        return (Bound){0, 0, BINDING};
+    }
+    return as_the_rules_have_it(subject, (Bound){in_table(subject, in.count), 0, BINDING});
+}
+
+// The fast_ functions sum the squares as they are, so they are judged where that sum is 0 or surely normal.
+static Bound fast_bound(const Subject *subject, Arguments given) {
+    if (!holds_the_result(subject, given)) {
+        return not_judged;
+    }
+    const Vectors in = vectors_of(subject, given);
+    double sum = 0;
+    for (uint32_t i = 0; i < in.count; i++) {
+        sum += (in.x[i] - in.y[i]) * (in.x[i] - in.y[i]);
+    }
+    const bool in_range = sum == 0 || (sum > 0x1.0001p-126 && sum < 0x1.fffp127);
+    return in_range && !flushing_may_show(subject, in, sizes_of(in), 0x1p-63)
+               ? as_the_rules_have_it(subject, (Bound){in_table(subject, in.count), 0, BINDING})
+               : not_judged;
+}
+
+// OpenCL C, Relative Error as ULPs, for half, float and double. Its table for double has FLT_EPSILON too.
+// clang-format off
+#define ULPS(constant, per_lane) {constant, per_lane, #constant " + " #per_lane "n ulp"}
+#define PLUS_N(constant) {constant, 1, #constant " + n ulp"}
+#define OF_PRODUCTS(constant, per_lane, factor) \
+    {{constant, per_lane, factor " max^2 2^-10"}, {constant, per_lane, factor " max^2 2^-23"}, \
+     {constant, per_lane, factor " max^2 2^-23"}}
+static const CallBudget dot_budgets[] = OF_PRODUCTS(-1, 2, "(2n - 1)");
+static const CallBudget cross_budgets[] = OF_PRODUCTS(3, 0, "3");
+static const CallBudget length_budgets[] = {ULPS(0.25, 0.5), ULPS(2.75, 0.5), PLUS_N(5.5)};
+static const CallBudget distance_budgets[] = {{0, 2, "2n ulp"}, ULPS(2.5, 2), ULPS(5.5, 2)};
+static const CallBudget normalize_budgets[] = {PLUS_N(1), PLUS_N(2), PLUS_N(4.5)};
+static const CallBudget fast_length_budgets[] = {[TYPE_FLOAT] = PLUS_N(8191.5)};
+static const CallBudget fast_distance_budgets[] = {[TYPE_FLOAT] = ULPS(8191.5, 2)};
+static const CallBudget fast_normalize_budgets[] = {[TYPE_FLOAT] = PLUS_N(8192)};
+// clang-format on
+
+#define GEOMETRIC(name, evaluated_as, bound, to_scalar, ...)                \
+    const Definition name##_definition = {ROLE_SAME,                        \
+                                          __VA_ARGS__,                      \
+                                          .real = evaluated_as##_reference, \
+                                          .screen = &evaluated_as##_screen, \
+                                          .call_bound = (bound),            \
+                                          .call_budgets = name##_budgets,   \
+                                          .reduces = (to_scalar)}
+
+GEOMETRIC(dot, dot, dot_bound, true, TWO_REALS);
+GEOMETRIC(cross, cross, cross_bound, false, TWO_REALS);
+GEOMETRIC(length, distance, careful_bound, true, ONE_REAL);
+GEOMETRIC(distance, distance, careful_bound, true, TWO_REALS);
+GEOMETRIC(normalize, normalize, careful_bound, false, ONE_REAL);
+GEOMETRIC(fast_length, distance, fast_bound, true, ONE_REAL);
+GEOMETRIC(fast_distance, distance, fast_bound, true, TWO_REALS);
+GEOMETRIC(fast_normalize, normalize, fast_bound, false, ONE_REAL);
