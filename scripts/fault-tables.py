@@ -39,25 +39,27 @@ def replay(words):
 
 
 def faults_of(case):
-    """Each as its rule, what it is, its input with got and right, and its replay."""
+    """Each as what tells it from others, its rule, what it is, its input with got and right, and its replay."""
     for fault in case.get("faults", []):
-        example = fault["example"]
-        got = "Nothing" if fault["rule"] == "unwritten" else values(example, "got")
-        yield (fault["rule"], fault.get("explanation") or fault["region"],
-               (values(example, "arguments"), got, values(example, "want")), replay(fault["replay"]))
+        is_shrunk = "replay" in fault.get("smallest", {})
+        example = fault["smallest" if is_shrunk else "example"]
+        got = "Nothing" if example["rule"] == "unwritten" else values(example, "got")
+        yield (fault.get("explanation", fault["rule"]), example["rule"], fault.get("explanation", fault["region"]),
+               (values(example, "arguments"), got, values(example, "want")),
+               replay((example if is_shrunk else fault)["replay"]))
     if case.get("halted") in HALTS:
-        yield case["halted"], "", ("", HALTS[case["halted"]], ""), replay(case["replay"])
+        yield case["halted"], case["halted"], "", ("", HALTS[case["halted"]], ""), replay(case["replay"])
 
 
 def fault_rows(reports):
-    """A row for each function, type and rule, with its first fault. Functions that agree in all of it share one."""
+    """A row for each function, type and explanation or, without one, rule. Functions that agree in all of it share one."""
     firsts = {}
     for case in (case for report in reports for case in report["cases"]):
         function, type_name, mode, *_ = case["id"].split(".")
-        for rule, *fault in faults_of(case):
-            firsts.setdefault((function, type_name, rule), (fault, {}))[1][mode] = True
+        for kind, *fault in faults_of(case):
+            firsts.setdefault((function, type_name, kind), (fault, {}))[1][mode] = True
     shared = {}
-    for (function, type_name, rule), ((account, shown, command), modes) in firsts.items():
+    for (function, type_name, _), ((rule, account, shown, command), modes) in firsts.items():
         where = type_name if "strict" in modes else f"{type_name}; {', '.join(modes)}"
         middle = (cell(where), code(rule), cell(account), *map(cell, shown))
         shared.setdefault(middle, ([], command))[0].append(code(function))
@@ -73,7 +75,7 @@ def origin(report):
 
 
 def fault_table(reports):
-    headings = ["Functions", "Type; modes", "Rule", "The first fault", "Input", "Got", "Right", "Replay"]
+    headings = ["Functions", "Type; modes", "Rule", "Fault", "Input", "Got", "Right", "Replay"]
     return f"From {'; and '.join(dict.fromkeys(map(origin, reports)))}.\n\n" + table(headings, fault_rows(reports))
 
 

@@ -79,7 +79,6 @@ void add_run_facts(Texts **facts, const RunResults *results) {
 
 Texts *untested_texts(void) {
     static const char *const untested[] = {
-        "Geometric functions, shuffles, any and all",
         "Images, samplers and pipes",
         "Atomics, fences, barriers, asynchronous copies, and work-group and sub-group functions",
         "printf, and kernels that enqueue kernels",
