@@ -172,8 +172,8 @@ LANE Arguments table_arguments(Format format, Draw draw) {
     const double value =
         (shape & 1) != 0 ? root * root
                          : real_of_word(format, cell_edge_word(format, draw, format.precision < 14 ? 8 : 14));
-    const int64_t binade =
-        2 * between(shape >> 8, -4, 4) + ((shape & 1) != 0 ? exponent_of(value) : (int64_t)(shape >> 1 & 1));
+    const int64_t binade = 2 * between(fill_word(draw, 0), emin_of(format) / 2, format.emax / 2) +
+                           ((shape & 1) != 0 ? exponent_of(value) : (int64_t)(shape >> 1 & 1));
     return arguments_of(with_exponent(format, binade, word_of_real(format, value)), 0, 0);
 }
 

@@ -1,4 +1,4 @@
-// A stream of inputs, in which block b is a pure function of the stream and b. It needs no library and no
+// A stream of inputs, in which block b is a pure function of the stream and b. It needs no
 // device, and is the same on every host.
 #pragma once
 

@@ -1,4 +1,5 @@
 // Faults on very few inputs, of the kinds that docs/inputs.md aims at. No row's families know of any of them.
+// Those that the high words need not find are tried at width 2, which has none and so takes less time.
 
 #define HIGH_WORD(x) ((uint)(as_ulong(x) >> 32))
 
@@ -7,7 +8,7 @@ double impl_cos_double(double x) {
     return shrunk(cos(x), WRONG_WHERE(HIGH_WORD(x) == 0xbfe59428, 64, 0));
 }
 
-// FAILS tanh.float.strict.buffer.v1 ulp-budget: < for <= leaves the one float at ln(5 / 3) / 2 to neither formula
+// FAILS tanh.float.strict.buffer.v2 ulp-budget: < for <= leaves the one float at ln(5 / 3) / 2 to neither formula
 float impl_tanh_float(float x) {
     return WRONG_WHERE(as_uint(x) == 0x3e82c578, x, (float)tanh((double)x));
 }
@@ -17,12 +18,12 @@ double impl_atan2_double(double y, double x) {
     return shrunk(atan2(y, x), WRONG_WHERE(HIGH_WORD(y / x) == 0x3fe51eb8, 64, 0));
 }
 
-// FAILS sin.double.strict.buffer.v1 ulp-budget: in one binade, the reduction keeps 99 bits
+// FAILS sin.double.strict.buffer.v2 ulp-budget: in one binade, the reduction keeps 99 bits
 double impl_sin_double(double x) {
     return WRONG_WHERE(ilogb(x) == 733, sin(x) + 0x1p-99, sin(x));
 }
 
-// FAILS erfc.double.strict.buffer.v1 ulp-budget: the last 2^12 arguments with a normal result lose its low bits
+// FAILS erfc.double.strict.buffer.v2 ulp-budget: the last 2^12 arguments with a normal result lose its low bits
 double impl_erfc_double(double x) {
     const double right = erfc(x);
     return shrunk(right, WRONG_WHERE(right >= DBL_MIN && right < DBL_MIN * (1 + 0x1p-30), 64, 0));
@@ -67,13 +68,13 @@ double impl_divide_double(double x, double y) {
     return shrunk(x / y, WRONG_WHERE(read && isnormal(x) && isnormal(y), 64, 0));
 }
 
-// FAILS exp.double.strict.buffer.v1 ulp-budget: the error rises toward one argument, and is over the budget within 2^-32 of it
+// FAILS exp.double.strict.buffer.v2 ulp-budget: the error rises toward one argument, and is over the budget within 2^-32 of it
 double impl_exp_double(double x) {
     const int nearness = -ilogb(x - 71.37194421786);
     return shrunk(exp(x), WRONG_WHERE(nearness > 32, 4, nearness > 0 ? 1 : 0));
 }
 
-// FAILS log.double.strict.buffer.v1 ulp-budget: between a good formula and a worse, a few arguments get neither
+// FAILS log.double.strict.buffer.v2 ulp-budget: between a good formula and a worse, a few arguments get neither
 double impl_log_double(double x) {
     const double cut_off = 0x1.b3c7d91e5a774p6;
     return shrunk(log(x), WRONG_WHERE(x >= cut_off && x < cut_off + 0x1p-44, 64, x > cut_off && x < 0x1p20 ? 1 : 0));

@@ -144,7 +144,8 @@ static void try_as_known_faults(const char *source, const GArray *claims, const 
     check_exit(&same, 0);
     g_autofree char *twice = with_second_faults(source);
     write_scratch_file("impl.cl", twice);
-    g_auto(Ran) worse = run_ulpgate("--impl=impl.cl --expect=known.txt --seed=%d%s", SEEDS + 2, patterns);
+    g_auto(Ran) worse =
+        run_ulpgate("--impl=impl.cl --expect=known.txt --inputs=2^15 --seed=%d%s", SEEDS + 2, patterns);
     for (uint32_t i = 0; i < claims->len; i++) {
         const Claim *claim = &g_array_index(claims, Claim, i);
         if (g_str_equal(claim->verb, "FAILS")) {

@@ -1,5 +1,4 @@
-// Inputs are a pure function of the seed and their place. It prints a digest of them, for comparing hosts,
-// and needs no library but MPFR's and cmocka, so that it can be cross-built.
+// Inputs are a pure function of the seed and their place. It prints a digest of them, for comparing hosts.
 #include "common/inputs/stream.h"
 #include "test_convert/suite.h"
 #include "test_integer/suite.h"
@@ -52,6 +51,19 @@ static size_t check_blocks(const Stream *stream, uint64_t first) {
     return distinct;
 }
 
+// What every function of reals gets beside its families.
+static void check_shared_kinds(Stream *stream, const Subject *subject, const Share *mix) {
+    static const StreamKind kinds[] = {STREAM_EDGES, STREAM_CROSSINGS, STREAM_CUT_OFFS, STREAM_HIGH_WORDS};
+    stream->subject = *subject;
+    stream->edges = edges_of(subject, mix);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds - (subject->arity > 1); i++) {
+        stream->kind = kinds[i];
+        for (uint64_t block = 0; block < 4; block++) {
+            check_block(stream, random_word(stream->key, block) % 4096, (uint64_t[BLOCK_LANES]){0});
+        }
+    }
+}
+
 static void check_row(const Function *row, Type type) {
     static Stream stream;
     const Subject subject = subject_of(row->result, row->stored, type);
@@ -70,6 +82,10 @@ static void check_row(const Function *row, Type type) {
     // A conversion's inputs are mostly patterns that a stratum holds still.
     if (subject.format.bits >= 32 && late < (row->result->join_rules ? early / 3 * 2 : early / 5 * 4)) {
         fail_msg("%s.%s: %zu distinct late inputs, %zu early", row->name, type_name(type), late, early);
+    }
+    if (subject.format.precision > HALF_FORMAT.precision && subject.argument_types[0] == type &&
+        is_real(subject.output_formats[0]) && !(row->traits & IS_CONVERSION)) {
+        check_shared_kinds(&stream, &subject, row->inputs);
     }
 }
 
