@@ -9,6 +9,7 @@ for word; do
     shift
     if [ "$word" = --install ]; then
         "$root/scripts/install-dependencies" >&2 || exit 3
+        export ULPGATE_JUST_INSTALLED=1
     else
         set -- "$@" "$word"
     fi

@@ -24,6 +24,11 @@ struct Subject {
 
 enum { LANE_PLACE = MAX_ARGUMENTS - 1 };
 
+static inline Arguments in_its_call(const Subject *subject, Arguments in, uint64_t place) {
+    in.bits[LANE_PLACE] = subject->calls.inputs ? place : in.bits[LANE_PLACE];
+    return in;
+}
+
 // `own` is past the last for the padding after three lanes.
 typedef struct {
     const Arguments *all;

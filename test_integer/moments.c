@@ -171,14 +171,14 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
 }
 
 // Every row is the one that failed.
-static void stage(Reproducer *reproducer, const Finding *finding) {
-    const Group group = reproducer->job.group;
+static void describe_reproducer(Reproducer *reproducer, const Job *job, const Finding *finding) {
+    const Group group = job->group;
     Rows rows;
-    const Comparison comparison = comparison_of(&reproducer->job, &rows);
-    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, finding);
+    const Comparison comparison = comparison_of(job, &rows);
+    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, job, finding);
     const size_t first = finding ? finding->lane * ROW_PITCH : 0, count = rows.count * ROW_PITCH;
-    reproducer_add_tile(reproducer, 0, count, group.type, input + first * pixel_bytes(group),
-                        finding ? ROW_PITCH : count);
+    reproducer_add_tile(reproducer, (Tile){JOB_INPUT, 0, count, group.type},
+                        input + first * pixel_bytes(group), finding ? ROW_PITCH : count);
     g_free(rows.rows);
 }
 
@@ -189,7 +189,7 @@ static const Engine engine = {.forms = forms,
                               .write_kernels = write_kernels,
                               .write_prototype = write_prototype,
                               .finish = finish,
-                              .describe = stage};
+                              .describe = describe_reproducer};
 
 const Function moments_functions[] = {
     {"moments", ONLY(TYPE_UCHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_USHORT), .engine = &engine}, {0}};

@@ -3,6 +3,7 @@
 #include "common/catalog/lacking.h"
 #include "common/compare/compare.h"
 #include "test_prng/diagnosis.h"
+#include "test_prng/explain.h"
 #include "test_prng/kernels.h"
 #include "test_prng/streams.h"
 
@@ -51,13 +52,16 @@ static uint64_t level_inputs(Group group, Level level) {
     return UINT64_C(1) << (group.form == IN_PRIVATE ? plain : long_run ? one_stream : others)[level];
 }
 
+uint64_t generator_chunk_inputs(Group group, const Settings *settings) {
+    return stream_calls(group) * items_that_fit(settings, ROW_LANES * GENERATOR_LOCAL_SIZE, ROW_LANES,
+                                                output_rows(group) * cell_bytes(group));
+}
+
 // A level asks for whole chunks, since a driver may compile a kernel again for each local size.
 static void add_segments(Group group, const Settings *settings, Effort effort, GArray *segments) {
-    const uint64_t streams = items_that_fit(settings, ROW_LANES * GENERATOR_LOCAL_SIZE, ROW_LANES,
-                                            output_rows(group) * cell_bytes(group));
     Segment segment = {.widths = widths_on_device(group, settings),
                        .kind = INPUTS_AIMED,
-                       .chunk_inputs = streams * stream_calls(group)};
+                       .chunk_inputs = generator_chunk_inputs(group, settings)};
     segment.inputs = effort.inputs ? round_up(effort.inputs, ROW_LANES * stream_calls(group))
                                    : round_up(level_inputs(group, effort.level), segment.chunk_inputs);
     if (effort.kind == INPUTS_AIMED && !effort.ranged && segment.widths) {
@@ -117,9 +121,7 @@ static void describe(void *context, Batch *spare, Width width, size_t value, Fin
     if (is_jumped(group)) {
         g_string_append_printf(note, ", jump %u", stream_jumps(stream));
     }
-    for (uint32_t k = 0; k < recurrence->words; k++) {
-        g_string_append_printf(note, "%s0x%" G_GINT64_MODIFIER "x", k ? "," : " from ", start.words[k]);
-    }
+    append_state(note, group, start);
     if (finding->rule == RULE_EXACT) {
         append_diagnosis(note, spare, streams->job, width, stream % width_lanes(width), start);
     }
@@ -152,15 +154,15 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
 }
 
 // Every row of streams starts as the one that failed.
-static void describe_reproducer(Reproducer *reproducer, const Finding *finding) {
-    const Group group = reproducer->job.group;
-    Streams streams = streams_of(&reproducer->job);
+static void describe_reproducer(Reproducer *reproducer, const Job *job, const Finding *finding) {
+    const Group group = job->group;
+    Streams streams = streams_of(job);
     const Comparison comparison = comparison_of(&streams);
-    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, finding);
+    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, job, finding);
     const size_t period = finding ? ROW_LANES : streams.count;
     const size_t first = finding ? finding->lane / stream_calls(group) / period * period : 0;
-    for (size_t offset = 0; offset < reproducer->input_bytes; offset += streams.count * cell_bytes(group)) {
-        reproducer_add_tile(reproducer, offset, streams.count, cell_type(group),
+    for (size_t offset = 0; offset < comparison.input_bytes; offset += streams.count * cell_bytes(group)) {
+        reproducer_add_tile(reproducer, (Tile){JOB_INPUT, offset, streams.count, cell_type(group)},
                             input + offset + first * cell_bytes(group), period);
     }
     g_free(streams.inputs);
@@ -174,4 +176,5 @@ const Engine generator_engine = {.forms = forms,
                                  .write_prototype = generator_write_prototype,
                                  .finish = finish,
                                  .describe = describe_reproducer,
+                                 .explain = generator_explain,
                                  .lacking = lacking};

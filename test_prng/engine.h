@@ -27,6 +27,8 @@ enum {
 
 extern const Engine generator_engine;
 
+uint64_t generator_chunk_inputs(Group group, const Settings *settings);
+
 static inline const Generator *generator_of(Group group) {
     return catalog_function(group.function)->detail;
 }

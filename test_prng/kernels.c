@@ -24,14 +24,18 @@ uint32_t generator_local_size(Group group, const Settings *settings, Width width
     return size;
 }
 
-static void define_jumps(GString *source, const Recurrence *recurrence) {
-    g_autoptr(GString) words = g_string_new(NULL);
-    for (size_t kind = 0; kind < JUMP_KINDS; kind++) {
-        for (size_t k = 0; k < recurrence->words; k++) {
-            g_string_append_printf(words, "0x%" PRIx64 "U, ", recurrence->jumps[kind].words[k]);
-        }
+static void add_polynomial(Texts **words, const Recurrence *recurrence, JumpKind kind) {
+    for (size_t k = 0; k < recurrence->words; k++) {
+        texts_add(words, "0x%" PRIx64 "U", recurrence->jumps[kind].words[k]);
     }
-    append_define(source, "JUMP_POLYNOMIALS", "%s", words->str);
+}
+
+static void define_jumps(GString *source, const Recurrence *recurrence) {
+    g_autoptr(GPtrArray) words = NULL;
+    add_polynomial(&words, recurrence, JUMP);
+    add_polynomial(&words, recurrence, LONG_JUMP);
+    g_autofree char *joined = texts_joined(words, ", ");
+    append_define(source, "JUMP_POLYNOMIALS", "%s", joined);
     append_define(source, "STREAM_JUMPS(stream)", "((stream) / %d %% %d + 1)", ROW_LANES, MOST_JUMPS);
 }
 
@@ -90,6 +94,29 @@ void generator_write_kernels(GString *source, const Job *job) {
         }
         append_for_width(source, job->group, width, "test_prng/generator.cl");
     }
+}
+
+char *generator_plain_kernel(const Job *job, const char *jumps, uint32_t calls) {
+    const Recurrence *recurrence = generator_of(job->group)->recurrence;
+    const Width width = first_width(job->widths);
+    GString *source = g_string_new(NULL);
+    append_impl_prototypes(source, job);
+    define_group(source, job->group);
+    append_define(source, "CALLS", "%u", calls);
+    append_define(source, "STATE_BITS", "%u", recurrence->words * recurrence->bits);
+    if (is_jumped(job->group)) {
+        g_autoptr(GPtrArray) words = NULL;
+        add_polynomial(&words, recurrence, job->group.form == JUMPED ? JUMP : LONG_JUMP);
+        g_autofree char *joined = texts_joined(words, ", ");
+        append_define(source, "JUMP_POLYNOMIAL", "%s", joined);
+        append_define(source, "JUMPS", "%s", jumps);
+    }
+    if (job->settings->impl.given) {
+        g_autofree char *name = impl_name(job->group, width);
+        append_define(source, "NEXT", "%s", name);
+    }
+    append_for_width(source, job->group, width, "test_prng/plain.cl");
+    return g_string_free(source, FALSE);
 }
 
 size_t states_bytes(Group group, size_t streams) {

@@ -16,6 +16,10 @@ typedef struct {
 } Course;
 
 void generator_write_kernels(GString *source, const Job *job);
+
+// plain.cl for the job's one width, where `jumps` is an expression in the work-item's number i. Free it.
+char *generator_plain_kernel(const Job *job, const char *jumps, uint32_t calls);
+
 bool generator_write_prototype(GString *source, Group group, Width width, const char *name);
 
 // 0 if one work-item's state does not fit the device's local memory.

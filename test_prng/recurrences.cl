@@ -21,9 +21,16 @@
 #define WEYL_STEP 0x9e3779b97f4a7c15UL
 #define UPDATE_WEYL(a, b, c) PUT(0, GET(0) + WEYL_STEP)
 
-#define SCRAMBLER_PLUS(r) (GET(0) + GET(STATE_WORDS - 1))
+#if STATE_WORDS == 4
+#define LAST_WORD 3
+#define STARRED_WORD 1
+#else
+#define LAST_WORD 1
+#define STARRED_WORD 0
+#endif
+#define SCRAMBLER_PLUS(r) (GET(0) + GET(LAST_WORD))
 #define SCRAMBLER_PLUS_PLUS(r) (TURNED(SCRAMBLER_PLUS(r), r) + GET(0))
-#define SCRAMBLER_STAR_STAR(r) (TURNED(GET(STATE_WORDS == 4 ? 1 : 0) * (T)5, r) * (T)9)
+#define SCRAMBLER_STAR_STAR(r) (TURNED(GET(STARRED_WORD) * (T)5, r) * (T)9)
 #define SCRAMBLER_MIX(r) MIXED(GET(0) + WEYL_STEP)
 
 #define FOLDED(x, count) ((x) ^ ((x) >> (count)))

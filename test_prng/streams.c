@@ -101,14 +101,36 @@ State streams_start(const Streams *streams, size_t stream) {
     return group.form == SEEDED ? seeded_state(generator_of(group)->recurrence, input.words[0]) : input;
 }
 
+State chunk_start(Job job, size_t stream) {
+    job.segment.chunk_inputs = generator_chunk_inputs(job.group, job.settings);
+    const Streams streams = streams_of(&job);
+    const State start = streams_start(&streams, stream);
+    g_free(streams.inputs);
+    return start;
+}
+
+static const Leap *jump_of(Group group) {
+    const Recurrence *recurrence = generator_of(group)->recurrence;
+    return leap_by(recurrence, jump_exponent(recurrence, group.form == JUMPED ? JUMP : LONG_JUMP));
+}
+
+State jumped_state(Group group, State state) {
+    return leap_from(generator_of(group)->recurrence, jump_of(group), state);
+}
+
+void append_state(GString *text, Group group, State state) {
+    for (uint32_t k = 0; k < generator_of(group)->recurrence->words; k++) {
+        g_string_append_printf(text, "%s0x%" G_GINT64_MODIFIER "x", k ? "," : " from ", state.words[k]);
+    }
+}
+
 static StateRow row_before_stored_calls(const Streams *streams, size_t first) {
     const Group group = streams->job->group;
     const Recurrence *recurrence = generator_of(group)->recurrence;
     const uint32_t leaps = is_jumped(group) ? stream_jumps(first) : group.form == ONE_STREAM;
-    const uint32_t exponent = is_jumped(group)
-                                  ? jump_exponent(recurrence, group.form == JUMPED ? JUMP : LONG_JUMP)
-                                  : PIECE_SKIP_EXPONENT;
-    const Leap *leap = leaps ? leap_by(recurrence, exponent) : NULL;
+    const Leap *leap = is_jumped(group) ? jump_of(group)
+                       : leaps          ? leap_by(recurrence, PIECE_SKIP_EXPONENT)
+                                        : NULL;
     StateRow row;
     for (size_t lane = 0; lane < ROW_LANES; lane++) {
         State state = streams_start(streams, first + lane);

@@ -14,6 +14,15 @@ Streams streams_of(const Job *job);
 // The stream's first state: after seeding, and before any jump.
 State streams_start(const Streams *streams, size_t stream);
 
+// That of one stream of a chunk. The job needs only its group, its seed and its numbers.
+State chunk_start(Job job, size_t stream);
+
+// After one jump of the form's kind.
+State jumped_state(Group group, State state);
+
+// As in " from 0x1,0x2".
+void append_state(GString *text, Group group, State state);
+
 // Fills in the whole output.
 void streams_expect(const Streams *streams, uint8_t *want);
 

@@ -229,12 +229,12 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
 }
 
 // Every item is the one that failed.
-static void describe_reproducer(Reproducer *reproducer, const Finding *finding) {
-    Shuffles shuffles = shuffles_of(&reproducer->job, first_width(reproducer->job.widths));
+static void describe_reproducer(Reproducer *reproducer, const Job *job, const Finding *finding) {
+    Shuffles shuffles = shuffles_of(job, first_width(job->widths));
     const Comparison comparison = comparison_of(&shuffles);
-    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, finding);
+    g_autofree uint8_t *input = compare_describe(&comparison, reproducer, job, finding);
     const size_t places = item_places(&shuffles), bytes = format_bytes(shuffles.format);
-    reproducer_add_tile(reproducer, 0, comparison.input_bytes / bytes, comparison.type,
+    reproducer_add_tile(reproducer, (Tile){JOB_INPUT, 0, comparison.input_bytes / bytes, comparison.type},
                         input + (finding ? finding->lane / shuffles.item_lanes : 0) * places * bytes, places);
 }
 

@@ -94,6 +94,8 @@ typedef struct {
 
 typedef struct Batch Batch;
 typedef struct Reproducer Reproducer;
+typedef struct Trials Trials;
+typedef struct Unexplained Unexplained;
 
 struct Engine {
     const char *const *forms; // Ends with NULL. The first is buffer.
@@ -108,9 +110,12 @@ struct Engine {
     void (*start)(Batch *batch, const Job *job);
     // Adds the chunk's results to zeroed tallies. `spare` has the same kernels, for running things again.
     void (*finish)(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);
-    // For a reproducer, with no device: what to send and launch for the reproducer's job, and what must come
+    // For a reproducer, with no device: what to send and launch for a job of one width, and what must come
     // back at the finding. That is NULL for a build error, crash or timeout. See device/reproducer.h.
-    void (*describe)(Reproducer *reproducer, const Finding *finding);
+    void (*describe)(Reproducer *reproducer, const Job *job, const Finding *finding);
+    // Gives the examples of these faults, of one function and type, their explanations. `cases` are all the
+    // results of that function and type. Optional.
+    void (*explain)(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases);
     // Makes the job, which has one width, run the witness on the inputs that this appends. False if the case
     // cannot make that call. Optional.
     bool (*plan_witness)(Job *job, const Witness *witness, GArray *inputs);

@@ -91,15 +91,6 @@ static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Entry *
     return cell;
 }
 
-// The lanes of a call that the chunk has: the device screen's come without their neighbours.
-static size_t known_lanes(const Chunk *chunk, Width width) {
-    return chunk->places ? 1 : width_lanes(width);
-}
-
-static size_t first_of_call(const Chunk *chunk, Width width, size_t lane) {
-    return chunk->places ? lane : lane - lane % width_lanes(chunk->origin.witness.padded ? V4 : width);
-}
-
 // An example has only its order and lane, until finish_cells describes those that are left.
 static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table) {
     FOR_EACH_WIDTH (width, table->count ? table->widths : 0) {
@@ -379,7 +370,7 @@ void place_failures(Placing *placing, const Block *block, Exact *exact, uint32_t
     }
 }
 
-// Its witness is the whole call. The judge must fail it too, whichever stage did.
+// The judge must fail it too, whichever stage did.
 static void describe_example(const Block *block, Exact *exact, Width width, Rule rule, Finding *example) {
     const Chunk *chunk = block->chunk;
     const size_t lane = example->lane;
@@ -396,10 +387,6 @@ static void describe_example(const Block *block, Exact *exact, Width width, Rule
     verdict.rule = rule;
     *example = describe_call(chunk, width, lane, truths, verdict);
     example->beside_undefined = beside_undefined;
-    example->witness.lane_count = (uint32_t)known_lanes(chunk, width);
-    for (size_t i = 0; i < example->witness.lane_count; i++) {
-        example->witness.lanes[i] = chunk_arguments(chunk, first_of_call(chunk, width, lane) + i);
-    }
 }
 
 void finish_cells(Placing *placing, const Block *block, Exact *exact) {

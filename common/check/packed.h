@@ -1,7 +1,7 @@
 // Values of one format side by side, as a kernel reads and writes them.
 #pragma once
 
-#include <stddef.h>
+#include <string.h>
 
 #include "reference/portable/format.h"
 
@@ -14,6 +14,13 @@ LANE uint64_t packed_at(int32_t bits, const void *packed, size_t lane) {
            : bits == 64 ? ((const uint64_t *)packed)[lane]
            : bits == 16 ? ((const uint16_t *)packed)[lane]
                         : ((const uint8_t *)packed)[lane];
+}
+
+// From any address.
+static inline uint64_t value_at(const uint8_t *bytes, Format format) {
+    uint64_t bits = 0;
+    memcpy(&bits, bytes, format_bytes(format)); // Hosts and devices are little-endian.
+    return bits;
 }
 
 LANE void store_packed(int32_t bits, void *packed, size_t lane, uint64_t value) {

@@ -1,6 +1,7 @@
 #include "common/cli/conclude.h"
 
 #include "common/cli/paths.h"
+#include "common/explain/explain.h"
 #include "common/gate/baseline.h"
 #include "common/gate/expect_write.h"
 #include "common/gate/expected.h"
@@ -13,6 +14,7 @@
 #include "common/report/summary.h"
 #include "common/repro/repro.h"
 #include "common/stored/report_json.h"
+#include "common/support/interrupts.h"
 #include "common/support/output.h"
 
 enum { REPORT_KINDS = 5 };
@@ -91,6 +93,22 @@ static bool write_expectations(const Command *command, const RunResults *results
     return write_made(path, expectations_text(results, command->expectations, path));
 }
 
+// A time limit or a signal may be followed by a kill, which must not come before the reports.
+static void explain(const Options *options, RunResults *results, const Plan *plan) {
+    enum { LEAST_SECONDS = 30, MOST_SECONDS = 600, SECONDS_A_TRIAL = 15 };
+    const RunRecord *run = &results->run;
+    double seconds = isnan(options->explain_seconds) ? CLAMP(run->seconds / 3, LEAST_SECONDS, MOST_SECONDS)
+                                                     : options->explain_seconds;
+    seconds =
+        options->time_limit_seconds > 0 ? MIN(seconds, options->time_limit_seconds - run->seconds) : seconds;
+    const TrialLimits limits = {g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC),
+                                options->has_timeout ? options->timeout_seconds : SECONDS_A_TRIAL,
+                                catch_interrupts()};
+    if (seconds > 0 && !*limits.interrupted && !run->harness_error) {
+        explain_faults(results, plan, limits);
+    }
+}
+
 // Files come before the summary, which a full or closed pipe may hold up.
 ExitCode conclude(const Command *command, RunResults *results, const Plan *plan) {
     const Options *options = &command->options;
@@ -99,6 +117,9 @@ ExitCode conclude(const Command *command, RunResults *results, const Plan *plan)
     if (command->baseline) {
         baseline_compare(results, command->baseline, options->baseline);
     }
+    if (plan) {
+        explain(options, results, plan);
+    }
     if (options->write_expect && !write_expectations(command, results)) {
         note_lost(&results->run, options->write_expect);
     }
@@ -106,7 +127,7 @@ ExitCode conclude(const Command *command, RunResults *results, const Plan *plan)
         note_lost(&results->run, "a reproducer");
     }
     write_reports(options, results);
-    print_summary(results, program_name());
+    print_summary(results, program_name(), options->verbose);
     return results_exit_code(results);
 }
 

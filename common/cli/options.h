@@ -11,12 +11,13 @@ typedef struct {
 
 typedef struct {
     Selection selection;
-    bool list, list_devices, fail_fast, has_timeout;
+    bool list, list_devices, fail_fast, has_timeout, verbose;
     const char *device, *build_options;
     GPtrArray *impl; // Of paths.
     Sources sources;
     ScreenPlace screen;
     double max_ulp, budget, timeout_seconds, time_limit_seconds;
+    double explain_seconds; // NaN for the default.
     Outputs outputs;
     GPtrArray *expect; // Of paths.
     GPtrArray *parts;  // The files of --merge; NULL without it.

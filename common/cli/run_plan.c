@@ -62,7 +62,7 @@ void run_plan(const Command *command, Plan *plan, Child *child, RunResults *resu
     run->timeout = options->has_timeout ? options->timeout_seconds : DOUBLE_NAN;
     Resume *resume = options->resume ? resume_open(options->resume, plan, results, &supervision) : NULL;
     write_no_verdict(command, "the run was killed, or is still going on", false);
-    *watch = (Watch){options, run, resume, progress_begin(plan)};
+    *watch = (Watch){options, run, resume, progress_begin(plan, options->verbose)};
     supervision.interrupted = catch_interrupts();
     (void)fflush(stdout);
     supervise(plan, child, &supervision);

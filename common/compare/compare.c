@@ -137,15 +137,15 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
     job_mark_tallies(job, tallies);
 }
 
-uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, const Finding *finding) {
+uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, const Job *job,
+                          const Finding *finding) {
     const Format format = type_format(comparison->type);
     const size_t bytes = comparison->values * format_bytes(format);
-    reproducer->input_bytes = comparison->input_bytes;
-    reproducer->output_bytes = bytes + GUARD_BYTES;
-    comparison->add_launches(comparison->context, (Width)__builtin_ctz(reproducer->job.widths),
-                             reproducer->launches);
+    reproducer_add_job_buffers(reproducer, comparison->input_bytes, bytes + GUARD_BYTES);
+    comparison->add_launches(comparison->context, first_width(job->widths), reproducer->launches);
     if (finding && finding->rule == RULE_OVERRUN) {
-        Check *guard = reproducer_add_check(reproducer, bytes, (Value){TYPE_UCHAR, reproducer->poison});
+        Check *guard =
+            reproducer_add_check(reproducer, JOB_OUTPUT, bytes, (Value){TYPE_UCHAR, reproducer->poison});
         guard->count = GUARD_BYTES;
         guard->stride = 1;
     } else if (finding) {
@@ -153,7 +153,7 @@ uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, 
         comparison->expect(comparison->context, want);
         for (size_t i = 0; i < comparison->values; i++) {
             if (comparison->input_of(comparison->context, i) == finding->lane) {
-                reproducer_add_check(reproducer, i * format_bytes(format),
+                reproducer_add_check(reproducer, JOB_OUTPUT, i * format_bytes(format),
                                      (Value){comparison->type, packed_at(format.bits, want, i)});
             }
         }

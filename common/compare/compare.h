@@ -25,7 +25,8 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
                    Tally tallies[WIDTH_COUNT]);
 
 // The work of Engine.describe, but for the tiles. Returns the chunk's input to make them of. Free it.
-uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, const Finding *finding);
+uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, const Job *job,
+                          const Finding *finding);
 
 // Halves the count, but not below `least`, until that many items fit one of the device's buffers.
 uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes);

@@ -172,17 +172,21 @@ cl_mem batch_device_output(Batch *batch) {
     return batch->out.on_device;
 }
 
-void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
-    link_enter(PHASE_LAUNCHING);
-    hand_to_device(batch);
+size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
     size_t most = 0;
     CL_CALL(clGetKernelWorkGroupInfo, kernel, device_id(), CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
             NULL);
     most = MAX(MIN(most, link_shared()->settings.device.capabilities.max_work_group), 1);
-    size_t local = launch.local_size;
-    while (local > 1 && (local > most || launch.work_items % local != 0)) {
+    while (local > 1 && (local > most || work_items % local != 0)) {
         local = local % 2 ? 1 : local / 2;
     }
+    return local;
+}
+
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
+    link_enter(PHASE_LAUNCHING);
+    hand_to_device(batch);
+    const size_t local = possible_local_size(kernel, launch.work_items, launch.local_size);
     CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);

@@ -11,10 +11,13 @@ enum { KERNEL_NUMBERS = 8 };
 
 typedef struct {
     size_t work_items;
-    size_t local_size; // 0 leaves it to the driver. It is halved, or made 1, until the kernel can have it.
+    size_t local_size; // 0 leaves it to the driver. See possible_local_size.
     uint32_t at[KERNEL_NUMBERS];
     size_t constant_bytes; // Unless 0, the kernel takes this much of the input as constant memory.
 } Launch;
+
+// Halves the size, or makes it 1, until the kernel can have it.
+size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local);
 
 typedef struct Batch Batch;
 

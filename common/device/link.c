@@ -38,6 +38,13 @@ void link_reply_text(ReplyKind kind, const char *text) {
     link_reply(kind, text, MIN(strlen(text), MAX_MESSAGE_TEXT - 1));
 }
 
+void link_reply_bytes(const uint8_t *bytes, size_t count) {
+    for (size_t sent = 0, size = 0; sent < count; sent += size) {
+        size = MIN(count - sent, MAX_MESSAGE_TEXT - 1);
+        link_reply(sent + size < count ? REPLY_PART : REPLY_DONE, bytes + sent, size);
+    }
+}
+
 void link_abandon(ReplyKind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

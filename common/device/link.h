@@ -9,6 +9,9 @@ Shared *link_shared(void);
 void link_reply(ReplyKind kind, const void *body, size_t size);
 void link_reply_text(ReplyKind kind, const char *text);
 
+// REPLY_DONE, after as many of REPLY_PART as it takes.
+void link_reply_bytes(const uint8_t *bytes, size_t count);
+
 // Says why the worker cannot go on, and ends it.
 _Noreturn void link_abandon(ReplyKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

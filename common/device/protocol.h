@@ -35,9 +35,10 @@ typedef struct {
 
 _Static_assert(offsetof(Shared, settings) == 65536, "the settings start a page");
 
-typedef enum { ORDER_RUN, ORDER_BUILD } OrderKind;
+typedef enum { ORDER_RUN, ORDER_BUILD, ORDER_RUN_PLAIN } OrderKind;
 
-// ORDER_BUILD tries a source that is in the shared file, with the options of the job's mode.
+// ORDER_BUILD tries a source that is in the shared file, with the options of the job's mode. For
+// ORDER_RUN_PLAIN those bytes are plain_run.h's.
 typedef struct {
     OrderKind kind;
     Job job;

@@ -19,10 +19,10 @@ GString *source_start(const Settings *settings) {
     const RealSupport *reals = settings->device.capabilities.reals;
     GString *source = g_string_new(NULL);
     if (reals[TYPE_HALF].present) {
-        g_string_append(source, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+        g_string_append(source, HALF_PRAGMA);
     }
     if (reals[TYPE_DOUBLE].present) {
-        g_string_append(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+        g_string_append(source, DOUBLE_PRAGMA);
     }
     if (settings->impl.given && strstr(settings->impl.source, "##")) {
         restore_pasted_names(source, &settings->impl);
@@ -52,16 +52,25 @@ bool impl_defines(const Settings *settings, Group group, Width width) {
     return (impl_widths(&settings->impl, group) & ONLY(width)) != 0;
 }
 
-char *job_source(const Job *job) {
-    const Engine *engine = function_engine(catalog_function(job->group.function));
-    GString *source = source_preamble(job);
-    // A prototype gives a plain `inline` function the definition that an unoptimised build needs.
+// A prototype gives a plain `inline` function the definition that an unoptimised build needs.
+void append_impl_prototypes(GString *source, const Job *job) {
     FOR_EACH_WIDTH (width, impl_widths(&job->settings->impl, job->group)) {
         g_autofree char *name = impl_name(job->group, width);
-        engine->write_prototype(source, job->group, width, name);
+        function_engine(catalog_function(job->group.function))
+            ->write_prototype(source, job->group, width, name);
     }
-    engine->write_kernels(source, job);
+}
+
+char *job_kernels(const Job *job) {
+    GString *source = g_string_new(NULL);
+    append_impl_prototypes(source, job);
+    function_engine(catalog_function(job->group.function))->write_kernels(source, job);
     return g_string_free(source, FALSE);
+}
+
+char *job_source(const Job *job) {
+    g_autofree char *kernels = job_kernels(job);
+    return g_string_free(g_string_append(source_preamble(job), kernels), FALSE);
 }
 
 void append_define(GString *source, const char *name, const char *format, ...) {
@@ -84,5 +93,7 @@ void append_for_width(GString *source, Group group, Width width, const char *tem
         append_define(source, "T_BITS", "%d", type_format(group.type).bits);
         append_embedded(source, "common/kernels/width.cl");
     }
-    append_embedded(source, template_path);
+    if (template_path) {
+        append_embedded(source, template_path);
+    }
 }

@@ -3,4 +3,4 @@
 
 #include "common/device/reproducer.h"
 
-void elementwise_describe(Reproducer *reproducer, const Finding *finding);
+void elementwise_describe(Reproducer *reproducer, const Job *job, const Finding *finding);

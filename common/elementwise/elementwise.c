@@ -3,6 +3,7 @@
 #include "common/elementwise/chunk.h"
 #include "common/elementwise/describe.h"
 #include "common/elementwise/device_screen.h"
+#include "common/elementwise/explain.h"
 #include "common/elementwise/hunt.h"
 #include "common/elementwise/kernels.h"
 #include "common/elementwise/search.h"
@@ -42,4 +43,5 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .start = start,
                                    .finish = finish,
                                    .describe = elementwise_describe,
+                                   .explain = elementwise_explain,
                                    .plan_witness = elementwise_plan_witness};

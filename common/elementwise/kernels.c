@@ -21,11 +21,7 @@ static Signature plain_signature(Group group, Width width) {
     return signature;
 }
 
-typedef struct {
-    char text[16];
-} TypeName;
-
-static TypeName name_of(Operand operand) {
+TypeName name_of(Operand operand) {
     TypeName name;
     g_snprintf(name.text, sizeof name.text, "%s%.0u", type_name(operand.type),
                operand.lanes > 1 ? operand.lanes : 0);
@@ -126,8 +122,7 @@ static void append_cast(GString *call, Operand result, bool implicit) {
     close_list(call);
 }
 
-// F is the function under test at this width.
-static void define_function(GString *source, const Job *job, Width width) {
+void define_function(GString *source, const Job *job, Width width) {
     const Function *function = catalog_function(job->group.function);
     const Signature signature = plain_signature(job->group, width);
     g_autofree char *head = call_text("F", function, &signature, false);
@@ -162,8 +157,7 @@ static char *literal_text(const Subject *subject, Value value) {
         value_literal_text((Value){type_in_role(value.type, ROLE_UNSIGNED), value.bits}).text);
 }
 
-// Argument k of the call in one row of a page, where `loaded` is the text of its value in memory. Free it.
-static char *argument_text(const Variant *variant, const Literal *row, size_t k, const char *loaded) {
+char *argument_text(const Variant *variant, const Literal *row, size_t k, const char *loaded) {
     const Type type = variant->subject.argument_types[k];
     if (row->positions & ONLY(k)) {
         g_autofree char *text = literal_text(&variant->subject, (Value){type, row->values.bits[k]});
@@ -227,6 +221,12 @@ static void define_access(GString *source, const Job *job, const Variant *varian
     append_for_width(source, job->group, width, "common/kernels/access.cl");
 }
 
+char *variant_call_text(Group group, const Variant *variant, Width width) {
+    const Signature signature = plain_signature(group, width);
+    return variant->composition ? g_strdup(variant->composition)
+                                : call_text("F", catalog_function(group.function), &signature, false);
+}
+
 // The job has one width.
 static void write_call(GString *source, const Job *job) {
     const Function *function = catalog_function(job->group.function);
@@ -234,7 +234,7 @@ static void write_call(GString *source, const Job *job) {
     const Variant variant = variant_of(job->group, job->segment.program, job->settings);
     const Subject *subject = &variant.subject;
     const Signature signature = subject_signature(subject, width_lanes(width), variant.scalar_positions);
-    g_autofree char *plain_call = call_text("F", function, &signature, false);
+    g_autofree char *call = variant_call_text(job->group, &variant, width);
     append_define(source, "ROW_LANES", "%d", ROW_LANES);
     append_define(source, "PER_ITEM", "%u", variant.per_item);
     append_define(source, "PADDED", "%d", variant.padded);
@@ -263,7 +263,7 @@ static void write_call(GString *source, const Job *job) {
                   negated                        ? "-"
                   : subject->outputs[0]->reduces ? "(VECTOR(R0))"
                                                  : "",
-                  variant.composition ? variant.composition : plain_call);
+                  call);
     append_for_width(source, job->group, width, "common/kernels/elementwise.cl");
 }
 
@@ -280,7 +280,7 @@ static void open_kernel(GString *source, const Job *job, Width width) {
 }
 
 // OpenCL C, Floating-point Macros and Pragmas: at file scope, or first in a block.
-static void write_pragma(GString *source, Group group) {
+void write_pragma(GString *source, Group group) {
     const char *state = catalog_function(group.function)->contraction;
     if (state) {
         g_string_append_printf(source, "#pragma OPENCL FP_CONTRACT %s\n", state);

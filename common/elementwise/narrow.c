@@ -33,7 +33,7 @@ uint32_t narrowed_positions(const Variant *variant) {
     return positions & ~variant->scalar_positions;
 }
 
-static bool fits(const Variant *variant, Arguments in, Narrowing narrowing) {
+bool narrowing_fits(const Variant *variant, Arguments in, Narrowing narrowing) {
     uint64_t changed = 0;
     for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         changed |= narrowed_positions(variant) & ONLY(k) ? narrowed(narrowing, in.bits[k]) ^ in.bits[k] : 0;
@@ -47,7 +47,8 @@ void narrow_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROWS
     uint32_t count = 0;
     for (uint32_t i = 0; i < variant->per_item; i++) {
         const Narrowing narrowing = by_size[size_number(job->group.type)].all[i];
-        if (job->segment.program != PROGRAM_LISTED_LITERAL || fits(variant, job->listed[0], narrowing)) {
+        if (job->segment.program != PROGRAM_LISTED_LITERAL ||
+            narrowing_fits(variant, job->listed[0], narrowing)) {
             chosen[count++] = narrowing;
         }
     }

@@ -10,6 +10,9 @@ uint32_t narrowing_count(Type type);
 // The arguments that are narrowed.
 uint32_t narrowed_positions(const Variant *variant);
 
+// Whether it leaves these arguments as they are.
+bool narrowing_fits(const Variant *variant, Arguments in, Narrowing narrowing);
+
 void narrow_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROWS]);
 
 // The operand, which has this type, as the kernel narrows it. It uses the macros of kernels/width.cl. Free

@@ -19,43 +19,58 @@ void explain_failure(const Subject *subject, Arguments in, GString *note) {
     }
 }
 
-static void note_how_called(const Job *job, const Variant *variant, Finding *finding) {
-    if (!finding || !finding->present) {
-        return;
+static void append_literals(GString *note, const Finding *finding) {
+    const char *separator = "written as a literal: argument ";
+    for (uint32_t k = 0; k < finding->arity; k++) {
+        if (finding->witness.literal_positions & ONLY(k)) {
+            g_string_append_printf(note, "%s%u", separator, k + 1);
+            separator = " and ";
+        }
     }
-    const Segment *segment = &job->segment;
+}
+
+void note_call(const Variant *variant, Finding *finding) {
+    const Witness *witness = &finding->witness;
     g_autoptr(GString) note = g_string_new(variant->composition);
-    if (job->group.form == FORM_LITERAL) {
-        Literal page[BLOCK_ROWS];
-        literal_page(job, variant, page);
-        const uint32_t positions = page[finding->lane % BLOCK_LANES / ROW_LANES].positions;
-        finding->witness.literal_positions = positions;
-        for (uint32_t k = 0; k < finding->arity; k++) {
-            if (positions & ONLY(k)) {
-                g_string_append_printf(note, "%s%u", note->len ? " and " : "written as a literal: argument ",
-                                       k + 1);
-            }
-        }
-    } else if (job->group.form == FORM_NARROW) {
-        Literal page[BLOCK_ROWS];
-        literal_page(job, variant, page);
-        const Narrowing narrowing = finding->witness.narrowing =
-            page[finding->lane % BLOCK_LANES / ROW_LANES].narrowing;
+    append_literals(note, finding);
+    if (witness->narrowing) {
         g_string_append_printf(note, "the arguments are %s %d bits",
-                               narrowing > 0 ? "masked to" : "sign-extended from", abs(narrowing));
-    } else if (variant->padded) {
+                               witness->narrowing > 0 ? "masked to" : "sign-extended from",
+                               abs(witness->narrowing));
+    } else if (witness->padded) {
         g_string_append(note, "loaded and stored as a three-element type in memory");
-    } else if (segment->work_items) {
-        g_string_append_printf(note, "in a launch of %u work-item%s", segment->work_items,
-                               segment->work_items > 1 ? "s" : "");
-        if (segment->local_size) {
-            g_string_append_printf(note, ", in groups of %u", segment->local_size);
-        }
+    } else if (witness->work_items) {
+        g_string_append_printf(note, "in a launch of %u work-item%s", witness->work_items,
+                               witness->work_items > 1 ? "s" : "");
+        g_string_append_printf(note, witness->local_size ? ", in groups of %u" : "%.0u", witness->local_size);
     }
     if (finding->failed) {
         explain_failure(&variant->subject, finding_arguments(finding), note);
     }
     g_strlcpy(finding->note, note->str, sizeof finding->note);
+}
+
+static void note_how_called(const Job *job, const Variant *variant, Finding *finding) {
+    if (!finding || !finding->present) {
+        return;
+    }
+    Witness *witness = &finding->witness;
+    if (has_pages(job->group)) {
+        Literal page[BLOCK_ROWS];
+        literal_page(job, variant, page);
+        witness->literal_positions = page[finding->lane % BLOCK_LANES / ROW_LANES].positions;
+        witness->narrowing = page[finding->lane % BLOCK_LANES / ROW_LANES].narrowing;
+    }
+    witness->work_items = job->segment.work_items;
+    witness->local_size = job->segment.local_size;
+    note_call(variant, finding);
+    witness->work_items = witness->local_size = 0; // Until the shape is found to matter.
+    // No search is made for a right result, but its input is shown with the way in which it was written.
+    if (!finding->failed && (has_pages(job->group) || witness->composition)) {
+        witness->lanes[0] = finding_arguments(finding);
+        witness->lane_count = 1;
+        finding->witness_is_tried = true;
+    }
 }
 
 void add_notes(const Job *job, const Variant *variant, Tally *tally) {

@@ -1,6 +1,6 @@
 #include "common/elementwise/permitted.h"
 
-#include "reference/judge.h"
+#include "common/check/findings.h"
 
 typedef struct {
     const Subject *subject;
@@ -125,5 +125,37 @@ void find_permitted(const Subject *subject, Arguments in, const uint64_t results
             break;
         }
         check->ignored_bits = wider;
+    }
+}
+
+void check_outputs(Reproducer *reproducer, const Subject *subject, const Finding *finding,
+                   const Check places[MAX_OUTPUTS], Width width, bool negates_true) {
+    const Arguments in = in_its_call(subject, finding_arguments(finding), finding->lane);
+    const Truths truths = subject_truths(subject, BY_REFERENCE, in);
+    uint64_t want[MAX_OUTPUTS] = {0};
+    for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
+        want[k] = judge_wanted(subject, &truths, k);
+    }
+    for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
+        uint64_t got = with_true_negated(subject, k, width, finding->got[k].bits);
+        if (finding->rule == RULE_UNWRITTEN && got == want[k] && (uint8_t)got == reproducer->poison) {
+            reproducer->poison = SECOND_POISON;
+            got = poison_of(subject->output_formats[k], SECOND_POISON);
+        }
+        uint64_t results[MAX_OUTPUTS] = {want[0], want[1]};
+        results[k] = got;
+        const bool poisoned = finding->rule == RULE_UNWRITTEN && (uint8_t)got == reproducer->poison;
+        // Two results that are each permitted may still not belong to one choice of flushed arguments.
+        const bool last_chance = k + 1 == subject->output_count && reproducer->checks->len == 0;
+        if (poisoned || last_chance || judge(subject, in, &truths, results).outcome == JUDGED_FAIL) {
+            const uint64_t stored = negates_true ? want[k] : finding->want[k].bits;
+            Check *check = reproducer_add_check(reproducer, places[k].buffer, places[k].offset,
+                                                (Value){subject->output_types[k], stored});
+            check->count = places[k].count;
+            check->stride = places[k].stride;
+            if (subject->outputs[k]->result != ROLE_BOOLEAN || negates_true || width == V1) {
+                find_permitted(subject, in, want, k, got, check);
+            }
+        }
     }
 }

@@ -113,13 +113,14 @@ static void add_trials(Step step, Finding *example, size_t call_lanes, GArray *t
                         step == ALONE || step == IN_SHAPE || (step == WHOLE_CALL && whole->lane_count > 1));
 }
 
-static void search_at_width(const Job *job, Batch *batch, const GArray *cells) {
+static void search_at_width(const Job *job, Batch *batch, Tally *tally) {
+    const GArray *cells = tally->cells;
     const Variant variant = variant_of(job->group, job->segment.program, job->settings);
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
     for (Step step = ALONE; step <= STEPS; step++) {
-        for (uint32_t i = 0; i < cells->len; i++) {
-            Finding *example = g_array_index(cells, Cell, i).example;
-            if (!example || example->arity == 0 || example->witness_is_tried) {
+        for (uint32_t i = 0; i <= cells->len; i++) {
+            Finding *example = i < cells->len ? g_array_index(cells, Cell, i).example : &tally->worst;
+            if (!example || !example->failed || example->arity == 0 || example->witness_is_tried) {
                 continue;
             }
             if (step == STEPS) {
@@ -142,7 +143,7 @@ void find_witnesses(const Job *job, Batch *spare, Tally *tallies) {
             Job one = *job;
             one.widths = ONLY(width);
             one.chunk = 0;
-            search_at_width(&one, spare, tallies[width].cells);
+            search_at_width(&one, spare, &tallies[width]);
         }
     }
 }

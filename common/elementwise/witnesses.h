@@ -4,7 +4,7 @@
 #include "common/catalog/engine.h"
 #include "common/device/batch.h"
 
-// For each of the tallies' examples that has not been tried.
+// For each of the tallies' examples that has not been tried, and for a worst input that failed.
 void find_witnesses(const Job *job, Batch *spare, Tally *tallies);
 
 // Engine.plan_witness.

@@ -142,7 +142,7 @@ static Expectation line_for(const CaseResult *result, const Fault *fault, uint64
     }
     if (has_values) {
         g_autofree char *witness = witness_text(example);
-        texts_add(&line.witnesses, "%s", witness);
+        texts_add(&line.witnesses, "%s", example->shrunk_witness ? example->shrunk_witness : witness);
     }
     return line;
 }

@@ -2,9 +2,15 @@
 #pragma once
 
 #include "common/model/cells.h"
+#include "common/model/explanation.h"
 
 // The sum of neighbouring cells.
 typedef Cell Fault;
+
+// NULL if it has none, or there is no fault.
+static inline const Explanation *fault_explanation(const Fault *fault) {
+    return fault ? fault->example->explanation : NULL;
+}
 
 // A fault with fewer failures may reach well beyond them.
 enum { WELL_SEEN_COUNT = 1024 };

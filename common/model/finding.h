@@ -22,6 +22,8 @@ typedef struct {
     uint32_t work_items, local_size; // A launch shape; 0 for the usual one.
 } Witness;
 
+typedef struct Explanation Explanation;
+
 typedef struct {
     bool present;
     bool failed;
@@ -38,6 +40,10 @@ typedef struct {
     char note[NOTE_SIZE];
     bool witness_is_tried; // Until then, `witness` is the whole call as it was run.
     Witness witness;
+    // For the example of a fault, in the parent; or NULL. The second is its smallest call as a witness, where
+    // that fails in this case too.
+    const Explanation *explanation;
+    const char *shrunk_witness;
 } Finding;
 
 static inline Arguments finding_arguments(const Finding *finding) {

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+const char *const axis_names[REGION_AXES] = {"x", "y", "z", "result"};
+
 Region region_anywhere(Rule rule) {
     return (Region){rule, .extents = {ANY_SIZE, ANY_SIZE, ANY_SIZE, ANY_SIZE},
                     .signs = {EITHER_SIGN, EITHER_SIGN, EITHER_SIGN}};
@@ -26,6 +28,18 @@ bool region_holds(const Region *outer, const Region *inner) {
                 (axis == RESULT_AXIS || !(inner->signs[axis] & ~outer->signs[axis]));
     }
     return holds;
+}
+
+bool region_has_call(const Region *region, const Finding *finding) {
+    bool inside = finding->witness.composition == region->composition;
+    for (size_t k = 0; k < region->arity; k++) {
+        const Format format = type_format(region->types[k]);
+        const uint64_t size = size_of_value(format, finding->arguments[k].bits);
+        inside = inside && size >= region->extents[k].least && size <= region->extents[k].most &&
+                 (region->signs[k] &
+                  (is_negative_value(format, finding->arguments[k].bits) ? NEGATIVE : POSITIVE));
+    }
+    return inside;
 }
 
 void region_join(Region *region, const Region *other) {

@@ -7,6 +7,8 @@
 enum { RESULT_AXIS = MAX_ARGUMENTS, REGION_AXES };
 enum { POSITIVE = 1, NEGATIVE = 2, EITHER_SIGN = POSITIVE | NEGATIVE };
 
+extern const char *const axis_names[REGION_AXES];
+
 // Sizes, as size_of_value gives them. Both ends are inside.
 typedef struct {
     uint64_t least, most;
@@ -55,6 +57,9 @@ Region region_anywhere(Rule rule);
 // Whether any call might be in both, and whether each call of `inner` is in `outer`.
 bool regions_meet(const Region *one, const Region *other);
 bool region_holds(const Region *outer, const Region *inner);
+
+// Whether the arguments of the finding are inside.
+bool region_has_call(const Region *region, const Finding *finding);
 
 // Grows it to the least region that holds the other too.
 void region_join(Region *region, const Region *other);

@@ -23,6 +23,13 @@ void say(FILE *stream, Tone tone, const char *format, ...) {
     }
 }
 
+void print_indented(const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        say(stdout, PLAIN, "  %s\n", *line);
+    }
+}
+
 Tone tone_of_status(Status status) {
     return status == STATUS_PASS       ? GOOD
            : status <= STATUS_MEASURED ? PLAIN

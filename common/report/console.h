@@ -15,6 +15,9 @@ bool is_terminal(FILE *stream);
 // Coloured on a terminal, unless NO_COLOR is set. Control characters in the text are replaced.
 void say(FILE *stream, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+// To standard output, up to the first empty line.
+void print_indented(const char *text);
+
 Tone tone_of_status(Status status);
 
 // Such as "16.8M". Free it.

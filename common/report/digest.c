@@ -71,6 +71,21 @@ static bool is_more_telling(const Fault *fault, const Fault *shown) {
                : shown->example->beside_undefined && !fault->example->beside_undefined;
 }
 
+double fault_gravity(const CaseResult *result, const Fault *fault) {
+    return fault->example->exact[0] && fault->region.rule != RULE_EXACT ? fault_error(result, fault)
+                                                                        : DOUBLE_INFINITY;
+}
+
+// Trials on the device have the last word.
+static bool is_same_failure(const DigestFailure *failure, const CaseResult *result, const Fault *fault,
+                            const Region *reach) {
+    if (fault_explanation(fault) || fault_explanation(failure->fault)) {
+        return fault_explanation(fault) == fault_explanation(failure->fault);
+    }
+    return g_str_equal(failure_kind(failure->result, failure->fault), failure_kind(result, fault)) &&
+           regions_meet(&failure->reach, reach);
+}
+
 // Cases come with strict first, so the first mode's example stands.
 static void add_failure(GPtrArray *failures, const CaseResult *result, const Fault *fault) {
     const Region reach = fault ? fault_reach(fault) : region_anywhere(RULE_COUNT);
@@ -80,8 +95,7 @@ static void add_failure(GPtrArray *failures, const CaseResult *result, const Fau
         if (!same_function_and_type(other->result, result)) {
             break;
         }
-        if (g_str_equal(failure_kind(other->result, other->fault), failure_kind(result, fault)) &&
-            regions_meet(&other->reach, &reach)) {
+        if (is_same_failure(other, result, fault, &reach)) {
             failure = other;
         }
     }
@@ -89,7 +103,10 @@ static void add_failure(GPtrArray *failures, const CaseResult *result, const Fau
         failure = g_memdup2(&(DigestFailure){result, fault, reach, g_ptr_array_new()}, sizeof *failure);
         g_ptr_array_add(failures, failure);
     }
-    if (fault && is_more_telling(fault, failure->fault) &&
+    // An explanation may take in the prescribed results of its range, but is not of them.
+    const bool is_of_other_rule = fault && fault->region.rule != failure->fault->region.rule;
+    if (is_of_other_rule ? fault->region.rule != RULE_PRESCRIBED
+                         : fault && is_more_telling(fault, failure->fault) &&
         failure->result->parts[CASE_MODE] == result->parts[CASE_MODE]) {
         failure->result = result;
         failure->fault = fault;
@@ -98,6 +115,17 @@ static void add_failure(GPtrArray *failures, const CaseResult *result, const Fau
         g_ptr_array_add(failure->cases, (void *)result);
     }
     failure->wrong_results += fault ? fault->count : 0;
+    failure->gravity = MAX(failure->gravity, fault                           ? fault_gravity(result, fault)
+                                             : is_drivers_halt(result->halt) ? DOUBLE_INFINITY
+                                                                             : -1);
+}
+
+// A result that is wrong in silence is worse than none, and of two without measure the commoner.
+static int worst_first(const void *a, const void *b) {
+    const DigestFailure *one = *(DigestFailure *const *)a, *other = *(DigestFailure *const *)b;
+    return one->gravity != other->gravity
+               ? (one->gravity < other->gravity) - (one->gravity > other->gravity)
+               : (one->wrong_results < other->wrong_results) - (one->wrong_results > other->wrong_results);
 }
 
 static GPtrArray *gather_failures(const RunResults *results, bool expected) {
@@ -118,6 +146,7 @@ static GPtrArray *gather_failures(const RunResults *results, bool expected) {
             add_failure(failures, result, NULL);
         }
     }
+    g_ptr_array_sort(failures, worst_first);
     return failures;
 }
 

@@ -34,9 +34,13 @@ typedef struct {
     Region reach;
     GPtrArray *cases;
     uint64_t wrong_results;
+    double gravity; // The largest of its faults.
 } DigestFailure;
 
-// Those that no expectation covers, and those of xfail and flake cases.
+// Its largest error in ulps, or infinity for one that has no measure.
+double fault_gravity(const CaseResult *result, const Fault *fault);
+
+// The worst first. Those that no expectation covers, and those of xfail and flake cases.
 GPtrArray *digest_failures(const RunResults *results);
 GPtrArray *digest_expected_failures(const RunResults *results);
 

@@ -3,18 +3,39 @@
 #include <inttypes.h>
 
 #include "common/catalog/engine.h"
+#include "common/check/poison.h"
 #include "common/model/value_text.h"
 #include "common/run/region_text.h"
+#include "common/run/witness_text.h"
 #include "common/support/text.h"
 
 enum { SHOWN_LOG_LINES = 12 };
 
+static bool has_witness(const Finding *finding) {
+    return finding->witness_is_tried && finding->witness.lane_count > 0;
+}
+
 char *finding_input_text(const Finding *finding) {
+    if (has_witness(finding) && !finding->fails_alone) {
+        return call_text_of(finding);
+    }
     GString *text = g_string_new(NULL);
     for (uint32_t k = 0; k < finding->arity; k++) {
         g_string_append_printf(text, "%s%s", k ? "," : "", value_exact_text(finding->arguments[k]).text);
     }
     return g_string_free(text, FALSE);
+}
+
+const char *worst_input_text(const CaseResult *result) {
+    const Finding *worst = &result->tally.worst;
+    const char *const *parts = result->parts;
+    if (worst->failed && worst->witness_is_tried && !worst->fails_alone && !has_witness(worst)) {
+        return kept_format("--seed=%" PRIu64 " --chunk=%" PRIu64 " %s", worst->seed, worst->chunk,
+                           result->id);
+    }
+    g_autofree char *input = finding_input_text(worst);
+    const bool is_plain = g_str_equal(parts[CASE_MODE], "strict") && g_str_equal(parts[CASE_FORM], "buffer");
+    return is_plain ? kept_text(input) : kept_format("%s (%s.%s)", input, parts[CASE_MODE], parts[CASE_FORM]);
 }
 
 char *fault_region_text(const Fault *fault) {
@@ -25,6 +46,15 @@ char *fault_region_text(const Fault *fault) {
         seen.extents[RESULT_AXIS] = ANY_SIZE;
     }
     return region_text(&seen);
+}
+
+const char *fault_sentence(const Fault *fault) {
+    const Explanation *explanation = fault_explanation(fault);
+    g_autofree char *region = fault_region_text(fault);
+    return explanation && *explanation->sentence ? explanation->sentence
+           : fault->region.arity                 ? kept_format("seen %s", region)
+           : *fault->example->note               ? kept_format("first seen at %s", fault->example->note)
+                                                 : rule_terms[fault->region.rule].meaning;
 }
 
 const Fault *first_fault(const CaseResult *result) {
@@ -38,11 +68,14 @@ const Fault *first_fault(const CaseResult *result) {
 Texts *replay_words(const RunRecord *run, const CaseResult *result, const Finding *finding) {
     Texts *words = NULL;
     texts_extend(&words, run->replay_options);
+    const bool has_values = finding && (finding->fails_alone || has_witness(finding));
     // Only the expectations ask for a witness, or for the sample of another run.
-    const bool by_expectations = finding ? !finding->fails_alone && order_is_of_addition(finding->order)
+    const bool by_expectations = finding ? !has_values && order_is_of_addition(finding->order)
                                          : result->halted_chunk % SEGMENT_NUMBERS == WITNESS_SEGMENT;
-    texts_add(&words, "--seed=%" PRIu64, finding && !by_expectations ? finding->seed : run->seed);
-    if (finding && finding->fails_alone) {
+    if (!has_values) {
+        texts_add(&words, "--seed=%" PRIu64, finding && !by_expectations ? finding->seed : run->seed);
+    }
+    if (has_values) {
         g_autofree char *input = finding_input_text(finding);
         texts_add(&words, "--at=%s", input);
     } else if (by_expectations) {
@@ -59,6 +92,12 @@ Texts *replay_words(const RunRecord *run, const CaseResult *result, const Findin
     }
     texts_add(&words, "%s", result->id);
     return words;
+}
+
+Texts *smallest_replay_words(const RunRecord *run, const Explanation *explanation) {
+    return explanation && has_witness(&explanation->smallest)
+               ? replay_words(run, &(CaseResult){explanation->case_id}, &explanation->smallest)
+               : NULL;
 }
 
 char *command_text(const char *program, const Texts *words, uint32_t first) {
@@ -82,6 +121,46 @@ static void append_values(GString *text, const char *label, const Value *values,
     }
 }
 
+static void append_other_lanes(GString *text, const Finding *finding) {
+    const Witness *witness = &finding->witness;
+    if (witness->lane_count < 2) {
+        return;
+    }
+    const bool is_pair =
+        witness->lane_count == 2 &&
+        memcmp(witness->lanes, (Arguments[]){finding_arguments(finding)}, sizeof(Arguments)) == 0;
+    g_string_append(text, is_pair ? "beside    " : "all lanes ");
+    for (uint32_t i = is_pair * finding->arity; i < witness->lane_count * finding->arity; i++) {
+        const uint32_t k = i % finding->arity;
+        g_string_append_printf(
+            text, "%s%s", k ? "," : " ",
+            value_exact_text((Value){finding->arguments[k].type, witness->lanes[i / finding->arity].bits[k]})
+                .text);
+    }
+    g_string_append(text, is_pair ? " in the other lanes\n" : "\n");
+}
+
+bool is_poison(const Finding *finding, uint32_t output) {
+    const Format format = type_format(finding->got[output].type);
+    const uint64_t bits = finding->got[output].bits, poison = poison_of(format, FIRST_POISON);
+    // A vector's truth is negated for the judge, and back.
+    return finding->failed && finding->rule == RULE_UNWRITTEN &&
+           (bits == poison || bits == ((0 - poison) & all_bits(format)));
+}
+
+static void append_results(GString *text, const Finding *finding) {
+    for (uint32_t k = 0; k < finding->output_count; k++) {
+        const Value got = finding->got[k];
+        if (is_poison(finding, k)) {
+            g_string_append_printf(text, "%-10s nothing  (bits %s are the poison that was there before)\n",
+                                   k ? "" : "got", value_bits_text(got).text);
+        } else {
+            append_values(text, k ? "" : "got", &got, 1);
+        }
+    }
+    append_values(text, "want", finding->want, finding->output_count);
+}
+
 static void append_rule(GString *text, const Finding *finding) {
     const bool right =
         finding->got[0].bits == finding->want[0].bits && finding->got[1].bits == finding->want[1].bits;
@@ -99,12 +178,14 @@ static void append_rule(GString *text, const Finding *finding) {
 char *finding_text(const CaseResult *result, const Finding *finding) {
     GString *text = g_string_new(NULL);
     append_values(text, "arguments", finding->arguments, finding->arity);
+    if (finding->witness_is_tried || finding->chunk_inputs == 0) {
+        append_other_lanes(text, finding);
+    }
     if (finding->note[0]) {
         g_string_append_printf(text, "where      %s\n", finding->note);
     }
-    append_values(text, "got", finding->got, finding->output_count);
-    append_values(text, "want", finding->want, finding->output_count);
-    if (finding->exact[0]) {
+    append_results(text, finding);
+    if (finding->exact[0] && !(finding->failed && finding->rule == RULE_UNWRITTEN)) {
         g_string_append_printf(text, "exact      %s\nerror      %.6g ulp\n", finding->exact, finding->error);
     }
     g_string_append_printf(text, "budget     %s\n", finding->budget[0] ? finding->budget : result->budget);
@@ -112,9 +193,28 @@ char *finding_text(const CaseResult *result, const Finding *finding) {
     return g_string_free(text, FALSE);
 }
 
-char *failure_text(const RunRecord *run, const CaseResult *result, const Fault *fault, const char *program) {
-    g_autofree char *told = fault ? finding_text(result, fault->example) : NULL;
-    g_autoptr(GString) text = g_string_new(told);
+char *failure_command(const RunRecord *run, const CaseResult *result, const Fault *fault,
+                      const char *program) {
+    if (!fault && !is_drivers_halt(result->halt)) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) smallest = smallest_replay_words(run, fault_explanation(fault));
+    g_autoptr(GPtrArray) own = replay_words(run, result, fault ? fault->example : NULL);
+    return command_text(program, smallest ? smallest : own, 0);
+}
+
+static char *account_of(const RunRecord *run, const CaseResult *result, const Fault *fault,
+                        const Finding *shown, const char *program) {
+    const Explanation *explanation = fault_explanation(fault);
+    g_autofree char *told = fault ? finding_text(result, shown) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (explanation && *explanation->sentence) {
+        g_string_append_printf(text, "fault      %s\n", explanation->sentence);
+    }
+    if (explanation && shown == &explanation->smallest && explanation->case_id != result->id) {
+        g_string_append_printf(text, "shrunk to  %s\n", explanation->case_id);
+    }
+    g_string_append(text, told ? told : "");
     if (fault && fault->example->intermittent) {
         g_string_append(text, "           intermittent: a second run gave another result\n");
     }
@@ -131,10 +231,30 @@ char *failure_text(const RunRecord *run, const CaseResult *result, const Fault *
         g_string_append_printf(text, *log[line] ? "%-10s %s\n" : "%.0s%.0s", line ? "" : "build log",
                                log[line]);
     }
-    if (fault || is_drivers_halt(result->halt)) {
-        g_autoptr(GPtrArray) words = replay_words(run, result, fault ? fault->example : NULL);
-        g_autofree char *command = command_text(program, words, 0);
+    g_autofree char *command = failure_command(run, result, fault, program);
+    if (command) {
         g_string_append_printf(text, "replay     %s\n", command);
     }
     return printable_text(text->str, true);
+}
+
+char *failure_text(const RunRecord *run, const CaseResult *result, const Fault *fault, const char *program) {
+    const Explanation *explanation = fault_explanation(fault);
+    const bool replays = explanation && has_witness(&explanation->smallest);
+    return account_of(run, result, fault,
+                      replays ? &explanation->smallest
+                      : fault ? fault->example
+                              : NULL,
+                      program);
+}
+
+char *reproduced_text(const RunRecord *run, const CaseResult *result, const Fault *fault,
+                      const char *program) {
+    const Explanation *explanation = fault_explanation(fault);
+    const bool is_shrunk = explanation && explanation->smallest.present;
+    return account_of(run, result, fault,
+                      is_shrunk ? &explanation->smallest
+                      : fault   ? fault->example
+                                : NULL,
+                      program);
 }

@@ -80,10 +80,10 @@ static void write_case(const Writer *writer, const CaseResult *result) {
         }
         markup_text(markup, ", budget %s\n", result->budget);
     } else if (result->status == STATUS_FAIL) {
-        const Finding *example = first_fault(result)->example;
-        g_autofree char *input = finding_input_text(example);
-        markup_attribute(markup, "message", "%" PRIu64 " of %" PRIu64 " results are wrong: %s at %s",
-                         tally_failures(tally), tally->inputs, rule_terms[example->rule].name, input);
+        const Fault *fault = first_fault(result);
+        markup_attribute(markup, "message", "%" PRIu64 " of %" PRIu64 " results are wrong: %s: %s",
+                         tally_failures(tally), tally->inputs, rule_terms[fault->region.rule].name,
+                         fault_sentence(fault));
     } else {
         markup_attribute(markup, "message", "%s", case_reason(result));
     }

@@ -167,7 +167,7 @@ static void write_card(Markup *markup, const GPtrArray *rows, uint32_t i, GHashT
     if (row->worst && row->worst->tally.worst.error > 0) {
         markup_open(markup, "p", NULL);
         markup_text(markup, "Worst input, in %s: ", row->worst->id);
-        g_autofree char *input = finding_input_text(&row->worst->tally.worst);
+        const char *input = worst_input_text(row->worst);
         markup_element(markup, "code", NULL, "%s", input);
         markup_close(markup);
     }

@@ -18,10 +18,10 @@ static double results_so_far(const Plan *plan) {
     return results;
 }
 
-Progress progress_begin(const Plan *plan) {
+Progress progress_begin(const Plan *plan, bool verbose) {
     const int64_t now = g_get_monotonic_time();
     return (Progress){
-        plan, now, now, results_so_far(plan), plan_share_done(plan), is_terminal(stderr), .line_open = false};
+        plan, now, now, results_so_far(plan), plan_share_done(plan), is_terminal(stderr), .verbose = verbose};
 }
 
 void progress_end(Progress *progress) {
@@ -82,8 +82,8 @@ static void show_status(Progress *progress, double seconds) {
 
 void progress_update(Progress *progress, const PlannedGroup *changed) {
     const int64_t now = g_get_monotonic_time();
-    if (changed && now - progress->started > QUIET_MICROSECONDS && planned_is_finished(changed) &&
-        !progress->announced[changed->group.function][changed->group.type]) {
+    if (changed && progress->verbose && now - progress->started > QUIET_MICROSECONDS &&
+        planned_is_finished(changed) && !progress->announced[changed->group.function][changed->group.type]) {
         announce(progress, changed->group);
     }
     if (now - progress->last_shown > (progress->on_terminal ? TERMINAL_MICROSECONDS : PIPE_MICROSECONDS)) {

@@ -9,10 +9,11 @@ typedef struct {
     int64_t started, last_shown;
     double results_at_start, done_at_start;
     bool on_terminal, line_open;
+    bool verbose; // It tells of each function and type as that ends.
     bool announced[MAX_FUNCTIONS][TYPE_COUNT];
 } Progress;
 
-Progress progress_begin(const Plan *plan);
+Progress progress_begin(const Plan *plan, bool verbose);
 
 // `changed` may be NULL.
 void progress_update(Progress *progress, const PlannedGroup *changed);

@@ -5,7 +5,11 @@
 #include "common/report/changes.h"
 #include "common/report/console.h"
 #include "common/report/digest.h"
+#include "common/report/fault_list.h"
 #include "common/report/finding_text.h"
+
+// Longer tables and lists are left to --verbose and the HTML.
+enum { MOST_ROWS = 30, MOST_PLACES = 4 };
 
 static void print_messages(const Texts *messages, Tone tone, const char *label) {
     FOR_EACH_TEXT (message, messages) {
@@ -35,13 +39,6 @@ void print_heading(const RunResults *results) {
     (void)fflush(stdout);
 }
 
-static void print_indented(const char *text) {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line && **line; line++) {
-        say(stdout, PLAIN, "  %s\n", *line);
-    }
-}
-
 static void print_row(const DigestRow *row, int name_width) {
     const char *const *parts = row->first->parts;
     const char *type = g_str_equal(parts[CASE_MODE], "strict")
@@ -52,7 +49,7 @@ static void print_row(const DigestRow *row, int name_width) {
                             ? kept_format("%.0f%%", 100.0 * (double)row->nontrivial / (double)row->inputs)
                             : "";
     const Finding *worst = row->worst ? &row->worst->tally.worst : NULL;
-    g_autofree char *input = worst && worst->error > 0 ? finding_input_text(worst) : NULL;
+    const char *input = worst && worst->error > 0 ? worst_input_text(row->worst) : NULL;
     say(stdout, PLAIN, "%-*s %-13s ", name_width, parts[CASE_FUNCTION], type);
     say(stdout, tone_of_status(row->status), "%-11s", status_names[row->status]);
     say(stdout, PLAIN, " %5u %7s %6s %9s  %-*s%s%s\n", row->cases->len, inputs, share,
@@ -60,13 +57,15 @@ static void print_row(const DigestRow *row, int name_width) {
         input ? input : "");
 }
 
-static void print_table(const GPtrArray *rows) {
+static void print_table(const GPtrArray *rows, bool verbose) {
+    uint32_t tested = 0;
     int name_width = (int)strlen("function");
     for (uint32_t i = 0; i < rows->len; i++) {
         name_width = MAX(name_width, (int)strlen(((DigestRow *)rows->pdata[i])->first->parts[CASE_FUNCTION]));
+        tested += ((DigestRow *)rows->pdata[i])->status != STATUS_SKIP;
     }
     bool headed = false;
-    for (uint32_t i = 0; i < rows->len; i++) {
+    for (uint32_t i = 0; i < rows->len && (verbose || tested <= MOST_ROWS); i++) {
         const DigestRow *row = rows->pdata[i];
         if (row->status != STATUS_SKIP && !headed) {
             say(stdout, STRONG, "\n%-*s %-13s %-11s %5s %7s %6s %9s  %-21s%s\n", name_width, "function",
@@ -108,44 +107,25 @@ static void print_calls(const GPtrArray *cases) {
     }
 }
 
-static void print_failures(const RunResults *results, const char *program) {
-    g_autoptr(GPtrArray) failures = digest_failures(results);
-    for (uint32_t i = 0; i < failures->len; i++) {
-        const DigestFailure *failure = failures->pdata[i];
-        const CaseResult *result = failure->result;
-        g_autofree char *label =
-            g_ascii_strup(status_names[failure->fault ? STATUS_FAIL : result->status], -1);
-        g_autofree char *text = failure_text(&results->run, result, failure->fault, program);
-        g_autofree char *extent = cases_extent_text(failure->cases);
-        say(stdout, BAD, "\n%s %s", label, result->id);
-        if (failure->fault) {
-            say(stdout, PLAIN, ": %" PRIu64 " of %" PRIu64 " results", failure->fault->count,
-                result->tally.inputs);
-        }
-        say(stdout, PLAIN, "\n");
-        print_indented(text);
-        if (failure->cases->len > 1) {
-            say(stdout, PLAIN, "  in all     %u cases fail this way: %s\n", failure->cases->len, extent);
-        }
-    }
-}
-
-static void print_observations(const GPtrArray *rows) {
+static void print_observations(const GPtrArray *rows, bool verbose) {
     for (size_t kind = 0; kind < OBSERVATION_COUNT; kind++) {
         g_autoptr(GString) where = g_string_new(NULL);
+        uint32_t places = 0;
         for (uint32_t i = 0; i < rows->len; i++) {
             const DigestRow *row = rows->pdata[i];
             uint64_t count = 0;
             FOR_EACH_CASE (result, row->cases) {
                 count += result->tally.observed[kind];
             }
-            if (count) {
+            if (count && (++places <= MOST_PLACES || verbose)) {
                 g_string_append_printf(where, "%s%s.%s (%" PRIu64 ")", where->len ? ", " : "",
                                        row->first->parts[CASE_FUNCTION], row->first->parts[CASE_TYPE], count);
             }
         }
         if (where->len) {
-            say(stdout, PLAIN, "Observed, not failed: %s: %s\n", observation_terms[kind].meaning, where->str);
+            say(stdout, PLAIN, "Observed, not failed: %s: %s%s\n", observation_terms[kind].meaning,
+                where->str,
+                places > MOST_PLACES && !verbose ? kept_format(" and %u more", places - MOST_PLACES) : "");
         }
     }
 }
@@ -175,10 +155,14 @@ static void print_verdict(const RunResults *results, bool only_by_passing) {
     const ExitCode code = results_exit_code(results);
     if (code == EXIT_DRIVER_FAILED && only_by_passing && texts_count(run->incidents) == 0) {
         say(stdout, BAD, "The expectations are out of date:");
-        say(stdout, PLAIN, " the faults above are gone. --write-expect records that.\n");
+        say(stdout, PLAIN, " these faults are gone.\n");
     } else if (code == EXIT_DRIVER_FAILED) {
         say(stdout, BAD, "The %s failed.", subject);
-        say(stdout, PLAIN, " ulpgate itself is installed and working: the faults above are not its own.\n");
+        // run_all.sh --install sets it.
+        say(stdout, PLAIN, "%s\n",
+            g_getenv("ULPGATE_JUST_INSTALLED")
+                ? " ulpgate itself is installed and working: these faults are not its own."
+                : "");
     } else if (code == EXIT_NO_VERDICT) {
         say(stdout, DOUBTFUL, "No verdict:");
         say(stdout, PLAIN, " %s.\n",
@@ -188,16 +172,17 @@ static void print_verdict(const RunResults *results, bool only_by_passing) {
     }
 }
 
-void print_summary(const RunResults *results, const char *program) {
+void print_summary(const RunResults *results, const char *program, bool verbose) {
     size_t counted[COUNTED_KINDS] = {0}, statuses[STATUS_COUNT] = {0};
     FOR_EACH_CASE (result, results->cases) {
         counted[case_counts_as(result)]++;
         statuses[result->status]++;
     }
     g_autoptr(GPtrArray) rows = digest_rows(results);
-    print_table(rows);
+    g_autoptr(GPtrArray) failures = digest_failures(results);
+    print_table(rows, verbose);
     print_calls(results->cases);
-    print_failures(results, program);
+    print_faults(results, failures, program, verbose);
     print_changes(&results->baseline);
     say(stdout, PLAIN, "\n");
     print_messages(results->baseline.notes, DOUBTFUL, "Note:");
@@ -205,13 +190,14 @@ void print_summary(const RunResults *results, const char *program) {
         say(stdout, PLAIN, "Failed as the expectations list, and counted as passed: %zu xfail, %zu flake\n",
             statuses[STATUS_XFAIL], statuses[STATUS_FLAKE]);
     }
-    print_observations(rows);
+    print_observations(rows, verbose);
     print_reasons(results->cases, COUNTS_AS_SKIPPED, "Skipped");
     print_reasons(results->cases, COUNTS_AS_UNFINISHED, "Did not finish");
     print_messages(results->run.notices, DOUBTFUL, "Note:");
     print_messages(results->run.incidents, BAD, "FAIL:");
     print_messages(results->run.errors, BAD, "Error:");
     print_verdict(results, counted[COUNTS_AS_FAILED] == statuses[STATUS_XPASS]);
+    print_fault_lines(results, failures, program, verbose);
     say(stdout, PLAIN, "%zu passed, %zu failed, %zu skipped", counted[COUNTS_AS_PASSED],
         counted[COUNTS_AS_FAILED], counted[COUNTS_AS_SKIPPED]);
     say(stdout, PLAIN, counted[COUNTS_AS_UNFINISHED] ? ", %zu unfinished\n" : "\n",

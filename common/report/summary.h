@@ -6,4 +6,4 @@
 void print_heading(const RunResults *results);
 
 // `program` starts each replay command.
-void print_summary(const RunResults *results, const char *program);
+void print_summary(const RunResults *results, const char *program, bool verbose);

@@ -2,10 +2,8 @@
 
 #include <inttypes.h>
 
-#include "common/catalog/build_options.h"
 #include "common/model/value_text.h"
 #include "common/report/finding_text.h"
-#include "common/repro/plain_source.h"
 #include "common/support/embedded.h"
 #include "common/support/output.h"
 #include "common/support/text.h"
@@ -40,19 +38,18 @@ static void append_string(GString *text, const char *string, const char *ending)
 static void append_heading(GString *text, const char *name, const RunResults *results,
                            const DigestFailure *failure) {
     const DeviceRecord *device = &results->device;
-    g_autofree char *told = failure_text(&results->run, failure->result, failure->fault, "ulpgate");
+    g_autofree char *told = reproduced_text(&results->run, failure->result, failure->fault, "ulpgate");
     g_autofree char *heading =
-        g_strdup_printf("%s fails on %s\n(%s, driver %s). Found by ulpgate %s.\n\n%s\n"
-                        "    cc %s.c -o repro -lOpenCL && ./repro [PLATFORM:DEVICE]\n\n"
+        g_strdup_printf("%s.%s fails on %s\n(%s, driver %s). Found by ulpgate %s.\n\n%s\n"
+                        "    cc %s.c -o repro -lOpenCL && ./repro [PLATFORM:DEVICE [KERNEL.cl]]\n\n"
                         "It exits 1 while the fault is there, 0 once it is gone, and 2 if it cannot run.",
-                        failure->result->id, device->name, device->platform, device->driver_version,
-                        ULPGATE_VERSION, told, name);
+                        failure->result->parts[CASE_FUNCTION], failure->result->parts[CASE_TYPE],
+                        device->name, device->platform, device->driver_version, ULPGATE_VERSION, told, name);
     append_comment(text, heading);
 }
 
-static void append_program(GString *text, const Job *job) {
-    g_autofree char *source = g_strchomp(job_plain_source(job));
-    g_autofree char *options = group_build_options(job->group, job->settings);
+static void append_program(GString *text, const Reproducer *reproducer, const char *device) {
+    g_autofree char *source = g_strchomp(g_strdup(reproducer->source));
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
     g_string_append(text, "static const char *source =");
     for (char **line = lines; *line; line++) {
@@ -60,36 +57,26 @@ static void append_program(GString *text, const Job *job) {
         append_string(text, *line, "\\n");
     }
     g_string_append(text, ";\nstatic const char *options = ");
-    append_string(text, options, "");
-    g_string_append_printf(text, ";\nstatic unsigned platform_index = %u, device_index = %u;\n\n",
-                           job->settings->device.platform_index, job->settings->device.device_index);
+    append_string(text, reproducer->options, "");
+    g_string_append_printf(text, ", *place = \"%s\";\n\n", device);
 }
 
-static void append_tile(GString *text, const Tile *tile, uint32_t number) {
-    g_string_append_printf(text, "    static const uint%zu_t input%u[] = { // %s", 8 * size_of(tile->type),
-                           number, type_name(tile->type));
+static void append_tile(GString *text, const char *buffer, const Tile *tile, uint32_t number) {
+    const bool is_short = tile->values->len <= MAX_LANES;
+    g_string_append_printf(text, "    static const uint%zu_t input%u[] = {", 8 * size_of(tile->type), number);
+    g_autoptr(GString) shown = g_string_new(type_name(tile->type));
     for (uint32_t i = 0; i < tile->values->len; i++) {
         const Value value = {tile->type, g_array_index(tile->values, uint64_t, i)};
-        g_string_append_printf(text, "%s%s,",
-                               i % MIN(BYTES_A_LINE / size_of(tile->type), 16) ? " " : "\n        ",
+        const bool starts_line = !is_short && i % MIN(BYTES_A_LINE / size_of(tile->type), 16) == 0;
+        g_string_append_printf(text, "%s%s%s", i ? "," : "",
+                               starts_line ? "\n        "
+                               : i         ? " "
+                                           : "",
                                value_bits_text(value).text);
+        g_string_append_printf(shown, is_short ? " %s" : "%.0s", value_exact_text(value).text);
     }
-    g_string_append_printf(text, "\n    };\n    repeat(in + %zu, %zu, input%u, sizeof input%u);\n",
-                           tile->offset, tile->count * size_of(tile->type), number, number);
-}
-
-static bool write_input_file(const char *path, const Reproducer *reproducer) {
-    char *bytes = g_malloc0(reproducer->input_bytes);
-    for (uint32_t k = 0; k < reproducer->tiles->len; k++) {
-        const Tile *tile = &g_array_index(reproducer->tiles, Tile, k);
-        for (size_t i = 0; i < tile->count; i++) {
-            const uint64_t bits = GUINT64_TO_LE(g_array_index(tile->values, uint64_t, i % tile->values->len));
-            memcpy(bytes + tile->offset + i * size_of(tile->type), &bits, size_of(tile->type));
-        }
-    }
-    const bool written = write_output(path, bytes, reproducer->input_bytes);
-    g_free(bytes);
-    return written;
+    g_string_append_printf(text, "}; // %s\n    repeat(%s, %zu, %zu, input%u, sizeof input%u);\n", shown->str,
+                           buffer, tile->offset, tile->count * size_of(tile->type), number, number);
 }
 
 static bool has_input_file(const Reproducer *reproducer) {
@@ -100,7 +87,7 @@ static bool has_input_file(const Reproducer *reproducer) {
     return values > MOST_LISTED_VALUES;
 }
 
-static void append_check(GString *text, const Check *check, uint32_t number) {
+static void append_check(GString *text, const char *buffer, const Check *check, uint32_t number) {
     const Type type = check->want.type;
     g_string_append_printf(text, "    static const uint64_t permitted%u[][2] = {\n", number);
     for (uint32_t i = 0; i < check->permitted->len; i++) {
@@ -113,9 +100,9 @@ static void append_check(GString *text, const Check *check, uint32_t number) {
     }
     g_string_append_printf(
         text,
-        "    };\n    right &= check(out, (Expected){.offset = %zu, .count = %zu, .stride = %zu, .size = %zu, "
+        "    };\n    right &= check(%s, (Expected){.offset = %zu, .count = %zu, .stride = %zu, .size = %zu, "
         ".real = %d,\n                                   .want = %s, ",
-        check->offset, check->count, check->stride, size_of(type), is_real(type_format(type)),
+        buffer, check->offset, check->count, check->stride, size_of(type), is_real(type_format(type)),
         value_bits_text(check->want).text);
     if (check->ignored_bits) {
         g_string_append_printf(text, ".ignored_bits = 0x%" PRIx64 ", ", check->ignored_bits);
@@ -124,30 +111,43 @@ static void append_check(GString *text, const Check *check, uint32_t number) {
 }
 
 static void append_reproducer(GString *text, const Reproducer *reproducer, const char *name) {
-    g_string_append_printf(text, "    unsigned char *in = filled(%zu, 0), *out = filled(%zu, 0x%x);\n",
-                           MAX(reproducer->input_bytes, 1), reproducer->output_bytes, reproducer->poison);
+    const KernelBuffer *buffers = reproducer->buffers;
+    g_string_append_printf(text,
+                           "    TRY(queue = clCreateCommandQueue(context, device, 0, &status));\n"
+                           "    TRY(kernel = clCreateKernel(program, \"%s\", &status));\n",
+                           reproducer->kernel);
+    for (uint32_t k = 0; k < reproducer->buffer_count; k++) {
+        g_string_append_printf(text, "    cl_mem %s = argument(%u, %zu, 0x%02x);%s\n", buffers[k].name, k,
+                               buffers[k].bytes, buffers[k].is_output ? reproducer->poison : 0,
+                               buffers[k].is_output ? " // Poison, which shows what is not written." : "");
+    }
     for (uint32_t i = 0; i < reproducer->tiles->len && !has_input_file(reproducer); i++) {
-        append_tile(text, &g_array_index(reproducer->tiles, Tile, i), i);
+        const Tile *tile = &g_array_index(reproducer->tiles, Tile, i);
+        append_tile(text, buffers[tile->buffer].name, tile, i);
     }
     if (has_input_file(reproducer)) {
-        g_string_append_printf(text, "    load(in, %zu, \"%s.input\");\n", reproducer->input_bytes, name);
+        g_string_append_printf(text, "    load(%s, %zu, \"%s.input\");\n", buffers->name, buffers->bytes,
+                               name);
     }
-    g_string_append_printf(text, "    prepare(\"run_%s\", in, %zu, out, %zu);\n",
-                           width_name((Width)__builtin_ctz(reproducer->job.widths)),
-                           MAX(reproducer->input_bytes, 1), reproducer->output_bytes);
     for (uint32_t i = 0; i < reproducer->launches->len; i++) {
         const Launch *launch = &g_array_index(reproducer->launches, Launch, i);
-        g_string_append_printf(text, "    launch(%zu, %zu, (cl_uint[8]){", launch->work_items,
-                               launch->local_size);
-        for (size_t k = 0; k < KERNEL_NUMBERS; k++) {
-            g_string_append_printf(text, "%u%s", launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "});\n");
+        for (size_t k = 0; reproducer->takes_numbers && k < KERNEL_NUMBERS; k++) {
+            g_string_append_printf(
+                text, "%s%u%s",
+                k ? "" : "    TRY(status = clSetKernelArg(kernel, 2, sizeof(cl_uint8), ((cl_uint[]){",
+                launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "})));\n");
         }
+        g_string_append_printf(text, "    launch(%zu, %zu);\n", launch->work_items, launch->local_size);
     }
-    g_string_append_printf(text, "    fetch(out, %zu);\n", reproducer->output_bytes);
+    g_string_append(text, "    TRY(status = clFinish(queue));\n");
     for (uint32_t i = 0; i < reproducer->checks->len; i++) {
-        append_check(text, &g_array_index(reproducer->checks, Check, i), i);
+        const Check *check = &g_array_index(reproducer->checks, Check, i);
+        append_check(text, buffers[check->buffer].name, check, i);
     }
-    g_string_append(text, "    free(in);\n    free(out);\n");
+    for (uint32_t k = 0; k < reproducer->buffer_count; k++) {
+        g_string_append_printf(text, "%sclReleaseMemObject(%s)%s", k ? ", " : "    ", buffers[k].name,
+                               k + 1 < reproducer->buffer_count ? "" : ";\n");
+    }
 }
 
 // As long as the run waited, which the reason tells as "for 300 s".
@@ -171,24 +171,26 @@ bool program_write(const char *folder, const char *name, const Reproducer *repro
     g_autoptr(GString) text = g_string_new(NULL);
     append_heading(text, name, results, failure);
     g_string_append(text, may_die ? "#define _POSIX_C_SOURCE 200809L\n" : "");
-    append_program(text, &reproducer->job);
+    append_program(text, reproducer, results->device.selector);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_string_append_printf(text, parts[i].needed ? "%s\n" : "%.0s", embedded_text(parts[i].path));
     }
-    g_string_append(text, "static int test(void) {\n    build();\n    int right = 1;\n");
+    g_string_append_printf(text, "%s(int argc, char **argv) {\n    build(argc, argv);\n    int right = 1;\n",
+                           may_die ? "static int test" : "int main");
     if (reproducer->launches->len > 0) {
         append_reproducer(text, reproducer, name);
     }
     g_string_append(text, "    puts(right ? \"The fault is not there.\" : \"The fault is there.\");\n"
-                          "    return !right;\n}\n\n");
+                          "    return !right;\n}\n");
     if (may_die) {
-        g_string_append_printf(text, "enum { PATIENCE_SECONDS = %.0f };\n\n",
-                               patience_seconds(failure->result));
+        g_string_append_printf(text, "\nenum { PATIENCE_SECONDS = %.0f };\n\n%s",
+                               patience_seconds(failure->result),
+                               embedded_text("common/repro/parts/watch.c.in"));
     }
-    g_string_append(
-        text, embedded_text(may_die ? "common/repro/parts/watch.c.in" : "common/repro/parts/main.c.in"));
-    g_autofree char *path = g_strdup_printf("%s/%s.c", folder, name);
-    g_autofree char *input_path = g_strdup_printf("%s/%s.input", folder, name);
-    return (!has_input_file(reproducer) || write_input_file(input_path, reproducer)) &&
-           write_output(path, text->str, text->len);
+    // Only a job's own kernel has many inputs, and they are in its first buffer.
+    g_autofree uint8_t *input =
+        has_input_file(reproducer) ? reproducer_contents(reproducer, JOB_INPUT) : NULL;
+    return write_output(kept_format("%s/%s.c", folder, name), text->str, text->len) &&
+           (!input || write_output(kept_format("%s/%s.input", folder, name), (const char *)input,
+                                   reproducer->buffers[JOB_INPUT].bytes));
 }

@@ -1,9 +1,9 @@
-// The text of a reproducer.
+// The C program that runs a reproducer with nothing but an OpenCL loader.
 #pragma once
 
 #include "common/device/reproducer.h"
 #include "common/report/digest.h"
 
-// Writes NAME.c, and NAME.input where the reproducer has too many inputs to list. False if it cannot.
+// Writes NAME.c, and NAME.input if the inputs are many. False if a file was not written.
 bool program_write(const char *folder, const char *name, const Reproducer *reproducer,
                    const RunResults *results, const DigestFailure *failure);

@@ -2,8 +2,11 @@
 
 #include <errno.h>
 
+#include "common/device/source.h"
 #include "common/report/console.h"
+#include "common/repro/markdown.h"
 #include "common/repro/program.h"
+#include "common/shrink/plain_source.h"
 #include "common/support/output.h"
 #include "common/support/quit.h"
 
@@ -55,24 +58,40 @@ static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
     return listed;
 }
 
-static bool write_one(const char *folder, const char *name, const RunResults *results, const Plan *plan,
-                      const DigestFailure *failure) {
+// With the test's own kernel and launch. NULL if the chunk is not in the plan.
+static Reproducer *as_it_was_run(const Plan *plan, const DigestFailure *failure) {
     const CaseResult *result = failure->result;
     g_autofree Finding *finding = failure->fault ? g_memdup2(failure->fault->example, sizeof *finding) : NULL;
     Job job;
     if (!find_job(plan, result, finding, &job)) {
         say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n", result->id);
-        return false;
+        return NULL;
     }
     g_autofree Arguments *listed = listed_inputs(plan, &job, finding);
     job.listed = listed;
-    g_auto(Reproducer) reproducer = reproducer_new(&job);
+    g_autofree char *kernels = job_kernels(&job);
+    Reproducer *reproducer =
+        reproducer_new(plain_source(job.group, job.settings, kernels),
+                       kept_format("run_%s", width_name(first_width(job.widths))), job.group, job.settings);
     const bool only_builds =
         !finding && (result->halt == HALT_BUILD_ERROR || strstr(result->reason, phase_text(PHASE_BUILDING)));
     if (!only_builds) {
-        function_engine(catalog_function(job.group.function))->describe(&reproducer, finding);
+        function_engine(catalog_function(job.group.function))->describe(reproducer, &job, finding);
     }
-    return program_write(folder, name, &reproducer, results, failure);
+    return reproducer;
+}
+
+static bool write_one(const char *folder, const char *name, const RunResults *results, const Plan *plan,
+                      const DigestFailure *failure) {
+    const Explanation *explanation = fault_explanation(failure->fault);
+    const Reproducer *smallest = explanation ? explanation->reproducer : NULL;
+    g_autoptr(Reproducer) whole = smallest ? NULL : as_it_was_run(plan, failure);
+    const Reproducer *reproducer = smallest ? smallest : whole;
+    g_autofree char *report = reproducer ? markdown_text(name, reproducer, results, failure) : NULL;
+    return reproducer && program_write(folder, name, reproducer, results, failure) &&
+           write_output(kept_format("%s/%s.cl", folder, name), reproducer->source,
+                        strlen(reproducer->source)) &&
+           write_output(kept_format("%s/%s.md", folder, name), report, strlen(report));
 }
 
 bool repro_write(const char *folder, const RunResults *results, const Plan *plan) {

@@ -1,4 +1,4 @@
-// A stand-alone C program for each fault of a run.
+// For each fault of a run: its kernel, a stand-alone C program that runs it, and a bug report.
 #pragma once
 
 #include "common/model/results.h"

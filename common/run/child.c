@@ -40,6 +40,10 @@ uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t coun
     return shared_file_add_bytes(shared, inputs, count * sizeof *inputs);
 }
 
+void shared_file_discard(SharedFile shared, uint64_t offset, size_t size) {
+    fallocate(shared.file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)size);
+}
+
 Arguments shared_file_input(SharedFile shared, uint64_t offset) {
     Arguments input = {{0}};
     require(offset == 0 || pread(shared.file, &input, sizeof input, (off_t)offset) >= 0,
@@ -126,7 +130,7 @@ static void pass_on_output(Child *child) {
     }
     bytes[size] = '\0';
     g_autofree char *shown = printable_text(bytes, true);
-    (void)fputs(shown, stderr);
+    (void)fputs(child->is_silent ? "" : shown, stderr);
     g_autofree char *all = g_strconcat(child->last_words, shown, NULL);
     g_strlcpy(child->last_words, all + strlen(all) - MIN(strlen(all), LAST_WORDS_SIZE - 1), LAST_WORDS_SIZE);
 }

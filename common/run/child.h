@@ -17,6 +17,9 @@ SharedFile shared_file_new(void);
 uint64_t shared_file_add_bytes(SharedFile shared, const void *bytes, size_t size);
 uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t count);
 
+// Frees the memory of bytes that no worker will read again.
+void shared_file_discard(SharedFile shared, uint64_t offset, size_t size);
+
 // Zeros for offset 0, which no listed input has.
 Arguments shared_file_input(SharedFile shared, uint64_t offset);
 
@@ -30,6 +33,7 @@ typedef struct {
     int64_t last_look, watched_since;
     int64_t cpu_nanoseconds, last_moved; // When it last used the processor or got an order.
     char last_words[LAST_WORDS_SIZE];    // The end of what it has printed.
+    bool is_silent;                      // What it prints is not passed on.
     bool killed_from_outside;            // Set by child_stop.
 } Child;
 

@@ -23,6 +23,16 @@ bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_
     return false;
 }
 
+bool plan_call(Job *job, Witness witness, GArray *inputs) {
+    const Engine *engine = function_engine(catalog_function(job->group.function));
+    if (!engine->plan_witness || engine->plan_witness(job, &witness, inputs)) {
+        return engine->plan_witness != NULL;
+    }
+    const bool has_other_literals = witness.literal_positions && witness.lane_count == 1 && inputs->len > 0;
+    witness.literal_positions = 0;
+    return has_other_literals && engine->plan_witness(job, &witness, g_array_set_size(inputs, 0));
+}
+
 // What is being added to a group, for one of its cases.
 typedef struct {
     const Plan *plan;

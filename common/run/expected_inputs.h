@@ -3,6 +3,9 @@
 
 #include "common/run/plan.h"
 
+// Engine.plan_witness for a call of --at, whose literals need not be among the case's own.
+bool plan_call(Job *job, Witness witness, GArray *inputs);
+
 // Adds a segment that holds chunk K alone, whether or not this effort reaches it. False if there is none.
 bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_t chunk, GArray *segments);
 

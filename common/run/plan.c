@@ -5,6 +5,7 @@
 #include "common/run/hard_cases.h"
 #include "common/run/listed.h"
 #include "common/run/program_sets.h"
+#include "common/run/witness_text.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
 
@@ -167,6 +168,23 @@ static char *read_users_inputs(Planning *planning, Group group, Effort *effort, 
     return problem;
 }
 
+// For an --at that says more than the arguments. Returns NULL, or why it does not suit the group.
+static char *add_call(const Plan *plan, PlannedGroup *planned) {
+    Witness witness;
+    char *problem = call_read(plan->selection->at, planned->group, &witness);
+    FOR_EACH_WIDTH (width, problem ? 0 : planned->widths) {
+        Job job = {planned->group, .widths = ONLY(width), .settings = &plan->shared.shared->settings};
+        g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+        if (witness.lane_count <= width_lanes(width) && plan_call(&job, witness, inputs)) {
+            job.segment.seed = plan->selection->seed;
+            job.segment.listed_offset =
+                shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), inputs->len);
+            g_array_append_val(planned->segments, job.segment);
+        }
+    }
+    return problem;
+}
+
 // Returns NULL, or why the group is skipped.
 static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorough) {
     const Selection *selection = planning->plan->selection;
@@ -180,13 +198,20 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         effort.kind = INPUTS_HUNTED;
         effort.inputs = (uint64_t)slices * selection->jobs;
     }
-    char *problem = read_users_inputs(planning, group, &effort, &common);
+    const bool is_call = selection->at && is_call_text(selection->at);
+    char *problem =
+        is_call ? add_call(planning->plan, planned) : read_users_inputs(planning, group, &effort, &common);
     planning->any_suited |= !problem;
     if (problem && !planning->first_problem) {
         planning->first_problem = g_strdup_printf("%s: %s", catalog_function(group.function)->name, problem);
     }
     if (problem || (problem = group_lacking(group, settings))) {
+        g_array_set_size(planned->segments, 0);
         return problem;
+    }
+    if (is_call) {
+        add_expected_inputs(planning->plan, planned, effort);
+        return NULL;
     }
     if (selection->has_chunk) {
         add_one_chunk(group, settings, effort, selection->chunk, planned->segments);

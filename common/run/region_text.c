@@ -7,8 +7,6 @@
 #include "common/run/witness_text.h"
 #include "common/support/texts.h"
 
-static const char *const axis_names[REGION_AXES] = {"x", "y", "z", "result"};
-
 static const char *size_text(Type type, uint64_t size, bool negative) {
     const Format format = type_format(type);
     const char *sign = negative ? "-" : "";

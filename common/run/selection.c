@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "common/run/witness_text.h"
 #include "common/support/quit.h"
 
 enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_PART = 256 };
@@ -157,6 +158,7 @@ Chosen selection_choose(const Selection *selection, const Impl *impl, Group grou
                               !takes_whole_vectors(function->result);
     const uint32_t possible = group_widths(group) & (!impl->given || lane_by_lane ? ALL_WIDTHS : defined);
     const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;
+    const bool says_form = selection->at && names_form_of_call(selection->at);
     const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || impl->given;
     const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
     Chosen chosen = {0, thorough};
@@ -165,8 +167,8 @@ Chosen selection_choose(const Selection *selection, const Impl *impl, Group grou
             const Match found = selection->patterns->len ? match(selection->patterns->pdata[i], group, width)
                                                          : (Match){.matches = true};
             const bool named = found.names_mode || found.names_form;
-            const bool plain =
-                (found.names_mode || group.mode == MODE_STRICT) && (found.names_form || group.form == 0);
+            const bool plain = (found.names_mode || group.mode == MODE_STRICT) &&
+                               (found.names_form || group.form == 0 || says_form);
             if (found.matches && (plain_by_default ? plain : named || (unnamed & ONLY(width)))) {
                 chosen = (Chosen){chosen.widths | ONLY(width), chosen.thorough || named};
             }

@@ -7,13 +7,24 @@ enum { MOST_WORK_ITEMS = 1 << 16 };
 
 static const char argument_names[] = "xyz";
 
-char *witness_text(const Finding *finding) {
+typedef struct {
+    const char *start, *between_lanes, *between_arguments;
+    bool is_stored;
+} Spelling;
+
+static const Spelling as_stored = {"at ", " / ", " ", true}, as_typed = {"", " beside ", ",", false};
+
+static char *spelt(const Finding *finding, const Spelling *spelling) {
     const Witness *witness = &finding->witness;
-    GString *text = g_string_new("at");
+    GString *text = g_string_new(spelling->start);
     for (uint32_t i = 0; i < witness->lane_count * finding->arity; i++) {
         const uint32_t k = i % finding->arity;
         const Value value = {finding->arguments[k].type, witness->lanes[i / finding->arity].bits[k]};
-        g_string_append_printf(text, "%s %s", i > 0 && k == 0 ? " /" : "", value_exact_text(value).text);
+        g_string_append_printf(text, "%s%s",
+                               k   ? spelling->between_arguments
+                               : i ? spelling->between_lanes
+                                   : "",
+                               value_exact_text(value).text);
     }
     g_string_append(text, witness->literal_positions ? " literal " : "");
     for (uint32_t k = 0; k < MAX_ARGUMENTS; k++) {
@@ -34,6 +45,22 @@ char *witness_text(const Finding *finding) {
         g_string_append_printf(text, " group %u", witness->local_size);
     }
     return g_string_free(text, FALSE);
+}
+
+char *witness_text(const Finding *finding) {
+    return spelt(finding, &as_stored);
+}
+
+char *call_text_of(const Finding *finding) {
+    return spelt(finding, &as_typed);
+}
+
+bool is_call_text(const char *text) {
+    return g_regex_match_simple(" (beside|literal|narrow|expression|padded|launch)\\b", text, G_REGEX_RAW, 0);
+}
+
+bool names_form_of_call(const char *text) {
+    return strstr(text, " literal ") || strstr(text, " narrow ") || strstr(text, " expression ");
 }
 
 // Returns the lanes' text. Free it.
@@ -67,11 +94,14 @@ static char *read_options(const char *text, Witness *witness) {
     return g_strdup(parts[LANES]);
 }
 
-static char *read_lanes(const char *text, const Subject *subject, const char *source, Witness *witness) {
-    g_auto(GStrv) lanes = g_strsplit(*text ? text : " ", "/", MAX_LANES);
+static char *read_lanes(const char *text, const Subject *subject, const char *source,
+                        const Spelling *spelling, Witness *witness) {
+    g_auto(GStrv) lanes =
+        g_strsplit(*text ? text : " ", spelling->is_stored ? "/" : spelling->between_lanes, MAX_LANES);
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
     for (char **lane = lanes; *lane; lane++) {
-        char *problem = listing_read(&(Listing){*lane, source, .is_stored = true}, subject, inputs);
+        char *problem =
+            listing_read(&(Listing){*lane, source, .is_stored = spelling->is_stored}, subject, inputs);
         if (problem) {
             return problem;
         }
@@ -98,7 +128,8 @@ bool group_subject(Group group, uint32_t composition, Subject *subject) {
     return true;
 }
 
-char *witness_read(const char *text, Group group, const char *source, Witness *witness) {
+static char *read_for_group(const char *text, Group group, const char *source, const Spelling *spelling,
+                            Witness *witness) {
     g_autofree char *lanes = read_options(text, witness);
     Subject subject;
     if (!group_subject(group, witness->composition, &subject)) {
@@ -106,7 +137,15 @@ char *witness_read(const char *text, Group group, const char *source, Witness *w
                                                     : "%s: %s takes no arguments for a witness to give",
                                source, catalog_function(group.function)->name);
     }
-    return read_lanes(lanes, &subject, source, witness);
+    return read_lanes(lanes, &subject, source, spelling, witness);
+}
+
+char *witness_read(const char *text, Group group, const char *source, Witness *witness) {
+    return read_for_group(text, group, source, &as_stored, witness);
+}
+
+char *call_read(const char *text, Group group, Witness *witness) {
+    return read_for_group(kept_format("at %s", text), group, "--at", &as_typed, witness);
 }
 
 char *witness_read_into(const char *text, Finding *finding) {
@@ -116,7 +155,7 @@ char *witness_read_into(const char *text, Finding *finding) {
         subject.argument_types[k] = finding->arguments[k].type;
         subject.argument_formats[k] = type_format(finding->arguments[k].type);
     }
-    return read_lanes(lanes, &subject, "a witness", &finding->witness);
+    return read_lanes(lanes, &subject, "a witness", &as_stored, &finding->witness);
 }
 
 bool read_chunk_witness(const char *text, ChunkWitness *witness) {

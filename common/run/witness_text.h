@@ -12,6 +12,15 @@
 // Of a finding that has one. Free it.
 char *witness_text(const Finding *finding);
 
+// The same as --at takes it: "1,2 beside 3,4 literal y". Free it.
+char *call_text_of(const Finding *finding);
+
+// Whether the text of --at has more than one lane's arguments.
+bool is_call_text(const char *text);
+
+// Whether it has what the buffer form cannot make.
+bool names_form_of_call(const char *text);
+
 static inline bool is_value_witness(const char *text) {
     return strncmp(text, "at ", strlen("at ")) == 0;
 }
@@ -20,6 +29,8 @@ static inline bool is_value_witness(const char *text) {
 // the catalog, and the second from a finding.
 char *witness_read(const char *text, Group group, const char *source, Witness *witness);
 char *witness_read_into(const char *text, Finding *finding);
+
+char *call_read(const char *text, Group group, Witness *witness);
 
 // The function of the group, or its composition with this number from 1. False if there is no such thing.
 bool group_subject(Group group, uint32_t composition, Subject *subject);

@@ -10,6 +10,7 @@
 #include "common/device/batch.h"
 #include "common/device/discover.h"
 #include "common/device/link.h"
+#include "common/device/plain_run.h"
 #include "common/device/source.h"
 
 // A job between its start and its reply.
@@ -54,10 +55,14 @@ static void read_shared(const Runner *runner, void *into, size_t bytes, uint64_t
     }
 }
 
-static void try_build(const Runner *runner) {
+static void try_source(const Runner *runner) {
     const Order *order = &runner->order;
     g_autofree char *source = g_malloc0(order->source_bytes + 1);
     read_shared(runner, source, order->source_bytes, order->source_offset);
+    if (order->kind == ORDER_RUN_PLAIN) {
+        plain_run((uint8_t *)source);
+        return;
+    }
     g_autofree char *options = group_build_options(order->job.group, &runner->shared->settings);
     Program *program = program_acquire(source, options);
     g_autofree char *kernels = program->built ? program_kernel_names(program) : NULL;
@@ -139,10 +144,7 @@ static void send_tallies(Runner *runner, uint32_t widths) {
         tally_pack(&runner->tallies[width], bytes);
         tally_clear(&runner->tallies[width]);
     }
-    for (size_t sent = 0, size = 0; sent < bytes->len; sent += size) {
-        size = MIN(bytes->len - sent, MAX_MESSAGE_TEXT - 1);
-        link_reply(sent + size < bytes->len ? REPLY_PART : REPLY_DONE, bytes->data + sent, size);
-    }
+    link_reply_bytes(bytes->data, bytes->len);
 }
 
 static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
@@ -217,8 +219,8 @@ static void *run(void *context) {
     Slot *pending = NULL;
     for (Receipt receipt = receive(runner, true); receipt != CLOSED; receipt = receive(runner, !pending)) {
         Slot *next = NULL;
-        if (receipt == RECEIVED && runner->order.kind == ORDER_BUILD) {
-            try_build(runner);
+        if (receipt == RECEIVED && runner->order.kind != ORDER_RUN) {
+            try_source(runner);
         } else if (receipt == RECEIVED) {
             next = &runner->slots[pending == &runner->slots[0]];
             start_job(runner, next);

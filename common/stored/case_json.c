@@ -101,6 +101,44 @@ static json_t *findings_json(const CaseResult *result, const RunRecord *run) {
     return array;
 }
 
+static json_t *explanation_json(const Explanation *explanation, const RunRecord *run) {
+    g_autoptr(GPtrArray) replay = smallest_replay_words(run, explanation);
+    json_t *smallest = explanation->smallest.present ? finding_json(&explanation->smallest) : NULL;
+    json_object_update_new(smallest, json_pack("{s:s, s:o*}", "case", explanation->case_id, "replay",
+                                               replay ? texts_json(replay) : NULL));
+    return json_pack("{s:s*, s:o*}", "explanation", *explanation->sentence ? explanation->sentence : NULL,
+                     "smallest", smallest);
+}
+
+// Faults that say the same of one call share their explanation again.
+static const Explanation *read_explanation(Origin origin, const json_t *fault) {
+    static GHashTable *known;
+    known = known ? known : g_hash_table_new(NULL, NULL);
+    const json_t *smallest = json_object_get(fault, "smallest");
+    Explanation read = {kept_text(json_string_value(json_object_get(fault, "explanation"))),
+                        smallest ? finding_from_json(origin, smallest) : (Finding){0},
+                        kept_text(json_string_value(json_object_get(smallest, "case")))};
+    const char *key = kept_format("%s\n%s\n%s", read.case_id, read.sentence,
+                                  kept_text(json_string_value(json_object_get(smallest, "input"))));
+    if (smallest && !g_hash_table_contains(known, key)) {
+        g_hash_table_insert(known, (char *)key, kept_explanation(read));
+    }
+    return g_hash_table_lookup(known, key);
+}
+
+// Its example is that of one of the case's cells too.
+static void read_explanations(Origin origin, const json_t *faults, const GArray *cells) {
+    for (size_t i = 0; i < json_array_size(faults); i++) {
+        const json_t *fault = json_array_get(faults, i);
+        const Finding example = finding_from_json(origin, json_object_get(fault, "example"));
+        FOR_EACH_FAULT (cell, cells) {
+            if (cell->example->order == example.order && cell->example->rule == example.rule) {
+                cell->example->explanation = read_explanation(origin, fault);
+            }
+        }
+    }
+}
+
 static json_t *faults_json(const CaseResult *result, const RunRecord *run) {
     json_t *array = json_array();
     FOR_EACH_FAULT (fault, result->faults) {
@@ -110,6 +148,9 @@ static json_t *faults_json(const CaseResult *result, const RunRecord *run) {
                                                  (double)fault->count / (double)MAX(result->tally.inputs, 1),
                                                  "expected", fault->is_expected, "reason", fault->surprise));
         set_replay(object, result, run, fault->example);
+        if (fault_explanation(fault)) {
+            json_object_update_new(object, explanation_json(fault_explanation(fault), run));
+        }
         json_array_append_new(array, object);
     }
     return array;
@@ -239,6 +280,7 @@ static void read_failures(Origin origin, const json_t *object, CaseResult *resul
     for (size_t i = 0; i < json_array_size(cells ? cells : faults); i++) {
         cell_from_json(origin, json_array_get(cells ? cells : faults, i), &tally->cells);
     }
+    read_explanations(origin, faults, tally->cells);
     result->faults = faults && !cells && tally->cells ? g_array_ref(tally->cells) : NULL;
     uint64_t placed = 0;
     FOR_EACH_FAULT (cell, tally->cells) {

@@ -23,7 +23,7 @@ static const Member finding_members[] = {
 
 // A finding's texts, which it holds in arrays.
 typedef struct {
-    const char *exact, *budget, *note, *rule, *witness, *values;
+    const char *exact, *budget, *note, *rule, *witness, *values, *shrunk;
 } Words;
 
 static const Member word_members[] = {{"exact", AS_TEXT, IN(Words, exact), UNLESS_ZERO},
@@ -32,6 +32,7 @@ static const Member word_members[] = {{"exact", AS_TEXT, IN(Words, exact), UNLES
                                       {"rule", AS_TEXT, IN(Words, rule), UNLESS_ZERO},
                                       {"witness", AS_TEXT, IN(Words, witness), UNLESS_ZERO},
                                       {"witness_values", AS_TEXT, IN(Words, values), UNLESS_ZERO},
+ {"shrunk_witness", AS_TEXT, IN(Words, shrunk), UNLESS_ZERO},
                                       {0}};
 
 static json_t *values_json(const Value *values, uint32_t count) {
@@ -55,8 +56,7 @@ json_t *finding_json(const Finding *finding) {
                    finding->budget,
                    finding->note,
                    finding->failed ? rule_terms[finding->rule].name : "",
-                   "",
-                   ""};
+"", "", finding->shrunk_witness ? finding->shrunk_witness : ""};
     g_autofree char *values =
         finding->witness_is_tried && finding->witness.lane_count ? witness_text(finding) : NULL;
     g_autofree char *witness = finding->fails_alone
@@ -89,7 +89,7 @@ static uint32_t read_values(Origin origin, const json_t *object, const char *key
 
 Finding finding_from_json(Origin origin, const json_t *object) {
     Finding finding = {.present = true, .error = DOUBLE_NAN};
-    Words words = {"", "", "", "", "", ""};
+    Words words = {"", "", "", "", "", "", ""};
     members_read(origin, object, word_members, &words);
     members_read(origin, object, finding_members, &finding);
     finding.failed = *words.rule != '\0';
@@ -105,6 +105,7 @@ Finding finding_from_json(Origin origin, const json_t *object) {
     require_member(origin, g_strlcpy(finding.note, words.note, sizeof finding.note) < sizeof finding.note,
                    "note");
     finding.intermittent = json_is_true(json_object_get(object, "intermittent"));
+    finding.shrunk_witness = *words.shrunk ? words.shrunk : NULL;
     finding.witness_is_tried = *words.witness != '\0';
     finding.fails_alone = is_value_witness(words.witness);
     const char *values = *words.values || !finding.fails_alone ? words.values : words.witness;

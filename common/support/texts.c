@@ -80,6 +80,18 @@ char *texts_joined(const Texts *texts, const char *separator) {
     return g_string_free(joined, FALSE);
 }
 
+const char *texts_listed(const Texts *texts) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (uint32_t i = 0; i < texts_count(texts); i++) {
+        g_string_append_printf(list, "%s%s",
+                               i == 0               ? ""
+                               : i + 1 < texts->len ? ", "
+                                                    : " and ",
+                               texts_at(texts, i));
+    }
+    return kept_text(list->str);
+}
+
 void pairs_add(Texts **pairs, const char *name, const char *text) {
     add_kept(pairs, kept_text(name), false);
     add_kept(pairs, kept_text(text), false);

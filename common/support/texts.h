@@ -38,6 +38,9 @@ void texts_sort(Texts *texts);
 // Free it.
 char *texts_joined(const Texts *texts, const char *separator);
 
+// As in "a, b and c".
+const char *texts_listed(const Texts *texts);
+
 void pairs_add(Texts **pairs, const char *name, const char *text);
 // "" if there is no such name.
 const char *pairs_find(const Texts *pairs, const char *name);

@@ -58,7 +58,8 @@ Ran run_ulpgate(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *words = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return run_shell("ulpgate --json=report.json %s", words);
+    const bool explains = strstr(words, "--explain-time") || strstr(words, "--merge");
+    return run_shell("ulpgate --json=report.json %s %s", explains ? "" : "--explain-time=0", words);
 }
 
 Ran run_replay(const json_t *replay) {
@@ -68,7 +69,7 @@ Ran run_replay(const json_t *replay) {
         texts_add(&words, "%s", text_at(replay, i));
     }
     g_autofree char *command = command_text("ulpgate", words, 0);
-    return run_shell("%s --json=report.json", command);
+    return run_shell("%s --json=report.json --explain-time=0", command);
 }
 
 const json_t *case_of(const Ran *ran, const char *id) {

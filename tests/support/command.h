@@ -17,7 +17,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ran, ran_clear)
 // `report` is report.json there, if the line wrote it.
 Ran run_shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-// The same for "ulpgate --json=report.json" followed by these words.
+// The same for "ulpgate --json=report.json" followed by these words. Faults are explained only if they ask.
 Ran run_ulpgate(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // Runs the words of a "replay" array.

@@ -34,6 +34,22 @@ void check_says(int exit_code, const char *part, const char *format, ...) {
     }
 }
 
+// A part of a run explains the faults that it saw, which are not the whole run's.
+static char *without_explanations(const json_t *item) {
+    g_autoptr(json_t) copy = json_deep_copy(item);
+    size_t i = 0;
+    json_t *entry = NULL;
+    json_array_foreach (json_object_get(copy, "findings"), i, entry) {
+        json_object_del(entry, "shrunk_witness");
+    }
+    json_array_foreach (json_object_get(copy, "faults"), i, entry) {
+        json_object_del(entry, "explanation");
+        json_object_del(entry, "smallest");
+        json_object_del(json_object_get(entry, "example"), "shrunk_witness");
+    }
+    return json_dumps(copy, JSON_SORT_KEYS);
+}
+
 void check_same_cases(const Ran *ran, const Ran *other) {
     check_exit(other, ran->exit_code);
     const json_t *cases = json_object_get(ran->report, "cases");
@@ -41,8 +57,8 @@ void check_same_cases(const Ran *ran, const Ran *other) {
     assert_true(json_array_size(cases) > 0);
     assert_int_equal(json_array_size(cases), json_array_size(others));
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        g_autofree char *wanted = json_dumps(json_array_get(cases, i), JSON_SORT_KEYS);
-        g_autofree char *found = json_dumps(json_array_get(others, i), JSON_SORT_KEYS);
+        g_autofree char *wanted = without_explanations(json_array_get(cases, i));
+        g_autofree char *found = without_explanations(json_array_get(others, i));
         assert_string_equal(found, wanted);
     }
 }

@@ -70,7 +70,7 @@ TEST(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate) {
     // The reproducer's kernel has its macros expanded, so the fault is planted anew.
     use_real_driver();
     g_auto(Ran) alone = run_shell("set -- stores/*.overrun.c; cc $1 -o repro -lOpenCL && ./repro && "
-                                  "sed 's/( *vstore3(.*offset, \\(.*\\)p))/& , p[3 * offset + 3] = 1/' $1 | "
+                                  "sed 's/vstore3(.*offset, .*p)/&, p[3 * offset + 3] = 1/' $1 | "
                                   "cc -xc - -o repro -lOpenCL && ./repro");
     check_exit(&alone, 1);
     assert_contains(alone.out, "The fault is not there");

@@ -122,7 +122,7 @@ TEST(a_witness_keeps_its_neighbours_literals_and_launch_shape) {
         "ulpgate --impl=needs.cl 'rotate.uint.strict.buffer.v1|v4' rotate.uint.strict.literal.v1";
     check_says(1, "3 failed", "%s --write-expect=known.txt", run);
     check_says(0, "",
-               "grep -q ' literal y$' known.txt && grep -q ' launch 1001 group 7$' known.txt && grep -q ' / "
+               "grep -q ' literal y$' known.txt && grep -q ' launch 7 group 7$' known.txt && grep -q ' / "
                ".* / ' known.txt");
     check_says(0, "3 xfail",
                "sed -i 's/,wrong [^,]*,sample [^,]*//' known.txt; %s --expect=known.txt --inputs=1 --seed=5",

@@ -20,12 +20,14 @@ TEST(parts_merge_to_the_whole_run) {
     check_exit(&whole, 1);
     static const int counts[] = {1, 2, 7};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        g_auto(Ran) merged = run_shell("n=%d; for i in $(seq $n); do ulpgate " CASES
+        g_auto(Ran) merged = run_shell("n=%d; for i in $(seq $n); do ulpgate --explain-time=0 " CASES
                                        " --shard=$i/$n --json=of$n-$i.json >/dev/null; done;"
                                        "ulpgate --merge $(ls -r of$n-*.json) --json report.json",
                                        counts[i]);
         check_same_cases(&whole, &merged);
-        assert_string_equal(strstr(merged.out, "\nfunction"), strstr(whole.out, "\nfunction"));
+        // The command that accepts the faults is each one's own.
+        *strstr(merged.out, "To accept") = '\0';
+        assert_true(g_str_has_prefix(strstr(whole.out, "\nfunction"), strstr(merged.out, "\nfunction")));
         const json_t *parts = json_object_get(json_object_get(merged.report, "run"), "parts");
         assert_int_equal(json_array_size(parts), counts[i]);
         assert_string_equal(text_of(json_object_get(json_array_get(parts, 0), "host"), "name"),

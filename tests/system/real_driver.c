@@ -4,7 +4,7 @@
 TEST(vector_ldexp_fails_and_each_failure_replays) {
     g_auto(Ran) ran = run_ulpgate("'ldexp.float|double.strict.buffer.v4'");
     check_exit(&ran, 1);
-    assert_contains(ran.out, "ulpgate itself is installed and working");
+    assert_contains(ran.out, "The driver failed.\nFAIL ldexp.");
     assert_true(g_str_has_suffix(ran.out, "\n0 passed, 2 failed, 0 skipped\n"));
     size_t i = 0;
     const json_t *item = NULL;

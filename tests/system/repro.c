@@ -20,11 +20,15 @@ static void check_reproducer(const char *glob, const char *edit, int exit_code, 
 TEST(the_drivers_vector_ldexp_fails_without_ulpgate) {
     write_reproducers("--at=-0x1.857a02p-7,-129 ldexp.float.strict.buffer.v4 ldexp.float.strict.buffer.v8");
     g_auto(Ran) listed = run_shell("ls faults");
-    assert_string_equal(listed.out, "ldexp.float.strict.buffer.v4.correct-rounding.c\n");
-    check_reproducer("*.c", "", 1, "got  bits 0x800030b0 = -0x1.858p-136");
+    assert_string_equal(listed.out, "ldexp.float.strict.buffer.v4.correct-rounding.c\n"
+                                    "ldexp.float.strict.buffer.v4.correct-rounding.cl\n"
+                                    "ldexp.float.strict.buffer.v4.correct-rounding.md\n");
     // The driver's scalar ldexp is right.
-    check_reproducer("*.c", "s/ldexp(((.*;/(float4)(ldexp(*(global float *)in, -129)));/", 0,
-                     "got  bits 0x800030af = -0x1.8578p-136");
+    g_auto(Ran) with_file =
+        run_shell("cc faults/*.c -o repro -lOpenCL && sed 's/ldexp.*;/(float3)(ldexp(x->x, y->x));/' "
+                  "faults/*.cl > scalar.cl && ./repro 0:0 scalar.cl");
+    check_exit(&with_file, 0);
+    check_reproducer("*.c", "", 1, "got  bits 0x800030b0 = -0x1.858p-136");
     g_auto(Ran) no_device = run_shell("./repro 9:9");
     check_exit(&no_device, 2);
 }

@@ -27,8 +27,10 @@ static size_t compare_with_judge(Group group, const Subject *subject, Arguments 
     if (judge(subject, in, &truths, results).outcome != JUDGED_FAIL) {
         return 0;
     }
-    g_auto(Reproducer) reproducer = reproducer_new(&(Job){0});
-    Check *check = reproducer_add_check(&reproducer, 0, (Value){subject->output_types[output], want[output]});
+    static Settings settings;
+    g_autoptr(Reproducer) reproducer = reproducer_new(NULL, "", (Group){0}, &settings);
+    Check *check =
+        reproducer_add_check(reproducer, 0, 0, (Value){subject->output_types[output], want[output]});
     find_permitted(subject, in, want, output, results[output], check);
     assert_false(is_listed(check, results[output]));
     // Round the wanted result and each edge of the format, with either sign.

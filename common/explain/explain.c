@@ -1,0 +1,169 @@
+#include "common/explain/explain.h"
+
+#include "common/report/digest.h"
+#include "common/run/expected_inputs.h"
+#include "common/run/witness_text.h"
+
+// Each has a context of its own on the device.
+enum { MOST_PROCESSES = 4 };
+
+// The cases of one function and type.
+typedef struct {
+    GPtrArray *cases;
+    GArray *faults; // Of Unexplained, the plainest cases first.
+    double gravity;
+} Work;
+
+typedef struct {
+    const Plan *plan;
+    TrialLimits limits;
+    GArray *works;
+    _Atomic uint32_t next_work, next_process, unfinished;
+} Explaining;
+
+static int by_gravity(const void *a, const void *b) {
+    return (((const Work *)a)->gravity < ((const Work *)b)->gravity) -
+           (((const Work *)a)->gravity > ((const Work *)b)->gravity);
+}
+
+static void clear_work(void *work) {
+    g_ptr_array_unref(((Work *)work)->cases);
+    g_array_unref(((Work *)work)->faults);
+}
+
+static GArray *list_work(const RunResults *results) {
+    GArray *works = g_array_new(FALSE, FALSE, sizeof(Work));
+    g_array_set_clear_func(works, clear_work);
+    Work *work = NULL;
+    FOR_EACH_CASE (result, results->cases) {
+        if (!work || !same_function_and_type(work->cases->pdata[0], result)) {
+            g_array_set_size(works, works->len - (work && work->faults->len == 0));
+            g_array_append_vals(
+                works, &(Work){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Unexplained))}, 1);
+            work = &g_array_index(works, Work, works->len - 1);
+        }
+        g_ptr_array_add(work->cases, result);
+        FOR_EACH_FAULT (fault, case_counts_as(result) == COUNTS_AS_FAILED ? result->faults : NULL) {
+            Unexplained unexplained = {result, fault};
+            if (!fault->is_expected && case_named(result->id, &unexplained.group, &unexplained.width) &&
+                function_engine(catalog_function(unexplained.group.function))->explain) {
+                g_array_append_val(work->faults, unexplained);
+                work->gravity = MAX(work->gravity, fault_gravity(result, fault));
+            }
+        }
+    }
+    g_array_set_size(works, works->len - (work && work->faults->len == 0));
+    g_array_sort(works, by_gravity);
+    return works;
+}
+
+// The program that the run built, which a driver may have cached, has other widths too.
+static uint32_t built_widths(const Plan *plan, const Job *job) {
+    uint32_t widths = job->widths;
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
+        for (uint32_t k = 0; !planned->set && !memcmp(&planned->group, &job->group, sizeof(Group)) &&
+                             k < planned->segments->len;
+             k++) {
+            const Segment *segment = &g_array_index(planned->segments, Segment, k);
+            widths |= segment->program == job->segment.program && (segment->widths & job->widths)
+                          ? segment->widths & planned->widths
+                          : 0;
+        }
+    }
+    return widths;
+}
+
+// What the case's own kernel gives for the call. Clear it.
+static Tally run_call(Trials *trials, const Plan *plan, Job job, const GArray *inputs) {
+    Tally tally = {0};
+    const uint32_t built = built_widths(plan, &job);
+    job.segment.idle_widths = built & ~job.widths;
+    job.widths = job.segment.widths = built;
+    trial_process_run_job(trials, job, inputs, &tally);
+    return tally;
+}
+
+// Its replay command is shown only if it works.
+static void confirm(Trials *trials, const Plan *plan, Explanation *explanation) {
+    Job job = {.settings = &plan->shared.shared->settings};
+    Width width = V1;
+    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+    if (explanation->smallest.witness.lane_count && case_named(explanation->case_id, &job.group, &width)) {
+        job.widths = ONLY(width);
+        Tally tally = plan_call(&job, explanation->smallest.witness, inputs)
+                          ? run_call(trials, plan, job, inputs)
+                          : (Tally){0};
+        explanation->smallest.witness_is_tried = tally_failures(&tally) > 0;
+        tally_clear(&tally);
+    }
+}
+
+// A witness must be one more failure of the very fault, or the gate would take it for a change.
+static void offer_as_witness(Trials *trials, const Plan *plan, const Unexplained *unexplained) {
+    const Fault *fault = unexplained->fault;
+    const Finding *smallest = &fault->example->explanation->smallest;
+    const Witness *own = &fault->example->witness;
+    Job job = {unexplained->group, .widths = ONLY(unexplained->width),
+               .settings = &plan->shared.shared->settings};
+    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+    if (!smallest->witness_is_tried || !region_has_call(&fault->region, smallest) ||
+        !smallest->witness.literal_positions != !own->literal_positions ||
+        !smallest->witness.narrowing != !own->narrowing ||
+        !function_engine(catalog_function(job.group.function))
+             ->plan_witness(&job, &smallest->witness, inputs)) {
+        return;
+    }
+    Tally tally = run_call(trials, plan, job, inputs);
+    const Cell *cell = tally.cells && tally.cells->len == 1 ? &g_array_index(tally.cells, Cell, 0) : NULL;
+    if (cell && region_holds(&fault->region, &cell->region) && cell->error <= fault->error) {
+        g_autofree char *text = witness_text(smallest);
+        fault->example->shrunk_witness = kept_text(text);
+    }
+    tally_clear(&tally);
+}
+
+static void *work_through(void *context) {
+    Explaining *explaining = context;
+    Trials *trials =
+        trial_process_new(explaining->plan->shared, explaining->next_process++, explaining->limits);
+    for (uint32_t i = 0; (i = explaining->next_work++) < explaining->works->len;) {
+        const Work *work = &g_array_index(explaining->works, Work, i);
+        const Unexplained *faults = &g_array_index(work->faults, Unexplained, 0);
+        function_engine(catalog_function(faults->group.function))
+            ->explain(trials, faults, work->faults->len, work->cases);
+        explaining->unfinished += trials->is_out_of_time;
+        g_autoptr(GHashTable) confirmed = g_hash_table_new(NULL, NULL);
+        for (const Unexplained *fault = faults; fault < faults + work->faults->len; fault++) {
+            Explanation *explanation = (Explanation *)fault->fault->example->explanation;
+            if (explanation && g_hash_table_add(confirmed, explanation)) {
+                confirm(trials, explaining->plan, explanation);
+            }
+            if (explanation) {
+                offer_as_witness(trials, explaining->plan, fault);
+            }
+        }
+    }
+    trial_process_free(trials);
+    mpfr_free_cache();
+    return NULL;
+}
+
+void explain_faults(RunResults *results, const Plan *plan, TrialLimits limits) {
+    g_autoptr(GArray) works = list_work(results);
+    Explaining explaining = {plan, limits, works};
+    GThread *threads[MOST_PROCESSES];
+    const uint32_t count = MIN(MIN(works->len, plan->selection->jobs), MOST_PROCESSES);
+    for (uint32_t i = 0; i < count; i++) {
+        threads[i] = g_thread_new("explaining", work_through, &explaining);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        g_thread_join(threads[i]);
+    }
+    if (explaining.unfinished) {
+        texts_add(&results->run.notices,
+                  "time ran out before the faults of %u functions and types were explained; --explain-time "
+                  "allows more",
+                  explaining.unfinished);
+    }
+}

@@ -1,0 +1,175 @@
+// Faults are shrunk and explained: the sentence, the smallest call and its replay, and the summary.
+#include "tests/support/gate.h"
+
+#define ONE_FAULT "--inputs=2^15 --explain-time=300 --repro=faults"
+
+// A range with a prescribed result in it has a small fault of that rule too.
+static const json_t *commonest_fault(const Ran *ran, const char *id) {
+    size_t i = 0;
+    const json_t *fault = NULL, *commonest = NULL;
+    json_array_foreach (json_object_get(case_of(ran, id), "faults"), i, fault) {
+        commonest = count_of(fault, "count") > count_of(commonest, "count") ? fault : commonest;
+    }
+    return commonest;
+}
+
+// The fault must have this sentence, and its smallest call must be this one and must replay.
+static void check_explained(const char *source, const char *id, const char *sentence, const char *input) {
+    if (source) {
+        write_scratch_file("planted.cl", source);
+    }
+    g_auto(Ran) ran = run_ulpgate(ONE_FAULT " %s %s", source ? "--impl=planted.cl" : "", id);
+    check_exit(&ran, 1);
+    const json_t *fault = commonest_fault(&ran, id), *smallest = json_object_get(fault, "smallest");
+    assert_string_equal(text_of(fault, "explanation"), sentence);
+    assert_string_equal(text_of(smallest, "input"), input);
+    g_auto(Ran) again = run_replay(json_object_get(smallest, "replay"));
+    check_status(&again, text_of(smallest, "case"), "fail");
+}
+
+TEST(the_drivers_lane_fault_in_sin) {
+    check_explained(
+        NULL, "sin.float.strict.buffer.v4",
+        "wrong only at widths 2 and up, when another lane holds |x| >= 2^23, for 0 < |x| < 0.0078125",
+        "0x1p-8 beside 0x1p+23");
+    check_says(
+        0,
+        "kernel void test(global const float2 *x, global float2 *out) {\n    size_t i = get_global_id(0);\n"
+        "    out[i] = sin(x[i]);\n}\n",
+        "cat faults/sin*.cl");
+}
+
+TEST(the_drivers_literal_nan) {
+    check_explained(NULL, "exp.float.strict.literal.v1", "unwritten only with a literal NaN",
+                    "nan literal x");
+    check_says(0, "    out[i] = exp(NAN);\n", "cat faults/exp*.cl");
+    check_says(0, "got        nothing  (bits 0xa5a5a5a5 are the poison", "cat faults/exp*.md");
+}
+
+TEST(the_range_is_found_to_the_last_bit) {
+    static const char *const ranges[][3] = {{"x > 100 && x <= 101.3", "100 < x <= 101.3", "0x1.94p+6"},
+                                            {"fabs(x) >= 0x1p40", "|x| >= 2^40", "0x1p+40"},
+                                            {"x > -0.37 && x < -0.125", "-0.37 < x < -0.125", "-0x1p-2"},
+                                            {"x >= -3 && x < 20", "-3 <= x < 20", "0x1p+0"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
+        check_explained(
+            kept_format("double impl_fabs_double(double x) { return %s ? -7 : fabs(x); }", ranges[i][0]),
+            "fabs.double.strict.buffer.v1", kept_format("wrong for %s", ranges[i][1]), ranges[i][2]);
+    }
+}
+
+TEST(each_argument_gets_its_range) {
+    check_explained(
+        "uint impl_rotate_uint(uint v, uint n) { return rotate(v, n) ^ (v >= 1000 && n > 31 && n < 50); }",
+        "rotate.uint.strict.buffer.v8", "wrong for x >= 1000 and 32 <= y <= 49", "1024,32");
+}
+
+TEST(only_what_the_fault_needs_is_named) {
+    check_explained(
+        "float impl_fabs_float(float x) {\n#ifdef __FAST_RELAXED_MATH__\nif (x == 2) return 3;\n#endif\n"
+        "return fabs(x); }",
+        "fabs.float.relaxed.buffer.v4", "wrong only with -cl-fast-relaxed-math, for x = 2", "0x1p+1");
+    check_explained("float impl_fabs_float(float x) { return x == 2 ? 3 : fabs(x); }",
+                    "fabs.float.relaxed.literal.v4", "wrong for x = 2", "0x1p+1");
+    check_explained("uint impl_popcount_uint(uint v) { return popcount(v) + (get_local_size(0) >= 8); }",
+                    "popcount.uint.strict.buffer.v1",
+                    "wrong only in a work-group such as one of 8, for every value tried",
+                    "0 launch 8 group 8");
+}
+
+#define TWO_FAULTS \
+    "float impl_fabs_float(float x) { return x > 2 && x < 3 ? 0 : x > 1000 && x < 2000 ? x + 1 : fabs(x); }"
+
+TEST(two_faults_of_one_function_are_told_apart_with_the_worse_first) {
+    write_scratch_file("two.cl", TWO_FAULTS);
+    g_auto(Ran) ran = run_shell(
+        "ulpgate --inputs=2^15 --impl=two.cl --repro=two --junit=junit.xml fabs.buffer.strict | tail -n 4");
+    assert_true(g_regex_match_simple("^FAIL fabs.float: .*: wrong for 2 < x < 3. Replay: ulpgate .*\n"
+                                     "FAIL fabs.float: .*: wrong for 1000 < x < 2000. Replay: ulpgate .*\n"
+                                     "To accept .* --write-expect=known-faults.txt\n0 passed, 6 failed",
+                                     ran.out, 0, 0));
+    check_says(0, "6\n", "ls two | wc -l");
+    check_says(0, "wrong for 1000 &lt; x &lt; 2000", "cat junit.xml");
+    // The command that accepts them works as printed, and records the smallest calls.
+    check_says(1, "", "%.*s", (int)strcspn(strstr(ran.out, "known-faults.txt: "), "\n") - 18,
+               strstr(ran.out, "known-faults.txt: ") + 18);
+    check_says(0, "at 0x1p+10", "cat known-faults.txt");
+    check_says(0, "6 passed",
+               "ulpgate --inputs=2^15 --impl=two.cl --expect=known-faults.txt fabs.buffer.strict");
+}
+
+TEST(a_merge_keeps_the_explanations) {
+    write_scratch_file("two.cl", TWO_FAULTS);
+    check_says(1, "wrong for 2 < x < 3",
+               "ulpgate --inputs=2^15 --impl=two.cl --json=part.json fabs.buffer.strict >/dev/null; ulpgate "
+               "--merge part.json");
+}
+
+TEST(a_generators_fault_comes_down_to_its_first_wrong_output) {
+    write_scratch_file("mix.cl",
+                       "ulong impl_splitmix64_ulong(ulong s[1]) { ulong z = s[0] += 0x9e3779b97f4a7c15UL;\n"
+                       "z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9UL; z = (z ^ z >> 27) * 0x94d049bb133111ebUL; "
+                       "return z ^ z >> 32; }");
+    g_auto(Ran) ran = run_ulpgate(ONE_FAULT " --impl=mix.cl splitmix64.strict.buffer.v1");
+    assert_string_equal(text_of(commonest_fault(&ran, "splitmix64.ulong.strict.buffer.v1"), "explanation"),
+                        "wrong at output 1 from 0x1");
+    check_says(1, "The fault is there", "cc faults/splitmix64*.c -o repro -lOpenCL && ./repro");
+}
+
+// Only a plain kernel has this name.
+static void check_survives(const char *fault, const char *option, const char *printed) {
+    USE_TEST_ICD(kept_format("FAULTS=%s kernel=test", fault));
+    write_scratch_file("two.cl", TWO_FAULTS);
+    check_says(1, printed, "ulpgate --inputs=2^15 --impl=two.cl %s fabs.float.strict.buffer.v1", option);
+    use_real_driver();
+}
+
+TEST(a_crash_or_a_hang_in_a_trial_costs_only_the_explanation) {
+    check_survives("segv at=build times=1", "", "wrong for 1000 < x < 2000");
+    check_survives("hang at=launch", "--explain-time=1", "time ran out before the faults of 1 functions");
+    check_survives("segv at=build", "", "ulp: seen where 0x1");
+}
+
+TEST(a_green_run_tries_nothing) {
+    USE_TEST_ICD("TRACE=trace.txt");
+    check_says(0, "1 passed", "ulpgate --inputs=1000 --jobs=1 fabs.float.strict.buffer.v1");
+    check_says(0, "1\n", "grep -c ^build trace.txt");
+    use_real_driver();
+}
+
+TEST(only_an_installation_is_spoken_of_as_one) {
+    g_auto(Ran) ran = run_shell("ulpgate --at=inf tanh.float.strict.buffer.v1");
+    assert_null(strstr(ran.out, "installed"));
+    check_says(1, "is installed and working",
+               "ULPGATE_JUST_INSTALLED=1 ulpgate --at=inf tanh.float.strict.buffer.v1");
+}
+
+TEST(an_input_of_the_table_fails_as_printed) {
+    check_says(1, " beside ",
+               "at=$(ulpgate --inputs=2^15 sin.float.strict.buffer.v4 | sed -n 's/^sin  *float .* 4 ulp  "
+               "*//p'); ulpgate \"--at=$at\" sin.float");
+    check_says(1, "unwritten", "ulpgate '--at=nan literal x' exp.float.v1");
+}
+
+TEST(a_call_that_cannot_be_read_is_refused) {
+    check_says(2, "--at: ", "ulpgate '--at=1 beside 1/3' sin.float");
+    check_says(2, "no such expression", "ulpgate '--at=1 expression 2' sin.float");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_drivers_lane_fault_in_sin),
+        cmocka_unit_test(the_drivers_literal_nan),
+        cmocka_unit_test(the_range_is_found_to_the_last_bit),
+        cmocka_unit_test(each_argument_gets_its_range),
+        cmocka_unit_test(only_what_the_fault_needs_is_named),
+        cmocka_unit_test(two_faults_of_one_function_are_told_apart_with_the_worse_first),
+        cmocka_unit_test(a_merge_keeps_the_explanations),
+        cmocka_unit_test(a_generators_fault_comes_down_to_its_first_wrong_output),
+        cmocka_unit_test(a_crash_or_a_hang_in_a_trial_costs_only_the_explanation),
+        cmocka_unit_test(a_green_run_tries_nothing),
+        cmocka_unit_test(only_an_installation_is_spoken_of_as_one),
+        cmocka_unit_test(an_input_of_the_table_fails_as_printed),
+        cmocka_unit_test(a_call_that_cannot_be_read_is_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
