@@ -148,11 +148,12 @@ static void write_failure_list(const Page *page, const GPtrArray *failures) {
         markup_element(markup, "b", NULL, "%s.%s", result->parts[CASE_FUNCTION], result->parts[CASE_TYPE]);
         write_status(markup, result->status);
         if (failure->fault) {
-            markup_text(markup, " %s: %" PRIu64 " wrong", failure_kind(result, failure->fault),
-                        failure->wrong_results);
+            markup_text(markup, " %s: %s", failure_kind(result, failure->fault),
+                        fault_sentence(failure->fault));
         }
-        markup_element(markup, "small", NULL, " in %u case%s: %s", failure->cases->len,
-                       failure->cases->len == 1 ? "" : "s", extent);
+        markup_element(markup, "small", NULL, " %sin %u case%s: %s",
+                       failure->fault ? kept_format("%" PRIu64 " wrong ", failure->wrong_results) : "",
+                       failure->cases->len, failure->cases->len == 1 ? "" : "s", extent);
         markup_close(markup);
         const char *source = result->lines ? ((const Expectation *)result->lines->pdata[0])->source : "";
         markup_element(markup, "pre", NULL, "case       %s\n%s%s%s", result->id, text,
