@@ -77,7 +77,8 @@ static void add_binade(Format format, int64_t exponent, mpz_srcptr turns, GArray
         }
     }
     for (size_t i = 0; i < (size_t)2 * KEPT_OF_A_PARITY; i++) {
-        const double value = scaled((double)nearest[i % 2][i / 2].ulps, exponent - (format.precision - 1));
+        const int64_t ulps = nearest[i % 2][i / 2].ulps;
+        const double value = scaled((double)ulps, exponent - (format.precision - 1));
         g_array_append_vals(values, &value, value > 0);
     }
 }

@@ -92,10 +92,11 @@ TEST(a_fix_takes_the_lines_of_its_kin_with_it) {
 }
 
 TEST(other_input_families_leave_a_file_green_and_a_fix_still_shows) {
-    record_sin(LARGE);
+    const char *fault = "if (x >= 1 && x < 10) " OFF(20) ";"; // On under a quarter of the sample.
+    record_sin(fault);
     check_says(0, "",
                "sed -i 's/ id [0-9a-f]*/ id 0/; s/wrong \\([0-9]*\\)[0-9] of/wrong \\1 of/' known.txt");
-    gate_sin(LARGE, 0, "only a large growth would show", "");
+    gate_sin(fault, 0, "only a large growth would show", "");
     gate_sin("", 1, "lists a fault that is gone", "");
 }
 

@@ -171,9 +171,12 @@ static void try_file(void **state) {
     // The device screen serves the power family.
     const int seeds = is_mended() ? 1 : SEEDS + (strstr(text, " impl_pow") != NULL);
     for (int seed = 1; seed <= seeds; seed++) {
-        g_auto(Ran) ran =
-            run_ulpgate("--impl=impl.cl --seed=%d --screen=%s %s%s", seed, seed > SEEDS ? "device" : "host",
-                        seed == 1 ? "--write-expect=known.txt" : "", patterns->str);
+        // Most inputs are the same under every seed, and a function that passes need not see them again.
+        const char *words = seed == 1                  ? "--write-expect=known.txt"
+                            : strstr(text, "// FAILS") ? ""
+                                                       : "--inputs=100000";
+        g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d --screen=%s %s%s", seed,
+                                      seed > SEEDS ? "device" : "host", words, patterns->str);
         for (uint32_t i = 0; i < claims->len; i++) {
             const Claim *claim = &g_array_index(claims, Claim, i);
             const json_t *item = case_of(&ran, claim->id);
