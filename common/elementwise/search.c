@@ -129,7 +129,8 @@ static void make_part(Search *search, Trail *trail, Batch *batch) {
         const Span *span = span_of_block(trail, block);
         if (span) {
             span_fill(*span, subject->format, word, out->bits[0]);
-        } else if (trail->parts < SAMPLING_PARTS) {
+        } else if (trail->parts < SAMPLING_PARTS || block % 3 == 2) {
+            // Some go on sampling, or a broad peak would hide a narrow one that is higher.
             sample_block(search, word, block, out);
         } else {
             const Box box =
