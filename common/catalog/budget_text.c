@@ -1,11 +1,16 @@
 #include "common/catalog/budget_text.h"
 
+#include "common/catalog/engine.h"
 #include "common/catalog/group_rules.h"
 #include "common/model/value_text.h"
 
 char *group_budget_text(Group group, const Settings *settings) {
     const Function *function = catalog_function(group.function);
     const Rules rules = group_rules(group, settings);
+    const Engine *engine = function_engine(function);
+    if (engine->budget_text && engine->budget_text(group)) {
+        return g_strdup(engine->budget_text(group));
+    }
     if (!is_real(group_result_format(group))) {
         return g_strdup(rules.accuracy_waived && isinf(rules.ceiling) ? "none" : "exact");
     }

@@ -12,6 +12,7 @@ enum { INFO_TEXT_SIZE = 256, INFO_PATH_SIZE = 1024, INFO_LIST_SIZE = 16384 };
 typedef struct {
     RealSupport reals[3]; // By Type: half, float, double.
     bool embedded, int64, rounded_divide_sqrt, compiler, little_endian;
+    bool non_uniform_work_groups;
     uint32_t language; // The newest OpenCL C version, as 120 or 300.
     uint64_t max_allocation, local_memory, max_work_group;
     char extensions[INFO_LIST_SIZE]; // With the OpenCL C features, blank-separated.

@@ -121,6 +121,8 @@ struct Engine {
     bool (*plan_witness)(Job *job, const Witness *witness, GArray *inputs);
     // Why the device cannot run the group, or NULL. Optional.
     const char *(*lacking)(Group group, const Settings *settings);
+    // The budget in words, where a row without a definition is not exact; or NULL. Optional.
+    const char *(*budget_text)(Group group);
     // Whether write_kernels can put the group among a job's sharers. Optional.
     bool (*may_share)(Group group, bool thorough);
 };

@@ -144,10 +144,7 @@ uint8_t *compare_describe(const Comparison *comparison, Reproducer *reproducer, 
     reproducer_add_job_buffers(reproducer, comparison->input_bytes, bytes + GUARD_BYTES);
     comparison->add_launches(comparison->context, first_width(job->widths), reproducer->launches);
     if (finding && finding->rule == RULE_OVERRUN) {
-        Check *guard =
-            reproducer_add_check(reproducer, JOB_OUTPUT, bytes, (Value){TYPE_UCHAR, reproducer->poison});
-        guard->count = GUARD_BYTES;
-        guard->stride = 1;
+        reproducer_add_guard(reproducer, bytes);
     } else if (finding) {
         g_autofree uint8_t *want = g_malloc(bytes);
         comparison->expect(comparison->context, want);

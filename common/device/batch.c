@@ -186,7 +186,8 @@ size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
 void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
     link_enter(PHASE_LAUNCHING);
     hand_to_device(batch);
-    const size_t local = possible_local_size(kernel, launch.work_items, launch.local_size);
+    const size_t local =
+        possible_local_size(kernel, launch.is_ragged ? 0 : launch.work_items, launch.local_size);
     CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);

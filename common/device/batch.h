@@ -14,6 +14,7 @@ typedef struct {
     size_t local_size; // 0 leaves it to the driver. See possible_local_size.
     uint32_t at[KERNEL_NUMBERS];
     size_t constant_bytes; // Unless 0, the kernel takes this much of the input as constant memory.
+    bool is_ragged;        // The local size need not divide the work-items.
 } Launch;
 
 // Halves the size, or makes it 1, until the kernel can have it.

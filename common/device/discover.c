@@ -101,8 +101,10 @@ static void query_language(Query query) {
     }
     capabilities->language = version_in(text);
     if (version_in(info->version) < 300) {
+        capabilities->non_uniform_work_groups = capabilities->language >= 200;
         return;
     }
+    capabilities->non_uniform_work_groups = QUERY_FLAG(query, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT);
     cl_name_version entries[MAX_NAMED_VERSIONS];
     for (size_t i = QUERY_ARRAY(query, CL_DEVICE_OPENCL_C_ALL_VERSIONS, entries); i-- > 0;) {
         const uint32_t version =

@@ -64,6 +64,13 @@ Check *reproducer_add_check(Reproducer *reproducer, uint32_t buffer, size_t offs
     return &g_array_index(reproducer->checks, Check, reproducer->checks->len - 1);
 }
 
+void reproducer_add_guard(Reproducer *reproducer, size_t offset) {
+    Check *guard =
+        reproducer_add_check(reproducer, JOB_OUTPUT, offset, (Value){TYPE_UCHAR, reproducer->poison});
+    guard->count = GUARD_BYTES;
+    guard->stride = 1;
+}
+
 uint8_t *reproducer_contents(const Reproducer *reproducer, uint32_t buffer) {
     const KernelBuffer *own = &reproducer->buffers[buffer];
     uint8_t *contents = memset(g_malloc(own->bytes), own->is_output ? reproducer->poison : 0, own->bytes);

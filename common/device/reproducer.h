@@ -65,6 +65,9 @@ void reproducer_add_tile(Reproducer *reproducer, Tile tile, const void *packed, 
 // A check of one element that permits `want` alone. The result is good until the next call.
 Check *reproducer_add_check(Reproducer *reproducer, uint32_t buffer, size_t offset, Value want);
 
+// A check that the guard at this offset of a job's output is still poison.
+void reproducer_add_guard(Reproducer *reproducer, size_t offset);
+
 // What the buffer holds before the first launch. Free it.
 uint8_t *reproducer_contents(const Reproducer *reproducer, uint32_t buffer);
 

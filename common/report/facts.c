@@ -80,7 +80,7 @@ void add_run_facts(Texts **facts, const RunResults *results) {
 Texts *untested_texts(void) {
     static const char *const untested[] = {
         "Images, samplers and pipes",
-        "Atomics, fences, barriers, asynchronous copies, and work-group and sub-group functions",
+        "Atomics, fences, barriers, asynchronous copies, and work-groups of more than one dimension",
         "printf, and kernels that enqueue kernels",
         "The host API, SPIR-V, and sharing with other APIs",
         "The language and its compiler, beyond the calls and operators that this report names",

@@ -137,7 +137,8 @@ static void append_reproducer(GString *text, const Reproducer *reproducer, const
                 k ? "" : "    TRY(status = clSetKernelArg(kernel, 2, sizeof(cl_uint8), ((cl_uint[]){",
                 launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "})));\n");
         }
-        g_string_append_printf(text, "    launch(%zu, %zu);\n", launch->work_items, launch->local_size);
+        g_string_append_printf(text, "    launch(%zu, %zu, %d);\n", launch->work_items, launch->local_size,
+                               launch->is_ragged);
     }
     g_string_append(text, "    TRY(status = clFinish(queue));\n");
     for (uint32_t i = 0; i < reproducer->checks->len; i++) {

@@ -13,6 +13,8 @@ void program_set_free(void *set) {
 static bool has_room_for(const ProgramSet *set, const PlannedGroup *planned, bool thorough) {
     const PlannedGroup *first = set->first;
     return set->sharers.count < MOST_SHARERS && set->thorough == thorough &&
+           catalog_function(first->group.function)->engine ==
+               catalog_function(planned->group.function)->engine &&
            same_but_for_function(first->group, planned->group) &&
            (first->widths & ~first->left_out) == (planned->widths & ~planned->left_out);
 }

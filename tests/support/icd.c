@@ -19,6 +19,16 @@ void use_real_driver(void) {
     }
 }
 
+void use_group_driver(void) {
+    const char *icd = g_getenv("ULPGATE_TEST_GROUP_ICD");
+    if (!icd) {
+        skip();
+        return;
+    }
+    use_real_driver();
+    g_setenv("OCL_ICD_VENDORS", icd, TRUE);
+}
+
 void use_test_icd(const char *const *settings) {
     use_real_driver();
     g_setenv("OCL_ICD_VENDORS", BUILD_DIR "/tests/libtest_icd.so", TRUE);

@@ -36,3 +36,7 @@
 void use_test_icd(const char *const *settings);
 
 void use_real_driver(void);
+
+// Debian's PoCL has no work-group or sub-group functions. This skips the test unless ULPGATE_TEST_GROUP_ICD
+// names the .icd file of a driver that has them.
+void use_group_driver(void);

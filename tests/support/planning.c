@@ -2,6 +2,7 @@
 
 #include "common/elementwise/elementwise.h"
 #include "test_convert/suite.h"
+#include "test_group/suite.h"
 #include "test_integer/suite.h"
 #include "test_math/suite.h"
 #include "test_prng/suite.h"
@@ -11,8 +12,8 @@
 static SharedFile shared;
 
 Settings *made_up_settings(void) {
-    static const Function *const *const suites[] = {math_suite,    integer_suite, prng_suite,
-                                                    convert_suite, vector_suite,  NULL};
+    static const Function *const *const suites[] = {math_suite,   integer_suite, prng_suite, convert_suite,
+                                                    vector_suite, group_suite,   NULL};
     if (!shared.shared) {
         catalog_load(suites, &elementwise_engine);
         shared = shared_file_new();

@@ -121,11 +121,12 @@ TEST(only_missing_packages_are_installed) {
 TEST(run_all_builds_only_what_changed) {
     write_scratch_file("main.c",
                        "#include <stdio.h>\nint main(int n, char **w) { printf(\"one %s\\n\", w[1]); }\n");
-    write_scratch_file("project",
-                       "cmake_minimum_required(VERSION 3.22)\nproject(small C)\n"
-                       "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY bin)\nadd_executable(ulpgate main.c)\n"
-                       "foreach(name man_page test_math test_integer test_convert test_vector test_prng)\n"
-                       "add_custom_target(${name})\nendforeach()\n");
+    write_scratch_file(
+        "project",
+        "cmake_minimum_required(VERSION 3.22)\nproject(small C)\n"
+        "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY bin)\nadd_executable(ulpgate main.c)\n"
+        "foreach(name man_page test_math test_integer test_convert test_vector test_group test_prng)\n"
+        "add_custom_target(${name})\nendforeach()\n");
     g_unsetenv("ULPGATE_BUILD_DIR");
     check_shell("mkdir 'a clone' && cd 'a clone' && mkdir cmake common reference test_math scripts && "
                 "mv ../main.c . && mv ../project CMakeLists.txt && cp \"$SOURCE_DIR/run_all.sh\" . && "

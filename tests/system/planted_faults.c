@@ -7,6 +7,7 @@
 //     // PASSES case: why that is legal
 // A fault in the code round a call is planted by the test ICD, in every program of that file's run:
 //     // REPLACES text WITH text
+// A file that says "// NEEDS groups" runs on the driver of use_group_driver.
 // An argument picks one file. With MENDED set in the environment, no fault is planted and nothing may fail:
 // run that after adding a function, to see that it fails for its fault alone.
 #include "tests/support/icd.h"
@@ -63,7 +64,15 @@ static GArray *claims_of(const char *text) {
     return claims;
 }
 
+static bool needs_groups(const char *text) {
+    return strstr(text, "// NEEDS groups") != NULL;
+}
+
 static void choose_driver(const char *text) {
+    if (needs_groups(text)) {
+        use_group_driver();
+        return;
+    }
     g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GMatchInfo) match = first_match("^// REPLACES (.*) WITH (.*)$", text);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -155,14 +164,17 @@ static void try_as_known_faults(const char *source, const GArray *claims, const 
 }
 
 static void try_file(void **state) {
+    // A test that is skipped does not return to free the text.
+    static char *text;
+    g_free(text);
+    text = corpus_text(*state);
+    choose_driver(text);
     g_autofree char *bases = corpus_text("bases.cl");
-    g_autofree char *text = corpus_text(*state);
     g_autofree char *source = g_strconcat(
         bases, is_mended() ? "#undef WRONG_WHERE\n#define WRONG_WHERE(c, wrong, right) (right)\n" : "", text,
         NULL);
     g_autoptr(GArray) claims = claims_of(text);
     write_scratch_file("impl.cl", source);
-    choose_driver(text);
     g_autoptr(GString) patterns = g_string_new(NULL);
     for (uint32_t i = 0; i < claims->len; i++) {
         g_string_append_printf(patterns, " %s", g_array_index(claims, Claim, i).id);
@@ -191,7 +203,8 @@ static void try_file(void **state) {
         check_exit(&ran, strstr(text, is_mended() ? "// HALTS" : "// FAILS") ? 1 : 0);
     }
     assert_int_equal(unmet, 0);
-    if (!is_mended() && strstr(text, "// FAILS")) {
+    // The faults of groups have no regions, so only their counts could show a second one.
+    if (!is_mended() && strstr(text, "// FAILS") && !needs_groups(text)) {
         try_as_known_faults(source, claims, patterns->str);
     }
 }
@@ -205,7 +218,7 @@ int main(int argc, char **argv) {
         CORPUS_FILE("transcendental.cl"), CORPUS_FILE("integer.cl"), CORPUS_FILE("arithmetic.cl"),
         CORPUS_FILE("latitude.cl"),       CORPUS_FILE("legal.cl"),   CORPUS_FILE("formulas.cl"),
         CORPUS_FILE("conversions.cl"),    CORPUS_FILE("thin.cl"),    CORPUS_FILE("operators.cl"),
-        CORPUS_FILE("vectors.cl")};
+        CORPUS_FILE("vectors.cl"),        CORPUS_FILE("groups.cl")};
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

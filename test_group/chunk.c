@@ -1,0 +1,315 @@
+#include "test_group/chunk.h"
+
+#include "common/catalog/group_rules.h"
+#include "common/check/packed.h"
+#include "common/device/reproducer.h"
+#include "common/model/value_text.h"
+#include "test_group/engine.h"
+#include "test_group/inputs.h"
+
+// One width of a job. group.cl tells how the buffers are laid out.
+typedef struct {
+    Job job;
+    Collective collective;
+    Rules rules;
+    Type result_type;
+    Format format, result_format;
+    uint32_t items, lanes, result_lanes;
+    size_t controls_offset, input_bytes, sizes_offset, output_bytes;
+    const uint8_t *input;
+    // The call that was last looked at.
+    GroupCall call;
+    bool *active;
+    uint64_t *values;
+    int32_t *indices;
+    GroupResult *results;
+} GroupChunk;
+
+// A failure's arguments. With them, what was due can be found again without the device.
+enum { LOCAL_ID, GROUP_SIZE, MAX_GROUP_SIZE };
+
+static GroupChunk chunk_of(const Job *job, Width width) {
+    GroupChunk chunk = {*job, group_function(job->group.function)->collective,
+                        group_rules(job->group, job->settings)};
+    chunk.job.widths = ONLY(width);
+    chunk.result_type = collective_result_type(chunk.collective, job->group.type);
+    chunk.format = type_format(job->group.type);
+    chunk.result_format = type_format(chunk.result_type);
+    chunk.items = (uint32_t)job_inputs(job);
+    chunk.lanes = width_lanes(width);
+    chunk.result_lanes = collective_result_lanes(chunk.collective, chunk.lanes);
+    chunk.controls_offset = round_up(format_bytes(chunk.format) * chunk.lanes * chunk.items, 16);
+    chunk.input_bytes = chunk.controls_offset + chunk.items * sizeof(uint32_t);
+    chunk.sizes_offset = round_up(format_bytes(chunk.result_format) * chunk.result_lanes * chunk.items, 16);
+    chunk.output_bytes = chunk.sizes_offset + chunk.items * sizeof(uint32_t);
+    const size_t most = job->segment.local_size;
+    chunk.active = g_new(bool, most);
+    chunk.values = g_new(uint64_t, most * chunk.lanes);
+    chunk.indices = g_new(int32_t, most);
+    chunk.results = g_new(GroupResult, most * chunk.result_lanes);
+    return chunk;
+}
+
+static void chunk_clear(GroupChunk *chunk) {
+    g_free(chunk->active);
+    g_free(chunk->values);
+    g_free(chunk->indices);
+    g_free(chunk->results);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GroupChunk, chunk_clear)
+
+static void put_input(GroupChunk *chunk, uint8_t *input) {
+    const Job *job = &chunk->job;
+    const uint64_t key = stream_key(job->segment.seed, catalog_function(job->group.function)->name,
+                                    job->group.type, form_name(job->group), job->segment.number);
+    chunk->input = memset(input, 0, chunk->controls_offset);
+    for (uint32_t first = 0; first < chunk->items; first += job->segment.local_size) {
+        const GroupInputs inputs = {chunk->collective, chunk->format,
+                                    random_word(key, job_first_input(job) + first),
+                                    MIN(job->segment.local_size, chunk->items - first), chunk->lanes};
+        make_group_inputs(&inputs, (uint32_t *)(input + chunk->controls_offset) + first,
+                          input + format_bytes(chunk->format) * chunk->lanes * first);
+    }
+}
+
+static Launch launch_of(const GroupChunk *chunk) {
+    return (Launch){chunk->items,
+                    chunk->job.segment.local_size,
+                    {chunk->job.group.function, chunk->items, (uint32_t)chunk->controls_offset,
+                     (uint32_t)chunk->sizes_offset},
+                    .is_ragged = chunk->items % chunk->job.segment.local_size != 0};
+}
+
+static void queue(const void *context, Batch *batch, uint8_t poison) {
+    const GroupChunk *chunk = context;
+    batch_begin(batch, chunk->input_bytes, chunk->output_bytes + GUARD_BYTES, poison);
+    batch_launch(batch, first_width(chunk->job.widths), launch_of(chunk));
+    batch_fetch(batch, chunk->output_bytes + GUARD_BYTES);
+}
+
+// Finds the arguments that kernels.c gives the group at this place, and what is due for them.
+static void look_at_call(GroupChunk *chunk, uint32_t first, uint32_t size, uint32_t max_size) {
+    const uint32_t *controls = (const uint32_t *)(chunk->input + chunk->controls_offset) + first;
+    const CollectiveKind kind = chunk->collective.kind;
+    const uint32_t common = controls[0] >> 1;
+    const int32_t common_index =
+        kind == ROTATE ? (int32_t)(common % (3 * max_size)) - (int32_t)max_size : (int32_t)(common % size);
+    for (uint32_t id = 0; id < size; id++) {
+        const size_t place = first + (kind == INVERSE_BALLOT ? 0 : id);
+        chunk->active[id] = chunk->job.group.form != DIVERGENT || controls[id] & 1;
+        chunk->indices[id] =
+            takes_index(kind) && has_own_index(kind) ? (int32_t)((controls[id] >> 1) % size) : common_index;
+        for (uint32_t lane = 0; lane < chunk->lanes; lane++) {
+            chunk->values[id * chunk->lanes + lane] =
+                packed_at(chunk->format.bits, chunk->input, place * chunk->lanes + lane);
+        }
+    }
+    chunk->call =
+        (GroupCall){chunk->format, &chunk->rules, chunk->lanes,
+                    size,          max_size,      1U << (common >> 16) % MIN(g_bit_storage(max_size), 8),
+                    chunk->active, chunk->values, chunk->indices};
+    collective_results(chunk->collective, &chunk->call, chunk->results);
+}
+
+static void describe_call(const GroupChunk *chunk, uint32_t id, uint32_t lane, Finding *finding) {
+    const GroupCall *call = &chunk->call;
+    const GroupResult *result = &chunk->results[id * chunk->result_lanes + lane];
+    finding->arity = MAX_ARGUMENTS;
+    finding->arguments[LOCAL_ID] = (Value){TYPE_UINT, id};
+    finding->arguments[GROUP_SIZE] = (Value){TYPE_UINT, call->size};
+    finding->arguments[MAX_GROUP_SIZE] = (Value){TYPE_UINT, call->max_size};
+    finding->want[0] = (Value){chunk->result_type, result->bits};
+    g_autoptr(GString) note = g_string_new(NULL);
+    g_string_printf(note, "work-item %u of a group of %u", id, call->size);
+    if (chunk->result_lanes > 1) {
+        g_string_append_printf(note, ", lane %u", lane);
+    }
+    if (takes_index(chunk->collective.kind)) {
+        g_string_append_printf(note, ", second argument %d", call->indices[id]);
+    }
+    if (chunk->collective.clustered) {
+        g_string_append_printf(note, ", clusters of %u", call->cluster_size);
+    }
+    if (result->bound > 0) {
+        g_string_append_printf(note, ", where no order is off by more than %.3g", result->bound);
+    }
+    // Only a fold or a move depends on the values of the others.
+    const bool own_alone = chunk->collective.kind >= INVERSE_BALLOT;
+    const uint32_t count = own_alone ? BALLOT_LANES : call->size;
+    for (uint32_t i = 0; i < count && note->len < NOTE_SIZE / 2; i++) {
+        const Value value = {
+            chunk->job.group.type,
+            call->values[own_alone ? id * BALLOT_LANES + i : i * call->lanes + lane % call->lanes]};
+        g_string_append_printf(note, "%s%s", i ? ", " : "; the values are ",
+                               own_alone         ? value_bits_text(value).text
+                               : call->active[i] ? value_exact_text(value).text
+                                                 : "-");
+        g_string_append(note, note->len >= NOTE_SIZE / 2 && i + 1 < count ? ", ..." : "");
+    }
+    g_strlcpy(finding->note, note->str, sizeof finding->note);
+}
+
+// The failures of each rule.
+typedef struct {
+    uint64_t counts[RULE_COUNT];
+    Finding first[RULE_COUNT];
+} Failures;
+
+// The finding to complete if it is the rule's first, or NULL.
+static Finding *count_failure(Failures *failures, const Job *job, uint32_t place, Rule rule) {
+    if (failures->counts[rule]++) {
+        return NULL;
+    }
+    Finding *finding = &failures->first[rule];
+    *finding = job_finding(job, place);
+    finding->failed = true;
+    finding->rule = rule;
+    return finding;
+}
+
+// Returns whether any lane of the work-item's result is judged.
+static bool judge_item(const GroupChunk *chunk, const uint8_t *output, Rerun *rerun, uint32_t first,
+                       uint32_t id, Failures *failures) {
+    const Format format = chunk->result_format;
+    bool is_judged = false;
+    for (uint32_t lane = 0; lane < chunk->result_lanes; lane++) {
+        const GroupResult *result = &chunk->results[id * chunk->result_lanes + lane];
+        const size_t at = (size_t)(first + id) * chunk->result_lanes + lane;
+        const uint64_t got = packed_at(format.bits, output, at);
+        if (result->demand == ANYTHING) {
+            continue;
+        }
+        is_judged = true;
+        // A sum may differ from run to run, so only the second poison shows that nothing was written.
+        const bool unwritten =
+            got == poison_of(format, FIRST_POISON) &&
+            packed_at(format.bits, rerun_output(rerun), at) == poison_of(format, SECOND_POISON);
+        if (unwritten || !result_permits(result, format, got)) {
+            const Rule rule = unwritten           ? RULE_UNWRITTEN
+                              : result->bound > 0 ? RULE_ABSOLUTE_BUDGET
+                                                  : RULE_EXACT;
+            Finding *finding = count_failure(failures, &chunk->job, first + id, rule);
+            if (finding) {
+                finding->output_count = 1;
+                finding->got[0] = (Value){chunk->result_type, got};
+                describe_call(chunk, id, lane, finding);
+            }
+            break;
+        }
+    }
+    return is_judged;
+}
+
+// Whether a group starts at this place, and each of its work-items has reported the same sizes.
+static bool is_whole_group(const GroupChunk *chunk, const uint32_t *sizes, uint32_t first) {
+    const uint32_t size = sizes[first] & 0xffff;
+    return size > 0 && size <= sizes[first] >> 16 &&
+           size <= MIN(chunk->job.segment.local_size, chunk->items - first) &&
+           memcmp(&sizes[first], &sizes[first + 1], (size - 1) * sizeof *sizes) == 0;
+}
+
+static void judge_chunk(GroupChunk *chunk, const uint8_t *output, Rerun *rerun, Tally *tally) {
+    const uint32_t *sizes = (const uint32_t *)(output + chunk->sizes_offset);
+    g_autofree Failures *failures = g_new0(Failures, 1);
+    for (uint32_t first = 0, size = 0; first < chunk->items; first += size) {
+        if (!is_whole_group(chunk, sizes, first)) {
+            Finding *finding = count_failure(failures, &chunk->job, first, RULE_UNWRITTEN);
+            if (finding) {
+                g_snprintf(finding->note, sizeof finding->note,
+                           "place %u, where the work-items' ids and sizes do not make up a group", first);
+            }
+            tally->inputs++;
+            size = 1;
+            continue;
+        }
+        size = sizes[first] & 0xffff;
+        look_at_call(chunk, first, size, sizes[first] >> 16);
+        for (uint32_t id = 0; id < size; id++) {
+            tally->inputs += judge_item(chunk, output, rerun, first, id, failures);
+        }
+    }
+    if (is_overrun(output + chunk->output_bytes, GUARD_BYTES, FIRST_POISON)) {
+        count_failure(failures, &chunk->job, chunk->items - 1, RULE_OVERRUN);
+    }
+    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (failures->counts[rule]) {
+            tally_add_failures(tally, &failures->first[rule], failures->counts[rule]);
+        }
+    }
+}
+
+void finish_group_chunk(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
+    FOR_EACH_WIDTH (width, job->widths) {
+        g_auto(GroupChunk) chunk = chunk_of(job, width);
+        put_input(&chunk, batch_input(batch, chunk.input_bytes));
+        job_digest_inputs(&chunk.job, chunk.input, chunk.input_bytes, tallies);
+        queue(&chunk, batch, FIRST_POISON);
+        judge_chunk(&chunk, batch_wait(batch), &(Rerun){batch, spare, chunk.input_bytes, queue, &chunk},
+                    &tallies[width]);
+    }
+    job_mark_tallies(job, tallies);
+}
+
+// From permitted bits toward `end`, which is not tried: the last that are permitted.
+static uint64_t last_permitted(const GroupResult *result, Format format, uint64_t bits, uint64_t end) {
+    for (int64_t half = 0; (half = (int64_t)(end - bits) / 2) != 0;) {
+        const uint64_t middle = bits + (uint64_t)half;
+        *(result_permits(result, format, middle) ? &bits : &end) = middle;
+    }
+    return bits;
+}
+
+// Of each sign, what is permitted lies around the right result or around zero.
+static void add_check(Reproducer *reproducer, const GroupChunk *chunk, size_t at, const GroupResult *result) {
+    const Format format = chunk->result_format;
+    Check *check = reproducer_add_check(reproducer, JOB_OUTPUT, at * format_bytes(format),
+                                        (Value){chunk->result_type, result->bits});
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint64_t sign = i & 1 ? sign_bit(format) : 0,
+                       bits = sign | (i & 2 ? 0 : magnitude_bits(format, result->bits));
+        if (result_permits(result, format, bits)) {
+            const Span span = {last_permitted(result, format, bits, sign - 1),
+                               last_permitted(result, format, bits, sign + sign_bit(format))};
+            g_array_append_vals(check->permitted, &span,
+                                span.least != result->bits || span.most != result->bits);
+        }
+    }
+}
+
+void describe_group_chunk(Reproducer *reproducer, const Job *job, const Finding *finding) {
+    g_auto(GroupChunk) chunk = chunk_of(job, first_width(job->widths));
+    g_autofree uint8_t *input = g_malloc(chunk.input_bytes);
+    put_input(&chunk, input);
+    const Launch launch = launch_of(&chunk);
+    g_array_append_val(reproducer->launches, launch);
+    reproducer_add_job_buffers(reproducer, chunk.input_bytes, chunk.output_bytes + GUARD_BYTES);
+    // Only the group that failed keeps its inputs.
+    const bool has_call = finding && finding->arity;
+    const uint32_t id = has_call ? (uint32_t)finding->arguments[LOCAL_ID].bits : 0;
+    const uint32_t first = has_call ? (uint32_t)finding->lane - id : 0;
+    const size_t size = has_call ? finding->arguments[GROUP_SIZE].bits : chunk.items;
+    const size_t values_at = format_bytes(chunk.format) * chunk.lanes * first,
+                 controls_at = chunk.controls_offset + first * sizeof(uint32_t);
+    reproducer_add_tile(reproducer, (Tile){JOB_INPUT, values_at, size * chunk.lanes, job->group.type},
+                        input + values_at, size * chunk.lanes);
+    reproducer_add_tile(reproducer, (Tile){JOB_INPUT, controls_at, size, TYPE_UINT}, input + controls_at,
+                        size);
+    if (has_call) {
+        look_at_call(&chunk, first, (uint32_t)size, (uint32_t)finding->arguments[MAX_GROUP_SIZE].bits);
+        for (uint32_t lane = 0; lane < chunk.result_lanes; lane++) {
+            const GroupResult *result = &chunk.results[id * chunk.result_lanes + lane];
+            add_check(reproducer, &chunk, finding->lane * chunk.result_lanes + lane, result);
+            // An unwritten result must not pass for a right one.
+            if (result_permits(result, chunk.result_format, poison_of(chunk.result_format, FIRST_POISON))) {
+                reproducer->poison = result->demand == NOT_ZERO ? 0 : SECOND_POISON;
+            }
+        }
+    } else if (finding && finding->rule == RULE_OVERRUN) {
+        reproducer_add_guard(reproducer, chunk.output_bytes);
+    } else if (finding) { // The place must be given a size that a group can have.
+        Check *check = reproducer_add_check(reproducer, JOB_OUTPUT,
+                                            chunk.sizes_offset + finding->lane * sizeof(uint32_t),
+                                            (Value){TYPE_USHORT, 1});
+        g_array_index(check->permitted, Span, 0).most = job->segment.local_size;
+    }
+}

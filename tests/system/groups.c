@@ -1,0 +1,40 @@
+// The work-group and sub-group functions on real drivers.
+#include "tests/support/icd.h"
+
+TEST(a_device_without_them_skips_them_and_says_why) {
+    USE_TEST_ICD("VERSION=OpenCL 1.2", "OPENCL_C_VERSION=OpenCL C 1.2", "EXTENSIONS=cl_khr_fp64");
+    g_auto(Ran) ran = run_ulpgate("work_group_any sub_group_any");
+    check_exit(&ran, 3);
+    assert_contains(text_of(case_of(&ran, "work_group_any.int.strict.buffer.v1"), "reason"), "OpenCL C 2.0");
+    assert_contains(text_of(case_of(&ran, "sub_group_any.int.strict.buffer.v1"), "reason"), "no sub-groups");
+}
+
+TEST(functions_that_share_a_program_pass) {
+    use_group_driver();
+    g_auto(Ran) ran = run_ulpgate("'work_group_*|sub_group_scan_*|sub_group_shuffle*.float.strict.buffer'");
+    check_exit(&ran, 0);
+    check_status(&ran, "work_group_broadcast.float.strict.buffer.v1", "pass");
+    check_status(&ran, "sub_group_scan_exclusive_add.float.strict.buffer.v1", "pass");
+    check_status(&ran, "sub_group_shuffle_xor.float.strict.buffer.v1", "pass");
+}
+
+// The reproducer shows the fault, and no longer once the source is mended.
+TEST(a_fault_shows_its_call_and_has_a_reproducer) {
+    use_group_driver();
+    write_scratch_file("groups.cl", "float impl_sub_group_reduce_add_float(float x) {\n"
+                                    "    return sub_group_reduce_add(x) * 1.25f;\n}\n");
+    g_auto(Ran) ran = run_ulpgate("--impl=groups.cl --inputs=20000 --repro=groups '*.strict.buffer'");
+    check_exit(&ran, 1);
+    assert_contains(ran.out, "of a group of");
+    g_auto(Ran) alone =
+        run_shell("f=$(echo groups/*budget.c); cc $f -o repro -lOpenCL && ./repro; echo -n $? >&2; "
+                  "sed 's/1.25f/1.0f/' $f | cc -xc - -o repro -lOpenCL && ./repro; echo -n $? >&2");
+    assert_string_equal(alone.err, "10");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_device_without_them_skips_them_and_says_why),
+                                       cmocka_unit_test(functions_that_share_a_program_pass),
+                                       cmocka_unit_test(a_fault_shows_its_call_and_has_a_reproducer)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
