@@ -111,8 +111,8 @@ static void check_block(Group group, const Subject *subject, ArgumentBlock *in, 
 }
 
 static bool is_plain_conversion(Group group) {
-    const Definition *result = catalog_function(group.function)->result;
-    return result && result->join_rules && group.mode == MODE_STRICT && group.form == FORM_BUFFER;
+    return (catalog_function(group.function)->traits & IS_CONVERSION) && group.mode == MODE_STRICT &&
+           group.form == FORM_BUFFER;
 }
 
 TEST(every_conversion_is_as_the_spec_says) {
