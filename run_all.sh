@@ -5,10 +5,14 @@ set -u
 root=$(dirname -- "$(readlink -f -- "$0")") || exit 3
 build=$(readlink -m -- "${ULPGATE_BUILD_DIR:-$root/build}")
 
+case " $* " in
+*" --via spirv "* | *" --via=spirv "*) for_route=--spirv ;;
+*) for_route= ;;
+esac
 for word; do
     shift
     if [ "$word" = --install ]; then
-        "$root/scripts/install-dependencies" >&2 || exit 3
+        "$root/scripts/install-dependencies" ${for_route:+"$for_route"} >&2 || exit 3
         export ULPGATE_JUST_INSTALLED=1
     else
         set -- "$@" "$word"

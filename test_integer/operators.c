@@ -32,7 +32,15 @@ static const char divisors[] =
     "32767 32769 65521 65537 86400 274177 1000000 6700417 8380417 16777215 16777217 1000000000 2147483647 "
     "2147483649 4294967291 4294967297 10000000000 1000000000000000000 10000000000000000000 "
     "2305843009213693951 9223372036854775807 9223372036854775809";
-#define DIVISION .literals = {"1 -1", divisors}, .aim_first = beside_multiple
+
+// In SPIR-V a zero divisor, or a quotient that overflows, is undefined behaviour and may trap. Those lanes
+// are not judged, and divide by 1 there.
+#define LEAST "(T)((UNSIGNED_T)((T)-1 < 0) << (T_BITS - 1))"
+#define DIVISOR \
+    "((VECTOR(T))(b) == (T)0 || ((VECTOR(T))(a) == " LEAST " && (VECTOR(T))(b) == (T)-1) ? (T)1 : b)"
+#define PROMOTED_DIVISOR "(b ? b : 1)"
+#define DIVISION(guarded) \
+    .literals = {"1 -1", divisors}, .aim_first = beside_multiple, .spirv_expression = (guarded)
 
 // Compilers turn these into shifts and sums.
 static const char factors[] =
@@ -47,8 +55,9 @@ const Function operator_functions[] = {
     {"multiply", INTEGER_TYPES, &integer_multiply_definition, BINARY("a * b", factor_inputs, QUICK_LITERALS),
      PRODUCT},
     {"divide", INTEGER_TYPES, &integer_divide_definition, BINARY("a / b", quotient_inputs, QUICK_LITERALS),
-     DIVISION},
-    {"modulo", INTEGER_TYPES, &modulo_definition, BINARY("a % b", quotient_inputs, QUICK_LITERALS), DIVISION},
+     DIVISION("a / " DIVISOR)},
+    {"modulo", INTEGER_TYPES, &modulo_definition, BINARY("a % b", quotient_inputs, QUICK_LITERALS),
+     DIVISION("a % " DIVISOR)},
     {"negation", INTEGER_TYPES, &integer_negation_definition, UNARY("-a")},
     {"increment", INTEGER_TYPES, &increment_definition, UNARY("++" VARIABLE)},
     {"decrement", INTEGER_TYPES, &decrement_definition, UNARY("--" VARIABLE)},
@@ -75,9 +84,9 @@ const Function operator_functions[] = {
     {"promoted_multiply", PROMOTED_TYPES, &promoted_multiply_definition, PROMOTED("a * b", factor_inputs),
      PRODUCT},
     {"promoted_divide", PROMOTED_TYPES, &promoted_divide_definition, PROMOTED("a / b", quotient_inputs),
-     DIVISION},
+     DIVISION("a / " PROMOTED_DIVISOR)},
     {"promoted_modulo", PROMOTED_TYPES, &promoted_modulo_definition, PROMOTED("a % b", quotient_inputs),
-     DIVISION},
+     DIVISION("a % " PROMOTED_DIVISOR)},
     {"promoted_negation", PROMOTED_TYPES, &promoted_negation_definition, PROMOTED("-a", bit_inputs)},
     {"promoted_shift_left", PROMOTED_TYPES, &promoted_shift_left_definition,
      PROMOTED("a << b", rotate_inputs), .count_positions = ONLY(1)},

@@ -23,8 +23,10 @@ static const char *users_language(const Settings *settings) {
 
 uint32_t build_language(const Settings *settings) {
     const char *named = users_language(settings);
+    const uint32_t newest = settings->device.capabilities.language;
     return named && g_ascii_isdigit(*named) ? (uint32_t)lround(g_ascii_strtod(named, NULL) * 100)
-                                            : settings->device.capabilities.language;
+           : settings->route == VIA_SPIRV   ? MIN(newest, NEWEST_TRANSLATED_LANGUAGE)
+                                            : newest;
 }
 
 char *group_build_options(Group group, const Settings *settings) {

@@ -3,6 +3,9 @@
 
 #include "common/catalog/settings.h"
 
+// The distributions' clang knows no later OpenCL C.
+enum { NEWEST_TRANSLATED_LANGUAGE = 300 };
+
 // The device's newest -cl-std unless the user names one, the mode's options, then the user's. Free it.
 char *group_build_options(Group group, const Settings *settings);
 

@@ -13,7 +13,9 @@ typedef struct {
     RealSupport reals[3]; // By Type: half, float, double.
     bool embedded, int64, rounded_divide_sqrt, compiler, little_endian;
     bool non_uniform_work_groups;
-    uint32_t language; // The newest OpenCL C version, as 120 or 300.
+    uint32_t language;               // The newest OpenCL C version, as 120 or 300.
+    uint32_t version, spirv_version; // Likewise, of OpenCL and of SPIR-V. 0 for no SPIR-V.
+    uint32_t address_bits;
     uint64_t max_allocation, local_memory, max_work_group;
     char extensions[INFO_LIST_SIZE]; // With the OpenCL C features, blank-separated.
 } Capabilities;

@@ -90,6 +90,7 @@ typedef struct {
     const Arguments *listed; // The chunk's own listed inputs.
     // By width, cells whose examples the runner has already reported for this group. It may be NULL.
     GArray **earlier;
+    bool is_from_source; // Whatever the run's route, to compare the two.
 } Job;
 
 typedef struct Batch Batch;

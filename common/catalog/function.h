@@ -54,7 +54,8 @@ typedef struct {
     // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl, and {n}
     // stands for the width's suffix.
     const char *expression;
-    const char *contraction; // The state of FP_CONTRACT round the expression: "ON" or "OFF".
+    const char *spirv_expression; // In its place, where SPIR-V leaves undefined what OpenCL C does not.
+    const char *contraction;      // The state of FP_CONTRACT round the expression: "ON" or "OFF".
     Access access;
     uint32_t widths;          // Where not all six.
     uint32_t scalar_overload; // The arguments that another overload takes as scalars.

@@ -31,6 +31,11 @@ char *group_lacking(Group group, const Settings *settings) {
         (group_is_unsafe_math(group, settings) || group_has_option(group, settings, "-cl-mad-enable"))) {
         lacking = "the build options let mad replace a * b + c";
     }
+    // SPIR-V Environment, ULP Values for Math Instructions - Embedded Profile.
+    if (!lacking && g_strcmp0(function->contraction, "ON") == 0 && settings->route == VIA_SPIRV &&
+        capabilities->embedded) {
+        lacking = "SPIR-V has mad for a * b + c, and the embedded profile gives mad no accuracy";
+    }
     const uint32_t language = build_language(settings);
     if (lacking || settings->impl.given || (!function->extension && !function->language) ||
         (function->language && language >= function->language)) {

@@ -43,7 +43,15 @@ static inline uint32_t impl_widths_in_any_mode(const Impl *impl, Group group) {
 }
 
 typedef struct {
+    char command[MAX_BUILD_OPTIONS]; // The user's. Empty for clang and llvm-spirv.
+    char suffix[8];                  // Of those two names, such as "-15".
+    double timeout_seconds;
+} Translator;
+
+typedef struct {
     DeviceInfo device;
+    Route route;
+    Translator translator; // Empty for VIA_SOURCE.
     ScreenPlace screen;
     double max_ulp;      // Infinite unless the user gave one.
     bool has_own_budget; // `max_ulp` is that of --budget.

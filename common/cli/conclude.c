@@ -133,6 +133,7 @@ ExitCode conclude(const Command *command, RunResults *results, const Plan *plan)
 
 void write_no_verdict(const Command *command, const char *reason, bool is_final) {
     g_autoptr(RunResults) results = record_command(&command->options.selection, command->words);
+    results->run.route = command->options.route;
     texts_add(&results->run.errors, "%s", reason);
     const Reports reports = reports_of(&command->options);
     for (const Report *report = reports.all; report < reports.all + REPORT_KINDS; report++) {

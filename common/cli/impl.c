@@ -129,7 +129,9 @@ static bool builds(Compiler *compiler, Mode mode, const char *path, const char *
 static void require_build(Compiler *compiler, Mode mode, const char *path, const char *text,
                           const char *problem) {
     if (!builds(compiler, mode, path, text)) {
-        quit(EXIT_BAD_USAGE, "%s %s:\n%s", path, problem, g_strchomp(compiler->reply.text));
+        quit(EXIT_BAD_USAGE, "%s %s:\n%s", path,
+             compiler->reply.kind == REPLY_NOT_TRANSLATED ? "is refused by the translator" : problem,
+             g_strchomp(compiler->reply.text));
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "common/cli/devices.h"
 #include "common/cli/impl.h"
+#include "common/cli/route.h"
 #include "common/cli/run_plan.h"
 #include "common/elementwise/elementwise.h"
 #include "common/report/record.h"
@@ -42,8 +43,10 @@ static ExitCode merge(const Command *command) {
 static ExitCode test_device(const Command *command, SharedFile shared, Child *child) {
     const Options *options = &command->options;
     g_autoptr(RunResults) results = record_command(&options->selection, command->words);
+    results->run.route = options->route;
     results->device = record_device(&shared.shared->settings.device);
     expectations_check_device(command->expectations, results);
+    route_prepare(options, &shared.shared->settings);
     impl_confirm(child, shared, &options->selection, options->timeout_seconds);
     Plan *plan = plan_new(&options->selection, shared);
     record_plan(results, plan);
@@ -90,6 +93,7 @@ static ExitCode run_or_list(const Command *command) {
     const SharedFile shared = shared_file_new();
     Settings *settings = &shared.shared->settings;
     settings->screen = options->screen;
+    settings->route = options->route;
     settings->has_own_budget = isfinite(options->budget);
     settings->max_ulp = settings->has_own_budget ? options->budget : options->max_ulp;
     settings->lists_failures = options->outputs.failures != NULL;

@@ -172,6 +172,9 @@ static const Option all_options[] = {
     {"exclude", "PATTERN", read_another, FIELD(selection.excludes), "leave out these cases"},
     {"impl", "FILE", read_another, FIELD(impl), "test the OpenCL C functions in FILE; may be repeated"},
     {"build-options", "TEXT", read_build_options, 0, "more compiler flags"},
+    {"via", "source|spirv", read_choice, FIELD(route), "how programs reach the driver (default: source)"},
+    {"translator", "COMMAND", read_word, FIELD(translator),
+     "from OpenCL C to SPIR-V (default: clang and llvm-spirv)"},
     {"max-ulp", "N", read_amount, FIELD(max_ulp), "a budget in ulps, where it is tighter than the spec's"},
     {"budget", "N", read_amount, FIELD(budget), "with --impl: your own budget in ulps, tighter or looser"},
     {"screen", "host|device|off", read_choice, FIELD(screen),
@@ -280,6 +283,15 @@ static void check_together(const Options *options) {
     }
     if (options->parts && options->parts->len == 0) {
         quit(EXIT_BAD_USAGE, "--merge needs the JSON reports or resume folders of the parts");
+    }
+    g_auto(GStrv) words = NULL;
+    if (options->translator && options->route != VIA_SPIRV) {
+        quit(EXIT_BAD_USAGE, "--translator needs --via spirv");
+    }
+    if (options->translator && (strlen(options->translator) >= MAX_BUILD_OPTIONS ||
+                                !g_shell_parse_argv(options->translator, NULL, &words, NULL))) {
+        quit(EXIT_BAD_USAGE, "--translator takes a command of under %d bytes, with every quote closed",
+             MAX_BUILD_OPTIONS);
     }
     const char *language = g_strrstr(options->build_options, "-cl-std=CL");
     if (language &&

@@ -12,10 +12,11 @@ typedef struct {
 typedef struct {
     Selection selection;
     bool list, list_devices, fail_fast, has_timeout, verbose;
-    const char *device, *build_options;
+    const char *device, *build_options, *translator;
     GPtrArray *impl; // Of paths.
     Sources sources;
     ScreenPlace screen;
+    Route route;
     double max_ulp, budget, timeout_seconds, time_limit_seconds;
     double explain_seconds; // NaN for the default.
     Outputs outputs;

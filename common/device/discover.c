@@ -120,6 +120,21 @@ static void query_language(Query query) {
     }
 }
 
+// A device before OpenCL 2.1 refuses the query, unless it has cl_khr_il_program.
+static void query_spirv(Query query) {
+    Capabilities *capabilities = &query.info->capabilities;
+    char list[INFO_LIST_SIZE] = "";
+    (void)clGetDeviceInfo(query.device, CL_DEVICE_IL_VERSION, sizeof list - 1, list, NULL);
+    for (const char *name = strstr(list, "SPIR-V_"); name; name = strstr(name + 1, "SPIR-V_")) {
+        capabilities->spirv_version = MAX(capabilities->spirv_version, version_in(name));
+    }
+    if (capabilities->spirv_version) {
+        ask(query, CL_DEVICE_ADDRESS_BITS, "CL_DEVICE_ADDRESS_BITS", sizeof(cl_uint),
+            &capabilities->address_bits);
+    }
+    capabilities->version = version_in(query.info->version);
+}
+
 static RealSupport real_support(bool present, cl_device_fp_config config) {
     return (RealSupport){present, (config & CL_FP_DENORM) != 0, (config & CL_FP_INF_NAN) != 0,
                          (config & CL_FP_ROUND_TO_NEAREST) != 0};
@@ -155,6 +170,7 @@ static void query_capabilities(Query query) {
     const uint64_t work_group = QUERY_WIDE(query, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     capabilities->max_work_group = MIN(work_group, items[0]);
     query_language(query);
+    query_spirv(query);
 }
 
 // cl_khr_icd: an object starts with a pointer to its driver's table of functions.

@@ -1,4 +1,4 @@
-// The OpenCL API, of which only 1.2 calls are used, and what becomes of its errors.
+// The OpenCL API, of which only 1.2 calls are used but for SPIR-V, and what becomes of its errors.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300

@@ -9,12 +9,13 @@ enum { HELD_PROGRAMS = 8 };
 typedef struct {
     size_t buffer_count, buffer_bytes[MAX_BUFFERS], all_bytes;
     size_t work_items, local_size;
+    Route route;
 } Head;
 
 GByteArray *plain_run_pack(const Reproducer *reproducer) {
     const Launch *launch = &g_array_index(reproducer->launches, Launch, 0);
-    Head head = {reproducer->buffer_count, .work_items = launch->work_items,
-                 .local_size = launch->local_size};
+    Head head = {reproducer->buffer_count, .work_items = launch->work_items, .local_size = launch->local_size,
+                 .route = reproducer->route};
     GByteArray *packed = g_byte_array_set_size(g_byte_array_new(), sizeof head);
     for (uint32_t k = 0; k < reproducer->buffer_count; k++) {
         g_autofree uint8_t *contents = reproducer_contents(reproducer, k);
@@ -29,10 +30,10 @@ GByteArray *plain_run_pack(const Reproducer *reproducer) {
     return packed;
 }
 
-static const Program *held_program(const char *source, const char *options) {
+static const Program *held_program(const char *source, const char *options, Route route) {
     static Program *held[HELD_PROGRAMS];
     static size_t next;
-    Program *program = program_acquire(source, options);
+    Program *program = program_acquire(source, options, route);
     size_t place = 0;
     while (place < HELD_PROGRAMS && held[place] != program) {
         place++;
@@ -71,9 +72,9 @@ void plain_run(uint8_t *packed) {
     memcpy(&head, packed, sizeof head);
     uint8_t *contents = packed + sizeof head;
     const char *source = (const char *)contents + head.all_bytes, *options = source + strlen(source) + 1;
-    const Program *program = held_program(source, options);
+    const Program *program = held_program(source, options, head.route);
     if (!program->built) {
-        link_reply_text(REPLY_BUILD_ERROR, program->log);
+        link_reply_text(program->failure, program->log);
         return;
     }
     link_enter(PHASE_LAUNCHING);

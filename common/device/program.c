@@ -2,6 +2,7 @@
 
 #include "common/device/discover.h"
 #include "common/device/link.h"
+#include "common/device/translator.h"
 
 static cl_context context;
 static cl_device_id device;
@@ -26,14 +27,56 @@ cl_device_id device_id(void) {
     return device;
 }
 
-static void build(Program *program, const char *source, const char *options) {
-    link_enter(PHASE_BUILDING);
+// The translator's time is not the driver's.
+static void show_life(void) {
+    link_enter(PHASE_IDLE);
+}
+
+static clCreateProgramWithILKHR_fn module_loader(void) {
+    if (link_shared()->settings.device.capabilities.version >= 210) {
+        return clCreateProgramWithIL;
+    }
+    cl_platform_id platform = NULL;
+    CL_CALL(clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    const union {
+        void *address;
+        clCreateProgramWithILKHR_fn call;
+    } found = {clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR")};
+    if (!found.address) {
+        link_abandon(REPLY_DRIVER_ERROR, "the driver lists SPIR-V, and has no clCreateProgramWithILKHR");
+    }
+    return found.call;
+}
+
+// Leaves either a program to build or a log.
+static void create(Program *program, const char *source, const char *options, Route route) {
     cl_int status = CL_SUCCESS;
-    program->built = clCreateProgramWithSource(context, 1, &source, NULL, &status);
-    require_success(status, "clCreateProgramWithSource");
+    if (route == VIA_SOURCE) {
+        link_enter(PHASE_BUILDING);
+        program->built = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+        require_success(status, "clCreateProgramWithSource");
+        return;
+    }
+    g_autoptr(GBytes) module = translate(&link_shared()->settings, source, options, show_life, &program->log);
+    if (!module) {
+        program->failure = REPLY_NOT_TRANSLATED;
+        return;
+    }
+    link_enter(PHASE_BUILDING);
+    program->built =
+        module_loader()(context, g_bytes_get_data(module, NULL), g_bytes_get_size(module), &status);
+    if (status == CL_INVALID_VALUE) { // The driver refuses the module.
+        program->log = g_strdup("clCreateProgramWithIL returned CL_INVALID_VALUE");
+        program->built = NULL;
+    } else {
+        require_success(status, "clCreateProgramWithIL");
+    }
+}
+
+static void build(Program *program, const char *options) {
     // PoCL prints a line for each program with warnings, and without AVX-512 every wide vector has one.
     g_autofree char *quiet = g_strconcat(strstr(options, "-Werror") ? "" : "-w ", options, NULL);
-    status = clBuildProgram(program->built, 1, &device, quiet, NULL, NULL);
+    const cl_int status = clBuildProgram(program->built, 1, &device, quiet, NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS) {
         size_t size = 0;
         CL_CALL(clGetProgramBuildInfo, program->built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -44,16 +87,16 @@ static void build(Program *program, const char *source, const char *options) {
     } else {
         require_success(status, "clBuildProgram");
     }
-    link_enter(PHASE_IDLE);
 }
 
-Program *program_acquire(const char *source, const char *options) {
-    g_autofree char *key = g_strconcat(options, "\n", source, NULL);
+Program *program_acquire(const char *source, const char *options, Route route) {
+    g_autofree char *key = g_strconcat(route_names[route], " ", options, "\n", source, NULL);
     g_mutex_lock(&lock);
     Program *program = g_hash_table_lookup(programs, key);
     const bool is_new = !program;
     if (is_new) {
         program = g_new0(Program, 1);
+        program->failure = REPLY_BUILD_ERROR;
         program->launch_lock = launch_lock_new();
         program->key = g_steal_pointer(&key);
         g_hash_table_insert(programs, program->key, program);
@@ -64,7 +107,11 @@ Program *program_acquire(const char *source, const char *options) {
     }
     g_mutex_unlock(&lock);
     if (is_new) {
-        build(program, source, options);
+        create(program, source, options, route);
+        if (program->built) {
+            build(program, options);
+        }
+        link_enter(PHASE_IDLE);
         g_mutex_lock(&lock);
         program->ready = true;
         g_cond_broadcast(&became_ready);

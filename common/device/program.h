@@ -3,6 +3,7 @@
 
 #include "common/catalog/settings.h"
 #include "common/device/launch_lock.h"
+#include "common/device/protocol.h"
 
 // Called once, before any runner starts.
 void device_open(const DeviceInfo *info);
@@ -10,7 +11,8 @@ cl_context device_context(void);
 cl_device_id device_id(void);
 
 typedef struct {
-    cl_program built; // NULL if the build failed.
+    cl_program built;  // NULL if the build failed.
+    ReplyKind failure; // Then whose fault that is.
     char *log;
     LaunchLock *launch_lock;
     // Private.
@@ -20,7 +22,7 @@ typedef struct {
 } Program;
 
 // Builds the source, unless another runner has the same build or is making it.
-Program *program_acquire(const char *source, const char *options);
+Program *program_acquire(const char *source, const char *options, Route route);
 void program_release(Program *program);
 
 // Of one that was built, between semicolons. Free them.

@@ -46,13 +46,14 @@ typedef struct {
 } Order;
 
 typedef enum {
-    REPLY_DONE,         // The packed tallies of all widths follow, or the names of a trial build's kernels.
-    REPLY_PART,         // Bytes that go before those of the next REPLY_DONE, which is too small for them all.
-    REPLY_DEVICE,       // A DeviceInfo follows. A worker lists them, then REPLY_DONE, until one is chosen.
-    REPLY_BUILD_ERROR,  // The log follows.
-    REPLY_NOTICE,       // Text for the user follows. It answers no order.
-    REPLY_DRIVER_ERROR, // Text follows, and the worker exits.
-    REPLY_HARNESS_ERROR // Likewise.
+    REPLY_DONE,        // The packed tallies of all widths follow, or the names of a trial build's kernels.
+    REPLY_PART,        // Bytes that go before those of the next REPLY_DONE, which is too small for them all.
+    REPLY_DEVICE,      // A DeviceInfo follows. A worker lists them, then REPLY_DONE, until one is chosen.
+    REPLY_BUILD_ERROR, // The log follows.
+    REPLY_NOT_TRANSLATED, // Why the translator gave no module follows.
+    REPLY_NOTICE,         // Text for the user follows. It answers no order.
+    REPLY_DRIVER_ERROR,   // Text follows, and the worker exits.
+    REPLY_HARNESS_ERROR   // Likewise.
 } ReplyKind;
 
 typedef struct {

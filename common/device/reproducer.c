@@ -13,13 +13,15 @@ static void clear_check(void *check) {
 
 Reproducer *reproducer_new(char *source, const char *kernel, Group group, const Settings *settings) {
     Reproducer *reproducer = g_new(Reproducer, 1);
-    *reproducer = (Reproducer){source,
+    *reproducer = (Reproducer){NULL,
                                group_build_options(group, settings),
                                kernel,
+                               .route = settings->route,
                                .poison = FIRST_POISON,
                                .tiles = g_array_new(FALSE, FALSE, sizeof(Tile)),
                                .launches = g_array_new(FALSE, FALSE, sizeof(Launch)),
                                .checks = g_array_new(FALSE, FALSE, sizeof(Check))};
+    reproducer->source = source;
     g_array_set_clear_func(reproducer->tiles, clear_tile);
     g_array_set_clear_func(reproducer->checks, clear_check);
     return reproducer;
@@ -83,6 +85,28 @@ uint8_t *reproducer_contents(const Reproducer *reproducer, uint32_t buffer) {
         }
     }
     return contents;
+}
+
+static bool permits(const Check *check, uint64_t got) {
+    bool right = check->ignored_bits && ((got ^ check->want.bits) & ~check->ignored_bits) == 0;
+    for (uint32_t i = 0; i < check->permitted->len; i++) {
+        const Span span = g_array_index(check->permitted, Span, i);
+        right = right || (span.least <= got && got <= span.most);
+    }
+    return right;
+}
+
+bool reproducer_passes(const Reproducer *reproducer, const uint8_t *contents) {
+    bool right = true;
+    for (uint32_t k = 0; k < reproducer->checks->len; k++) {
+        const Check *check = &g_array_index(reproducer->checks, Check, k);
+        const uint8_t *first = contents + reproducer_offset(reproducer, check->buffer) + check->offset;
+        for (size_t i = 0; i < check->count; i++) {
+            right =
+                right && permits(check, value_at(first + i * check->stride, type_format(check->want.type)));
+        }
+    }
+    return right;
 }
 
 size_t reproducer_offset(const Reproducer *reproducer, uint32_t buffer) {

@@ -41,6 +41,7 @@ struct Reproducer {
     KernelBuffer buffers[MAX_BUFFERS];
     uint32_t buffer_count;
     bool takes_numbers; // After its buffers, as batch.h has it.
+    Route route;
     uint8_t poison;
     GArray *tiles;
     GArray *launches; // Of Launch, run in order.
@@ -70,6 +71,9 @@ void reproducer_add_guard(Reproducer *reproducer, size_t offset);
 
 // What the buffer holds before the first launch. Free it.
 uint8_t *reproducer_contents(const Reproducer *reproducer, uint32_t buffer);
+
+// Whether the buffers, which lie one after another, meet every check.
+bool reproducer_passes(const Reproducer *reproducer, const uint8_t *contents);
 
 // Where the buffer starts when they lie one after another.
 size_t reproducer_offset(const Reproducer *reproducer, uint32_t buffer);

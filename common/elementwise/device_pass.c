@@ -56,7 +56,7 @@ static bool build_screen(const DevicePass *pass) {
         return own.program->built;
     }
     g_autofree char *source = screen_source(pass);
-    Program *program = program_acquire(source, "");
+    Program *program = program_acquire(source, "", VIA_SOURCE);
     for (size_t i = 0; i < SCREEN_KERNELS; i++) {
         if (own.kernels[i]) {
             CL_CALL(clReleaseKernel, own.kernels[i]);

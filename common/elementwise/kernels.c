@@ -128,7 +128,10 @@ void define_function(GString *source, const Job *job, Width width) {
     g_autofree char *head = call_text("F", function, &signature, false);
     if (!job->settings->impl.given) {
         g_autofree char *plain = call_text(function->name, function, &signature, false);
-        g_autoptr(GString) call = g_string_new(function->expression ? function->expression : plain);
+        const char *expression = job->settings->route == VIA_SPIRV && function->spirv_expression
+                                     ? function->spirv_expression
+                                     : function->expression;
+        g_autoptr(GString) call = g_string_new(expression ? expression : plain);
         g_string_replace(call, "{n}", lanes_suffix(width), 0);
         if (function->traits & IS_CAST) {
             append_cast(g_string_truncate(call, 0), signature.outputs[0], job->group.form == FORM_IMPLICIT);

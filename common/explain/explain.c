@@ -1,5 +1,6 @@
 #include "common/explain/explain.h"
 
+#include "common/explain/other_route.h"
 #include "common/report/digest.h"
 #include "common/run/expected_inputs.h"
 #include "common/run/witness_text.h"
@@ -43,10 +44,12 @@ static GArray *list_work(const RunResults *results) {
             work = &g_array_index(works, Work, works->len - 1);
         }
         g_ptr_array_add(work->cases, result);
-        FOR_EACH_FAULT (fault, case_counts_as(result) == COUNTS_AS_FAILED ? result->faults : NULL) {
+        GArray *faults = case_counts_as(result) == COUNTS_AS_FAILED ? result->faults : NULL;
+        FOR_EACH_FAULT (fault, faults) {
             Unexplained unexplained = {result, fault};
             if (!fault->is_expected && case_named(result->id, &unexplained.group, &unexplained.width) &&
-                function_engine(catalog_function(unexplained.group.function))->explain) {
+                (function_engine(catalog_function(unexplained.group.function))->explain ||
+                 results->run.route != VIA_SOURCE)) {
                 g_array_append_val(work->faults, unexplained);
                 work->gravity = MAX(work->gravity, fault_gravity(result, fault));
             }
@@ -130,8 +133,13 @@ static void *work_through(void *context) {
     for (uint32_t i = 0; (i = explaining->next_work++) < explaining->works->len;) {
         const Work *work = &g_array_index(explaining->works, Work, i);
         const Unexplained *faults = &g_array_index(work->faults, Unexplained, 0);
-        function_engine(catalog_function(faults->group.function))
-            ->explain(trials, faults, work->faults->len, work->cases);
+        const Engine *engine = function_engine(catalog_function(faults->group.function));
+        if (engine->explain) {
+            engine->explain(trials, faults, work->faults->len, work->cases);
+        }
+        if (trials->settings->route != VIA_SOURCE) {
+            compare_with_source(trials, explaining->plan, faults, work->faults->len);
+        }
         explaining->unfinished += trials->is_out_of_time;
         g_autoptr(GHashTable) confirmed = g_hash_table_new(NULL, NULL);
         for (const Unexplained *fault = faults; fault < faults + work->faults->len; fault++) {

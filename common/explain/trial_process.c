@@ -54,7 +54,8 @@ static GByteArray *ask(TrialProcess *process, const Order *order) {
     while (receive(process) && reply->kind < REPLY_DRIVER_ERROR) {
         g_byte_array_append(answer, (const uint8_t *)reply->text,
                             reply->kind == REPLY_NOTICE ? 0 : reply->size);
-        if (reply->kind == REPLY_DONE || reply->kind == REPLY_BUILD_ERROR) {
+        if (reply->kind == REPLY_DONE || reply->kind == REPLY_BUILD_ERROR ||
+            reply->kind == REPLY_NOT_TRANSLATED) {
             return reply->kind == REPLY_DONE ? g_steal_pointer(&answer) : NULL;
         }
     }
@@ -74,7 +75,9 @@ static uint8_t *run(Trials *trials, const Reproducer *reproducer) {
 
 void trial_process_run_job(Trials *trials, Job job, const GArray *inputs, Tally *tally) {
     TrialProcess *process = (TrialProcess *)trials;
-    job.segment.listed_offset = share(process, inputs->data, inputs->len * sizeof(Arguments));
+    if (inputs) {
+        job.segment.listed_offset = share(process, inputs->data, inputs->len * sizeof(Arguments));
+    }
     g_autoptr(GByteArray) answer = ask(process, &(Order){ORDER_RUN, job});
     const uint8_t *next = answer ? answer->data : NULL;
     FOR_EACH_WIDTH (width, answer ? job.widths : 0) {

@@ -16,5 +16,6 @@ typedef struct {
 Trials *trial_process_new(SharedFile shared, size_t number, TrialLimits limits);
 void trial_process_free(Trials *trials);
 
-// Runs a job of one width on listed inputs, as the run would. The tally stays empty if the driver fails.
+// Runs a job of one width as the run would, on the listed inputs or, for NULL, its own. The tally stays empty
+// if the driver fails.
 void trial_process_run_job(Trials *trials, Job job, const GArray *inputs, Tally *tally);

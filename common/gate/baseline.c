@@ -73,9 +73,10 @@ static void note_change(GArray *changes, const char *id, const CaseResult *befor
 }
 
 static Texts *caveats(const RunResults *results, const RunResults *earlier) {
-    static const char *const names[] = {"ulpgate version", "device",         "seed",    "level",
-                                        "--inputs",        "--max-ulp",      "--range", "list of inputs",
-                                        "--build-options", "driver setting", "--budget"};
+    static const char *const names[] = {"ulpgate version", "device",         "seed",     "level",
+                                        "--inputs",        "--max-ulp",      "--range",  "list of inputs",
+                                        "--build-options", "driver setting", "--budget", "--via",
+                                        "translator"};
     Texts *notes = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *old = pairs_find(earlier->run.identity, names[i]);

@@ -281,19 +281,25 @@ static void append_heading(GString *text, Heading heading, const char *name) {
     g_string_append_c(text, '\n');
 }
 
-// The user may have widened the names of the device and the platform, so those stay.
+// The user may have widened the names of the device, the platform and the route, so those stay.
 static void append_headings(GString *text, const Writer *writer) {
     const DeviceRecord *device = &writer->results->device;
     g_autoptr(GPtrArray) names = capability_names(device);
     g_autofree char *capabilities = texts_joined(names, " ");
-    const char *const values[] = {kept_format("%d", EXPECTATIONS_FORMAT), device->name, device->platform,
-                                  device->language, capabilities};
+    const Route route = writer->results->run.route;
+    const char *const values[] = {kept_format("%d", EXPECTATIONS_FORMAT),
+                                  device->name,
+                                  device->platform,
+                                  device->language,
+                                  capabilities,
+                                  route == VIA_SOURCE ? "" : route_names[route]};
     for (Heading heading = 0; heading < G_N_ELEMENTS(values); heading++) {
         const Place *place = place_at(writer, 0);
         while (place->line && place->line->heading != heading) {
             place++;
         }
-        if (place->line && (heading == HEADING_DEVICE || heading == HEADING_PLATFORM)) {
+        if (place->line &&
+            (heading == HEADING_DEVICE || heading == HEADING_PLATFORM || heading == HEADING_VIA)) {
             g_string_append_printf(text, "%s\n", place->line->whole);
         } else if (*values[heading]) {
             append_heading(text, heading, values[heading]);

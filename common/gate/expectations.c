@@ -7,8 +7,8 @@
 
 enum { MAX_EXPECTATIONS_BYTES = 16 << 20 };
 
-const char *const heading_names[HEADING_COUNT] = {"format",   "device",       "platform",
-                                                  "language", "capabilities", "plan"};
+const char *const heading_names[HEADING_COUNT] = {"format",       "device", "platform", "language",
+                                                  "capabilities", "via",    "plan"};
 
 // The lines that count for a case are all from one file.
 typedef struct {
@@ -202,6 +202,16 @@ static void require_name(const ExpectationFile *file, Heading heading, const cha
     }
 }
 
+// A fault of one route must not excuse another's. A file that names no device was not recorded on either.
+static void require_route(const ExpectationFile *file, Route route) {
+    const char *named = file->headings[HEADING_VIA];
+    named = named ? named : file->headings[HEADING_DEVICE] ? route_names[VIA_SOURCE] : "*";
+    if (fnmatch(named, route_names[route], 0) != 0) {
+        quit(EXIT_NO_VERDICT, "%s is for --via %s, not %s; a line '@via,*' makes it serve both", file->path,
+             named, route_names[route]);
+    }
+}
+
 static void check_capabilities(const ExpectationFile *file, const DeviceRecord *device, Texts **incidents) {
     const char *language = file->headings[HEADING_LANGUAGE];
     g_auto(GStrv) recorded = g_strsplit(kept_text(file->headings[HEADING_CAPABILITIES]), " ", -1);
@@ -230,6 +240,7 @@ void expectations_check_device(const Expectations *expectations, RunResults *res
         }
         texts_add(&run->expectations, "%s", file->path);
         require_name(file, HEADING_DEVICE, results->device.name);
+        require_route(file, run->route);
         // A resume folder of format 1 says no more of its device than the name.
         if (*results->device.language) {
             require_name(file, HEADING_PLATFORM, results->device.platform);

@@ -11,6 +11,7 @@ typedef enum {
     HEADING_PLATFORM,
     HEADING_LANGUAGE,
     HEADING_CAPABILITIES,
+    HEADING_VIA,
     HEADING_PLAN,
     HEADING_COUNT
 } Heading;
@@ -49,8 +50,8 @@ GPtrArray *expectations_lines(const Expectations *expectations, const char *case
 // Has the plan run the witnesses and samples, and leave out the cases to skip.
 void expectations_guide(Expectations *expectations, Selection *selection);
 
-// Quits if a file is for another device. Notes in the run what its device has lost of the one that they
-// record.
+// Quits if a file is for another device or route. Notes in the run what its device has lost of the one that
+// they record.
 void expectations_check_device(const Expectations *expectations, RunResults *results);
 
 // The names of all that the device has and that some case needs, sorted. Free them.

@@ -3,6 +3,7 @@
 const char *const status_names[STATUS_COUNT] = {"skip",  "pass", "measured",    "flake",   "xfail", "not_run",
                                                 "xpass", "fail", "build_error", "timeout", "crash"};
 const char *const coverage_names[COVERAGE_COUNT] = {"none", "sampled", "exhaustive", "listed", "hunted"};
+const char *const route_names[ROUTE_COUNT] = {"source", "spirv"};
 const char *const screen_names[SCREEN_COUNT] = {"host", "device", "off"};
 const char *const change_names[CHANGE_KINDS] = {
     "new_failure", "failure_grew", "lost_coverage", "error_grew", "fixed", "failure_shrank", "error_shrank"};

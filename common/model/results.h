@@ -38,11 +38,13 @@ typedef enum {
     COVERAGE_COUNT
 } Coverage;
 typedef enum { SCREEN_HOST, SCREEN_DEVICE, SCREEN_OFF, SCREEN_COUNT } ScreenPlace;
+typedef enum { VIA_SOURCE, VIA_SPIRV, ROUTE_COUNT } Route; // How programs reach the driver.
 enum { CASE_FUNCTION, CASE_TYPE, CASE_MODE, CASE_FORM, CASE_WIDTH, CASE_PARTS };
 
 extern const char *const status_names[STATUS_COUNT];
 extern const char *const coverage_names[COVERAGE_COUNT];
 extern const char *const screen_names[SCREEN_COUNT];
+extern const char *const route_names[ROUTE_COUNT];
 
 typedef struct {
     const char *id, *parts[CASE_PARTS];
@@ -96,6 +98,7 @@ typedef struct {
     Host host;
     Level level;
     ScreenPlace screen;
+    Route route;
     uint64_t seed, inputs, planned_cases;
     uint64_t shard, shard_count; // 0 for a whole run.
     double timeout;              // NaN unless the user gave one.

@@ -66,6 +66,8 @@ void add_run_facts(Texts **facts, const RunResults *results) {
     add_fact(facts, "Level", level_names[run->level]);
     add_fact(facts, "Seed", kept_format("%" PRIu64, run->seed));
     add_fact(facts, "Screen", screen_names[run->screen]);
+    add_fact(facts, "Via", route_names[run->route]);
+    add_fact(facts, "Translator", pairs_find(run->identity, "translator"));
     add_fact(facts, "Shard",
              run->shard_count ? kept_format("%" PRIu64 " of %" PRIu64, run->shard, run->shard_count) : "");
     add_fact(facts, "Expectations", expectations);
@@ -77,12 +79,15 @@ void add_run_facts(Texts **facts, const RunResults *results) {
     add_fact(facts, "Specification", run->spec);
 }
 
-Texts *untested_texts(void) {
-    static const char *const untested[] = {
+Texts *untested_texts(const RunRecord *run) {
+    const char *const untested[] = {
         "Images, samplers and pipes",
         "Atomics, fences, barriers, asynchronous copies, and work-groups of more than one dimension",
         "printf, and kernels that enqueue kernels",
-        "The host API, SPIR-V, and sharing with other APIs",
+        "The host API, and sharing with other APIs",
+        run->route == VIA_SOURCE
+            ? "SPIR-V"
+            : "The driver's compiler of OpenCL C, and SPIR-V that the translator does not write",
         "The language and its compiler, beyond the calls and operators that this report names",
         "Floating-point exceptions, speed, and any input that a sampled case did not draw"};
     Texts *texts = NULL;

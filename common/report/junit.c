@@ -130,7 +130,7 @@ static void write_run(Markup *markup, const RunResults *results, const char *pro
     add_run_facts(&facts, results);
     add_part_facts(&facts, results);
     g_autofree char *deviations = texts_joined(run->deviations, "; ");
-    g_autoptr(GPtrArray) untested = untested_texts();
+    g_autoptr(GPtrArray) untested = untested_texts(&results->run);
     g_autofree char *not_tested = texts_joined(untested, "; ");
     pairs_add(&facts, "Deviations", deviations);
     pairs_add(&facts, "Not tested", not_tested);

@@ -210,7 +210,7 @@ static void write_details(const Page *page) {
 
 static void write_coverage(const Page *page) {
     write_coverage_lists(page->markup, page->results->cases);
-    g_autoptr(GPtrArray) untested = untested_texts();
+    g_autoptr(GPtrArray) untested = untested_texts(&page->results->run);
     write_list(page->markup, "What ulpgate does not test", untested);
 }
 

@@ -42,6 +42,12 @@ DeviceRecord record_device(const DeviceInfo *info) {
 static Texts *replay_options(const Settings *settings) {
     Texts *options = NULL;
     texts_add(&options, "--device=%u:%u", settings->device.platform_index, settings->device.device_index);
+    if (settings->route != VIA_SOURCE) {
+        texts_add(&options, "--via=%s", route_names[settings->route]);
+    }
+    if (*settings->translator.command) {
+        texts_add(&options, "--translator=%s", settings->translator.command);
+    }
     for (uint32_t i = 0; i < settings->impl.file_count; i++) {
         texts_add(&options, "--impl=%s", settings->impl.files[i].path);
     }

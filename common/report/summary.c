@@ -25,6 +25,9 @@ void print_heading(const RunResults *results) {
         level_names[run->level], run->seed, screen_names[run->screen]);
     say(stdout, PLAIN, "Device %s: %s (%s, driver %s)\n", device->selector, device->name, device->platform,
         device->driver_version);
+    if (run->route == VIA_SPIRV) {
+        say(stdout, PLAIN, "Via SPIR-V, from %s\n", pairs_find(run->identity, "translator"));
+    }
     if (run->shard_count) {
         say(stdout, PLAIN, "Part %" PRIu64 " of %" PRIu64 ", on %s\n", run->shard, run->shard_count,
             run->host.name);

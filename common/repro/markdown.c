@@ -64,6 +64,13 @@ char *markdown_text(const char *name, const Reproducer *reproducer, const RunRes
     g_string_append_printf(
         page, "The kernel is `%s.cl`. `%s.c` runs it, and exits 1 while the fault is there:\n\n", name, name);
     append_block(page, "sh", kept_format("cc %s.c -o repro -lOpenCL && ./repro", name));
+    if (reproducer->route == VIA_SPIRV) {
+        g_string_append_printf(page,
+                               "It reaches the driver as SPIR-V, `%s.spv`, through `clCreateProgramWithIL`. "
+                               "That was made by:\n\n",
+                               name);
+        append_block(page, "", pairs_find(results->run.identity, "translator"));
+    }
     g_string_append_printf(page, "Found by ulpgate %s, against MPFR %s and GMP %s.\n", results->run.version,
                            results->run.mpfr, results->run.gmp);
     return g_string_free(page, FALSE);

@@ -61,6 +61,18 @@ static void append_program(GString *text, const Reproducer *reproducer, const ch
     g_string_append_printf(text, ", *place = \"%s\";\n\n", device);
 }
 
+static void append_module(GString *text, GBytes *module) {
+    size_t bytes = 0;
+    const uint32_t *words = g_bytes_get_data(module, &bytes);
+    g_string_append(text,
+                    "// That source as SPIR-V, which is what fails.\nstatic const unsigned module[] = {");
+    for (size_t i = 0; i < bytes / sizeof *words; i++) {
+        g_string_append_printf(text, "%s0x%08x,", i % (BYTES_A_LINE / sizeof *words) ? " " : "\n    ",
+                               words[i]);
+    }
+    g_string_append(text, "\n};\n\n");
+}
+
 static void append_tile(GString *text, const char *buffer, const Tile *tile, uint32_t number) {
     const bool is_short = tile->values->len <= MAX_LANES;
     g_string_append_printf(text, "    static const uint%zu_t input%u[] = {", 8 * size_of(tile->type), number);
@@ -158,13 +170,15 @@ static double patience_seconds(const CaseResult *result) {
     return seconds > 0 ? ceil(seconds) : USUAL_PATIENCE_SECONDS;
 }
 
-bool program_write(const char *folder, const char *name, const Reproducer *reproducer,
+bool program_write(const char *folder, const char *name, const Reproducer *reproducer, GBytes *module,
                    const RunResults *results, const DigestFailure *failure) {
     const bool may_die = !failure->fault && failure->result->halt != HALT_BUILD_ERROR;
     const struct {
         bool needed;
         const char *path;
     } parts[] = {{true, "common/repro/parts/build.c.in"},
+                 {!module, "common/repro/parts/source.c.in"},
+                 {module != NULL, "common/repro/parts/module.c.in"},
                  {reproducer->launches->len > 0, "common/repro/parts/launch.c.in"},
                  {reproducer->tiles->len > 0, has_input_file(reproducer) ? "common/repro/parts/load.c.in"
                                                                          : "common/repro/parts/repeat.c.in"},
@@ -173,6 +187,10 @@ bool program_write(const char *folder, const char *name, const Reproducer *repro
     append_heading(text, name, results, failure);
     g_string_append(text, may_die ? "#define _POSIX_C_SOURCE 200809L\n" : "");
     append_program(text, reproducer, results->device.selector);
+    if (module) {
+        append_module(text, module);
+    }
+    g_string_append_printf(text, "#define CL_TARGET_OPENCL_VERSION %d\n", module ? 210 : 120);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_string_append_printf(text, parts[i].needed ? "%s\n" : "%.0s", embedded_text(parts[i].path));
     }

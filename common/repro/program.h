@@ -4,6 +4,7 @@
 #include "common/device/reproducer.h"
 #include "common/report/digest.h"
 
-// Writes NAME.c, and NAME.input if the inputs are many. False if a file was not written.
-bool program_write(const char *folder, const char *name, const Reproducer *reproducer,
+// Writes NAME.c, and NAME.input if the inputs are many. The module is NULL for the source route. False if a
+// file was not written.
+bool program_write(const char *folder, const char *name, const Reproducer *reproducer, GBytes *module,
                    const RunResults *results, const DigestFailure *failure);

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "common/device/source.h"
+#include "common/device/translator.h"
 #include "common/report/console.h"
 #include "common/repro/markdown.h"
 #include "common/repro/program.h"
@@ -16,26 +17,6 @@ void repro_require_folder(const char *folder) {
     }
     g_autofree char *file = g_build_filename(folder, "reproducer.c", NULL);
     require_writable(file);
-}
-
-// The job that ran the chunk at this width. Witnesses may repeat a chunk's number, with a seed and size of
-// their own. Without a finding, the first with the number.
-static bool find_job(const Plan *plan, const CaseResult *result, const Finding *finding, Job *job) {
-    const PlannedGroup *planned = plan->groups->pdata[result->number / WIDTH_COUNT];
-    const uint32_t widths = ONLY(result->number % WIDTH_COUNT);
-    const uint64_t chunk = finding ? finding->chunk : result->halted_chunk;
-    for (uint32_t i = 0; i < planned->segments->len; i++) {
-        const Segment *segment = &g_array_index(planned->segments, Segment, i);
-        *job = (Job){planned->group, *segment, widths, chunk / SEGMENT_NUMBERS,
-                     .settings = &plan->shared.shared->settings};
-        if (segment->number == chunk % SEGMENT_NUMBERS && (segment->widths & widths) &&
-            job->chunk >= segment->first_chunk && job->chunk < segment_chunks(segment) &&
-            (!finding || (job_order(job, finding->lane) == finding->order && segment->seed == finding->seed &&
-                          job_inputs(job) == finding->chunk_inputs))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 // An input that fails alone becomes the job's only one. Free the result.
@@ -63,7 +44,7 @@ static Reproducer *as_it_was_run(const Plan *plan, const DigestFailure *failure)
     const CaseResult *result = failure->result;
     g_autofree Finding *finding = failure->fault ? g_memdup2(failure->fault->example, sizeof *finding) : NULL;
     Job job;
-    if (!find_job(plan, result, finding, &job)) {
+    if (!plan_find_job(plan, result, finding, &job)) {
         say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n", result->id);
         return NULL;
     }
@@ -87,8 +68,22 @@ static bool write_one(const char *folder, const char *name, const RunResults *re
     const Reproducer *smallest = explanation ? explanation->reproducer : NULL;
     g_autoptr(Reproducer) whole = smallest ? NULL : as_it_was_run(plan, failure);
     const Reproducer *reproducer = smallest ? smallest : whole;
-    g_autofree char *report = reproducer ? markdown_text(name, reproducer, results, failure) : NULL;
-    return reproducer && program_write(folder, name, reproducer, results, failure) &&
+    if (!reproducer) {
+        return false;
+    }
+    g_autofree char *problem = NULL;
+    g_autoptr(GBytes) module = reproducer->route == VIA_SPIRV
+                                   ? translate(&plan->shared.shared->settings, reproducer->source,
+                                               reproducer->options, NULL, &problem)
+                                   : NULL;
+    if (problem) {
+        say(stderr, PLAIN, "ulpgate: the translator failed on the reproducer %s: %s\n", name, problem);
+        return false;
+    }
+    g_autofree char *report = markdown_text(name, reproducer, results, failure);
+    return program_write(folder, name, reproducer, module, results, failure) &&
+           (!module || write_output(kept_format("%s/%s.spv", folder, name), g_bytes_get_data(module, NULL),
+                                    g_bytes_get_size(module))) &&
            write_output(kept_format("%s/%s.cl", folder, name), reproducer->source,
                         strlen(reproducer->source)) &&
            write_output(kept_format("%s/%s.md", folder, name), report, strlen(report));

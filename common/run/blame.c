@@ -236,6 +236,19 @@ void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const cha
     }
 }
 
+void inquiry_take_untranslated(Inquiry *inquiry, Assignment assignment, const char *problem) {
+    if (assignment.was_shared) {
+        program_set_dissolve(assignment.planned->set, "");
+        queue_assignment(queue_for_retry(inquiry), assignment);
+    } else if (has_one_width(assignment)) {
+        g_autofree char *reason = g_strdup_printf("the translator failed: %.300s", problem);
+        halt_case(inquiry->schedule->plan, assignment, HALT_NOT_RUN, g_strdelimit(reason, "\n", ' '),
+                  problem);
+    } else {
+        queue_each_width_first(queue_for_retry(inquiry), assignment);
+    }
+}
+
 Assignment inquiry_next(Inquiry *inquiry) {
     const Assignment next = dequeue_assignment(&inquiry->suspects);
     inquiry->open = inquiry->suspect_is_out = next.planned != NULL;

@@ -50,6 +50,10 @@ void inquiry_take_failed_start(Inquiry *inquiry, Loss loss, bool others_go_on, G
 void inquiry_take_answer(Inquiry *inquiry);
 void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log);
 
+// The translator gave no module. The cases that it fails on alone are not run, and none is the driver's
+// fault.
+void inquiry_take_untranslated(Inquiry *inquiry, Assignment assignment, const char *problem);
+
 // For when no job is out. Closes the inquiry if no suspect is left.
 Assignment inquiry_next(Inquiry *inquiry);
 

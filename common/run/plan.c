@@ -66,6 +66,24 @@ static uint64_t own_chunks_under(const Plan *plan, const PlannedGroup *planned, 
     return (end + shards - 1 - first) / shards;
 }
 
+bool plan_find_job(const Plan *plan, const CaseResult *result, const Finding *finding, Job *job) {
+    const PlannedGroup *planned = plan->groups->pdata[result->number / WIDTH_COUNT];
+    const uint32_t widths = ONLY(result->number % WIDTH_COUNT);
+    const uint64_t chunk = finding ? finding->chunk : result->halted_chunk;
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        const Segment *segment = &g_array_index(planned->segments, Segment, i);
+        *job = (Job){planned->group, *segment, widths, chunk / SEGMENT_NUMBERS,
+                     .settings = &plan->shared.shared->settings};
+        if (segment->number == chunk % SEGMENT_NUMBERS && (segment->widths & widths) &&
+            job->chunk >= segment->first_chunk && job->chunk < segment_chunks(segment) &&
+            (!finding || (job_order(job, finding->lane) == finding->order && segment->seed == finding->seed &&
+                          job_inputs(job) == finding->chunk_inputs))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal) {
     const Segment *segment = find_segment(planned, &ordinal);
     return own_chunks_under(plan, planned, segment, ordinal + 1) >

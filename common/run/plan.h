@@ -61,6 +61,10 @@ void plan_free(Plan *plan);
 // The task's job, without the worst so far or listed inputs.
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task);
 
+// The job that ran the chunk at this width. Witnesses may repeat a chunk's number, with a seed and size of
+// their own. Without a finding, the first with the number.
+bool plan_find_job(const Plan *plan, const CaseResult *result, const Finding *finding, Job *job);
+
 bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal);
 
 // Of this shard's work, from 0 to 1, with each chunk weighed by its size.

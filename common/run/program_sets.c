@@ -54,7 +54,7 @@ void program_set_dissolve(ProgramSet *set, const char *trouble) {
 }
 
 char *program_set_incident(const ProgramSet *set) {
-    if (!set->trouble) {
+    if (!set->trouble || !*set->trouble) {
         return NULL;
     }
     const CaseName first = case_name(set->first->group, (Width)__builtin_ctz(set->first->widths));

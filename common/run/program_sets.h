@@ -9,7 +9,7 @@ struct ProgramSet {
     Sharers sharers;
     PlannedGroup *first, *last;
     bool thorough;
-    char *trouble; // What dissolved it, or NULL.
+    char *trouble; // What dissolved it, or NULL. It is empty if that was not the driver.
 };
 
 void program_set_free(void *set);

@@ -251,6 +251,8 @@ static void take_answer(Supervisor *supervisor, Runner *runner) {
     inquiry_take_answer(&supervisor->inquiry);
     if (reply->kind == REPLY_BUILD_ERROR) {
         inquiry_take_build_error(&supervisor->inquiry, *done, reply->text);
+    } else if (reply->kind == REPLY_NOT_TRANSLATED) {
+        inquiry_take_untranslated(&supervisor->inquiry, *done, reply->text);
     } else {
         take_part(reply, runner);
         g_autoptr(GByteArray) answer = g_steal_pointer(&runner->answer);

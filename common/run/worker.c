@@ -64,9 +64,9 @@ static void try_source(const Runner *runner) {
         return;
     }
     g_autofree char *options = group_build_options(order->job.group, &runner->shared->settings);
-    Program *program = program_acquire(source, options);
+    Program *program = program_acquire(source, options, runner->shared->settings.route);
     g_autofree char *kernels = program->built ? program_kernel_names(program) : NULL;
-    link_reply_text(kernels ? REPLY_DONE : REPLY_BUILD_ERROR, kernels ? kernels : program->log);
+    link_reply_text(kernels ? REPLY_DONE : program->failure, kernels ? kernels : program->log);
     program_release(program);
 }
 
@@ -78,7 +78,7 @@ static bool same_calls(const Job *a, const Job *b) {
 
 static bool same_program(const Job *a, const Job *b) {
     return same_calls(a, b) && a->segment.program == b->segment.program && a->widths == b->widths &&
-           a->segment.listed_offset == b->segment.listed_offset;
+           a->is_from_source == b->is_from_source && a->segment.listed_offset == b->segment.listed_offset;
 }
 
 static void read_listed(Runner *runner, Slot *slot) {
@@ -98,9 +98,10 @@ static void queue_job(Runner *runner, Slot *slot, bool is_in_set) {
     if (!slot->program || !same_program(job, &slot->built_for)) {
         g_autofree char *source = job_source(job);
         g_autofree char *options = group_build_options(job->group, job->settings);
-        Program *program = program_acquire(source, options);
+        const Route route = job->is_from_source ? VIA_SOURCE : job->settings->route;
+        Program *program = program_acquire(source, options, route);
         if (is_in_set && !g_ptr_array_find(runner->set_programs, program, NULL)) {
-            g_ptr_array_add(runner->set_programs, program_acquire(source, options));
+            g_ptr_array_add(runner->set_programs, program_acquire(source, options, route));
         }
         batch_use_program(slot->batch, program);
         batch_use_program(runner->spare, NULL);
@@ -195,7 +196,7 @@ static void check_failures_alone(Runner *runner, Slot *slot) {
 
 static void finish_job(Runner *runner, Slot *slot) {
     if (!slot->program->built) {
-        link_reply_text(REPLY_BUILD_ERROR, slot->program->log);
+        link_reply_text(slot->program->failure, slot->program->log);
         return;
     }
     Job *job = &slot->job;

@@ -55,6 +55,13 @@ static const char *driver_settings(void) {
     return sorted_text(settings);
 }
 
+static const char *translator_name(const Settings *settings) {
+    const Translator *translator = &settings->translator;
+    return settings->route == VIA_SOURCE || *translator->command
+               ? translator->command
+               : kept_format("clang%s and llvm-spirv%s", translator->suffix, translator->suffix);
+}
+
 static void describe_plan(const Plan *plan, GString *chunks, GString *expected) {
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
@@ -94,6 +101,9 @@ void identity_set(RunResults *results, const Plan *plan, bool hash_driver) {
         {"driver setting", driver_settings()},
         {"set of capabilities",
          short_digest(kept_format("%s %s %s", has, device->language, device->extensions))},
+        {"--via",
+         settings->route == VIA_SOURCE ? "" : route_names[settings->route]}, // As older files have it.
+        {"translator", translator_name(settings)},
         {"seed", kept_format("%" PRIu64, run->seed)},
         {"level", level_names[run->level]},
         {"--inputs", kept_format("%" PRIu64, run->inputs)},

@@ -40,6 +40,7 @@ static const Member run_members[] = {{"command", AS_TEXTS, IN(RunRecord, command
                                      {"seed", AS_COUNT, IN(RunRecord, seed)},
                                      {"inputs", AS_COUNT, IN(RunRecord, inputs), UNLESS_ZERO},
                                      {"screen", AS_CHOICE, IN(RunRecord, screen), CHOICES(screen_names)},
+                                     {"via", AS_CHOICE, IN(RunRecord, route), OPTIONAL, CHOICES(route_names)},
                                      {"patterns", AS_TEXTS, IN(RunRecord, patterns)},
                                      {"started", AS_TEXT, IN(RunRecord, started)},
                                      {"seconds", AS_NUMBER, IN(RunRecord, seconds)},
@@ -164,7 +165,7 @@ char *report_text(const RunResults *results) {
     static const char *const verdicts[] = {
         [EXIT_AS_EXPECTED] = "pass", [EXIT_DRIVER_FAILED] = "fail", [EXIT_NO_VERDICT] = "none"};
     const ExitCode code = results_exit_code(results);
-    g_autoptr(GPtrArray) untested = untested_texts();
+    g_autoptr(GPtrArray) untested = untested_texts(&results->run);
     g_autoptr(json_t) head = report_head_json(results);
     json_object_update_new(json_object_get(head, "run"),
                            json_pack("{s:s, s:i, s:o}", "verdict", verdicts[code], "exit_code", code,

@@ -19,6 +19,7 @@ static const struct {
                 ANSWER(OPENCL_C_VERSION, TEXT),
                 ANSWER(PROFILE, TEXT),
                 ANSWER(EXTENSIONS, TEXT),
+                ANSWER(IL_VERSION, TEXT),
                 {"DRIVER_VERSION", CL_DRIVER_VERSION, TEXT},
                 ANSWER(TYPE, sizeof(cl_device_type)),
                 ANSWER(HALF_FP_CONFIG, sizeof(cl_device_fp_config)),

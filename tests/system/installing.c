@@ -114,6 +114,8 @@ TEST(only_missing_packages_are_installed) {
     write_scratch_file("vendors/some.icd", "libsome.so");
     check_installs(lacking, "", "--no-install-recommends libmpfr-dev\n");
     check_installs(lacking, "--tests", "--no-install-recommends libmpfr-dev pocl-opencl-icd libcmocka-dev\n");
+    check_installs("spirv-tools", "", "Every package that is needed is installed.\n");
+    check_installs("spirv-tools libcmocka-dev", "--spirv", "--no-install-recommends spirv-tools\n");
     check_installs("", "--tests", "Every package that is needed is installed.\n");
 }
 
@@ -130,11 +132,12 @@ TEST(run_all_builds_only_what_changed) {
     g_unsetenv("ULPGATE_BUILD_DIR");
     check_shell("mkdir 'a clone' && cd 'a clone' && mkdir cmake common reference test_math scripts && "
                 "mv ../main.c . && mv ../project CMakeLists.txt && cp \"$SOURCE_DIR/run_all.sh\" . && "
-                "echo 'echo installing' > scripts/install-dependencies && chmod +x scripts/* && "
+                "echo 'echo installing $1' > scripts/install-dependencies && chmod +x scripts/* && "
                 "cd .. && ln -s 'a clone/run_all.sh' link && ./link --install 'a b'",
                 0, "installing\nBuilding ulpgate in");
     check_shell("mkdir broken && ln -s /bin/false broken/cmake && PATH=$PWD/broken:$PATH ./link 'a b'", 0,
                 "one a b");
+    check_shell("./link --install --via spirv", 0, "installing --spirv\n");
     check_shell("sed -i s/one/two/ 'a clone/main.c' && ./link x", 0, "two x");
     check_shell("echo '#error' >> 'a clone/main.c' && ./link x", 3, "the build failed");
     check_shell("./link x", 3, "--install' installs what it needs");

@@ -18,7 +18,7 @@ static int open_driver(void **state) {
     g_autoptr(GArray) devices = discover_devices();
     shared.settings.device = g_array_index(devices, DeviceInfo, 0);
     device_open(&shared.settings.device);
-    program = program_acquire("kernel void idle(void) {}", "");
+    program = program_acquire("kernel void idle(void) {}", "", VIA_SOURCE);
     kernel = clCreateKernel(program->built, "idle", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(queues); i++) {
         queues[i] = clCreateCommandQueue(device_context(), device_id(), 0, NULL);
