@@ -31,10 +31,9 @@ static uint32_t quick_widths(Group group) {
                is_float = group.type == TYPE_FLOAT;
     const bool is_plain = group.form == ALL_CALL;
     if (is_vector_broadcast(group)) {
-        return !is_plain                                ? 0
-               : group.mode == MODE_STRICT && is_float  ? ONLY(V3) | ONLY(V8)
-               : group.mode == MODE_NOOPT && is_integer ? ONLY(V2)
-                                                        : 0;
+        return group.mode == MODE_STRICT && is_float                ? ONLY(V3) | (is_plain ? ONLY(V8) : 0)
+               : group.mode == MODE_NOOPT && is_integer && is_plain ? ONLY(V2)
+                                                                    : 0;
     }
     const bool is_run = group.mode == MODE_STRICT
                             ? is_plain || is_integer || is_float
@@ -100,7 +99,8 @@ static const char *budget_text(Group group) {
                : NULL;
 }
 
-// With two broadcasts of vectors in one switch, Intel's CPU driver reads its stack at a wild index.
+// On Intel's CPU driver, a broadcast of a vector crashes in a branch that is not taken, as another's would
+// be.
 static bool may_share(Group group, bool thorough) {
     (void)thorough;
     return !is_vector_broadcast(group);
