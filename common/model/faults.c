@@ -257,6 +257,8 @@ bool fault_may_stray(const Fault *fault) {
     // Errors of rounding thin out toward a limit on the result, and do not stop at it.
     const Extent result = reach.extents[RESULT_AXIS];
     bool has_soft_end = result.least > 0 || result.most < UINT64_MAX;
+    // So do those that depend on the other lanes, in a way that the region does not tell.
+    has_soft_end = has_soft_end || (fault->example->witness.lane_count > 1 && !reach.largest_lane);
     for (size_t k = 0; reach.arity > 1 && k < reach.arity; k++) {
         has_soft_end = has_soft_end || (span_of(binades_on(&fault->region, k)) > MOST_NARROW_BINADES / 2.0 &&
                                         (reach.extents[k].least > 0 || reach.extents[k].most < UINT64_MAX));

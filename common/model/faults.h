@@ -19,8 +19,9 @@ enum { WELL_SEEN_COUNT = 1024 };
 // may be NULL, and may be faults. Free the result.
 GArray *faults_of(const GArray *cells);
 
-// Whether other inputs may show it even outside its reach: it had few failures, or it has an end in a wide
-// range of one of several arguments, where that may only be the end of what was tried together.
+// Whether other inputs may show it even outside its reach: it had few failures, it depends on other lanes, or
+// it has an end in a wide range of one of several arguments, where that may only be the end of what was tried
+// together.
 bool fault_may_stray(const Fault *fault);
 
 // The region in which other inputs may be expected to show the same fault: wider than where it was seen, by
