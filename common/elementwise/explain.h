@@ -1,4 +1,4 @@
-// Engine.explain for element-wise functions: which faults are one, and the sentence for each.
+// Engine.explain for element-wise functions: which faults are one, and where each lies.
 #pragma once
 
 #include "common/shrink/trials.h"

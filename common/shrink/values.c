@@ -24,7 +24,7 @@ static uint64_t complexity(Format format, uint64_t bits) {
     const uint64_t size = size_of_value(format, bits), negative = is_negative_value(format, bits);
     if (size == 0 || (is_real(format) && size >= infinity_bits(format))) {
         const bool is_odd_nan = size > infinity_bits(format) && size != quiet_nan_bits(format);
-        return (size ? UINT64_C(4) << 16 : 0) + 2 * (uint64_t)is_odd_nan + negative;
+        return (size ? UINT64_C(9) << 16 : 0) + 2 * (uint64_t)is_odd_nan + negative;
     }
     const uint64_t binade = smallest_normal_bits(format);
     const uint64_t digits = is_real(format) && size >= binade ? size % binade + binade : size;
