@@ -20,6 +20,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prot
   -Wdouble-promotion -Wundef -Wvla -Wwrite-strings -Wno-missing-field-initializers)
 # Error bounds and inputs depend on each operation rounding once. The others only let selects vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
+# In spite of that, GCC 12 fuses a pair of products there into one vfmsubadd.
+set_source_files_properties(reference/vector/screens.c PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-mprefer-vector-width=512 -mprfchw)
 endif()

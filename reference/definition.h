@@ -71,6 +71,7 @@ typedef struct Definition {
     // A function of whole vectors has this in place of the rules' bound, and two arguments at most. It and
     // the reference and screen see the other lanes through lanes_of_call.
     Bound (*call_bound)(const Subject *subject, Arguments in);
+    void (*call_bounds)(const Subject *subject, const ArgumentBlock *in, Bound *out); // The same, but faster.
     const CallBudget *call_budgets; // By type, for a real result.
     bool reduces;                   // Its result is a scalar, which the kernel copies to every lane.
     // The values of the first argument for which the spec defines the result.

@@ -3,12 +3,15 @@
 #include "reference/measure.h"
 #include "reference/output.h"
 
+static Bound call_under_ceiling(Bound own, double ceiling) {
+    return own.force == UNDEFINED ? own : bound_under_ceiling(own, ceiling);
+}
+
 Bound judge_bound(const Subject *subject, Arguments in) {
     const Rules *rules = &subject->rules;
     const Definition *definition = subject->outputs[0];
     if (definition->call_bound) {
-        const Bound own = definition->call_bound(subject, in);
-        return own.force == UNDEFINED ? own : bound_under_ceiling(own, rules->ceiling);
+        return call_under_ceiling(definition->call_bound(subject, in), rules->ceiling);
     }
     Bound bound = rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
     if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) ||
@@ -18,6 +21,19 @@ Bound judge_bound(const Subject *subject, Arguments in) {
     }
     bound.ulps = rules->ceiling_loosens ? rules->ceiling : bound.ulps;
     return bound_under_ceiling(bound, rules->ceiling);
+}
+
+void judge_bounds(const Subject *subject, const ArgumentBlock *in, size_t lanes, Bound *bounds) {
+    if (!subject->outputs[0]->call_bounds) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            bounds[lane] = judge_bound(subject, arguments_at(in, lane));
+        }
+        return;
+    }
+    subject->outputs[0]->call_bounds(subject, in, bounds);
+    for (size_t lane = 0; isfinite(subject->rules.ceiling) && lane < lanes; lane++) {
+        bounds[lane] = call_under_ceiling(bounds[lane], subject->rules.ceiling);
+    }
 }
 
 // OpenCL API, Optimization Options (-cl-finite-math-only) and OpenCL Embedded Profile (no CL_FP_INF_NAN).

@@ -16,6 +16,8 @@ typedef struct {
 
 // The bound on this input; its force is UNDEFINED if the arguments alone put the input out of bounds.
 Bound judge_bound(const Subject *subject, Arguments in);
+// The same for a block's first lanes. `bounds` has room for the whole block.
+void judge_bounds(const Subject *subject, const ArgumentBlock *in, size_t lanes, Bound *bounds);
 
 // Finite math excuses no such value.
 static inline bool is_far_from_overflow(Format format, Truth truth) {

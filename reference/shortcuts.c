@@ -124,6 +124,7 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     ALLOW(left.rules.bound_at);
     ALLOW(left.rules.ceiling_loosens);
     ALLOW(left.outputs[0].call_bound);
+    ALLOW(left.outputs[0].call_bounds);
     left.outputs[0].call_budgets = NULL;
     ALLOW(left.outputs[0].reduces);
     ALLOW(left.rules.finite_only);

@@ -90,16 +90,20 @@ static bool has_defined_results(const Block *block, size_t lane, Bound bound, Ex
 
 // The ulps that a bound permits to every output. Only float has absolute bounds for two.
 static double least_ulps(const Block *block, size_t lane, Bound bound) {
+    const Subject *subject = block->chunk->subject;
+    const Format format = subject->output_formats[0];
     if (bound.absolute == 0) {
-        return bound.ulps;
+        // For a true zero the scan clears only that zero, whatever the limit, so it need not slow its block.
+        const bool is_zero =
+            bound.ulps == 0 && subject->outputs[0]->call_bounds && block->truths[0].high[lane] == 0;
+        return is_zero ? DOUBLE_INFINITY : bound.ulps;
     }
-    const Format format = block->chunk->subject->output_formats[0];
     if (format.bits != FLOAT_FORMAT.bits) {
         return scaled(bound.absolute,
                       -target_of(format, real_truth_at(format, block->truths, lane)).ulp_exponent);
     }
     double largest = 0;
-    for (size_t k = 0; k < block->chunk->subject->output_count; k++) {
+    for (size_t k = 0; k < subject->output_count; k++) {
         largest = MAX(largest, magnitude(block->truths[k].high[lane]));
     }
     return bound.absolute * power_of_two(-narrow_target_of(FLOAT_FORMAT, largest).ulp_exponent);
@@ -109,8 +113,9 @@ static double least_ulps(const Block *block, size_t lane, Bound bound) {
 static void find_bounds(Block *block, size_t lanes, Exact *exact) {
     const Subject *subject = block->chunk->subject;
     Bound tightest = {DOUBLE_INFINITY, 0, BINDING};
+    judge_bounds(subject, &block->in, lanes, block->bounds);
     for (size_t lane = 0; lane < lanes; lane++) {
-        const Bound bound = block->bounds[lane] = judge_bound(subject, arguments_at(&block->in, lane));
+        const Bound bound = block->bounds[lane];
         block->undefined[lane] = bound.force == UNDEFINED || !has_defined_results(block, lane, bound, exact);
         const double ulps = block->undefined[lane] ? DOUBLE_INFINITY : least_ulps(block, lane, bound);
         if (ulps < tightest.ulps) {

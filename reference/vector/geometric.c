@@ -60,13 +60,13 @@ static int normalize_reference(mpfr_ptr result, const RealOperands *operands, mp
 
 static const Bound not_judged = {0, 0, UNDEFINED};
 
-static double in_table(const Subject *subject, uint32_t lanes) {
+LANE double in_table(const Subject *subject, uint32_t lanes) {
     const CallBudget *budget = &subject->outputs[0]->call_budgets[subject->type];
     return budget->constant + budget->per_lane * lanes;
 }
 
 // The embedded profile sets no bound, nor do the tables of relaxed math.
-static Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
+LANE Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
     const Rules *rules = &subject->rules;
     if (rules->ceiling_loosens) {
         return (Bound){rules->ceiling, bound.absolute, BINDING};
@@ -78,73 +78,68 @@ static Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
 typedef struct {
     double largest;     // Of the operands.
     double span, least; // The largest lane of x - y, and the least nonzero one of it or of the operands.
-    bool infinite, has_nan;
+    double sum;         // Of the squares of x - y.
 } Sizes;
 
 LANE Sizes sizes_of(Vectors in) {
     Sizes sizes = {.least = DOUBLE_INFINITY};
-    for (uint32_t i = 0; i < in.count; i++) {
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
         const double three[] = {magnitude(in.x[i]), magnitude(in.y[i]), magnitude(in.x[i] - in.y[i])};
-        for (size_t k = 0; k < 3; k++) {
+        UNROLLED for (size_t k = 0; k < 3; k++) {
             double *most = k < 2 ? &sizes.largest : &sizes.span;
+            const double nonzero = blend(three[k] != 0, three[k], DOUBLE_INFINITY);
             *most = three[k] > *most ? three[k] : *most;
-            sizes.least = three[k] != 0 && three[k] < sizes.least ? three[k] : sizes.least;
+            sizes.least = nonzero < sizes.least ? nonzero : sizes.least;
         }
-        sizes.has_nan |= isnan(three[2]);
+        sizes.sum += three[2] * three[2];
     }
-    sizes.infinite = isinf(sizes.largest);
     return sizes;
+}
+
+LANE bool has_nan(Sizes sizes) {
+    return is_nan(sizes.sum);
 }
 
 // The spec's bound allows for no overflow or underflow. So a call is not judged where a product or a sum may
 // overflow, and each operation may also be off by a subnormal step, or by what flushing drops.
-static Bound bound_of_products(const Subject *subject, Vectors operands, Vectors factors) {
+LANE Bound bound_of_products(const Subject *subject, Vectors operands, Sizes sizes, Vectors factors) {
     const Format format = subject->format;
-    const Sizes sizes = sizes_of(operands);
     const double epsilon = power_of_two(1 - (format.bits == 16 ? HALF_FORMAT : FLOAT_FORMAT).precision);
     const double normal = power_of_two(emin_of(format));
-    const double step = subject->rules.may_flush ? normal : scaled(normal, 1 - format.precision);
+    const uint32_t operations = 2 * factors.count - 1;
+    const double steps = subject->rules.may_flush ? operations * normal : decode_real(format, operations);
     const double flushed = subject->rules.may_flush && sizes.least < normal ? normal * sizes.largest : 0;
     const double absolute = in_table(subject, operands.count) * epsilon * sizes.largest * sizes.largest;
     double reach = 0;
-    for (uint32_t i = 0; i < factors.count; i++) {
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
         reach += magnitude(factors.x[i] * factors.y[i]);
     }
     const double top = decode_real(format, infinity_bits(format) - 2 * (uint64_t)MOST_DIMENSIONS);
-    if (sizes.has_nan || !(reach + absolute < top)) {
+    if (has_nan(sizes) || !(reach + absolute < top)) {
         return not_judged;
     }
-    const double underflow = (2 * factors.count - 1) * step + factors.count * flushed;
+    const double underflow = steps + factors.count * flushed;
     return as_the_rules_have_it(subject, (Bound){0, absolute + underflow, BINDING});
 }
 
-static Bound dot_bound(const Subject *subject, Arguments given) {
-    if (!holds_the_result(subject, given)) {
-        return not_judged;
-    }
-    const Vectors in = vectors_of(subject, given);
-    return bound_of_products(subject, in, in);
+LANE Bound dot_bound(const Subject *subject, Vectors in, Sizes sizes) {
+    return bound_of_products(subject, in, sizes, in);
 }
 
 // The fourth lane is 0 whatever the operands are; no other number is within half an ulp.
-static Bound cross_bound(const Subject *subject, Arguments given) {
-    if (!holds_the_result(subject, given)) {
-        return not_judged;
-    }
-    const Vectors in = vectors_of(subject, given);
-    const Sizes sizes = sizes_of(in);
+LANE Bound cross_bound(const Subject *subject, Vectors in, Sizes sizes) {
     if (in.own < 3) {
-        return bound_of_products(subject, in, factors_of_cross(in));
+        return bound_of_products(subject, in, sizes, factors_of_cross(in));
     }
-    return subject->rules.finite_only && (sizes.infinite || sizes.has_nan)
+    return subject->rules.finite_only && (isinf(sizes.largest) || has_nan(sizes))
                ? not_judged
                : (Bound){0.5, 0, subject->rules.edge_cases_bind ? BINDING : UNBOUNDED};
 }
 
 // Whether flushing what is under `limit` could show in this lane of the result. Past the margin, it moves a
 // difference, or a sum of squares, by under 2^-5 ulp.
-static bool flushing_may_show(const Subject *subject, Vectors in, Sizes sizes, double limit) {
-    const double own = magnitude(in.x[in.own]);
+LANE bool flushing_may_show(const Subject *subject, Vectors in, Sizes sizes, double limit) {
+    const double own = magnitude(lane_at(in.x, in.own));
     const int64_t margin =
         subject->arity > 1 ? subject->format.precision + 8 : subject->format.precision / 2 + 8;
     return subject->rules.may_flush && sizes.least < limit &&
@@ -154,40 +149,60 @@ static bool flushing_may_show(const Subject *subject, Vectors in, Sizes sizes, d
 // Additional Requirements Beyond C99 TC2: the bound holds where the squares overflow or underflow, and
 // normalize returns a vector of zeros as it is. No clause says whether an infinity or a NaN beside it decides
 // a length.
-static Bound careful_bound(const Subject *subject, Arguments given) {
-    if (!holds_the_result(subject, given)) {
-        return not_judged;
-    }
-    const Vectors in = vectors_of(subject, given);
-    const Sizes sizes = sizes_of(in);
+LANE Bound careful_bound(const Subject *subject, Vectors in, Sizes sizes) {
     const bool reduces = subject->outputs[0]->reduces;
-    if ((reduces && sizes.has_nan &&
+    if ((reduces && has_nan(sizes) &&
          is_inf_or_nan_bits(subject->format, encode_real(subject->format, sizes.span))) ||
-        (subject->rules.finite_only && (sizes.infinite || sizes.has_nan)) ||
+        (subject->rules.finite_only && (isinf(sizes.largest) || has_nan(sizes))) ||
         flushing_may_show(subject, in, sizes, power_of_two(emin_of(subject->format)))) {
         return not_judged;
     }
-    if (!reduces && sizes.largest == 0 && !sizes.has_nan && subject->rules.edge_cases_bind) {
+    if (!reduces && sizes.largest == 0 && !has_nan(sizes) && subject->rules.edge_cases_bind) {
         return (Bound){0, 0, BINDING};
     }
     return as_the_rules_have_it(subject, (Bound){in_table(subject, in.count), 0, BINDING});
 }
 
 // The fast_ functions sum the squares as they are, so they are judged where that sum is 0 or surely normal.
-static Bound fast_bound(const Subject *subject, Arguments given) {
-    if (!holds_the_result(subject, given)) {
-        return not_judged;
-    }
-    const Vectors in = vectors_of(subject, given);
-    double sum = 0;
-    for (uint32_t i = 0; i < in.count; i++) {
-        sum += (in.x[i] - in.y[i]) * (in.x[i] - in.y[i]);
-    }
-    const bool in_range = sum == 0 || (sum > 0x1.0001p-126 && sum < 0x1.fffp127);
-    return in_range && !flushing_may_show(subject, in, sizes_of(in), 0x1p-63)
+LANE Bound fast_bound(const Subject *subject, Vectors in, Sizes sizes) {
+    const bool in_range = sizes.sum == 0 || (sizes.sum > 0x1.0001p-126 && sizes.sum < 0x1.fffp127);
+    return in_range && !flushing_may_show(subject, in, sizes, 0x1p-63)
                ? as_the_rules_have_it(subject, (Bound){in_table(subject, in.count), 0, BINDING})
                : not_judged;
 }
+
+VECTORISED static void find_sizes(const CallBlock *restrict calls, Sizes *restrict sizes) {
+    for (size_t n = 0, count = calls->count; n < count; n++) {
+        sizes[n] = sizes_of(vectors_at(calls, n, 0));
+    }
+}
+
+// Defines the bound of one lane, and those of a block.
+#define CALL_BOUND(name)                                                                         \
+    static Bound name##_one(const Subject *subject, Arguments given) {                           \
+        const Vectors in = vectors_of(subject, given);                                           \
+        return holds_the_result(subject, given) ? name(subject, in, sizes_of(in)) : not_judged;  \
+    }                                                                                            \
+    static void name##_block(const Subject *restrict subject, const ArgumentBlock *in,           \
+                             Bound *restrict out) {                                              \
+        CallBlock calls;                                                                         \
+        Sizes sizes[BLOCK_LANES];                                                                \
+        gather_calls(subject, in, &calls);                                                       \
+        find_sizes(&calls, sizes);                                                               \
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {                                      \
+            out[lane] = not_judged;                                                              \
+        }                                                                                        \
+        for (uint32_t own = 0; own < calls.results; own++) {                                     \
+            for (size_t n = 0; n < calls.count; n++) {                                           \
+                out[calls.first[n] + own] = name(subject, vectors_at(&calls, n, own), sizes[n]); \
+            }                                                                                    \
+        }                                                                                        \
+    }
+
+CALL_BOUND(dot_bound)
+CALL_BOUND(cross_bound)
+CALL_BOUND(careful_bound)
+CALL_BOUND(fast_bound)
 
 // OpenCL C, Relative Error as ULPs, for half, float and double. Its table for double has FLT_EPSILON too.
 // clang-format off
@@ -211,7 +226,8 @@ static const CallBudget fast_normalize_budgets[] = {[TYPE_FLOAT] = PLUS_N(8192)}
                                           __VA_ARGS__,                      \
                                           .real = evaluated_as##_reference, \
                                           .screen = &evaluated_as##_screen, \
-                                          .call_bound = (bound),            \
+                                          .call_bound = bound##_one,        \
+                                          .call_bounds = bound##_block,     \
                                           .call_budgets = name##_budgets,   \
                                           .reduces = (to_scalar)}
 

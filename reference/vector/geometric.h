@@ -1,6 +1,7 @@
 // What the references, screens and bounds of the geometric functions share.
 #pragma once
 
+#include "reference/math/working.h"
 #include "reference/vector/vector.h"
 
 enum { MOST_DIMENSIONS = 4 };
@@ -23,40 +24,75 @@ LANE Vectors vectors_of(const Subject *subject, Arguments in) {
 
 // A scalar result is judged once, in the first lane with the largest operand, so that a fault's region tells
 // how large the operands were.
-LANE bool holds_the_result(const Subject *subject, Arguments in) {
-    const Lanes call = lanes_of_call(subject, &in);
-    if (!subject->outputs[0]->reduces) {
-        return call.own < call.count;
-    }
+LANE uint32_t lane_of_scalar(Format format, size_t arity, const Arguments *lanes, uint32_t count) {
     uint64_t largest = 0;
     uint32_t lane = 0;
-    for (uint32_t i = 0; i < call.count; i++) {
-        for (size_t k = 0; k < subject->arity; k++) {
-            const uint64_t size = magnitude_bits(subject->format, call.all[i].bits[k]);
-            lane = size > largest ? i : lane;
-            largest = size > largest ? size : largest;
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t x = magnitude_bits(format, lanes[i].bits[0]);
+        const uint64_t y = arity > 1 ? magnitude_bits(format, lanes[i].bits[1]) : 0;
+        const uint64_t size = x > y ? x : y;
+        lane += (i - lane) * (size > largest);
+        largest = size > largest ? size : largest;
     }
-    return lane == call.own;
+    return lane;
 }
 
-// The operands whose products are summed in one lane of the result.
+LANE bool holds_the_result(const Subject *subject, Arguments in) {
+    const Lanes call = lanes_of_call(subject, &in);
+    return subject->outputs[0]->reduces
+               ? call.own == lane_of_scalar(subject->format, subject->arity, call.all, call.count)
+               : call.own < call.count;
+}
+
+// The calls of a block, side by side for vector loops. Each has `results`, in the lanes from its `first`.
+typedef struct {
+    _Alignas(64) double x[MOST_DIMENSIONS][BLOCK_LANES];
+    double y[MOST_DIMENSIONS][BLOCK_LANES];
+    uint16_t first[BLOCK_LANES];
+    size_t count;
+    uint32_t lanes, results;
+} CallBlock;
+
+void gather_calls(const Subject *subject, const ArgumentBlock *in, CallBlock *calls);
+
+LANE Vectors vectors_at(const CallBlock *calls, size_t call, uint32_t own) {
+    Vectors vectors = {.count = calls->lanes, .own = own};
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
+        vectors.x[i] = calls->x[i][call];
+        vectors.y[i] = calls->y[i][call];
+    }
+    return vectors;
+}
+
+// lanes[place], or 0 past the last, in a way that vectorises.
+LANE double lane_at(const double *lanes, uint32_t place) {
+    uint64_t bits = 0;
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
+        bits |= bits_of(lanes[i]) & -(uint64_t)(i == place);
+    }
+    return double_of(bits);
+}
+
+// The operands whose products are summed in one lane of the result. Those of the fourth are zeros.
 LANE Vectors factors_of_cross(Vectors in) {
-    const uint32_t next = (in.own + 1) % 3, last = (in.own + 2) % 3;
-    return in.own == 3 ? (Vectors){.count = 1}
-                       : (Vectors){{in.x[next], -in.x[last]}, {in.y[last], in.y[next]}, 2};
+    const uint32_t next = in.own < 3 ? (in.own + 1) % 3 : MOST_DIMENSIONS;
+    const uint32_t last = in.own < 3 ? (in.own + 2) % 3 : MOST_DIMENSIONS;
+    return (Vectors){
+        {lane_at(in.x, next), -lane_at(in.x, last)}, {lane_at(in.y, last), lane_at(in.y, next)}, 2};
 }
 
 // OpenCL C, Additional Requirements Beyond C99 TC2: beside an infinity, the finite lanes count as zeros.
 LANE Vectors operand_of_normalize(Vectors in) {
-    bool infinite = false;
-    for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
-        infinite = infinite || isinf(in.x[i]);
+    Vectors operand = {.count = in.count, .own = in.own};
+    double largest = 0;
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
+        largest = magnitude(in.x[i]) > largest ? magnitude(in.x[i]) : largest;
     }
-    for (uint32_t i = 0; infinite && i < MOST_DIMENSIONS; i++) {
-        in.x[i] = isinf(in.x[i]) ? copysign(1, in.x[i]) : 0 * in.x[i];
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
+        const double x = in.x[i], unit = blend(magnitude(x) == DOUBLE_INFINITY, with_sign_of(1, x), 0 * x);
+        operand.x[i] = blend(largest == DOUBLE_INFINITY, unit, x);
     }
-    return in;
+    return operand;
 }
 
 extern const Screen dot_screen, cross_screen, distance_screen, normalize_screen;

@@ -1,37 +1,98 @@
 // The screens of the geometric functions. Half and float have 5 roundings at most, and double is within
 // 2^-98.
+#include <string.h>
+
 #include "reference/math/split.h"
 #include "reference/vector/geometric.h"
 
+LANE void gather(Format format, const Subject *subject, const ArgumentBlock *restrict in,
+                 CallBlock *restrict calls) {
+    const Arguments first = arguments_at(in, 0);
+    const Lanes call = lanes_of_call(subject, &first);
+    const size_t stride = subject->calls.inputs ? subject->calls.stride : 1, count = BLOCK_LANES / stride;
+    const bool reduces = subject->outputs[0]->reduces;
+    calls->count = count;
+    calls->lanes = call.count;
+    calls->results = reduces ? 1 : call.count;
+    for (size_t k = 0; k < 2; k++) {
+        for (size_t i = 0; i < MOST_DIMENSIONS; i++) {
+            double *lanes = k ? calls->y[i] : calls->x[i];
+            const size_t given = k < subject->arity && i < call.count ? count : 0;
+            for (size_t n = 0; n < given; n++) {
+                lanes[n] = decode_real(format, in->bits[k][n * stride + i]);
+            }
+            memset(lanes + given, 0, (count - given) * sizeof *lanes);
+        }
+    }
+    for (size_t n = 0; n < count; n++) {
+        calls->first[n] = (uint16_t)(n * stride);
+    }
+    for (size_t n = 0; reduces && call.count > 1 && n < count; n++) {
+        calls->first[n] +=
+            (uint16_t)lane_of_scalar(format, subject->arity, call.all + n * stride, call.count);
+    }
+}
+
+VECTORISED void gather_calls(const Subject *subject, const ArgumentBlock *in, CallBlock *calls) {
+    WITH_CONSTANT_FORMAT(subject->format, gather, subject, in, calls)
+}
+
+// Exact products times 2^-exponent. For double the largest is then near 1, and any that is under 2^-900 is
+// raised to about that.
+typedef struct {
+    Pair each[MOST_DIMENSIONS];
+    int64_t exponent;
+    bool raised;
+} Products;
+
+LANE Products products_of(Format format, Vectors in, uint32_t most) {
+    Products products = {.exponent = is_wide(format) ? -FAR_EXPONENT : 0};
+    int64_t exponents[MOST_DIMENSIONS] = {0};
+    UNROLLED for (uint32_t i = 0; i < most; i++) {
+        const Split x = split(format, in.x[i]), y = split(format, in.y[i]);
+        products.each[i] =
+            is_wide(format) ? exact_product(x.fraction, y.fraction) : exactly(in.x[i] * in.y[i]);
+        exponents[i] = is_wide(format) ? x.exponent + y.exponent : 0;
+        products.exponent = exponents[i] > products.exponent ? exponents[i] : products.exponent;
+    }
+    UNROLLED for (uint32_t i = 0; i < most; i++) {
+        const int64_t shift = exponents[i] - products.exponent;
+        products.raised |= (shift < -900) & (products.each[i].high != 0);
+        products.each[i] = rescaled(products.each[i], power_of_two(clamp_integer(shift, -900, 0)));
+    }
+    return products;
+}
+
 // The products, each as two doubles, are added without error to an expansion whose parts do not overlap
 // (Shewchuk, "Adaptive precision floating-point arithmetic", 1997). So the sum of those parts, from the
-// smallest, is within 2^-100 however the products cancel.
-LANE Truth sum_of_products(Format format, Vectors in) {
-    double parts[2 * MOST_DIMENSIONS];
-    size_t count = 0;
+// smallest, is within 2^-100 however the products cancel, unless it is so small that raising shows. `most` is
+// a constant, and no less than in.count.
+LANE Truth sum_of_products(Format format, Vectors in, uint32_t most) {
+    const Products products = products_of(format, in, most);
+    const size_t halves = is_wide(format) ? 2 : 1;
+    double parts[2 * MOST_DIMENSIONS] = {0};
     double plain = -0.0; // It has the sign of an exact zero.
-    for (uint32_t i = 0; i < in.count; i++) {
-        const Pair product = exact_product(in.x[i], in.y[i]);
-        if (is_wide(format) && in.x[i] != 0 && in.y[i] != 0 &&
-            !(magnitude(product.high) > 0x1p-900 && magnitude(product.high) < 0x1p1000)) {
-            return unknown_truth();
-        }
-        plain += product.high;
-        for (size_t half = 0; half < (is_wide(format) ? 2 : 1); half++) {
+    UNROLLED for (uint32_t i = 0; i < most; i++) {
+        const Pair product = products.each[i];
+        plain += blend(i < in.count, product.high, -0.0);
+        UNROLLED for (size_t half = 0; half < halves; half++) {
             double carried = half ? product.low : product.high;
-            for (size_t k = 0; k < count; k++) {
+            UNROLLED for (size_t k = 0; k < i * halves + half; k++) {
                 const Pair sum = exact_sum(carried, parts[k]);
                 parts[k] = sum.low;
                 carried = sum.high;
             }
-            parts[count++] = carried;
+            parts[i * halves + half] = carried;
         }
     }
     Pair total = exactly(0);
-    for (size_t k = 0; k < count; k++) {
+    UNROLLED for (size_t k = 0; k < most * halves; k++) {
         total = plus(DOUBLE_FORMAT, total, exactly(parts[k]));
     }
-    return total.high == 0 ? plain_truth(plain == 0 ? plain : 0) : truth_of(total.high, total.low, 0);
+    total = choose(total.high == 0, exactly(blend(plain == 0, plain, 0)), total);
+    const int64_t exponent = blend_integers(total.high == 0, 0, products.exponent);
+    const bool known = !products.raised | (magnitude(total.high) > 0x1p-700);
+    return choose_truth(known, truth_of(total.high, total.low, exponent), unknown_truth());
 }
 
 // Of x - y, scaled so that its largest lane is in [1, 2). What underflows then is under 2^-1000 of the sum.
@@ -39,25 +100,22 @@ LANE Truth sum_of_products(Format format, Vectors in) {
 LANE Truth wide_distance(Vectors in) {
     Pair lanes[MOST_DIMENSIONS];
     double largest = 0, sizes = 0;
-    for (uint32_t i = 0; i < in.count; i++) {
+    double lost = 0; // NaN once a difference overflows.
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
         lanes[i] = exact_sum(in.x[i], -in.y[i]);
-        if (is_finite(in.x[i]) && is_finite(in.y[i]) && !is_finite(lanes[i].high + lanes[i].low)) {
-            return unknown_truth();
-        }
-        largest = magnitude(lanes[i].high) > largest ? magnitude(lanes[i].high) : largest;
+        lost += blend(is_finite(in.x[i]) & is_finite(in.y[i]), 0 * (lanes[i].high + lanes[i].low), 0);
+        largest = blend(magnitude(lanes[i].high) > largest, magnitude(lanes[i].high), largest);
         sizes += magnitude(lanes[i].high);
     }
-    if (is_nan(sizes) || is_zero_or_infinite(largest)) {
-        return plain_truth(sizes);
-    }
-    const int64_t exponent = split(DOUBLE_FORMAT, largest).exponent;
+    const bool regular = (sizes > 0) & is_finite(largest);
+    const int64_t exponent = blend_integers(regular, split(DOUBLE_FORMAT, largest).exponent, 0);
     Pair sum = exactly(0);
-    for (uint32_t i = 0; i < in.count; i++) {
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
         const Pair lane = pair_of(scaled(lanes[i].high, -exponent), scaled(lanes[i].low, -exponent));
         sum = plus(DOUBLE_FORMAT, sum, pair_product(lane, lane));
     }
-    const Pair root = pair_normalised(square_root(DOUBLE_FORMAT, sum));
-    return truth_of(root.high, root.low, exponent);
+    const Pair root = choose(regular, pair_normalised(square_root(DOUBLE_FORMAT, sum)), exactly(sizes));
+    return choose_truth(is_nan(lost), unknown_truth(), truth_of(root.high, root.low, exponent));
 }
 
 // A double holds the squares of floats. The differences, squares, sums and root add 1 + 1/2 + 3/2 + 1
@@ -67,7 +125,7 @@ LANE Truth distance_between(Format format, Vectors in) {
         return wide_distance(in);
     }
     double sum = 0;
-    for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
+    UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
         sum += (in.x[i] - in.y[i]) * (in.x[i] - in.y[i]);
     }
     return plain_truth(sqrt(sum));
@@ -76,37 +134,58 @@ LANE Truth distance_between(Format format, Vectors in) {
 LANE Truth normalized(Format format, Vectors given) {
     const Vectors in = operand_of_normalize(given);
     const Truth length = distance_between(format, in);
+    const double lane = lane_at(in.x, in.own);
+    const double divisor = blend(length.high == 0, 1, length.high); // Zeros come back as they are.
     if (!is_wide(format)) {
-        return plain_truth(length.high == 0 ? in.x[in.own] : in.x[in.own] / length.high);
+        return plain_truth(lane / divisor);
     }
-    const Split own = split(DOUBLE_FORMAT, in.x[in.own]);
-    if (is_nan(length.high) || own.fraction == 0) {
-        return plain_truth(is_nan(length.high) ? length.high : own.fraction);
-    }
-    const Pair quotient =
-        pair_normalised(pair_quotient(exactly(own.fraction), pair_of(length.high, length.low)));
-    return truth_of(quotient.high, quotient.low, own.exponent - length.exponent);
+    const Split own = split(DOUBLE_FORMAT, lane);
+    return finished(format, pair_quotient(exactly(own.fraction), pair_of(divisor, length.low)),
+                    own.exponent - length.exponent);
 }
 
-#define GEOMETRIC_SCREEN(name, truth)                                                            \
-    LANE Truth name##_lane(const Subject *subject, Arguments given) {                            \
-        if (!holds_the_result(subject, given)) {                                                 \
-            return plain_truth(0);                                                               \
-        }                                                                                        \
-        const Vectors in = vectors_of(subject, given);                                           \
-        return truth_for(subject->format, truth);                                                \
-    }                                                                                            \
-    VECTORISED static Truth name##_one(const Subject *subject, Arguments in) {                   \
-        return name##_lane(subject, in);                                                         \
-    }                                                                                            \
-    static void name##_block(const Subject *subject, const ArgumentBlock *in, TruthBlock *out) { \
-        for (size_t i = 0; i < BLOCK_LANES; i++) {                                               \
-            store_real_truth(subject->format, out, i, name##_one(subject, arguments_at(in, i))); \
-        }                                                                                        \
-    }                                                                                            \
+// Finds result `own` of each call, in the calls' order.
+typedef void CallLoop(Format format, const CallBlock *calls, uint32_t own, TruthBlock *out);
+
+// A lane that holds no result gets 0.
+static void screen_calls(CallLoop *loop, const Subject *subject, const ArgumentBlock *in, TruthBlock *out) {
+    const Format format = subject->format;
+    CallBlock calls;
+    TruthBlock found;
+    gather_calls(subject, in, &calls);
+    memset(out, 0, offsetof(TruthBlock, integer));
+    for (uint32_t own = 0; own < calls.results; own++) {
+        loop(format, &calls, own, &found);
+        for (size_t n = 0; n < calls.count; n++) {
+            store_real_truth(format, out, calls.first[n] + own, real_truth_at(format, &found, n));
+        }
+    }
+}
+
+#define GEOMETRIC_SCREEN(name, truth)                                                                \
+    LANE Truth name##_lane(Format format, Vectors in) {                                              \
+        return truth_for(format, truth);                                                             \
+    }                                                                                                \
+    VECTORISED static Truth name##_one(const Subject *subject, Arguments in) {                       \
+        return holds_the_result(subject, in) ? name##_lane(subject->format, vectors_of(subject, in)) \
+                                             : plain_truth(0);                                       \
+    }                                                                                                \
+    LANE void name##_each(Format format, const CallBlock *restrict calls, uint32_t own,              \
+                          TruthBlock *restrict out) {                                                \
+        for (size_t n = 0, count = calls->count; n < count; n++) {                                   \
+            store_real_truth(format, out, n, name##_lane(format, vectors_at(calls, n, own)));        \
+        }                                                                                            \
+    }                                                                                                \
+    VECTORISED static void name##_loop(Format format, const CallBlock *calls, uint32_t own,          \
+                                       TruthBlock *out) {                                            \
+        WITH_CONSTANT_FORMAT(format, name##_each, calls, own, out)                                   \
+    }                                                                                                \
+    static void name##_block(const Subject *subject, const ArgumentBlock *in, TruthBlock *out) {     \
+        screen_calls(name##_loop, subject, in, out);                                                 \
+    }                                                                                                \
     const Screen name = {name##_block, name##_one, WITHIN(0x1p-50, 0x1p-96)}
 
-GEOMETRIC_SCREEN(dot_screen, sum_of_products(subject->format, in));
-GEOMETRIC_SCREEN(cross_screen, sum_of_products(subject->format, factors_of_cross(in)));
-GEOMETRIC_SCREEN(distance_screen, distance_between(subject->format, in));
-GEOMETRIC_SCREEN(normalize_screen, normalized(subject->format, in));
+GEOMETRIC_SCREEN(dot_screen, sum_of_products(format, in, MOST_DIMENSIONS));
+GEOMETRIC_SCREEN(cross_screen, sum_of_products(format, factors_of_cross(in), 2));
+GEOMETRIC_SCREEN(distance_screen, distance_between(format, in));
+GEOMETRIC_SCREEN(normalize_screen, normalized(format, in));
