@@ -114,9 +114,19 @@ static void find_bounds(Block *block, size_t lanes, Exact *exact) {
     const Subject *subject = block->chunk->subject;
     Bound tightest = {DOUBLE_INFINITY, 0, BINDING};
     judge_bounds(subject, &block->in, lanes, block->bounds);
+    // A list, since no branch predicts which lane of a call holds its result.
+    uint16_t bounded[BLOCK_LANES];
+    size_t count = 0;
     for (size_t lane = 0; lane < lanes; lane++) {
+        block->undefined[lane] = block->bounds[lane].force == UNDEFINED;
+        bounded[count] = (uint16_t)lane;
+        count += !block->undefined[lane];
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t lane = bounded[i];
         const Bound bound = block->bounds[lane];
-        block->undefined[lane] = bound.force == UNDEFINED || !has_defined_results(block, lane, bound, exact);
+        block->undefined[lane] =
+            subject->rules.finite_only && !has_defined_results(block, lane, bound, exact);
         const double ulps = block->undefined[lane] ? DOUBLE_INFINITY : least_ulps(block, lane, bound);
         if (ulps < tightest.ulps) {
             tightest = (Bound){ulps, bound.absolute, bound.force};

@@ -24,17 +24,18 @@ static Alike first_alike(const Block *block, uint32_t widths) {
     return alike;
 }
 
-static void count_inputs(const Block *block, const Alike *alike, Tally *tallies) {
+VECTORISED static void count_inputs(const Block *block, const Alike *alike, Tally *tallies) {
     const Format format = alike->results[0].format;
     size_t inputs = alike->lanes;
     size_t nontrivial = block->nontrivial;
     if (alike->lanes < BLOCK_LANES || block->has_undefined) {
+        const uint8_t *undefined = (const uint8_t *)block->undefined; // Bytes vectorise where bools do not.
         inputs = nontrivial = 0;
         for (size_t lane = 0; lane < alike->lanes; lane++) {
-            inputs += !block->undefined[lane];
+            inputs += undefined[lane] ^ 1U;
         }
-        for (size_t lane = 0; is_real(format) && lane < alike->lanes; lane++) {
-            nontrivial += !block->undefined[lane] & is_nontrivial(format, block->expected[0].nearest[lane]);
+        for (size_t lane = 0, lanes = is_real(format) ? alike->lanes : 0; lane < lanes; lane++) {
+            nontrivial += (undefined[lane] ^ 1U) & is_nontrivial(format, block->expected[0].nearest[lane]);
         }
     }
     FOR_EACH_WIDTH (width, block->chunk->places ? 0 : alike->widths) {

@@ -24,31 +24,35 @@ LANE Vectors vectors_of(const Subject *subject, Arguments in) {
 
 // A scalar result is judged once, in the first lane with the largest operand, so that a fault's region tells
 // how large the operands were.
-LANE uint32_t lane_of_scalar(Format format, size_t arity, const Arguments *lanes, uint32_t count) {
-    uint64_t largest = 0;
-    uint32_t lane = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t x = magnitude_bits(format, lanes[i].bits[0]);
-        const uint64_t y = arity > 1 ? magnitude_bits(format, lanes[i].bits[1]) : 0;
-        const uint64_t size = x > y ? x : y;
-        lane += (i - lane) * (size > largest);
-        largest = size > largest ? size : largest;
+LANE uint64_t size_of_lane(Format format, size_t arity, Arguments in) {
+    const uint64_t x = magnitude_bits(format, in.bits[0]);
+    const uint64_t y = magnitude_bits(format, in.bits[1]) & -(uint64_t)(arity > 1);
+    return x > y ? x : y;
+}
+
+LANE uint64_t first_largest(const uint64_t *sizes) {
+    uint64_t largest = 0, lane = 0;
+    UNROLLED for (uint64_t i = 0; i < MOST_DIMENSIONS; i++) {
+        lane = sizes[i] > largest ? i : lane;
+        largest = sizes[i] > largest ? sizes[i] : largest;
     }
     return lane;
 }
 
 LANE bool holds_the_result(const Subject *subject, Arguments in) {
     const Lanes call = lanes_of_call(subject, &in);
-    return subject->outputs[0]->reduces
-               ? call.own == lane_of_scalar(subject->format, subject->arity, call.all, call.count)
-               : call.own < call.count;
+    uint64_t sizes[MOST_DIMENSIONS] = {0};
+    for (uint32_t i = 0; i < call.count && i < MOST_DIMENSIONS; i++) {
+        sizes[i] = size_of_lane(subject->format, subject->arity, call.all[i]);
+    }
+    return subject->outputs[0]->reduces ? call.own == first_largest(sizes) : call.own < call.count;
 }
 
 // The calls of a block, side by side for vector loops. Each has `results`, in the lanes from its `first`.
 typedef struct {
     _Alignas(64) double x[MOST_DIMENSIONS][BLOCK_LANES];
     double y[MOST_DIMENSIONS][BLOCK_LANES];
-    uint16_t first[BLOCK_LANES];
+    size_t first[BLOCK_LANES];
     size_t count;
     uint32_t lanes, results;
 } CallBlock;

@@ -5,36 +5,35 @@
 #include "reference/math/split.h"
 #include "reference/vector/geometric.h"
 
-LANE void gather(Format format, const Subject *subject, const ArgumentBlock *restrict in,
+LANE void gather(Format format, size_t stride, const Subject *subject, const ArgumentBlock *restrict in,
                  CallBlock *restrict calls) {
-    const Arguments first = arguments_at(in, 0);
-    const Lanes call = lanes_of_call(subject, &first);
-    const size_t stride = subject->calls.inputs ? subject->calls.stride : 1, count = BLOCK_LANES / stride;
-    const bool reduces = subject->outputs[0]->reduces;
-    calls->count = count;
-    calls->lanes = call.count;
-    calls->results = reduces ? 1 : call.count;
-    for (size_t k = 0; k < 2; k++) {
-        for (size_t i = 0; i < MOST_DIMENSIONS; i++) {
-            double *lanes = k ? calls->y[i] : calls->x[i];
-            const size_t given = k < subject->arity && i < call.count ? count : 0;
-            for (size_t n = 0; n < given; n++) {
-                lanes[n] = decode_real(format, in->bits[k][n * stride + i]);
-            }
-            memset(lanes + given, 0, (count - given) * sizeof *lanes);
+    const size_t arity = subject->arity, lanes = calls->lanes;
+    const uint64_t moves = -(uint64_t)subject->outputs[0]->reduces;
+    calls->count = BLOCK_LANES / stride;
+    for (size_t n = 0; n < BLOCK_LANES / stride; n++) {
+        uint64_t sizes[MOST_DIMENSIONS];
+        UNROLLED for (size_t i = 0; i < MOST_DIMENSIONS; i++) {
+            const uint64_t given = -(uint64_t)(i < lanes);
+            const uint64_t x = i < stride ? in->bits[0][n * stride + i] & given : 0;
+            const uint64_t y = i < stride ? in->bits[1][n * stride + i] & given & -(uint64_t)(arity > 1) : 0;
+            calls->x[i][n] = decode_real(format, x);
+            calls->y[i][n] = decode_real(format, y);
+            sizes[i] = size_of_lane(format, 2, (Arguments){{x, y}});
         }
-    }
-    for (size_t n = 0; n < count; n++) {
-        calls->first[n] = (uint16_t)(n * stride);
-    }
-    for (size_t n = 0; reduces && call.count > 1 && n < count; n++) {
-        calls->first[n] +=
-            (uint16_t)lane_of_scalar(format, subject->arity, call.all + n * stride, call.count);
+        calls->first[n] = n * stride + (first_largest(sizes) & moves);
     }
 }
 
+// The loads vectorise only for a constant stride.
 VECTORISED void gather_calls(const Subject *subject, const ArgumentBlock *in, CallBlock *calls) {
-    WITH_CONSTANT_FORMAT(subject->format, gather, subject, in, calls)
+    const uint32_t stride = subject->calls.inputs ? subject->calls.stride : 1;
+    calls->lanes = subject->calls.inputs ? subject->calls.lanes : 1;
+    calls->results = subject->outputs[0]->reduces ? 1 : calls->lanes;
+    UNROLLED for (size_t constant = 1; constant <= MOST_DIMENSIONS; constant++) {
+        if (stride == constant) {
+            WITH_CONSTANT_FORMAT(subject->format, gather, constant, subject, in, calls)
+        }
+    }
 }
 
 // Exact products times 2^-exponent. For double the largest is then near 1, and any that is under 2^-900 is
