@@ -1,5 +1,6 @@
 #include "test_integer/operator_inputs.h"
 
+#include "reference/integer/operators.h"
 #include "test_integer/families.h"
 
 // Each half of the value is varied alone, so that carries and borrows cross the middle, and a long division
@@ -37,28 +38,32 @@ LANE Arguments truth_values(Format format, Draw draw) {
     return arguments_of(pick(shape, a, 0), pick(shape >> 1, varied(format, draw, 1) & ~a, 0), 0);
 }
 
-static uint64_t size_of(Format format, uint64_t bits) {
+LANE uint64_t size_of(Format format, uint64_t bits) {
     const uint64_t value = (uint64_t)decode_integer(format, bits);
-    return format.is_signed && value >> 63 ? -value : value;
+    return either_sign(value, value >> 63 & (uint64_t)format.is_signed);
 }
 
 // A reciprocal or a magic multiplier errs most at the largest dividends, so a quarter are moved there.
-uint64_t beside_multiple(Format format, uint64_t first, uint64_t second, uint64_t word) {
+LANE uint64_t near_multiple(Format format, uint64_t first, uint64_t second, uint64_t word) {
     const uint64_t most = all_bits(format) >> format.is_signed;
     const uint64_t below_most = of_length(first * GOLDEN_STEP, between(word >> 32, 0, format.bits - 2));
-    const uint64_t size = (word & 6) != 0 ? size_of(format, first) : most - below_most;
+    const uint64_t size = pick(word >> 1 | word >> 2, most - below_most, size_of(format, first));
     const uint64_t divisor = size_of(format, second);
-    const uint64_t multiple = divisor == 0 ? size : size - size % divisor;
-    return either_sign(multiple + (uint64_t)between(word >> 8, -1, 1), format.is_signed ? word : 0);
+    const uint64_t multiple = pick(divisor != 0, size, whole_quotient(size, divisor) * divisor);
+    return either_sign(multiple + (uint64_t)between(word >> 8, -1, 1), word & (uint64_t)format.is_signed);
+}
+
+uint64_t beside_multiple(Format format, uint64_t first, uint64_t second, uint64_t word) {
+    return near_multiple(format, first, second, word);
 }
 
 LANE Arguments near_multiples(Format format, Draw draw) {
     const uint64_t shape = shape_word(draw, 4);
     const uint64_t any_length = of_length(fill_word(draw, 1), between(shape >> 8, 2, format.bits));
-    const uint64_t divisor = pick(shape, either_sign(any_length, format.is_signed ? shape >> 3 : 0),
+    const uint64_t divisor = pick(shape, either_sign(any_length, shape >> 3 & (uint64_t)format.is_signed),
                                   pick(shape >> 1, varied(format, draw, 1), varied_halves(format, draw, 1)));
     const uint64_t dividend = pick(shape >> 2, fill_word(draw, 0), varied(format, draw, 0));
-    return arguments_of(beside_multiple(format, dividend, divisor, fill_word(draw, 4)), divisor, 0);
+    return arguments_of(near_multiple(format, dividend, divisor, fill_word(draw, 4)), divisor, 0);
 }
 
 INTEGER_FAMILY(halves_family, halves);

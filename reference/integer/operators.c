@@ -25,15 +25,15 @@
 
 #define DOMAIN(name, condition) OF_OPERANDS(static bool, name, condition)
 
-LANE bool is_negative(Format format, uint64_t value) {
-    return ((value >> 63) & (uint64_t)format.is_signed) != 0;
+// All ones for a negative value, and otherwise 0.
+LANE uint64_t sign_fill(Format format, uint64_t value) {
+    return -((value >> 63) & (uint64_t)format.is_signed);
 }
 
 // C99 6.5.5: toward zero. Where the quotient is unspecified, any value serves.
 LANE uint64_t quotient(Format format, uint64_t a, uint64_t b) {
-    const uint64_t dividend = is_negative(format, a) ? -a : a, divisor = is_negative(format, b) ? -b : b;
-    const uint64_t size = divisor == 0 ? 0 : dividend / divisor;
-    return is_negative(format, a ^ b) ? -size : size;
+    const uint64_t of_a = sign_fill(format, a), of_b = sign_fill(format, b);
+    return (whole_quotient((a ^ of_a) - of_a, (b ^ of_b) - of_b) ^ of_a ^ of_b) - (of_a ^ of_b);
 }
 
 static void divide_by(void (*divide)(mpz_ptr, mpz_srcptr, mpz_srcptr), mpz_ptr result, mpz_srcptr x,
@@ -61,7 +61,7 @@ LANE uint64_t count_modulus(Format format, int32_t least) {
 }
 
 LANE uint64_t shifted_right(Format format, uint64_t value, uint64_t count) {
-    const uint64_t fill = is_negative(format, value) ? UINT64_MAX : 0;
+    const uint64_t fill = sign_fill(format, value);
     return ((value ^ fill) >> count) ^ fill;
 }
 

@@ -19,3 +19,13 @@ extern const Definition equal_definition, not_equal_definition, less_definition,
 extern const Definition promoted_add_definition, promoted_subtract_definition, promoted_multiply_definition,
     promoted_divide_definition, promoted_modulo_definition, promoted_negation_definition,
     promoted_shift_left_definition, promoted_shift_right_definition, promoted_bit_not_definition;
+
+// dividend / divisor, or 0 for no divisor, in a way that vectorises. Four roundings cannot make up for the
+// 2^-50, so each estimate is low: the first by under 2^15, and then their sum by 1 at most.
+LANE uint64_t whole_quotient(uint64_t dividend, uint64_t divisor) {
+    const uint64_t nonzero = divisor | (divisor == 0);
+    const double inverse = (1 - 0x1p-50) / (double)nonzero;
+    uint64_t whole = (uint64_t)((double)dividend * inverse);
+    whole += (uint64_t)((double)(dividend - whole * nonzero) * inverse);
+    return (whole + (dividend - whole * nonzero >= nonzero)) & ((nonzero ^ divisor) - 1);
+}
