@@ -23,7 +23,7 @@ seconds() {
 }
 
 ulpgate() {
-    "$bin/ulpgate" --device="$device" "$@"
+    "$bin/ulpgate" --device="$device" --explain-time=0 "$@"
 }
 
 # Names the device and the host, and learns the device's types.

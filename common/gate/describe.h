@@ -5,7 +5,7 @@
 
 // A case that likely runs the same code of the driver, and may have met faults that this one had too few
 // inputs, or none, to show.
-enum { KIN_COUNT = 2 };
+enum { KIN_COUNT = 3 };
 
 // `result` is NULL for a case that was not run, and so may be any of `kin`. Free the texts.
 Texts *describe_case(const RunRecord *run, const CaseResult *result, const CaseResult *const kin[KIN_COUNT],

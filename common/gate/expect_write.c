@@ -118,7 +118,8 @@ static bool has_literals(Group group) {
     return g_str_equal(form_name(group), "literal") || g_str_equal(form_name(group), "narrow");
 }
 
-// The case with the most inputs under the same rules, and for literals the one with the most of those.
+// The case with the most inputs under the same rules, and for literals the one with the most of those. A case
+// that did not run has, besides, the plain case of its own mode that quick runs.
 static void find_kin(const Writer *writer, Group group, Width width, const CaseResult *kin[KIN_COUNT]) {
     const bool own_rules = group.mode == MODE_RELAXED || group.mode == MODE_CR;
     const Group loaded = {group.function, group.type, own_rules ? group.mode : MODE_STRICT, 0};
@@ -127,6 +128,11 @@ static void find_kin(const Writer *writer, Group group, Width width, const CaseR
     kin[0] = kin[0] || !own_rules ? kin[0] : result_of(writer, loaded, V4);
     kin[1] = has_literals(group) && !own_rules ? result_of(writer, literal, width) : NULL;
     kin[1] = kin[1] || !has_literals(group) || own_rules ? kin[1] : result_of(writer, literal, V1);
+    const Group of_mode = {group.function, group.type, group.mode, 0};
+    const CaseResult *scalar = width == V1 ? result_of(writer, of_mode, V1) : NULL;
+    kin[2] = own_rules || group.mode == MODE_STRICT || result_of(writer, group, width) ? NULL
+             : scalar                                                                  ? scalar
+                      : result_of(writer, of_mode, V4);
 }
 
 static bool is_recorded(const Writer *writer, const Expectation *line) {
@@ -156,8 +162,8 @@ static bool needs_new_lines(const Writer *writer, Group group, Width width,
         is_old = is_old || !is_one_fault(line);
     }
     return has_changed(writer, result) ||
-           (follows_kin &&
-            ((is_old && kin[0]) || has_changed(writer, kin[0]) || has_changed(writer, kin[1])));
+           (follows_kin && ((is_old && kin[0]) || has_changed(writer, kin[0]) ||
+                            has_changed(writer, kin[1]) || has_changed(writer, kin[2])));
 }
 
 // Sets the case's texts, and returns whether they are new.

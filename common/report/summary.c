@@ -133,19 +133,29 @@ static void print_observations(const GPtrArray *rows, bool verbose) {
     }
 }
 
-static void print_reasons(const GPtrArray *cases, Counted kind, const char *label) {
+static void print_reasons(const GPtrArray *cases, Counted kind, const char *label, bool verbose) {
     g_autoptr(GPtrArray) reasons = NULL;
     FOR_EACH_CASE (result, cases) {
         if (case_counts_as(result) == kind) {
             texts_add_once(&reasons, "%s", case_reason(result));
         }
     }
+    uint32_t printed = 0;
+    size_t others = 0;
     FOR_EACH_TEXT (reason, reasons) {
         size_t count = 0;
         FOR_EACH_CASE (result, cases) {
             count += case_counts_as(result) == kind && g_str_equal(case_reason(result), reason);
         }
-        say(stdout, PLAIN, "%s %zu case%s: %s\n", label, count, count == 1 ? "" : "s", reason);
+        if (verbose || reasons->len <= MOST_PLACES + 1 || printed++ < MOST_PLACES) {
+            say(stdout, PLAIN, "%s %zu case%s: %s\n", label, count, count == 1 ? "" : "s", reason);
+        } else {
+            others += count;
+        }
+    }
+    if (others) {
+        say(stdout, PLAIN, "%s %zu cases for %u other reasons, which --verbose lists\n", label, others,
+            reasons->len - MOST_PLACES);
     }
 }
 
@@ -194,8 +204,8 @@ void print_summary(const RunResults *results, const char *program, bool verbose)
             statuses[STATUS_XFAIL], statuses[STATUS_FLAKE]);
     }
     print_observations(rows, verbose);
-    print_reasons(results->cases, COUNTS_AS_SKIPPED, "Skipped");
-    print_reasons(results->cases, COUNTS_AS_UNFINISHED, "Did not finish");
+    print_reasons(results->cases, COUNTS_AS_SKIPPED, "Skipped", verbose);
+    print_reasons(results->cases, COUNTS_AS_UNFINISHED, "Did not finish", verbose);
     print_messages(results->run.notices, DOUBTFUL, "Note:");
     print_messages(results->run.incidents, BAD, "FAIL:");
     print_messages(results->run.errors, BAD, "Error:");

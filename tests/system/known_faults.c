@@ -100,6 +100,11 @@ TEST(other_input_families_leave_a_file_green_and_a_fix_still_shows) {
     gate_sin("", 1, "lists a fault that is gone", "");
 }
 
+TEST(a_fault_of_one_mode_is_expected_at_the_widths_that_quick_leaves_out) {
+    check_says(1, "with -cl-denorms-are-zero", "ulpgate --inputs=2^12 logb.float --write-expect=logb.txt");
+    check_says(0, "1 xfail", "ulpgate --inputs=2^12 logb.float.ftz.buffer.v8 --expect=logb.txt");
+}
+
 TEST(a_line_written_by_hand_means_what_it_says) {
     write_scratch_file("known.txt", "sin,Fail,ulp-budget,where 1 <= x <= 1000\n");
     gate_sin("if (x >= 1 && x <= 1000) r = 7", 0, "1 xfail", "");
@@ -139,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_fault_that_is_gone_is_an_xpass_though_another_remains),
         cmocka_unit_test(a_fix_takes_the_lines_of_its_kin_with_it),
         cmocka_unit_test(other_input_families_leave_a_file_green_and_a_fix_still_shows),
+        cmocka_unit_test(a_fault_of_one_mode_is_expected_at_the_widths_that_quick_leaves_out),
         cmocka_unit_test(a_line_written_by_hand_means_what_it_says),
         cmocka_unit_test(a_witness_keeps_its_neighbours_literals_and_launch_shape)};
     return cmocka_run_group_tests(tests, NULL, NULL);
