@@ -60,7 +60,9 @@ typedef struct Definition {
     // Optional from here on.
     Prescription (*prescription)(Format format, Arguments in);
     bool (*defined)(Format format, Arguments in); // False where the spec leaves the result undefined.
-    bool (*tolerates)(const Mismatch *mismatch);  // True for another result that the spec permits.
+    // The same for a block, where that would otherwise take longer than the screen. It excludes a `domain`.
+    void (*mark_undefined)(Format format, const ArgumentBlock *in, bool *undefined);
+    bool (*tolerates)(const Mismatch *mismatch); // True for another result that the spec permits.
     const struct Definition
         *also_tolerated; // Where those results are another function's, with the same roles.
     // Where the Khronos CTS demands results that the spec leaves undefined: the same function without them.

@@ -70,6 +70,7 @@ static void allow_latitude(Demands *left) {
 static void allow_on_the_host(Demands *left) {
     for (Definition *output = left->outputs; output < left->outputs + MAX_OUTPUTS; output++) {
         ALLOW(output->defined);
+        ALLOW(output->mark_undefined);
         ALLOW(output->domain);
     }
     ALLOW_UP_TO(left->outputs[0].nan_sign, NAN_SIGN_REQUIRED);

@@ -69,6 +69,10 @@ VECTORISED static void mark_outside_domain(const Subject *subject, const Argumen
     for (size_t lane = 0; lane < (domain.limited ? BLOCK_LANES : 0); lane++) {
         undefined[lane] = is_outside(domain, format, in->bits[0][lane]);
     }
+    if (subject->outputs[0]->mark_undefined) {
+        subject->outputs[0]->mark_undefined(subject->format, in, undefined);
+        return;
+    }
     for (size_t lane = 0; defined && lane < lanes; lane++) {
         undefined[lane] |= !defined(subject->format, arguments_at(in, lane));
     }

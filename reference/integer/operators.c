@@ -23,7 +23,19 @@
     INTEGER_SCREEN(name##_screen, name##_lane, WITH_ANY_FORMAT)
 #define EVALUATED(name) .integer = name##_reference, .screen = &name##_screen
 
-#define DOMAIN(name, condition) OF_OPERANDS(static bool, name, condition)
+// Defines what DEFINED_WHERE(name) gives to a Definition.
+#define DOMAIN(name, condition)                                                          \
+    OF_OPERANDS(LANE bool, name##_lane, condition)                                       \
+    static bool name(Format format, Arguments in) {                                      \
+        return name##_lane(format, in);                                                  \
+    }                                                                                    \
+    VECTORISED static void name##_block(Format format, const ArgumentBlock *restrict in, \
+                                        bool *restrict undefined) {                      \
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {                              \
+            undefined[lane] = !name##_lane(format, arguments_at(in, lane));              \
+        }                                                                                \
+    }
+#define DEFINED_WHERE(name) .defined = (name), .mark_undefined = name##_block
 
 // All ones for a negative value, and otherwise 0.
 LANE uint64_t sign_fill(Format format, uint64_t value) {
@@ -76,20 +88,32 @@ SHIFTS(scalar_left, scalar_right, 32);
 
 // An unsigned result wraps. A signed one that does not fit is undefined (C99 6.5), or where it was computed
 // as an int, implementation-defined once it is narrowed (C99 6.3.1.3).
-#define FITS(name, overflows, x, y)                                                     \
-    static bool name(Format format, Arguments in) {                                     \
-        NAME_OPERANDS(format, in);                                                      \
-        int64_t value = 0;                                                              \
-        return !format.is_signed || (!overflows((int64_t)(x), (int64_t)(y), &value) &&  \
-                                     decode_integer(format, (uint64_t)value) == value); \
-    }
+LANE bool fits(Format format, uint64_t result, uint64_t wrapped) {
+    return (format.is_signed == 0) |
+           ((wrapped >> 63 == 0) & ((uint64_t)decode_integer(format, result) == result));
+}
 
-FITS(sum_fits, __builtin_add_overflow, a, b)
-FITS(difference_fits, __builtin_sub_overflow, a, b)
-FITS(product_fits, __builtin_mul_overflow, a, b)
-FITS(negation_fits, __builtin_sub_overflow, 0, a)
-FITS(successor_fits, __builtin_add_overflow, a, 1)
-FITS(predecessor_fits, __builtin_sub_overflow, a, 1)
+// The top bit of the last argument is set where 64 bits wrap.
+LANE bool is_sum_in_range(Format format, uint64_t a, uint64_t b) {
+    return fits(format, a + b, (a ^ (a + b)) & (b ^ (a + b)));
+}
+
+LANE bool is_difference_in_range(Format format, uint64_t a, uint64_t b) {
+    return fits(format, a - b, (a ^ b) & (a ^ (a - b)));
+}
+
+LANE bool is_product_in_range(Format format, uint64_t a, uint64_t b) {
+    int64_t product = 0;
+    return format.bits < 64 ? fits(format, a * b, 0)
+                            : !format.is_signed || !__builtin_mul_overflow((int64_t)a, (int64_t)b, &product);
+}
+
+DOMAIN(sum_fits, is_sum_in_range(format, a, b))
+DOMAIN(difference_fits, is_difference_in_range(format, a, b))
+DOMAIN(product_fits, is_product_in_range(format, a, b))
+DOMAIN(negation_fits, is_difference_in_range(format, 0, a))
+DOMAIN(successor_fits, is_sum_in_range(format, a, 1))
+DOMAIN(predecessor_fits, is_difference_in_range(format, a, 1))
 
 // Of promoted operands, only two of type ushort can overflow.
 DOMAIN(product_fits_int, (int64_t)(a *b) <= INT32_MAX)
@@ -97,7 +121,7 @@ DOMAIN(product_fits_int, (int64_t)(a *b) <= INT32_MAX)
 // Arithmetic Operators: a zero divisor and a quotient out of range give an unspecified value, and no
 // exception. So their lanes are run beside the others, but not judged.
 DOMAIN(has_divisor, b != 0)
-DOMAIN(quotient_fits, b != 0 && (b != UINT64_MAX || negation_fits(format, in)))
+DOMAIN(quotient_fits, (b != 0) & ((b != UINT64_MAX) | is_difference_in_range(format, 0, a)))
 
 // clang-format off
 #define ONE_PROMOTED ROLE_INT, {ROLE_SAME}
@@ -108,17 +132,18 @@ DOMAIN(quotient_fits, b != 0 && (b != UINT64_MAX || negation_fits(format, in)))
         TWO_INTEGERS, __VA_ARGS__                                \
     }
 
-const Definition integer_add_definition = {TWO_INTEGERS, EVALUATED(add), .defined = sum_fits};
+const Definition integer_add_definition = {TWO_INTEGERS, EVALUATED(add), DEFINED_WHERE(sum_fits)};
 const Definition integer_subtract_definition = {TWO_INTEGERS, EVALUATED(subtract),
-                                                .defined = difference_fits};
+                                                DEFINED_WHERE(difference_fits)};
 const Definition integer_multiply_definition = {
-    TWO_INTEGERS, EVALUATED(multiply), .defined = product_fits,
-    FOR_SCALARS(ONLY(TYPE_USHORT), EVALUATED(multiply), .defined = product_fits_int)};
-const Definition integer_divide_definition = {TWO_INTEGERS, EVALUATED(divide), .defined = quotient_fits};
-const Definition modulo_definition = {TWO_INTEGERS, EVALUATED(modulo), .defined = quotient_fits};
-const Definition integer_negation_definition = {ONE_INTEGER, EVALUATED(negation), .defined = negation_fits};
-const Definition increment_definition = {ONE_INTEGER, EVALUATED(increment), .defined = successor_fits};
-const Definition decrement_definition = {ONE_INTEGER, EVALUATED(decrement), .defined = predecessor_fits};
+    TWO_INTEGERS, EVALUATED(multiply), DEFINED_WHERE(product_fits),
+    FOR_SCALARS(ONLY(TYPE_USHORT), EVALUATED(multiply), DEFINED_WHERE(product_fits_int))};
+const Definition integer_divide_definition = {TWO_INTEGERS, EVALUATED(divide), DEFINED_WHERE(quotient_fits)};
+const Definition modulo_definition = {TWO_INTEGERS, EVALUATED(modulo), DEFINED_WHERE(quotient_fits)};
+const Definition integer_negation_definition = {ONE_INTEGER, EVALUATED(negation),
+                                                DEFINED_WHERE(negation_fits)};
+const Definition increment_definition = {ONE_INTEGER, EVALUATED(increment), DEFINED_WHERE(successor_fits)};
+const Definition decrement_definition = {ONE_INTEGER, EVALUATED(decrement), DEFINED_WHERE(predecessor_fits)};
 const Definition shift_left_definition = {TWO_INTEGERS, EVALUATED(lane_left),
                                           FOR_SCALARS(PROMOTED_TYPES, EVALUATED(scalar_left))};
 const Definition shift_right_definition = {TWO_INTEGERS, EVALUATED(lane_right),
@@ -131,9 +156,9 @@ const Definition bit_not_definition = {ONE_INTEGER, EVALUATED(bit_not)};
 const Definition promoted_add_definition = {TWO_PROMOTED, EVALUATED(add)};
 const Definition promoted_subtract_definition = {TWO_PROMOTED, EVALUATED(subtract)};
 const Definition promoted_multiply_definition = {TWO_PROMOTED, EVALUATED(multiply),
-                                                 .defined = product_fits_int};
-const Definition promoted_divide_definition = {TWO_PROMOTED, EVALUATED(divide), .defined = has_divisor};
-const Definition promoted_modulo_definition = {TWO_PROMOTED, EVALUATED(modulo), .defined = has_divisor};
+                                                 DEFINED_WHERE(product_fits_int)};
+const Definition promoted_divide_definition = {TWO_PROMOTED, EVALUATED(divide), DEFINED_WHERE(has_divisor)};
+const Definition promoted_modulo_definition = {TWO_PROMOTED, EVALUATED(modulo), DEFINED_WHERE(has_divisor)};
 const Definition promoted_negation_definition = {ONE_PROMOTED, EVALUATED(negation)};
 const Definition promoted_shift_left_definition = {TWO_PROMOTED, EVALUATED(scalar_left)};
 const Definition promoted_shift_right_definition = {TWO_PROMOTED, EVALUATED(scalar_right)};
