@@ -35,6 +35,8 @@ enum {
     MOST_SCREENED_BYTES_ELSEWHERE = 24 << 20,
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
     ALWAYS_EXHAUSTIVE = 1 << 16,
+    MOST_MIXING_INPUTS = 1 << 22,
+    MOST_CONSTANT_INPUTS = 1 << 15, // For a page whose calls have no argument but a literal.
     AIMED_INPUTS_A_SEARCH = 1 << 23,
     MOST_SEARCHES = 16,
     MOST_EDGE_INPUTS = 1 << 22,
@@ -283,6 +285,16 @@ static void add_for_reals(const Planner *planner, uint64_t aimed) {
     }
 }
 
+// Beside every input, aimed ones serve only to put each in other lanes and among other neighbours.
+static uint64_t mixing_inputs(const Planner *planner, uint64_t space, uint64_t aimed) {
+    const Level level = planner->effort.level;
+    if (level == LEVEL_QUICK || space >= aimed || (planner->function->traits & EXHAUSTIVE_SUFFICES)) {
+        return MAX(space >> 8, SMALL_SAMPLE);
+    }
+    const uint64_t turns = level == LEVEL_FULL ? 16 : 4;
+    return CLAMP(space * turns, SMALL_SAMPLE, MIN(aimed, MOST_MIXING_INPUTS));
+}
+
 static void add_main(const Planner *planner) {
     const uint64_t aimed = aimed_inputs(planner);
     const uint64_t space = grid_size(planner, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE);
@@ -292,11 +304,8 @@ static void add_main(const Planner *planner) {
     const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
     add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
         grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
-    const bool replaced = exhaustive && whole &&
-                          (planner->effort.level == LEVEL_QUICK || space >= aimed ||
-                           (planner->function->traits & EXHAUSTIVE_SUFFICES));
     offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
-                                        replaced                       ? MAX(space >> 8, SMALL_SAMPLE)
+                                        exhaustive && whole            ? mixing_inputs(planner, space, aimed)
                                         : has_every_high_word(planner) ? aimed / 4
                                                                        : aimed));
     if (exhaustive) {
@@ -353,7 +362,9 @@ typedef struct {
 static void add_pages(const Planner *planner, Pages pages) {
     const Variant variant = variant_of(planner->group, pages.first_program, planner->settings);
     const PageCounts counts = literal_page_counts(planner->function, &variant);
-    const uint64_t inputs = aimed_inputs(planner);
+    const uint64_t inputs = variant.subject.arity == 1 && !planner->effort.inputs
+                                ? MIN(aimed_inputs(planner), MOST_CONSTANT_INPUTS)
+                                : aimed_inputs(planner);
     for (uint32_t page = 0; page < MIN(counts.all, pages.most_pages); page++) {
         const bool constant = page >= counts.mixed || variant.subject.arity == 1;
         const uint32_t program = pages.first_program + page;

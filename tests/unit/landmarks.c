@@ -109,6 +109,21 @@ static uint64_t planned_inputs(const char *pattern, Level level, InputKind kind)
     return inputs;
 }
 
+TEST(past_exhaustion_aimed_inputs_only_mix_the_lanes) {
+    static const char *const small[] = {"rotate.char.strict.buffer", "tanh.half.ftz.buffer"};
+    for (size_t i = 0; i < G_N_ELEMENTS(small); i++) {
+        uint64_t fewer = 0;
+        for (Level level = LEVEL_QUICK; level < LEVEL_COUNT; level++) {
+            assert_int_equal(planned_inputs(small[i], level, INPUTS_EXHAUSTIVE), 1 << 16);
+            const uint64_t aimed = planned_inputs(small[i], level, INPUTS_AIMED);
+            assert_in_range(aimed, fewer, 1 << 20);
+            fewer = aimed;
+        }
+    }
+    // Its grid leaves out the exponents that saturate, which only aimed inputs reach.
+    assert_int_equal(planned_inputs("ldexp.half.strict.buffer", LEVEL_FULL, INPUTS_AIMED), UINT64_C(1) << 32);
+}
+
 static uint32_t high_word_at(uint64_t index) {
     static ArgumentBlock block;
     high_words_fill(DOUBLE_FORMAT, 1, index / BLOCK_LANES, &block);
@@ -149,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(edges_are_found_to_the_ulp_and_turns_nearly),
                                        cmocka_unit_test(crossings_lie_on_both_sides_of_an_end_of_the_range),
                                        cmocka_unit_test(the_hardest_reduction_of_each_binade_is_listed),
+                                       cmocka_unit_test(past_exhaustion_aimed_inputs_only_mix_the_lanes),
                                        cmocka_unit_test(level_full_meets_every_high_word),
                                        cmocka_unit_test(quick_runs_every_mode_and_the_count_of_a_named_case)};
     return cmocka_run_group_tests(tests, NULL, NULL);
