@@ -56,6 +56,7 @@ typedef struct {
     double max_ulp;      // Infinite unless the user gave one.
     bool has_own_budget; // `max_ulp` is that of --budget.
     bool lists_failures;
+    uint64_t salt; // Unless 0, every program has it, so that no kernel cache knows them. For --dry-run.
     char build_options[MAX_BUILD_OPTIONS];
     Impl impl;
 } Settings;

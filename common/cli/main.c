@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/cli/devices.h"
+#include "common/cli/dry_run.h"
 #include "common/cli/impl.h"
 #include "common/cli/route.h"
 #include "common/cli/run_plan.h"
@@ -53,15 +54,20 @@ static ExitCode test_device(const Command *command, SharedFile shared, Child *ch
     identity_set(results, plan, options->resume || options->selection.shard_count > 1);
     print_heading(results);
     impl_print(&shared.shared->settings.impl);
-    run_plan(command, plan, child, results);
-    const ExitCode code = conclude(command, results, plan);
+    if (!options->dry_run) {
+        run_plan(command, plan, child, results);
+    }
+    const ExitCode code =
+        options->dry_run ? dry_run(options, plan, child, results) : conclude(command, results, plan);
     plan_free(plan);
     return code;
 }
 
 static ExitCode use_driver(const Command *command, SharedFile shared) {
     const Options *options = &command->options;
-    prepare_outputs(command);
+    if (!options->dry_run) {
+        prepare_outputs(command);
+    }
     Child child = {.runner_count = options->selection.jobs};
     child_start(&child, shared);
     g_autoptr(GArray) devices = devices_receive(&child, shared.shared, options->timeout_seconds);

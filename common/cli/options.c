@@ -158,6 +158,8 @@ static void show_version(const Option *option, const char *text, void *field) {
 static const Option all_options[] = {
     {"list", NULL, read_flag, FIELD(list), "print the names of the chosen cases"},
     {"list-devices", NULL, read_flag, FIELD(list_devices), "print the devices and their selectors"},
+    {"dry-run", NULL, read_flag, FIELD(dry_run),
+     "print the size of the run, and about how long it would take"},
     {"device", "SEL", read_word, FIELD(device), "P:D, cpu, gpu, or part of a name (default: the first GPU)"},
     {"level", "quick|standard|full", read_choice, FIELD(selection.level), "how many inputs (default: quick)"},
     {"wimpy", NULL, NULL, 0, "or -w: level standard, as in the Khronos CTS"},
@@ -260,6 +262,9 @@ static void check_together(const Options *options) {
         options->impl->len == 0) {
         quit(EXIT_BAD_USAGE, "%s needs a function to call, such as pow.float",
              selection->at ? "--at" : "--inputs-from");
+    }
+    if (options->dry_run && selection->hunt_seconds > 0) {
+        quit(EXIT_BAD_USAGE, "--dry-run has no use with --hunt, which takes the time that it is given");
     }
     if (isfinite(options->budget) && options->impl->len == 0) {
         quit(EXIT_BAD_USAGE,

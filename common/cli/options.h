@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Selection selection;
-    bool list, list_devices, fail_fast, has_timeout, verbose;
+    bool list, list_devices, dry_run, fail_fast, has_timeout, verbose;
     const char *device, *build_options, *translator;
     GPtrArray *impl; // Of paths.
     Sources sources;

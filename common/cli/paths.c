@@ -119,7 +119,7 @@ void paths_settle(const Options *options) {
     }
     g_autofree char *standard = open_file_identity(STDOUT_FILENO);
     const Use *piped = standard ? g_hash_table_lookup(written, standard) : NULL;
-    if (piped && !options->list && !options->list_devices) {
+    if (piped && !options->list && !options->list_devices && !options->dry_run) {
         reserve_standard_output(piped->path);
     }
 }

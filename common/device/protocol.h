@@ -43,6 +43,7 @@ typedef struct {
     OrderKind kind;
     Job job;
     uint64_t source_offset, source_bytes;
+    bool builds_anew; // The runner first lets go of the program that it used last.
 } Order;
 
 typedef enum {

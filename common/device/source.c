@@ -70,7 +70,13 @@ char *job_kernels(const Job *job) {
 
 char *job_source(const Job *job) {
     g_autofree char *kernels = job_kernels(job);
-    return g_string_free(g_string_append(source_preamble(job), kernels), FALSE);
+    GString *source = g_string_append(source_preamble(job), kernels);
+    if (job->settings->salt) { // A comment or a macro would not reach a cache of compiled code.
+        g_string_append_printf(source,
+                               "\nkernel void salt_%" G_GINT64_MODIFIER "x(global int *out) { *out = 0; }\n",
+                               job->settings->salt);
+    }
+    return g_string_free(source, FALSE);
 }
 
 void append_define(GString *source, const char *name, const char *format, ...) {

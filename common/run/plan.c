@@ -97,13 +97,32 @@ static double work_in(const PlannedGroup *planned, const Segment *segment, uint6
     return chunks && widths ? inputs * widths + SEGMENT_OVERHEAD : 0;
 }
 
+// A task that was begun counts as not done.
+static uint64_t ordinals_done(const PlannedGroup *planned) {
+    return planned->next - MIN(planned->next, planned->unfinished->len);
+}
+
+SegmentLeft plan_segment_left(const Plan *plan, const PlannedGroup *planned, uint32_t index) {
+    const Segment *segment = segment_at(planned, index);
+    SegmentLeft left = {.chunks = chunks_of(segment)};
+    for (uint32_t i = 0; i < index; i++) {
+        left.first_ordinal += chunks_of(segment_at(planned, i));
+    }
+    const uint64_t done = ordinals_done(planned);
+    const uint64_t passed = MIN(done - MIN(done, left.first_ordinal), left.chunks);
+    left.own_chunks = planned_is_finished(planned) ? 0
+                                                   : own_chunks_under(plan, planned, segment, left.chunks) -
+                                                         own_chunks_under(plan, planned, segment, passed);
+    return left;
+}
+
 double plan_share_done(const Plan *plan) {
     double all = 0;
     double left = 0;
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
         const bool finished = planned_is_finished(planned);
-        uint64_t done = planned->next - MIN(planned->next, planned->unfinished->len);
+        uint64_t done = ordinals_done(planned);
         for (uint32_t k = 0; k < planned->segments->len; k++) {
             const Segment *segment = segment_at(planned, k);
             const uint64_t passed = MIN(done, chunks_of(segment));

@@ -67,6 +67,13 @@ bool plan_find_job(const Plan *plan, const CaseResult *result, const Finding *fi
 
 bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal);
 
+typedef struct {
+    uint64_t first_ordinal, chunks; // Of the whole segment.
+    uint64_t own_chunks;            // Those that this shard has yet to run.
+} SegmentLeft;
+
+SegmentLeft plan_segment_left(const Plan *plan, const PlannedGroup *planned, uint32_t index);
+
 // Of this shard's work, from 0 to 1, with each chunk weighed by its size.
 double plan_share_done(const Plan *plan);
 

@@ -7,8 +7,7 @@
 #include "common/run/program_sets.h"
 #include "common/support/clock.h"
 
-// One job is being checked, one is on the device, and one waits in the socket.
-enum { PIPELINE_DEPTH = 3, POLL_MILLISECONDS = 100, MOST_WORKERS = 8, CHUNKS_TO_OUTWEIGH_A_BUILD = 64 };
+enum { POLL_MILLISECONDS = 100, MOST_WORKERS = 8, CHUNKS_TO_OUTWEIGH_A_BUILD = 64 };
 
 typedef struct {
     GQueue sent;
@@ -39,7 +38,10 @@ typedef struct {
 } Supervisor;
 
 // Drivers compile one program at a time in a process, but a device is quickest with one process.
-static size_t worker_count(const Plan *plan) {
+size_t usual_worker_count(const Plan *plan) {
+    if (plan->shared.shared->settings.device.takes_one_thread) {
+        return MIN(plan->selection->jobs, MOST_WORKERS);
+    }
     uint64_t groups = 0;
     uint64_t chunks = 0;
     for (uint32_t i = 0; i < plan->groups->len; i++) {
@@ -64,7 +66,7 @@ static void report_change(Supervisor *supervisor, const PlannedGroup *changed) {
     }
 }
 
-static Job job_for(const Plan *plan, Assignment assignment) {
+Job job_for(const Plan *plan, Assignment assignment) {
     Job job = plan_job(plan, assignment.planned, assignment.task);
     job.sharers = planned_sharers(assignment.planned);
     FOR_EACH_WIDTH (width, job.widths) {
@@ -129,7 +131,7 @@ static void stop_workers(Supervisor *supervisor) {
 static void lay_out_workers(Supervisor *supervisor) {
     const Sharing sharing = supervisor->sharing = supervisor->inquiry.sharing;
     const size_t jobs = supervisor->plan->selection->jobs;
-    const size_t count = sharing == SHARE_FREELY ? worker_count(supervisor->plan)
+    const size_t count = sharing == SHARE_FREELY ? usual_worker_count(supervisor->plan)
                          : sharing == ONE_THREAD ? 1
                                                  : MIN(jobs, MOST_WORKERS);
     const size_t runners = sharing == SHARE_FREELY ? jobs : count;

@@ -3,7 +3,10 @@
 
 #include <signal.h>
 
-#include "common/run/plan.h"
+#include "common/run/schedule.h"
+
+// One job is being checked, one is on the device, and one waits in the socket.
+enum { PIPELINE_DEPTH = 3 };
 
 // Starts an incident that the run stopped too soon to trace. Its work is unfinished, and will show it again.
 #define UNTRACED_INCIDENT "not traced to a case before the run stopped: "
@@ -22,6 +25,12 @@ typedef struct {
     char *stop_reason; // Why it stopped early, or NULL.
     bool harness_error;
 } Supervision;
+
+// How many processes run the plan while the driver gives no trouble.
+size_t usual_worker_count(const Plan *plan);
+
+// The job as a runner gets it, with what its cases have found so far.
+Job job_for(const Plan *plan, Assignment assignment);
 
 // Takes over `first`, a running worker with a runner for every job, and leaves none behind.
 void supervise(Plan *plan, Child *first, Supervision *supervision);

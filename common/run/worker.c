@@ -118,7 +118,17 @@ static void queue_job(Runner *runner, Slot *slot, bool is_in_set) {
     }
 }
 
+static void forget_program(Runner *runner, Slot *slot) {
+    batch_use_program(slot->batch, NULL);
+    batch_use_program(runner->spare, NULL);
+    g_clear_pointer(&slot->program, program_release);
+    g_ptr_array_set_size(runner->set_programs, 0);
+}
+
 static void start_job(Runner *runner, Slot *slot) {
+    if (runner->order.builds_anew) {
+        forget_program(runner, slot);
+    }
     Job *job = &slot->job;
     *job = runner->order.job;
     job->settings = &runner->shared->settings;

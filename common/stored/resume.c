@@ -151,6 +151,9 @@ static void restore_messages(GPtrArray *messages, const Texts *saved) {
 }
 
 static void restore(Resume *resume, const char *folder) {
+    if (!g_file_test(resume->path, G_FILE_TEST_EXISTS)) {
+        return;
+    }
     g_auto(Journal) journal = journal_read(resume->path);
     const RunRecord *saved = &journal.results->run;
     const char *difference = identity_difference(saved->identity, resume->results->run.identity);
@@ -166,6 +169,8 @@ static void restore(Resume *resume, const char *folder) {
     resume->earlier_seconds = saved->seconds;
     restore_messages(resume->supervision->incidents, saved->incidents);
     restore_messages(resume->supervision->notices, saved->notices);
+    say(stdout, PLAIN, "Resuming from %s: %.0f%% done\n", resume->path,
+        floor(100 * plan_share_done(resume->plan)));
 }
 
 // A record lock works over NFS, is not inherited by workers, and ends with the process.
@@ -186,9 +191,20 @@ static int take_lock(const char *folder, const char *stem) {
     return lock;
 }
 
+static char *stem_in(const char *folder, const Plan *plan) {
+    return g_strdup_printf("%s/part-%u-of-%u", folder, plan->selection->shard, plan->selection->shard_count);
+}
+
+void resume_read(const char *folder, Plan *plan, const RunResults *results) {
+    g_autofree char *stem = stem_in(folder, plan);
+    g_autofree char *path = g_strconcat(stem, ".jsonl", NULL);
+    g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
+    restore(&(Resume){plan, results, &(Supervision){.incidents = messages, .notices = messages}, path},
+            folder);
+}
+
 Resume *resume_open(const char *folder, Plan *plan, const RunResults *results, Supervision *supervision) {
-    g_autofree char *stem =
-        g_strdup_printf("%s/part-%u-of-%u", folder, plan->selection->shard, plan->selection->shard_count);
+    g_autofree char *stem = stem_in(folder, plan);
     Resume *resume = g_new(Resume, 1);
     *resume = (Resume){plan,
                        results,
@@ -198,11 +214,7 @@ Resume *resume_open(const char *folder, Plan *plan, const RunResults *results, S
                        -1,
                        g_new0(bool, plan->groups->len),
                        .opened = g_get_monotonic_time()};
-    if (g_file_test(resume->path, G_FILE_TEST_EXISTS)) {
-        restore(resume, folder);
-        say(stdout, PLAIN, "Resuming from %s: %.0f%% done\n", resume->path,
-            floor(100 * plan_share_done(plan)));
-    }
+    restore(resume, folder);
     const char *problem = save(resume);
     if (problem) {
         quit(EXIT_BAD_USAGE, "cannot keep progress in %s: %s", resume->path, problem);

@@ -9,6 +9,9 @@ typedef struct Resume Resume;
 // it is in use, damaged, or from another run. The results have their identity.
 Resume *resume_open(const char *folder, Plan *plan, const RunResults *results, Supervision *supervision);
 
+// Puts the progress into the plan likewise, but locks and writes nothing.
+void resume_read(const char *folder, Plan *plan, const RunResults *results);
+
 // How long the earlier runs of the command took.
 double resume_earlier_seconds(const Resume *resume);
 
