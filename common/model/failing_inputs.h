@@ -8,10 +8,6 @@
 
 enum { MOST_FAILING_INPUTS = 1000 };
 
-// The header of the file has as many of the first as the arguments need, and then the second.
-#define ARGUMENT_COLUMNS "x,y,z,"
-#define FAILURE_COLUMNS "case,rule,got,want,error"
-
 typedef struct {
     uint64_t key;
     Arguments in;

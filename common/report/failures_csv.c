@@ -116,8 +116,8 @@ char *failures_csv_text(const RunResults *results) {
     for (uint32_t i = 0; i < rows->len; i++) {
         columns = MAX(columns, g_array_index(rows, Row, i).example->arity);
     }
-    GString *text = g_string_new_len(ARGUMENT_COLUMNS, 2 * (gssize)columns);
-    g_string_append(text, FAILURE_COLUMNS "\n");
+    GString *text = g_string_new_len("x,y,z,", 2 * (gssize)columns);
+    g_string_append(text, "case,rule,got,want,error\n");
     for (uint32_t i = 0; i < rows->len; i++) {
         append_row(text, &g_array_index(rows, Row, i), columns);
     }

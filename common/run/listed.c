@@ -18,7 +18,7 @@ typedef struct {
     size_t line, input_count, heading_count;
     char *heading;      // The cells of the last one.
     size_t columns;     // Of a header that names the arguments first, and then other things; or 0.
-    size_t case_column; // In a file of --failures; otherwise 0.
+    bool names_cases;   // As a file of --failures does.
     bool has_cts_lines; // Those of half go on over two more lines.
 } Reading;
 
@@ -168,29 +168,42 @@ static char *read_column_names(Reading *reading) {
                : NULL;
 }
 
-// The number of arguments in a header of --failures, or 0 for any other line.
-static size_t case_column_of(const char *line) {
-    for (size_t count = 1; count <= MAX_ARGUMENTS; count++) {
-        if (strncmp(line, ARGUMENT_COLUMNS, 2 * count) == 0 &&
-            g_str_has_prefix(line + 2 * count, FAILURE_COLUMNS)) {
-            return count;
+// The header of --failures has "case" and "rule" after the arguments, however a spreadsheet saved it.
+static bool is_failures_header(const Row *row) {
+    for (size_t k = 1; k <= MAX_ARGUMENTS && k + 1 < row->cells->len; k++) {
+        if (g_ascii_strcasecmp(row->cells->pdata[k], "case") == 0 &&
+            g_ascii_strcasecmp(row->cells->pdata[k + 1], "rule") == 0) {
+            return true;
         }
     }
-    return 0;
+    return false;
 }
 
 bool listing_names_cases(const Listing *listing) {
-    return listing->is_file && case_column_of(listing->text) > 0;
+    Row row = row_new();
+    row_split(&row, listing->text, strcspn(listing->text, "\n"));
+    const bool names_cases = listing->is_file && is_failures_header(&row);
+    row_clear(&row);
+    return names_cases;
+}
+
+// Found by its look, since tabs show no empty cell. NULL if the row has none.
+static const char *case_cell(const Reading *reading) {
+    for (size_t k = 1; k < reading->row.cells->len; k++) {
+        if (g_ascii_isalpha(*cell_at(reading, k)) && strchr(cell_at(reading, k), '.')) {
+            return cell_at(reading, k);
+        }
+    }
+    return NULL;
 }
 
 static char *read_failure_row(Reading *reading, GArray *inputs) {
     const char *function = reading->listing->function;
     g_autofree char *stem =
         g_strdup_printf("%s.%s.", function ? function : "", type_name(reading->subject->type));
-    const bool has_case = reading->row.cells->len > reading->case_column;
-    if (reading->row.cells->len == 0 ||
-        (has_case && (g_str_equal(cell_at(reading, reading->case_column), "case") ||
-                      (function && !g_str_has_prefix(cell_at(reading, reading->case_column), stem))))) {
+    const char *name = case_cell(reading);
+    if (reading->row.cells->len == 0 || is_failures_header(&reading->row) ||
+        (function && name && !g_str_has_prefix(name, stem))) {
         return NULL;
     }
     g_ptr_array_set_size(reading->row.cells, (gint)MIN(reading->row.cells->len, reading->subject->arity));
@@ -198,7 +211,7 @@ static char *read_failure_row(Reading *reading, GArray *inputs) {
 }
 
 static char *read_row(Reading *reading, GArray *inputs) {
-    if (reading->case_column) {
+    if (reading->names_cases) {
         return read_failure_row(reading, inputs);
     }
     reading->has_cts_lines |= reading->row.is_from_cts;
@@ -215,7 +228,7 @@ static char *read_row(Reading *reading, GArray *inputs) {
 
 char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs) {
     Reading reading = {listing, subject, row_new()};
-    reading.case_column = listing->is_file ? case_column_of(listing->text) : 0;
+    reading.names_cases = listing_names_cases(listing);
     g_autofree char *problem = NULL;
     for (const char *at = listing->text; *at && !problem;) {
         const size_t length = strcspn(at, "\n");
@@ -233,7 +246,7 @@ char *listing_read(const Listing *listing, const Subject *subject, GArray *input
     return reading.input_count > 0
                ? NULL
                : g_strdup_printf("%s holds no inputs%s", listing->origin,
-                                 reading.case_column ? " of this function and type in its column 'case'"
+                                 reading.names_cases ? " of this function and type in its column 'case'"
                                                      : "");
 }
 

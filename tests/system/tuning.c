@@ -50,6 +50,15 @@ TEST(the_failing_inputs_are_the_same_however_they_were_run_and_fail_again) {
     assert_int_equal(count_of(roots, "failures"), 1000);
     assert_int_equal(count_of(case_of(&ran, "ldexp.float.strict.buffer.v1"), "failures"), 1);
     check_says(2, "holds no inputs of this function", "ulpgate --inputs-from=one.csv cos.float");
+    check_says(
+        1, "1 of 1 results",
+        "tr , '\\t' < one.csv > tabs.csv; ulpgate --impl=wrong.cl --inputs-from=tabs.csv ldexp.float.v1");
+    check_says(1, "1000 of 1000 results",
+               "sed 's/[^,]*/\"&\"/g; s/,/;/g' one.csv > quoted.csv; "
+               "ulpgate --impl=wrong.cl --inputs-from=quoted.csv sqrt.float.v1");
+    check_says(2, "spoilt.csv:3: 'a'",
+               "(head -2 one.csv; echo a b,2,ldexp.float.strict.buffer.v1) > spoilt.csv; "
+               "ulpgate --inputs-from=spoilt.csv ldexp.float.v1");
     check_says(2, "--failures would write over one.csv",
                "ulpgate --inputs-from=one.csv --failures=./one.csv sqrt.float");
     check_says(2, "give --failures to their runs",
