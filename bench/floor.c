@@ -101,7 +101,7 @@ int main(int argc, char **argv) {
     Job job = main_job(argv[2], argv[3], LEVEL_STANDARD);
     g_autofree char *source = job_source(&job);
     g_autofree char *options = group_build_options(job.group, &shared.settings);
-    const Program *program = program_acquire(source, options, );
+    const Program *program = program_acquire(source, options, VIA_SOURCE);
     if (!program->built) {
         quit(EXIT_DRIVER_FAILED, "%s", program->log);
     }
