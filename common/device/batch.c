@@ -20,6 +20,7 @@ struct Batch {
     const Program *program;
     cl_kernel kernels[WIDTH_COUNT];
     cl_event fetched;
+    GQueue launched; // The events of kernels since the last wait.
     uint8_t poison;
     cl_mem constants, workspace;
     size_t workspace_bytes;
@@ -191,7 +192,10 @@ void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, 
     CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
-    enqueue_under_lock(batch->program->launch_lock, queue_of(batch), kernel, launch.work_items, local);
+    cl_event event = NULL;
+    enqueue_under_lock(batch->program->launch_lock, queue_of(batch), kernel, launch.work_items, local,
+                       &event);
+    g_queue_push_tail(&batch->launched, event);
 }
 
 // The input's own buffer may have grown too large for a constant argument.
@@ -227,17 +231,26 @@ void batch_fetch(Batch *batch, size_t bytes) {
     link_enter(PHASE_IDLE);
 }
 
+// Whether a kernel's failure also fails later commands is up to the driver, and on PoCL it is a race.
+static void require_completed(cl_event event, const char *call) {
+    cl_int status = CL_COMPLETE;
+    CL_CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    require_success(MIN(status, CL_COMPLETE), call);
+    CL_CALL(clReleaseEvent, event);
+}
+
 const uint8_t *batch_wait(Batch *batch) {
     if (batch->fetched) {
         link_enter(PHASE_LAUNCHING);
         const cl_int waited = clWaitForEvents(1, &batch->fetched);
-        cl_int ended = CL_SUCCESS;
-        if (waited == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
-            CL_CALL(clGetEventInfo, batch->fetched, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof ended, &ended,
-                    NULL);
+        if (waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+            require_success(waited, "clWaitForEvents");
         }
-        require_success(ended < 0 ? ended : waited, "clWaitForEvents");
-        CL_CALL(clReleaseEvent, g_steal_pointer(&batch->fetched));
+        while (!g_queue_is_empty(&batch->launched)) {
+            require_completed(g_queue_pop_head(&batch->launched), "clEnqueueNDRangeKernel");
+        }
+        require_completed(g_steal_pointer(&batch->fetched), "clWaitForEvents");
+        require_success(waited, "clWaitForEvents");
         link_enter(PHASE_IDLE);
     }
     return batch->out.on_host;

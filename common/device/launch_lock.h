@@ -11,6 +11,6 @@ typedef struct LaunchLock LaunchLock;
 LaunchLock *launch_lock_new(void);
 void launch_lock_free(LaunchLock *lock);
 
-// A local size of 0 leaves it to the driver.
+// A local size of 0 leaves it to the driver. `event` may be NULL.
 void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, size_t work_items,
-                        size_t local_size);
+                        size_t local_size, cl_event *event);

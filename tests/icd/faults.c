@@ -109,6 +109,7 @@ static void act(const char *action, Effect *effect) {
     trace("fault", getpid(), action);
     effect->nothing |= strcmp(action, "nothing") == 0;
     effect->stall |= strcmp(action, "stall") == 0;
+    effect->fail |= strcmp(action, "fail") == 0;
     effect->lose |= strcmp(action, "lose") == 0;
     effect->flip |= strcmp(action, "flip") == 0;
     if (strcmp(action, "stop") == 0) {

@@ -43,7 +43,7 @@ typedef struct {
 // What a fault leaves for the call to do.
 typedef struct {
     cl_int error;
-    bool nothing, stall, lose, flip;
+    bool nothing, stall, fail, lose, flip;
 } Effect;
 
 Effect strike(Site site);

@@ -42,9 +42,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (error || effect.nothing) {
         return error ? error : real.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
     }
+    cl_context context = NULL;
+    real.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
+    if (effect.fail && event) {
+        *event = real.clCreateUserEvent(context, NULL);
+        return real.clSetUserEventStatus(*event, CL_OUT_OF_RESOURCES);
+    }
     if (effect.stall) {
-        cl_context context = NULL;
-        real.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
         cl_event never = real.clCreateUserEvent(context, NULL);
         return real.clEnqueueMarkerWithWaitList(queue, 1, &never, event);
     }

@@ -19,6 +19,7 @@
 //   round            Sets the thread's rounding and flushing modes.
 //   fork daemon      Starts a helper process; the daemon has its own session.
 //   nothing          The launch or read reports success and does nothing.
+//   fail             The launch's event fails, and later commands go on.
 //   stall lose       The launch never completes; or from then on every wait fails.
 //   flip             The read spoils its first eight bytes.
 //   at=PLACE         list, describe, start, allocate, build, launch or read.

@@ -95,6 +95,12 @@ TEST(out_of_resources_is_named) {
     check_replay(&ran, "crash");
 }
 
+TEST(a_kernel_that_fails_without_failing_the_read_is_a_crash) {
+    USE_TEST_ICD("FAULTS=fail at=launch " IN_GUILTY);
+    g_auto(Ran) ran = run_ulpgate("--jobs=2 " ONE_INPUT);
+    check_halted(&ran, "crash", "clEnqueueNDRangeKernel returned CL_OUT_OF_RESOURCES");
+}
+
 TEST(a_lost_device_is_opened_again) {
     USE_TEST_ICD("FAULTS=lose at=launch " IN_GUILTY);
     g_auto(Ran) ran = run_ulpgate("--jobs=2 " ONE_INPUT);
@@ -329,6 +335,7 @@ int main(void) {
         cmocka_unit_test(a_segfault_in_the_compiler_is_the_crash_of_one_case),
         cmocka_unit_test(an_abort_keeps_the_drivers_last_words_and_two_workers_blame_one_case),
         cmocka_unit_test(out_of_resources_is_named),
+        cmocka_unit_test(a_kernel_that_fails_without_failing_the_read_is_a_crash),
         cmocka_unit_test(a_lost_device_is_opened_again),
         cmocka_unit_test(a_build_error_at_one_width_keeps_its_log),
         cmocka_unit_test(a_hang_costs_two_timeouts),
