@@ -28,8 +28,8 @@ static void check_guards(Reproducer *reproducer, const Layout *layout, Width wid
 }
 
 // In the lane and in its copies `period` lanes apart.
-static void check_results(Reproducer *reproducer, const Job *job, const Layout *layout, Width width, const Finding *finding,
-                          size_t period) {
+static void check_results(Reproducer *reproducer, const Job *job, const Layout *layout, Width width,
+                          const Finding *finding, size_t period) {
     Subject subject = variant_subject(&layout->variant, width);
     g_autofree uint8_t *input = g_malloc(layout->input_bytes);
     chunk_fill(layout, job, input);

@@ -19,7 +19,8 @@ static void append_head(GString *text, const Variation *variation, const Variant
     Signature signature =
         subject_signature(&variant->subject, width_lanes(variation->width), variant->scalar_positions);
     signature.arguments[0].lanes = access == LOADS ? 1 : signature.arguments[0].lanes;
-    signature.outputs[0].lanes = access == STORES || variant->subject.outputs[0]->reduces ? 1 : signature.outputs[0].lanes;
+    signature.outputs[0].lanes =
+        access == STORES || variant->subject.outputs[0]->reduces ? 1 : signature.outputs[0].lanes;
     g_string_append(text, "kernel void test(");
     for (size_t k = 0; k < signature.arity; k++) {
         if (loaded_positions(variation, variant) & ONLY(k)) {

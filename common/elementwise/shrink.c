@@ -24,8 +24,9 @@ uint32_t other_lanes(const Variation *variation) {
 // Where any error will do, a range goes on through the lone inputs whose results are prescribed.
 static Showing showing_of(const Shrinking *shrinking, const Attempt *attempt, double least_error) {
     const Verdict verdict = attempt->verdict;
-    const bool is_alike = verdict.rule == shrinking->attempt.verdict.rule ? !(verdict.most_error < least_error)
-                                                                          : verdict.rule == RULE_PRESCRIBED && least_error == ANY_ERROR;
+    const bool is_alike = verdict.rule == shrinking->attempt.verdict.rule
+                              ? !(verdict.most_error < least_error)
+                              : verdict.rule == RULE_PRESCRIBED && least_error == ANY_ERROR;
     return attempt->showing == WRONG && !is_alike ? UNSETTLED : attempt->showing;
 }
 

@@ -56,11 +56,14 @@ static bool reduces(const Variation *variation) {
 
 // Between the judged results of one work-item and the next.
 static size_t item_bytes(const Variation *variation, Format format) {
-    return variation->call_count * (reduces(variation) ? 1 : places_of(variation, STORES)) * format_bytes(format);
+    return variation->call_count * (reduces(variation) ? 1 : places_of(variation, STORES)) *
+           format_bytes(format);
 }
 
 static size_t judged_offset(const Variation *variation, Format format) {
-    return reduces(variation) ? 0 : (variation->call * places_of(variation, STORES) + variation->lane) * format_bytes(format);
+    return reduces(variation)
+               ? 0
+               : (variation->call * places_of(variation, STORES) + variation->lane) * format_bytes(format);
 }
 
 // The outputs are its last buffers.
@@ -103,7 +106,8 @@ static Attempt judge_attempt(const Subject *subject, Arguments in, Attempt attem
 static Attempt read_attempt(const Variation *variation, const Variant *variant,
                             const uint8_t *const results[MAX_OUTPUTS], Source source) {
     const Subject own = subject_for(variation, variant), *subject = &own;
-    const Arguments in = in_its_call(subject, variation_arguments(variation, variant, variation->lane), variation->lane);
+    const Arguments in =
+        in_its_call(subject, variation_arguments(variation, variant, variation->lane), variation->lane);
     Attempt attempt = {UNSETTLED};
     const Narrowing narrowing = variation->calls[variation->call].narrowing;
     for (size_t item = 0; item < variation->work_items && attempt.showing != WRONG &&
@@ -175,7 +179,8 @@ void variation_describe(Trials *trials, const Variation *variation, const Attemp
                         Explanation *explanation) {
     const Variant variant = variation_variant(trials, variation);
     const Subject own = subject_for(variation, &variant), *subject = &own;
-    const Arguments in = in_its_call(subject, variation_arguments(variation, &variant, variation->lane), variation->lane);
+    const Arguments in =
+        in_its_call(subject, variation_arguments(variation, &variant, variation->lane), variation->lane);
     const Truths truths = subject_truths(subject, BY_REFERENCE, in);
     Finding *smallest = &explanation->smallest;
     *smallest = (Finding){.present = true,

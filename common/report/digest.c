@@ -107,7 +107,7 @@ static void add_failure(GPtrArray *failures, const CaseResult *result, const Fau
     const bool is_of_other_rule = fault && fault->region.rule != failure->fault->region.rule;
     if (is_of_other_rule ? fault->region.rule != RULE_PRESCRIBED
                          : fault && is_more_telling(fault, failure->fault) &&
-        failure->result->parts[CASE_MODE] == result->parts[CASE_MODE]) {
+                               failure->result->parts[CASE_MODE] == result->parts[CASE_MODE]) {
         failure->result = result;
         failure->fault = fault;
     }

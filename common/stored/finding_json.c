@@ -32,7 +32,7 @@ static const Member word_members[] = {{"exact", AS_TEXT, IN(Words, exact), UNLES
                                       {"rule", AS_TEXT, IN(Words, rule), UNLESS_ZERO},
                                       {"witness", AS_TEXT, IN(Words, witness), UNLESS_ZERO},
                                       {"witness_values", AS_TEXT, IN(Words, values), UNLESS_ZERO},
- {"shrunk_witness", AS_TEXT, IN(Words, shrunk), UNLESS_ZERO},
+                                      {"shrunk_witness", AS_TEXT, IN(Words, shrunk), UNLESS_ZERO},
                                       {0}};
 
 static json_t *values_json(const Value *values, uint32_t count) {
@@ -56,7 +56,9 @@ json_t *finding_json(const Finding *finding) {
                    finding->budget,
                    finding->note,
                    finding->failed ? rule_terms[finding->rule].name : "",
-"", "", finding->shrunk_witness ? finding->shrunk_witness : ""};
+                   "",
+                   "",
+                   finding->shrunk_witness ? finding->shrunk_witness : ""};
     g_autofree char *values =
         finding->witness_is_tried && finding->witness.lane_count ? witness_text(finding) : NULL;
     g_autofree char *witness = finding->fails_alone
