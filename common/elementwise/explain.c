@@ -117,7 +117,7 @@ static Explained explain_anew(Trials *trials, const Unexplained *unexplained, co
 
 void elementwise_explain(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Explained));
-    for (size_t turn = 0; turn < 2 * count && !trials->is_out_of_time; turn++) {
+    for (size_t turn = 0; count > 0 && turn < 2 * count && !trials->is_out_of_time; turn++) {
         const Unexplained *fault = &faults[turn % count];
         if ((fault->fault->region.rule == RULE_PRESCRIBED) != (turn >= count)) { // Those come last.
             continue;

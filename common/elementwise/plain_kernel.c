@@ -28,7 +28,7 @@ static void append_head(GString *text, const Variation *variation, const Variant
                                    axis_names[k]);
         }
     }
-    for (size_t k = 0; k < signature.output_count; k++) {
+    for (size_t k = 0; k < MIN(signature.output_count, G_N_ELEMENTS(output_names)); k++) {
         g_string_append_printf(text, "%sglobal %s *%s", k ? ", " : "", name_of(signature.outputs[k]).text,
                                output_names[k]);
     }

@@ -333,8 +333,9 @@ Showing shrinking_try_width(Shrinking *shrinking, Width width) {
 // The other lanes first get as many of the judged lane's arguments as they can.
 static void simplify_values(Shrinking *shrinking, const Region *seen) {
     const Variation *now = &shrinking->variation;
-    for (size_t step = 0; step < 3 * (size_t)seen->arity; step++) {
-        const size_t k = step % seen->arity;
+    const size_t arity = seen->arity;
+    for (size_t step = 0; arity > 0 && step < 3 * arity; step++) {
+        const size_t k = step % arity;
         const uint32_t others = other_lanes(now),
                        other = others ? (uint32_t)__builtin_ctz(others) : now->lane;
         const uint64_t own = now->lanes[now->lane].bits[k], beside = now->lanes[other].bits[k];
