@@ -97,7 +97,7 @@ static bool calls(uint64_t pattern, uint32_t id, uint32_t size, uint64_t word) {
     const uint64_t level = 1 + (pattern >> 8) % 5;
     const bool chosen = pattern & 2   ? is_rare(word, level)
                         : pattern & 4 ? id < (pattern >> 16) % size
-                                      : id >> (level - 1) & 1;
+                                      : (uint64_t)id >> (level - 1) & 1;
     return chosen != (pattern & 1);
 }
 
