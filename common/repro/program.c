@@ -187,6 +187,7 @@ bool program_write(const char *folder, const char *name, const Reproducer *repro
     append_heading(text, name, results, failure);
     g_string_append(text, may_die ? "#define _POSIX_C_SOURCE 200809L\n" : "");
     append_program(text, reproducer, results->device.selector);
+    g_string_append_printf(text, "enum { EXIT_ON_OPENCL_ERROR = %d };\n\n", failure->fault ? 2 : 1);
     if (module) {
         append_module(text, module);
     }

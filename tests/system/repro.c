@@ -39,6 +39,8 @@ TEST(any_result_within_the_budget_counts_as_mended) {
     write_reproducers("--impl=off.cl --at=3,2 pow.float.strict.buffer.v1");
     check_reproducer("*.c", "", 1, "want bits 0x41100000");
     check_reproducer("*.c", "s/ + 17/ + 16/", 0, "got  bits 0x41100010");
+    check_reproducer("*.c", "s/ + 17/ + 16/; s/-cl-std=CL3.0/-cl-std=CL9.9/", 0, "Built with -cl-std=CL3.0");
+    check_reproducer("*.c", "s/ + 17/ + undeclared/", 2, "clBuildProgram returned -11");
 }
 
 TEST(a_lane_fault_keeps_its_neighbours) {
