@@ -108,10 +108,16 @@ static void find_start(Smallest *smallest, const Unexplained *unexplained) {
     }
 }
 
+// Variations keep the function and the type.
+static bool is_same_stream(const PlainStream *a, const PlainStream *b) {
+    return a->group.mode == b->group.mode && a->group.form == b->group.form && a->width == b->width &&
+           memcmp(&a->start, &b->start, sizeof a->start) == 0 && a->jumps == b->jumps &&
+           a->calls == b->calls && a->work_items == b->work_items && a->extra_jumps == b->extra_jumps;
+}
+
 // Tries the variation, and notes what was taken away if it is then right.
 static void drop(Smallest *smallest, PlainStream stream, Texts **conditions, const char *condition) {
-    if (memcmp(&stream, &smallest->stream, sizeof stream) != 0 && adopt(smallest, stream) == RIGHT &&
-        condition) {
+    if (!is_same_stream(&stream, &smallest->stream) && adopt(smallest, stream) == RIGHT && condition) {
         texts_add(conditions, "%s", condition);
     }
 }
