@@ -22,6 +22,7 @@ typedef enum {
 #define ONLY(member) (1U << (member))
 #define REAL_TYPES (ONLY(TYPE_HALF) | ONLY(TYPE_FLOAT) | ONLY(TYPE_DOUBLE))
 #define INTEGER_TYPES (ONLY(TYPE_COUNT) - ONLY(TYPE_CHAR))
+#define ALL_TYPES (REAL_TYPES | INTEGER_TYPES)
 
 typedef enum {
     ROLE_NONE,

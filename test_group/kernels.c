@@ -2,6 +2,7 @@
 
 #include "common/catalog/build_options.h"
 #include "common/device/source.h"
+#include "common/elementwise/kernels.h"
 #include "test_group/engine.h"
 
 static bool takes_value(CollectiveKind kind) {
@@ -81,18 +82,13 @@ void write_group_kernels(GString *source, const Job *job) {
     }
 }
 
-static void append_type(GString *source, Type type, uint32_t lanes) {
-    g_string_append_printf(source, lanes > 1 ? "%s%u" : "%s", type_name(type), lanes);
-}
-
 bool write_group_prototype(GString *source, Group group, Width width, const char *name) {
     const Collective collective = group_function(group.function)->collective;
-    append_type(source, collective_result_type(collective, group.type),
-                collective_result_lanes(collective, width_lanes(width)));
-    g_string_append_printf(source, " %s(%s", name, takes_value(collective.kind) ? "" : "void");
-    if (takes_value(collective.kind)) {
-        append_type(source, group.type, width_lanes(width));
-    }
+    const Operand value = {group.type, width_lanes(width)};
+    const Operand result = {collective_result_type(collective, group.type),
+                            collective_result_lanes(collective, value.lanes)};
+    g_string_append_printf(source, "%s %s(%s", name_of(result).text, name,
+                           takes_value(collective.kind) ? name_of(value).text : "void");
     const char *index = collective.kind == ROTATE ? ", int" : is_of_sub_groups(group) ? ", uint" : ", size_t";
     g_string_append_printf(source, "%s%s);\n", takes_index(collective.kind) ? index : "",
                            collective.clustered ? ", uint" : "");

@@ -5,7 +5,6 @@
 #define INT ONLY(TYPE_INT)
 #define UINT ONLY(TYPE_UINT)
 #define WIDE_INTEGERS (INT | UINT | ONLY(TYPE_LONG) | ONLY(TYPE_ULONG))
-#define ALL_TYPES (REAL_TYPES | INTEGER_TYPES)
 #define VECTORS (ALL_WIDTHS & ~ONLY(V1))
 
 #define ROW(name, types, own_widths, own_engine, own_extension, core, may_diverge, ...)         \

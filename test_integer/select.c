@@ -22,14 +22,13 @@ static const char masks[] = "0 -1 1 2 -2 127 128 255 256 32767 32768 65536 21474
 
 #define SELECTION .inputs = select_inputs, .traits = SHARES_PROGRAMS
 #define BY_CONDITION SELECTION, .literals = {choices, choices, masks}
-#define ANY_TYPE (REAL_TYPES | INTEGER_TYPES)
 
-const Function select_functions[] = {
-    {"select", ANY_TYPE, &select_definition, BY_CONDITION},
-    {"select_unsigned", ANY_TYPE, &select_unsigned_definition, BY_CONDITION, .expression = "select(a, b, c)"},
-    {"ternary", ANY_TYPE, &select_definition, BY_CONDITION, .expression = "c ? b : a",
-     .scalar_overload = ONLY(1)},
-    {"ternary_unsigned", ANY_TYPE, &select_unsigned_definition, BY_CONDITION, .expression = "c ? b : a",
-     .scalar_overload = ONLY(0)},
-    {"bitselect", ANY_TYPE, &bitselect_definition, SELECTION},
-    {0}};
+const Function select_functions[] = {{"select", ALL_TYPES, &select_definition, BY_CONDITION},
+                                     {"select_unsigned", ALL_TYPES, &select_unsigned_definition, BY_CONDITION,
+                                      .expression = "select(a, b, c)"},
+                                     {"ternary", ALL_TYPES, &select_definition, BY_CONDITION,
+                                      .expression = "c ? b : a", .scalar_overload = ONLY(1)},
+                                     {"ternary_unsigned", ALL_TYPES, &select_unsigned_definition,
+                                      BY_CONDITION, .expression = "c ? b : a", .scalar_overload = ONLY(0)},
+                                     {"bitselect", ALL_TYPES, &bitselect_definition, SELECTION},
+                                     {0}};

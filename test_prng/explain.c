@@ -117,7 +117,7 @@ static bool is_same_stream(const PlainStream *a, const PlainStream *b) {
 
 // Tries the variation, and notes what was taken away if it is then right.
 static void drop(Smallest *smallest, PlainStream stream, Texts **conditions, const char *condition) {
-    if (!is_same_stream(&stream, &smallest->stream) && adopt(smallest, stream) == RIGHT && condition) {
+    if (!is_same_stream(&stream, &smallest->stream) && adopt(smallest, stream) == RIGHT) {
         texts_add(conditions, "%s", condition);
     }
 }

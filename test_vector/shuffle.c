@@ -249,6 +249,6 @@ static const Engine engine = {.forms = forms,
 
 // The detail is the number of operands.
 const Function shuffle_functions[] = {
-    {"shuffle", REAL_TYPES | INTEGER_TYPES, .engine = &engine, .detail = &(const uint32_t){1}},
-    {"shuffle2", REAL_TYPES | INTEGER_TYPES, .engine = &engine, .detail = &(const uint32_t){2}},
+    {"shuffle", ALL_TYPES, .engine = &engine, .detail = &(const uint32_t){1}},
+    {"shuffle2", ALL_TYPES, .engine = &engine, .detail = &(const uint32_t){2}},
     {0}};

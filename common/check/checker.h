@@ -76,8 +76,7 @@ static inline Arguments chunk_arguments(const Chunk *chunk, size_t lane) {
         in.bits[k] = packed_at(chunk->subject->argument_formats[k].bits,
                                chunk->input + chunk->argument_offsets[k], lane);
     }
-    in.bits[LANE_PLACE] = chunk->subject->calls.inputs ? lane : in.bits[LANE_PLACE];
-    return in;
+    return in_its_call(chunk->subject, in, lane);
 }
 
 // `output` is the chunk's own or its second.

@@ -3,11 +3,9 @@
 #include "common/elementwise/chunk.h"
 #include "common/elementwise/permitted.h"
 
-static void add_tiles(Reproducer *reproducer, const Job *job, const Layout *layout, size_t first_lane,
+static void add_tiles(Reproducer *reproducer, const Layout *layout, const uint8_t *input, size_t first_lane,
                       size_t period) {
     const Subject *subject = &layout->variant.subject;
-    g_autofree uint8_t *input = g_malloc(layout->input_bytes);
-    chunk_fill(layout, job, input);
     for (size_t k = 0; k < subject->arity; k++) {
         const size_t offset = layout->argument_offsets[k];
         reproducer_add_tile(reproducer, (Tile){JOB_INPUT, offset, layout->lanes, subject->argument_types[k]},
@@ -28,11 +26,9 @@ static void check_guards(Reproducer *reproducer, const Layout *layout, Width wid
 }
 
 // In the lane and in its copies `period` lanes apart.
-static void check_results(Reproducer *reproducer, const Job *job, const Layout *layout, Width width,
+static void check_results(Reproducer *reproducer, const Layout *layout, const uint8_t *input, Width width,
                           const Finding *finding, size_t period) {
     Subject subject = variant_subject(&layout->variant, width);
-    g_autofree uint8_t *input = g_malloc(layout->input_bytes);
-    chunk_fill(layout, job, input);
     g_autofree Arguments *call_inputs = chunk_call_inputs(layout, input);
     subject.calls.inputs = call_inputs;
     const size_t first = finding->lane % period;
@@ -51,17 +47,20 @@ void elementwise_describe(Reproducer *reproducer, const Job *job, const Finding 
     const Launch launch = layout_launch(&layout, job, width);
     reproducer_add_job_buffers(reproducer, layout.input_bytes, layout.output_bytes + layout.scratch_bytes);
     g_array_append_val(reproducer->launches, launch);
+    g_autofree uint8_t *input = g_malloc(layout.input_bytes);
+    chunk_fill(&layout, job, input);
     if (!finding) {
-        add_tiles(reproducer, job, &layout, 0, layout.lanes);
+        add_tiles(reproducer, &layout, input, 0, layout.lanes);
         return;
     }
     // A row holds whole vectors. Scalars are run 32 work-items abreast, and two rows hold whole sets of
     // those.
     const size_t period = width == V1 ? 2 * ROW_LANES : ROW_LANES;
-    add_tiles(reproducer, job, &layout, finding->lane / period * period, period);
+    add_tiles(reproducer, &layout, input, finding->lane / period * period, period);
     if (finding->rule == RULE_OVERRUN) {
         check_guards(reproducer, &layout, width);
     } else {
-        check_results(reproducer, job, &layout, width, finding, has_pages(job->group) ? BLOCK_LANES : period);
+        check_results(reproducer, &layout, input, width, finding,
+                      has_pages(job->group) ? BLOCK_LANES : period);
     }
 }

@@ -39,7 +39,7 @@ static void find_ranges(Explained *explained) {
     explained->loaded = (ONLY(seen->arity) - 1) & ~variation_literals(variation);
     for (size_t k = 0; k < seen->arity; k++) {
         const uint64_t own = variation->lanes[variation->lane].bits[k];
-        const bool is_shared = !others || variation->lanes[__builtin_ctz(others)].bits[k] == own;
+        const bool is_shared = first_other(variation)->bits[k] == own;
         const Varied varied = {&explained->shrinking, is_shared ? UINT32_MAX : ~others, k, ANY_ERROR};
         const Axis axis = axis_of(&varied);
         if (explained->loaded & ONLY(k)) {
@@ -115,28 +115,34 @@ static Explained explain_anew(Trials *trials, const Unexplained *unexplained, co
     return explained;
 }
 
+// Gives the fault the explanation of an earlier one that is the same, or else a new one.
+static void add_fault(GArray *all, Trials *trials, const Unexplained *fault, const GPtrArray *cases) {
+    uint32_t i = 0;
+    while (i < all->len && !is_same_fault(&g_array_index(all, Explained, i), fault)) {
+        i++;
+    }
+    if (i == all->len) {
+        const Explained explained = explain_anew(trials, fault, cases);
+        g_array_append_val(all, explained);
+    }
+    Explained *same = &g_array_index(all, Explained, i);
+    const Region reach = fault_reach(fault->fault);
+    region_join(&same->reach, &reach);
+    region_join(&same->seen, &fault->fault->region);
+    same->shrinking.wrong_widths |=
+        memcmp(&fault->group, &same->shrinking.variation.group, sizeof(Group)) ? 0 : ONLY(fault->width);
+    fault->fault->example->explanation = same->explanation;
+}
+
 void elementwise_explain(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Explained));
-    for (size_t turn = 0; count > 0 && turn < 2 * count && !trials->is_out_of_time; turn++) {
-        const Unexplained *fault = &faults[turn % count];
-        if ((fault->fault->region.rule == RULE_PRESCRIBED) != (turn >= count)) { // Those come last.
-            continue;
+    // Prescribed results come last, since they may be part of another fault.
+    for (int prescribed = 0; prescribed <= 1; prescribed++) {
+        for (size_t i = 0; i < count && !trials->is_out_of_time; i++) {
+            if ((faults[i].fault->region.rule == RULE_PRESCRIBED) == prescribed) {
+                add_fault(all, trials, &faults[i], cases);
+            }
         }
-        uint32_t i = 0;
-        while (i < all->len && !is_same_fault(&g_array_index(all, Explained, i), fault)) {
-            i++;
-        }
-        if (i == all->len) {
-            const Explained explained = explain_anew(trials, fault, cases);
-            g_array_append_val(all, explained);
-        }
-        Explained *same = &g_array_index(all, Explained, i);
-        const Region reach = fault_reach(fault->fault);
-        region_join(&same->reach, &reach);
-        region_join(&same->seen, &fault->fault->region);
-        same->shrinking.wrong_widths |=
-            memcmp(&fault->group, &same->shrinking.variation.group, sizeof(Group)) ? 0 : ONLY(fault->width);
-        fault->fault->example->explanation = same->explanation;
     }
     for (uint32_t i = 0; i < all->len; i++) {
         Explained *explained = &g_array_index(all, Explained, i);

@@ -37,8 +37,7 @@ static const char *value_is(const Explained *explained, const Arguments *in, siz
 static const char *lane_condition(const Explained *explained) {
     const Variation *variation = &explained->shrinking.variation;
     const uint32_t others = other_lanes(variation);
-    const Arguments *own = &variation->lanes[variation->lane],
-                    *other = &variation->lanes[others ? __builtin_ctz(others) : 0];
+    const Arguments *own = &variation->lanes[variation->lane], *other = first_other(variation);
     g_autoptr(GPtrArray) parts = NULL;
     for (size_t k = 0; others && k < explained->reach.arity; k++) {
         if (other->bits[k] != own->bits[k] && (explained->loaded & ONLY(k))) {

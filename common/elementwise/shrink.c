@@ -21,6 +21,11 @@ uint32_t other_lanes(const Variation *variation) {
     return lanes;
 }
 
+const Arguments *first_other(const Variation *variation) {
+    const uint32_t others = other_lanes(variation);
+    return &variation->lanes[others ? (uint32_t)__builtin_ctz(others) : variation->lane];
+}
+
 // Where any error will do, a range goes on through the lone inputs whose results are prescribed.
 static Showing showing_of(const Shrinking *shrinking, const Attempt *attempt, double least_error) {
     const Verdict verdict = attempt->verdict;
@@ -308,9 +313,8 @@ static void drop_lanes(Shrinking *shrinking) {
         adopt(shrinking, &fewer);
     }
     Variation pair = *now;
-    const uint32_t other = other_lanes(now) ? (uint32_t)__builtin_ctz(other_lanes(now)) : now->lane;
     for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-        pair.lanes[lane] = now->lanes[lane ? other : now->lane];
+        pair.lanes[lane] = lane ? *first_other(now) : now->lanes[now->lane];
     }
     pair.lane = 0;
     if (now->width != V1 && adopt(shrinking, &pair) == RIGHT && now->lane) {
@@ -330,28 +334,36 @@ Showing shrinking_try_width(Shrinking *shrinking, Width width) {
     return showing;
 }
 
-// The other lanes first get as many of the judged lane's arguments as they can.
+// In the order in which they are tried.
+typedef enum { OTHERS_LIKE_OWN, SIMPLEST_OWN, SIMPLEST_OTHERS, SIMPLIFICATIONS } Simplification;
+
+static Variation simplified(const Shrinking *shrinking, const Region *seen, Simplification how, size_t k) {
+    const Variation *now = &shrinking->variation;
+    const uint32_t others = other_lanes(now);
+    const uint64_t own = now->lanes[now->lane].bits[k], beside = first_other(now)->bits[k];
+    const uint32_t own_lanes = all_lanes(now) & (own == beside ? UINT32_MAX : ~others);
+    const Varied varied = {shrinking, how == SIMPLEST_OWN ? own_lanes : others, k, shrinking->least_error};
+    const Axis axis = axis_of(&varied);
+    switch (how) {
+    case OTHERS_LIKE_OWN:
+        return with_value(&varied, own);
+    case SIMPLEST_OWN:
+        return with_value(&varied, simplest_value(&axis, own, seen->extents[k], seen->signs[k]));
+    default:
+        return own == beside ? *now
+                             : with_value(&varied, simplest_value(&axis, beside, ANY_SIZE, EITHER_SIGN));
+    }
+}
+
 static void simplify_values(Shrinking *shrinking, const Region *seen) {
     const Variation *now = &shrinking->variation;
-    const size_t arity = seen->arity;
-    for (size_t step = 0; arity > 0 && step < 3 * arity; step++) {
-        const size_t k = step % arity;
-        const uint32_t others = other_lanes(now),
-                       other = others ? (uint32_t)__builtin_ctz(others) : now->lane;
-        const uint64_t own = now->lanes[now->lane].bits[k], beside = now->lanes[other].bits[k];
-        const Varied of_own = {shrinking, all_lanes(now) & (own == beside ? UINT32_MAX : ~others), k,
-                               shrinking->least_error};
-        const Varied of_others = {shrinking, others, k, shrinking->least_error};
-        const Axis axis = axis_of(step < 2 * (size_t)seen->arity ? &of_own : &of_others);
-        const Variation simpler =
-            (variation_literals(now) & ONLY(k)) ? *now
-            : step < seen->arity                ? with_value(&of_others, own)
-            : step < 2 * (size_t)seen->arity
-                ? with_value(&of_own, simplest_value(&axis, own, seen->extents[k], seen->signs[k]))
-            : own != beside ? with_value(&of_others, simplest_value(&axis, beside, ANY_SIZE, EITHER_SIGN))
-                            : *now;
-        if (memcmp(simpler.lanes, now->lanes, sizeof now->lanes) != 0) {
-            adopt(shrinking, &simpler);
+    for (Simplification how = 0; how < SIMPLIFICATIONS; how++) {
+        for (size_t k = 0; k < seen->arity; k++) {
+            const Variation simpler =
+                variation_literals(now) & ONLY(k) ? *now : simplified(shrinking, seen, how, k);
+            if (memcmp(simpler.lanes, now->lanes, sizeof now->lanes) != 0) {
+                adopt(shrinking, &simpler);
+            }
         }
     }
 }

@@ -29,6 +29,9 @@ Showing shrinking_try_width(Shrinking *shrinking, Width width);
 // The lanes whose arguments are not the judged lane's.
 uint32_t other_lanes(const Variation *variation);
 
+// The arguments of the first of those or, without any, of the judged lane.
+const Arguments *first_other(const Variation *variation);
+
 // A least error for a search of a range.
 #define ANY_ERROR (-1.0)
 

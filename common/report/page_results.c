@@ -199,7 +199,7 @@ void write_result_details(Markup *markup, const GPtrArray *rows, const GPtrArray
     markup_open(markup, "div", "functions");
     for (uint32_t first = 0, end = 0; first < rows->len; first = end) {
         end = end_of_function(rows, first);
-        if (!types_run(rows, first, end, REAL_TYPES | INTEGER_TYPES)) {
+        if (!types_run(rows, first, end, ALL_TYPES)) {
             continue;
         }
         Status status = STATUS_SKIP;

@@ -180,9 +180,12 @@ static bool is_failures_header(const Row *row) {
 }
 
 bool listing_names_cases(const Listing *listing) {
+    if (!listing->is_file) {
+        return false;
+    }
     Row row = row_new();
     row_split(&row, listing->text, strcspn(listing->text, "\n"));
-    const bool names_cases = listing->is_file && is_failures_header(&row);
+    const bool names_cases = is_failures_header(&row);
     row_clear(&row);
     return names_cases;
 }

@@ -61,12 +61,11 @@ static bool is_freed_by_options(const Mismatch *mismatch) {
                                                   .tolerates = is_other_nan
 
 // A lane of a vector is chosen by the top bit of its condition, and a scalar by any bit.
-#define SELECT(condition)                                                           \
-    {                                                                               \
-        SELECTS(condition, by_top_bit), .scalar_types = REAL_TYPES | INTEGER_TYPES, \
-                                        .of_scalars = &(const Definition) {         \
-            SELECTS(condition, by_any_bit)                                          \
-        }                                                                           \
+#define SELECT(condition)                                                                              \
+    {                                                                                                  \
+        SELECTS(condition, by_top_bit), .scalar_types = ALL_TYPES, .of_scalars = &(const Definition) { \
+            SELECTS(condition, by_any_bit)                                                             \
+        }                                                                                              \
     }
 
 const Definition select_definition = SELECT(ROLE_SIGNED);

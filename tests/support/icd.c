@@ -19,14 +19,18 @@ void use_real_driver(void) {
     }
 }
 
-void use_group_driver(void) {
-    const char *icd = g_getenv("ULPGATE_TEST_GROUP_ICD");
+void use_driver_named_by(const char *variable) {
+    const char *icd = g_getenv(variable);
     if (!icd) {
         skip();
         return;
     }
     use_real_driver();
     g_setenv("OCL_ICD_VENDORS", icd, TRUE);
+}
+
+void use_group_driver(void) {
+    use_driver_named_by("ULPGATE_TEST_GROUP_ICD");
 }
 
 void use_test_icd(const char *const *settings) {

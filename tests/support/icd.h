@@ -37,6 +37,8 @@ void use_test_icd(const char *const *settings);
 
 void use_real_driver(void);
 
-// Debian's PoCL has no work-group or sub-group functions. This skips the test unless ULPGATE_TEST_GROUP_ICD
-// names the .icd file of a driver that has them.
+// Skips the test unless this environment variable names the .icd file of a driver.
+void use_driver_named_by(const char *variable);
+
+// Debian's PoCL has no work-group or sub-group functions, so ULPGATE_TEST_GROUP_ICD names a driver that has.
 void use_group_driver(void);

@@ -5,12 +5,7 @@
 #define VIA "--via=spirv --inputs=1000 "
 
 static void use_spirv_driver(void) {
-    const char *icd = g_getenv("ULPGATE_TEST_SPIRV_ICD");
-    if (!icd) {
-        skip();
-    }
-    use_real_driver();
-    g_setenv("OCL_ICD_VENDORS", icd, TRUE);
+    use_driver_named_by("ULPGATE_TEST_SPIRV_ICD");
 }
 
 static void check_run(const char *words, int exit_code, const char *printed) {
