@@ -101,13 +101,15 @@ int main(int argc, char **argv) {
     Job job = main_job(argv[2], argv[3], LEVEL_STANDARD);
     g_autofree char *source = job_source(&job);
     g_autofree char *options = group_build_options(job.group, &shared.settings);
-    const Program *program = program_acquire(source, options, VIA_SOURCE);
+    Program *program = program_acquire(source, options, VIA_SOURCE);
     if (!program->built) {
         quit(EXIT_DRIVER_FAILED, "%s", program->log);
     }
+    static Kernels kernels;
+    kernels.program = program;
     static Batch *batches[2];
     for (size_t i = 0; i < G_N_ELEMENTS(batches); i++) {
-        batch_use_program(batches[i] = batch_new(), program);
+        batch_use_kernels(batches[i] = batch_new(), &kernels);
     }
     static Tally totals[WIDTH_COUNT];
     int64_t microseconds[STAGES] = {0};

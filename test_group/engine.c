@@ -101,9 +101,9 @@ static const char *budget_text(Group group) {
 
 // On Intel's CPU driver, a broadcast of a vector crashes in a branch that is not taken, as another's would
 // be.
-static bool may_share(Group group, bool thorough) {
+static CallShare call_share(const Job *job, Level level, bool thorough) {
     (void)thorough;
-    return !is_vector_broadcast(group);
+    return (CallShare){level == LEVEL_QUICK && !is_vector_broadcast(job->group), job->segment.program};
 }
 
 #define GROUP_ENGINE(...)                                                                                  \
@@ -112,7 +112,7 @@ static bool may_share(Group group, bool thorough) {
         .add_segments = add_segments, .write_kernels = write_group_kernels,                                \
         .write_prototype = write_group_prototype, .finish = finish_group_chunk,                            \
         .describe = describe_group_chunk, .lacking = lacking, .budget_text = budget_text,                  \
-        .may_share = may_share                                                                             \
+        .call_share = call_share                                                                           \
     }
 
 const Engine work_group_engine = GROUP_ENGINE("buffer");

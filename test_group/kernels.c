@@ -66,7 +66,7 @@ void write_group_kernels(GString *source, const Job *job) {
         g_autoptr(GString) calls = g_string_new(NULL);
         Group group = job->group;
         for (uint32_t i = 0; i < job->sharers.count; i++) {
-            group.function = job->sharers.functions[i];
+            group.function = job->sharers.calls[i].function;
             g_string_append_printf(calls, "%s \\\n    case %u: ", i ? "" : "switch (at.s0) {",
                                    group.function);
             append_calls(calls, job, group, width);

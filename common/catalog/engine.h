@@ -44,10 +44,12 @@ typedef struct {
     // The plan fills these in.
     uint64_t seed;
     uint64_t addition; // Of the group's segments that only the expectations ask for, which it is, from 1.
-    uint32_t sample_widths; // Where its first SAMPLE_INPUTS are in the case's sample.
-    bool is_excerpt;        // It is cut down to one chunk,
-    uint64_t first_chunk;   // which is this.
-    uint64_t listed_offset; // Where its listed inputs are in the shared file.
+    uint32_t sample_widths;  // Where its first SAMPLE_INPUTS are in the case's sample.
+    bool is_excerpt;         // It is cut down to one chunk,
+    uint64_t first_chunk;    // which is this.
+    uint64_t listed_offset;  // Where its listed inputs are in the shared file.
+    uint32_t shared_program; // Which of its set's programs has its call, from 1; or 0.
+    bool shares_inputs;      // With the segments of this number among the group's siblings.
     Range ranges[MAX_ARGUMENTS];
 } Segment;
 
@@ -65,15 +67,27 @@ typedef struct {
 
 enum { MOST_SHARERS = 32 };
 
-// The functions whose calls one program holds, where there are several. A launch picks one by its number.
+typedef struct {
+    uint16_t function, program;
+} Sharer;
+
+// The calls that one program holds, where there are several. A launch picks one by job_sharer.
 typedef struct {
     uint32_t count;
-    uint16_t functions[MOST_SHARERS];
+    Sharer calls[MOST_SHARERS];
 } Sharers;
+
+// What a segment's call would take of a shared program.
+typedef struct {
+    uint32_t size; // About as many short calls on scalars; 0 if it must have its own program.
+    uint32_t kind; // Only calls of one kind share.
+} CallShare;
 
 static inline bool same_but_for_function(Group a, Group b) {
     return a.type == b.type && a.mode == b.mode && a.form == b.form;
 }
+
+typedef struct Memo Memo;
 
 // One chunk, at some widths.
 typedef struct {
@@ -85,12 +99,16 @@ typedef struct {
     uint64_t listing_limits[WIDTH_COUNT]; // As in a Chunk.
     KnownRegions known[WIDTH_COUNT];
     Sharers sharers;
+    uint32_t company;   // Unless 0, later jobs with this number will want its program again.
+    uint64_t inputs_id; // Unless 0, jobs with this number have the same inputs.
     // Set where the job is used.
     const Settings *settings;
     const Arguments *listed; // The chunk's own listed inputs.
     // By width, cells whose examples the runner has already reported for this group. It may be NULL.
     GArray **earlier;
-    bool is_from_source; // Whatever the run's route, to compare the two.
+    Memo *memo;            // The runner's, for a job with an inputs_id.
+    bool batch_has_inputs; // From an earlier job with that id.
+    bool is_from_source;   // Whatever the run's route, to compare the two.
 } Job;
 
 typedef struct Batch Batch;
@@ -124,8 +142,11 @@ struct Engine {
     const char *(*lacking)(Group group, const Settings *settings);
     // The budget in words, where a row without a definition is not exact; or NULL. Optional.
     const char *(*budget_text)(Group group);
-    // Whether write_kernels can put the group among a job's sharers. Optional.
-    bool (*may_share)(Group group, bool thorough);
+    // For write_kernels to put the job among the sharers of others. Optional.
+    CallShare (*call_share)(const Job *job, Level level, bool thorough);
+    // Whether each whole chunk of the two segments, of one function and type, has the same input in its
+    // batch. Optional.
+    bool (*has_same_inputs)(const Job *a, const Job *b);
 };
 
 static inline uint64_t round_up(uint64_t count, uint64_t multiple) {
@@ -134,6 +155,11 @@ static inline uint64_t round_up(uint64_t count, uint64_t multiple) {
 
 static inline uint64_t segment_chunks(const Segment *segment) {
     return (segment->inputs + segment->chunk_inputs - 1) / segment->chunk_inputs;
+}
+
+// Such a segment is worth a build on every shard, and in every process.
+static inline bool is_long_segment(const Segment *segment) {
+    return segment_chunks(segment) - segment->first_chunk > 8;
 }
 
 // Cuts the segment down to this chunk of its case. False if it has no such chunk.
@@ -155,6 +181,16 @@ static inline uint64_t job_inputs(const Job *job) {
 static inline uint64_t job_order(const Job *job, uint64_t lane) {
     return ((uint64_t)job->segment.number << 56) + ((job->segment.addition & 0xff) << 48) +
            job_first_input(job) + lane;
+}
+
+// The place of its own call among its sharers.
+static inline uint32_t job_sharer(const Job *job) {
+    uint32_t i = 0;
+    while (i < job->sharers.count && (job->sharers.calls[i].function != job->group.function ||
+                                      job->sharers.calls[i].program != job->segment.program)) {
+        i++;
+    }
+    return i;
 }
 
 static inline uint32_t job_sample_widths(const Job *job) {

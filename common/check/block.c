@@ -1,5 +1,6 @@
 #include "common/check/block.h"
 
+#include "common/check/memo.h"
 #include "reference/judge.h"
 
 const Truths *exact_truths(Exact *exact, const Block *block, size_t chunk_lane) {
@@ -161,15 +162,24 @@ static void mark_undefined(Block *block, size_t lanes, Exact *exact) {
     block->has_undefined = memchr(block->undefined, true, lanes) != NULL;
 }
 
+// With --screen off too, where it only counts nontrivial results, so that the count is the same.
+static void screen_block(Block *block) {
+    const Chunk *chunk = block->chunk;
+    if (memo_recall_truths(chunk, block->first_lane, block->truths)) {
+        return;
+    }
+    for (size_t k = 0; k < chunk->subject->output_count; k++) {
+        chunk->subject->outputs[k]->screen->block(chunk->subject, &block->in, &block->truths[k]);
+    }
+    memo_keep_truths(chunk, block->first_lane, block->truths);
+}
+
 void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact) {
     const Chunk *chunk = block->chunk;
     const Subject *subject = chunk->subject;
     block->first_lane = first_lane;
     load_arguments(block);
-    // With --screen off too, where it only counts nontrivial results, so that the count is the same.
-    for (size_t k = 0; k < subject->output_count; k++) {
-        subject->outputs[k]->screen->block(subject, &block->in, &block->truths[k]);
-    }
+    screen_block(block);
     mark_undefined(block, lanes, exact);
     block->nontrivial = 0;
     for (size_t k = subject->output_count; k-- > 0;) {

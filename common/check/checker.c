@@ -1,3 +1,4 @@
+#include "common/check/memo.h"
 #include "common/check/stages.h"
 
 static size_t lanes_in_block(const Chunk *chunk, Width width, size_t first_lane) {
@@ -57,7 +58,7 @@ static void raise_peak(const Block *block, size_t lanes, Pending *pending, Peak 
     memset(pending->errors, 0, sizeof pending->errors);
 }
 
-Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks) {
+static Disagreement check_blocks(const Chunk *chunk, Tally *tallies, Peak *peaks, bool *all_alike) {
     Block *block = g_aligned_alloc(1, sizeof *block, _Alignof(Block));
     Pending *pending = g_aligned_alloc0(1, sizeof *pending, _Alignof(Pending));
     g_autofree Exact *exact = g_new(Exact, 1);
@@ -76,6 +77,7 @@ Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks) {
         for (uint32_t left = chunk->widths; left;) {
             const Alike alike = first_alike(block, left);
             left &= ~alike.widths;
+            *all_alike = *all_alike && alike.widths == chunk->widths;
             if (alike.lanes == 0) {
                 continue;
             }
@@ -101,4 +103,31 @@ Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks) {
     g_aligned_free(block);
     g_aligned_free(pending);
     return exact->disagreement;
+}
+
+typedef struct {
+    const Chunk *chunk;
+    bool was_asked;
+} SecondRun;
+
+static const uint8_t *run_again(void *context) {
+    SecondRun *second = context;
+    second->was_asked = true;
+    return second->chunk->run_again(second->chunk->context);
+}
+
+Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks) {
+    if (memo_recall_tallies(chunk, tallies)) {
+        return (Disagreement){0};
+    }
+    SecondRun second = {chunk};
+    Chunk watched = *chunk;
+    watched.run_again = run_again;
+    watched.context = &second;
+    bool all_alike = true;
+    const Disagreement disagreement = check_blocks(&watched, tallies, peaks, &all_alike);
+    if (all_alike && !second.was_asked && !disagreement.found) {
+        memo_keep_tallies(chunk, tallies);
+    }
+    return disagreement;
 }

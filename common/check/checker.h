@@ -14,6 +14,8 @@ typedef struct {
     bool ranged;   // The plot is to span all the inputs, whatever their results.
 } Sampling;
 
+typedef struct Memo Memo;
+
 // The calls to check, and all that the checker knows of the run.
 typedef struct {
     const Subject *subject;
@@ -40,6 +42,9 @@ typedef struct {
     GArray *const *earlier; // By width, cells whose examples need not be found again. It may be NULL.
     // By width, a failing input is listed if its key is under this.
     uint64_t listing_limits[WIDTH_COUNT];
+    // Unless NULL, it may have served a chunk with this id, which had the same inputs, place and sampling.
+    Memo *memo;
+    uint64_t inputs_id;
 } Chunk;
 
 // The largest error in a block, whether or not it passed; 0 if there is none.

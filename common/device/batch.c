@@ -17,8 +17,8 @@ typedef struct {
 struct Batch {
     cl_command_queue queue;
     Buffer in, out;
-    const Program *program;
-    cl_kernel kernels[WIDTH_COUNT];
+    size_t input_bytes;
+    Kernels *kernels;
     cl_event fetched;
     GQueue launched; // The events of kernels since the last wait.
     uint8_t poison;
@@ -99,15 +99,8 @@ static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
     map(batch, buffer, CL_TRUE, NULL);
 }
 
-void batch_use_program(Batch *batch, const Program *program) {
-    for (size_t width = 0; width < WIDTH_COUNT && batch->program != program; width++) {
-        if (batch->kernels[width]) {
-            link_enter(PHASE_BUILDING);
-            CL_CALL(clReleaseKernel, g_steal_pointer(&batch->kernels[width]));
-            link_enter(PHASE_IDLE);
-        }
-    }
-    batch->program = program;
+void batch_use_kernels(Batch *batch, Kernels *kernels) {
+    batch->kernels = kernels;
 }
 
 uint8_t *batch_input(Batch *batch, size_t bytes) {
@@ -115,6 +108,13 @@ uint8_t *batch_input(Batch *batch, size_t bytes) {
     reserve(batch, &batch->in, bytes);
     link_enter(PHASE_IDLE);
     return batch->in.on_host;
+}
+
+bool batch_copy_input(Batch *batch, const Batch *other) {
+    if (!works_in_place()) {
+        memcpy(batch_input(batch, other->input_bytes), other->in.on_host, other->input_bytes);
+    }
+    return !works_in_place();
 }
 
 void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {
@@ -128,6 +128,7 @@ void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint
 
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {
     link_enter(PHASE_LAUNCHING);
+    batch->input_bytes = input_bytes;
     reserve(batch, &batch->in, input_bytes);
     reserve(batch, &batch->out, output_bytes);
     atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
@@ -143,13 +144,13 @@ void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t 
 }
 
 cl_kernel batch_kernel(Batch *batch, Width width) {
-    if (!batch->kernels[width]) {
+    if (!batch->kernels->of_width[width]) {
         g_autofree char *name = g_strconcat("run_", width_name(width), NULL);
         cl_int status = CL_SUCCESS;
-        batch->kernels[width] = clCreateKernel(batch->program->built, name, &status);
+        batch->kernels->of_width[width] = clCreateKernel(batch->kernels->program->built, name, &status);
         require_success(status, "clCreateKernel");
     }
-    return batch->kernels[width];
+    return batch->kernels->of_width[width];
 }
 
 cl_mem batch_workspace(Batch *batch, size_t bytes) {
@@ -193,8 +194,8 @@ void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, 
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
     cl_event event = NULL;
-    enqueue_under_lock(batch->program->launch_lock, queue_of(batch), kernel, launch.work_items, local,
-                       &event);
+    enqueue_under_lock(batch->kernels->program->launch_lock, queue_of(batch), kernel, launch.work_items,
+                       local, &event);
     g_queue_push_tail(&batch->launched, event);
 }
 

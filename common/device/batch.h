@@ -24,11 +24,20 @@ typedef struct Batch Batch;
 
 Batch *batch_new(void);
 
-// The program must have been built, and must be held until the next call of this.
-void batch_use_program(Batch *batch, const Program *program);
+// A runner's own, made as they are needed.
+typedef struct {
+    Program *program;
+    cl_kernel of_width[WIDTH_COUNT];
+} Kernels;
+
+// The program must have been built.
+void batch_use_kernels(Batch *batch, Kernels *kernels);
 
 // Host memory for the input. It keeps its contents until it is asked for with a larger size.
 uint8_t *batch_input(Batch *batch, size_t bytes);
+
+// Gives it the input of the other's last launches. False on a CPU, which may still be working in that memory.
+bool batch_copy_input(Batch *batch, const Batch *other);
 
 // These queue work, in this order, and do not wait.
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison);

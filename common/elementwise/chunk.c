@@ -22,6 +22,21 @@ void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch) {
     chunk_fill(layout, job, batch_input(batch, layout->input_bytes));
 }
 
+// A stream's key has the form and not the mode, and a grid has neither.
+bool chunks_have_same_inputs(const Job *a, const Job *b) {
+    const Segment *one = &a->segment, *other = &b->segment;
+    if (one->number != other->number || one->kind != other->kind || one->inputs != other->inputs ||
+        one->chunk_inputs != other->chunk_inputs || one->program != PROGRAM_PLAIN ||
+        other->program != PROGRAM_PLAIN || one->kind == INPUTS_LISTED || is_adaptive(one->kind) ||
+        one->host_chunk_inputs || other->host_chunk_inputs ||
+        (a->group.form != b->group.form && one->kind != INPUTS_EXHAUSTIVE)) {
+        return false;
+    }
+    const Layout first = layout_of(a), second = layout_of(b);
+    return first.input_bytes == second.input_bytes &&
+           first.variant.scalar_positions == second.variant.scalar_positions;
+}
+
 Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const uint8_t *output) {
     Chunk chunk = {&layout->variant.subject,
                    job->settings->screen != SCREEN_OFF,
@@ -33,7 +48,9 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
                    .first_input = job_first_input(job),
                    .worst_so_far = job->worst_so_far,
                    .known = job->known,
-                   .earlier = job->earlier};
+                   .earlier = job->earlier,
+                   .memo = job->settings->screen == SCREEN_OFF ? NULL : job->memo,
+                   .inputs_id = job->inputs_id};
     memcpy(chunk.argument_offsets, layout->argument_offsets, sizeof chunk.argument_offsets);
     memcpy(chunk.output_offsets, layout->output_offsets, sizeof chunk.output_offsets);
     memcpy(chunk.judged, layout->judged, sizeof chunk.judged);

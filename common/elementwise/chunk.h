@@ -8,6 +8,8 @@
 void chunk_fill(const Layout *layout, const Job *job, uint8_t *input);
 void chunk_make_inputs(const Layout *layout, const Job *job, Batch *batch);
 
+bool chunks_have_same_inputs(const Job *a, const Job *b);
+
 // What the checker needs of a job, but for a way to run it again.
 Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const uint8_t *output);
 

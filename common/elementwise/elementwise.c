@@ -14,7 +14,9 @@
 static void start(Batch *batch, const Job *job) {
     if (!is_adaptive(job->segment.kind) && !job->segment.host_chunk_inputs) {
         const Layout layout = layout_of(job);
-        chunk_make_inputs(&layout, job, batch);
+        if (!job->batch_has_inputs) {
+            chunk_make_inputs(&layout, job, batch);
+        }
         layout_queue(&layout, job, batch, FIRST_POISON);
     }
 }
@@ -39,7 +41,8 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .write_kernels = elementwise_write_kernels,
                                    .write_prototype = elementwise_write_prototype,
                                    .lacking = elementwise_lacking,
-                                   .may_share = elementwise_may_share,
+                                   .call_share = elementwise_call_share,
+                                   .has_same_inputs = chunks_have_same_inputs,
                                    .start = start,
                                    .finish = finish,
                                    .describe = elementwise_describe,

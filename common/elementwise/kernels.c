@@ -293,10 +293,11 @@ void write_pragma(GString *source, Group group) {
 static void write_shared_calls(GString *source, Job one, Width width) {
     g_string_append(source, "    switch (at.s7) {\n");
     for (uint32_t i = 0; i < one.sharers.count; i++) {
-        one.group.function = one.sharers.functions[i];
+        one.group.function = one.sharers.calls[i].function;
+        one.segment.program = one.sharers.calls[i].program;
         define_function(source, &one, width);
         append_define(source, "HEAD", "%s", "");
-        g_string_append_printf(source, "case %u: {\n", one.group.function);
+        g_string_append_printf(source, "case %u: {\n", i);
         write_pragma(source, one.group);
         write_call(source, &one);
         g_string_append(source, "} break;\n");

@@ -54,13 +54,13 @@ Layout layout_for(const Job *job, size_t inputs) {
 Launch layout_launch(const Layout *layout, const Job *job, Width width) {
     const size_t *in = layout->argument_offsets;
     const size_t *out = layout->output_offsets[width];
-    return (Launch){
-        layout->launched[width] / lanes_a_call(&layout->variant, width) / layout->variant.per_item,
-        job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
-        {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
-         (uint32_t)layout->output_bytes, (uint32_t)(out[0] + layout->output_strides[0] - sizeof(uint64_t)),
-         job->sharers.count ? job->group.function : 0},
-        layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0};
+    return (Launch){layout->launched[width] / lanes_a_call(&layout->variant, width) /
+                        layout->variant.per_item,
+                    job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
+                    {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
+                     (uint32_t)layout->output_bytes,
+                     (uint32_t)(out[0] + layout->output_strides[0] - sizeof(uint64_t)), job_sharer(job)},
+                    layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0};
 }
 
 void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison) {

@@ -85,15 +85,6 @@ uint32_t elementwise_widths(Group group) {
     }
 }
 
-// Compositions are not the same from one function to the next. Modes that mostly build strict's code again
-// are worth no program of their own for each function.
-bool elementwise_may_share(Group group, bool thorough) {
-    if ((catalog_function(group.function)->traits & SHARES_PROGRAMS) || group.form == FORM_NARROW) {
-        return group.form != FORM_NESTED;
-    }
-    return !thorough && group.form == FORM_BUFFER && (group.mode == MODE_FTZ || group.mode == MODE_NOOPT);
-}
-
 const char *elementwise_lacking(Group group, const Settings *settings) {
     if (group.form == FORM_GENERIC && !has_generic_pointers(settings)) {
         return "the device has no generic address space";
@@ -218,6 +209,26 @@ static bool computes_with_reals(const Planner *planner, const Subject *subject) 
 static bool has_error_budget(const Planner *planner) {
     const Rules rules = group_rules((Group){planner->group.function, planner->group.type}, planner->settings);
     return !is_rounded_only(rules.bound) && rules.bound.force != UNBOUNDED;
+}
+
+// The main form is the call as users write it, alone in its kernel, and only quick puts it among others. Even
+// there, long code in strict mode costs as much to build in company, and so do launch shapes.
+CallShare elementwise_call_share(const Job *job, Level level, bool thorough) {
+    enum { LONG_CALL_SIZE = 8 };
+    const Group group = job->group;
+    const Function *function = catalog_function(group.function);
+    const Variant variant = variant_of(group, job->segment.program, job->settings);
+    const bool is_short = (function->traits & SHARES_PROGRAMS) != 0;
+    const bool is_long = !is_short && has_error_budget(&(Planner){group, function, job->settings});
+    const bool is_alone = is_main_form(group) && (level > LEVEL_QUICK || (thorough && !is_short) ||
+                                                  (is_long && group.mode == MODE_STRICT));
+    // Its local variable would not be in the kernel's outermost block.
+    if (is_alone || (function->stored && group.form == FORM_LOCAL)) {
+        return (CallShare){0};
+    }
+    const uint32_t lanes = width_lanes((Width)g_bit_nth_msf(job->widths, -1));
+    return (CallShare){lanes * (has_pages(group) ? variant.per_item : 1) * (is_long ? LONG_CALL_SIZE : 1),
+                       variant.local_size};
 }
 
 // Results that must be exact seldom come from several formulas, so they get fewer turns.
@@ -378,8 +389,9 @@ static void add_pages(const Planner *planner, Pages pages) {
     }
 }
 
-// Each page is a build, so quick keeps the later ones to scalars, and to the modes in which compilers rewrite
-// calls that can fail. An --impl file gets every literal at the widths that it defines.
+// Pages are costly to build, so only full has the later ones in modes where compilers rewrite no more calls
+// than in strict, and quick keeps them to scalars. An --impl file gets every literal at the widths that it
+// defines.
 static void add_literal_pages(const Planner *planner) {
     enum {
         NARROW = ALL_WIDTHS & ~SHORT_PAGE_WIDTHS,
@@ -390,7 +402,7 @@ static void add_literal_pages(const Planner *planner) {
     const Impl *impl = &planner->settings->impl;
     const uint32_t own = ONLY(V1) | impl_widths(impl, group);
     const bool every_page =
-        level > LEVEL_QUICK ||
+        level == LEVEL_FULL ||
         (planner->effort.thorough && (group.mode == MODE_STRICT || group.mode == MODE_RELAXED));
     const uint32_t mixed[] = {impl->given && group.mode == MODE_STRICT ? ALL_WIDTHS : own, NARROW | own,
                               NARROW | own};
@@ -399,7 +411,8 @@ static void add_literal_pages(const Planner *planner) {
                                mixed[level], constant[level]});
     const uint32_t short_pages[] = {1, BLOCK_ROWS / SHORT_PAGE_CALLS, EVERY_PAGE};
     const uint32_t wide = SHORT_PAGE_WIDTHS & ~mixed[level];
-    add_pages(planner, (Pages){PROGRAM_FIRST_SHORT_PAGE, short_pages[level], wide, wide, wide});
+    add_pages(planner, (Pages){PROGRAM_FIRST_SHORT_PAGE, short_pages[every_page ? level : LEVEL_QUICK], wide,
+                               wide, wide});
 }
 
 // Up to 16 narrowings share the inputs.

@@ -6,7 +6,7 @@
 extern const char *const elementwise_forms[];
 
 uint32_t elementwise_widths(Group group);
-bool elementwise_may_share(Group group, bool thorough);
+CallShare elementwise_call_share(const Job *job, Level level, bool thorough);
 const char *elementwise_lacking(Group group, const Settings *settings);
 uint32_t elementwise_quick_widths(Group group);
 void elementwise_add_segments(Group group, const Settings *settings, Effort effort, GArray *segments);

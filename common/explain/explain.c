@@ -65,9 +65,8 @@ static uint32_t built_widths(const Plan *plan, const Job *job) {
     uint32_t widths = job->widths;
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
-        for (uint32_t k = 0; !planned->set && !memcmp(&planned->group, &job->group, sizeof(Group)) &&
-                             k < planned->segments->len;
-             k++) {
+        for (uint32_t k = 0;
+             !memcmp(&planned->group, &job->group, sizeof(Group)) && k < planned->segments->len; k++) {
             const Segment *segment = &g_array_index(planned->segments, Segment, k);
             widths |= segment->program == job->segment.program && (segment->widths & job->widths)
                           ? segment->widths & planned->widths

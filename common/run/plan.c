@@ -5,12 +5,10 @@
 #include "common/run/hard_cases.h"
 #include "common/run/listed.h"
 #include "common/run/program_sets.h"
+#include "common/run/siblings.h"
 #include "common/run/witness_text.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
-
-// A segment of more chunks than this is worth a build on every shard.
-enum { SMALL_SEGMENT_CHUNKS = 8 };
 
 // Starting a segment, with its share of a build, takes about as long as this many results.
 enum { SEGMENT_OVERHEAD = 1 << 20 };
@@ -44,6 +42,16 @@ static const Segment *find_segment(const PlannedGroup *planned, uint64_t *ordina
     return segment_at(planned, i);
 }
 
+void company_join(PlannedGroup *first, PlannedGroup *newcomer) {
+    PlannedGroup **end = &first->next_in_company;
+    while (*end) {
+        end = &(*end)->next_in_company;
+    }
+    *end = newcomer == first ? NULL : newcomer;
+    newcomer->first_in_company = first;
+    newcomer->is_home = first->is_home;
+}
+
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
     const Segment *segment = find_segment(planned, &task.ordinal);
     Job job = {planned->group, *segment, task.widths & segment->widths, segment->first_chunk + task.ordinal,
@@ -51,18 +59,23 @@ Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
     FOR_EACH_WIDTH (width, job.widths & planned->widths) {
         job.known[width] = planned->cases[width]->known;
     }
+    job.company = planned->set || segment->shares_inputs ? planned->first_in_company->number + 1 : 0;
+    // The last chunk is padded to whole work-groups, whose size may differ.
+    if (segment->shares_inputs && job_inputs(&job) == segment->chunk_inputs) {
+        job.inputs_id = (job.chunk * SEGMENT_NUMBERS + segment->number) * plan->groups->len + job.company;
+    }
     return job;
 }
 
 // How many of the segment's first `end` chunks are this shard's. A large one is dealt round from its home.
 static uint64_t own_chunks_under(const Plan *plan, const PlannedGroup *planned, const Segment *segment,
                                  uint64_t end) {
-    if (chunks_of(segment) <= SMALL_SEGMENT_CHUNKS || planned->set) {
+    if (!is_long_segment(segment) || planned->set) {
         return planned->is_home ? end : 0;
     }
     const uint64_t shards = plan->selection->shard_count;
     const uint64_t first =
-        (plan->selection->shard - 1 + shards - scramble(planned->number) % shards) % shards;
+        (plan->selection->shard - 1 + shards - scramble(planned->first_in_company->number) % shards) % shards;
     return (end + shards - 1 - first) / shards;
 }
 
@@ -298,8 +311,11 @@ static void free_group(void *data) {
 static void add_group(Planning *planning, Group group, Chosen chosen) {
     Plan *plan = planning->plan;
     PlannedGroup *planned = g_new(PlannedGroup, 1);
-    *planned = (PlannedGroup){group, chosen.widths, plan->groups->len,
+    *planned = (PlannedGroup){group,
+                              chosen.widths,
+                              plan->groups->len,
                               .segments = g_array_new(FALSE, FALSE, sizeof(Segment)),
+                              .first_in_company = planned,
                               .unfinished = g_array_new(FALSE, FALSE, sizeof(Task))};
     const Selection *selection = plan->selection;
     planned->is_home = scramble(planned->number) % selection->shard_count == selection->shard - 1;
@@ -316,6 +332,7 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
     }
     g_autofree char *reason = add_segments(planning, planned, chosen.thorough);
     program_set_join(plan, planned, chosen.thorough);
+    siblings_join(plan, planned);
     count_chunks(plan, planned);
     FOR_EACH_WIDTH (width, planned->widths) {
         if (planned->cases[width]->planned_chunks == 0) {

@@ -41,7 +41,8 @@ typedef struct PlannedGroup {
     GArray *unfinished;
     uint32_t left_out; // The widths that the expectations skip.
     ProgramSet *set;   // Or NULL.
-    struct PlannedGroup *next_in_set;
+    // Its company is its set or its siblings, which keep to one runner where they can. Or it is alone.
+    struct PlannedGroup *first_in_company, *next_in_company;
 } PlannedGroup;
 
 typedef struct {
@@ -57,6 +58,9 @@ typedef struct {
 // Quits if the user's inputs suit none of the chosen functions.
 Plan *plan_new(const Selection *selection, SharedFile shared);
 void plan_free(Plan *plan);
+
+// The newcomer may be the first itself.
+void company_join(PlannedGroup *first, PlannedGroup *newcomer);
 
 // The task's job, without the worst so far or listed inputs.
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task);

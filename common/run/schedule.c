@@ -1,7 +1,5 @@
 #include "common/run/schedule.h"
 
-#include "common/run/program_sets.h"
-
 void queue_assignment(GQueue *queue, Assignment assignment) {
     g_queue_push_tail(queue, g_memdup2(&assignment, sizeof assignment));
 }
@@ -28,7 +26,7 @@ Assignment dequeue_assignment(GQueue *queue) {
 
 Schedule schedule_new(Plan *plan, bool breadth_first) {
     const Schedule schedule = {plan, g_queue_new(), 0, breadth_first ? 2 : UINT64_MAX,
-                               g_new0(uint32_t, plan->groups->len)};
+                               .troubles = g_new0(uint32_t, plan->groups->len)};
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         PlannedGroup *planned = plan->groups->pdata[i];
         for (uint32_t k = 0; k < planned->unfinished->len; k++) {
@@ -70,29 +68,77 @@ void schedule_note_trouble(Schedule *schedule, const PlannedGroup *planned) {
     schedule->troubles[planned->number]++;
 }
 
-static uint64_t ordinals_left(const PlannedGroup *planned, uint64_t horizon) {
-    const uint64_t end = MIN(planned->ordinals, horizon);
+void schedule_release_long(Schedule *schedule) {
+    schedule->holds_back_long = false;
+    schedule->next_fresh = 0;
+}
+
+void schedule_take_back(Schedule *schedule, GQueue *own) {
+    while (!g_queue_is_empty(own)) {
+        g_queue_push_tail(schedule->returned, g_queue_pop_head(own));
+    }
+}
+
+static uint64_t ordinals_left(const Schedule *schedule, const PlannedGroup *planned, uint64_t horizon) {
+    const uint64_t end =
+        schedule->holds_back_long && is_long_group(planned) ? 0 : MIN(planned->ordinals, horizon);
     return planned->next < end && planned_live_widths(planned) ? end - planned->next : 0;
 }
 
-static Assignment take_from(Schedule *schedule, PlannedGroup *planned) {
-    while (planned && ordinals_left(planned, schedule->horizon) > 0) {
-        Task task = {planned->next++, planned_live_widths(planned)};
-        task.widths = plan_job(schedule->plan, planned, task).widths;
-        if (task.widths && plan_owns(schedule->plan, planned, task.ordinal)) {
-            g_array_append_val(planned->unfinished, task);
-            return (Assignment){planned, task};
+// Passes over the tasks that are not to be run here. The job has no widths if none is left.
+static Job next_job(const Schedule *schedule, PlannedGroup *planned) {
+    for (; ordinals_left(schedule, planned, schedule->horizon) > 0; planned->next++) {
+        const Job job =
+            plan_job(schedule->plan, planned, (Task){planned->next, planned_live_widths(planned)});
+        if (job.widths && plan_owns(schedule->plan, planned, planned->next)) {
+            return job;
         }
     }
-    return (Assignment){0};
+    return (Job){0};
 }
 
-static PlannedGroup *group_with_most_left(const Plan *plan, uint64_t horizon) {
+static Assignment take_next(PlannedGroup *planned, uint32_t widths) {
+    const Task task = {planned->next++, widths};
+    g_array_append_val(planned->unfinished, task);
+    return (Assignment){planned, task};
+}
+
+// Siblings keep in step: each first does what it does not share, and then those that are furthest behind
+// go on together.
+static void take_from_siblings(const Schedule *schedule, PlannedGroup *first, GQueue *own) {
+    uint64_t least = UINT64_MAX;
+    for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_company) {
+        const Job job = next_job(schedule, sibling);
+        if (job.widths && !job.inputs_id) {
+            queue_assignment(own, take_next(sibling, job.widths));
+            return;
+        }
+        least = job.widths ? MIN(least, job_order(&job, 0)) : least;
+    }
+    for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_company) {
+        const Job job = next_job(schedule, sibling);
+        if (job.widths && job_order(&job, 0) == least) {
+            queue_assignment(own, take_next(sibling, job.widths));
+        }
+    }
+}
+
+static Assignment take_from(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
+    if (planned && !planned->set) {
+        take_from_siblings(schedule, planned->first_in_company, own);
+        return dequeue_assignment(own);
+    }
+    const uint32_t widths = planned ? next_job(schedule, planned).widths : 0;
+    return widths ? take_next(planned, widths) : (Assignment){0};
+}
+
+static PlannedGroup *group_with_most_left(const Schedule *schedule, uint64_t horizon) {
+    const GPtrArray *groups = schedule->plan->groups;
     PlannedGroup *chosen = NULL;
     uint64_t most = 0;
-    for (uint32_t i = 0; i < plan->groups->len; i++) {
-        const uint64_t left = ordinals_left(plan->groups->pdata[i], horizon);
-        chosen = left > most ? plan->groups->pdata[i] : chosen;
+    for (uint32_t i = 0; i < groups->len; i++) {
+        const uint64_t left = ordinals_left(schedule, groups->pdata[i], horizon);
+        chosen = left > most ? groups->pdata[i] : chosen;
         most = MAX(most, left);
     }
     return chosen;
@@ -100,24 +146,25 @@ static PlannedGroup *group_with_most_left(const Plan *plan, uint64_t horizon) {
 
 static PlannedGroup *group_after(Schedule *schedule, const PlannedGroup *last) {
     const GPtrArray *groups = schedule->plan->groups;
-    if (last && last->next_in_set) {
-        return last->next_in_set;
+    if (last && last->next_in_company) {
+        return last->next_in_company;
     }
     while (schedule->next_fresh < groups->len) {
         PlannedGroup *fresh = groups->pdata[schedule->next_fresh++];
-        if (!fresh->set || fresh->set->first == fresh) {
+        if (fresh->first_in_company == fresh) {
             return fresh;
         }
     }
-    return group_with_most_left(schedule->plan, schedule->horizon);
+    return group_with_most_left(schedule, schedule->horizon);
 }
 
-Assignment schedule_take(Schedule *schedule, PlannedGroup *last) {
-    Assignment assignment = dequeue_assignment(schedule->returned);
+Assignment schedule_take(Schedule *schedule, PlannedGroup *last, GQueue *own) {
+    Assignment assignment = dequeue_assignment(own);
+    assignment = assignment.planned ? assignment : dequeue_assignment(schedule->returned);
     for (PlannedGroup *planned = last;
-         !assignment.planned && !(assignment = take_from(schedule, planned)).planned;) {
+         !assignment.planned && !(assignment = take_from(schedule, planned, own)).planned;) {
         planned = group_after(schedule, planned);
-        if (!planned && !group_with_most_left(schedule->plan, UINT64_MAX)) {
+        if (!planned && !group_with_most_left(schedule, UINT64_MAX)) {
             break;
         }
         if (!planned) {

@@ -1,4 +1,4 @@
-// Which task a runner gets next. Each keeps to one group, and then to its set, so that different runners
+// Which task a runner gets next. Each keeps to one group, and then to its company, so that different runners
 // build different programs.
 #pragma once
 
@@ -7,23 +7,35 @@
 typedef struct {
     PlannedGroup *planned; // NULL for no task.
     Task task;
-    bool was_shared; // It was last sent with a program that has other functions too.
+    bool was_shared; // It was last sent with a program that has other calls too.
 } Assignment;
 
 typedef struct {
     Plan *plan;
     GQueue *returned; // Of Assignment.
     uint32_t next_fresh;
-    uint64_t horizon;   // Each group waits at this ordinal for all the others.
-    uint32_t *troubles; // By group: how often its widths failed together, but not apart.
+    uint64_t horizon;     // Each group waits at this ordinal for all the others.
+    bool holds_back_long; // Long groups get no task for now.
+    uint32_t *troubles;   // By group: how often its widths failed together, but not apart.
 } Schedule;
 
 // Tasks that the plan holds as unfinished go first.
 Schedule schedule_new(Plan *plan, bool breadth_first);
 void schedule_free(Schedule *schedule);
 
-// The task stays among its group's unfinished ones until it is settled. `last` is the runner's last group.
-Assignment schedule_take(Schedule *schedule, PlannedGroup *last);
+// Its chunks take far longer than its builds.
+static inline bool is_long_group(const PlannedGroup *planned) {
+    return planned->first_in_company->ordinals > 1024;
+}
+
+void schedule_release_long(Schedule *schedule);
+
+// The task stays among its group's unfinished ones until it is settled. `last` is the runner's last group,
+// and `own` its queue of tasks that have the same inputs as its last.
+Assignment schedule_take(Schedule *schedule, PlannedGroup *last, GQueue *own);
+
+// Gives those to any runner.
+void schedule_take_back(Schedule *schedule, GQueue *own);
 
 // Those widths of the task need no more work.
 void schedule_settle(Assignment assignment);

@@ -7,10 +7,10 @@
 #include "common/run/program_sets.h"
 #include "common/support/clock.h"
 
-enum { POLL_MILLISECONDS = 100, MOST_WORKERS = 8, CHUNKS_TO_OUTWEIGH_A_BUILD = 64 };
+enum { POLL_MILLISECONDS = 100, MOST_WORKERS = 8 };
 
 typedef struct {
-    GQueue sent;
+    GQueue sent, own; // The second is schedule_take's.
     PlannedGroup *last;
     GByteArray *answer; // The parts of it that have come, or NULL.
     int64_t since;      // When it began the first of them.
@@ -37,21 +37,28 @@ typedef struct {
     Reply reply;
 } Supervisor;
 
-// Drivers compile one program at a time in a process, but a device is quickest with one process.
-size_t usual_worker_count(const Plan *plan) {
-    if (plan->shared.shared->settings.device.takes_one_thread) {
-        return MIN(plan->selection->jobs, MOST_WORKERS);
-    }
-    uint64_t groups = 0;
-    uint64_t chunks = 0;
-    for (uint32_t i = 0; i < plan->groups->len; i++) {
+// Drivers compile one program at a time in a process, but a device is quickest with one process. So short
+// groups go first, in several, and then long groups in one.
+static size_t worker_count_for(const Plan *plan, bool is_long) {
+    const size_t most = MIN(plan->selection->jobs, MOST_WORKERS);
+    size_t groups = 0;
+    for (uint32_t i = 0; i < plan->groups->len && !is_long && plan->selection->hunt_seconds == 0; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
-        groups += planned->ordinals > 0;
-        chunks += planned->ordinals;
+        groups += !planned_is_finished(planned) && !is_long_group(planned);
     }
-    const bool builds_matter =
-        chunks < groups * CHUNKS_TO_OUTWEIGH_A_BUILD && plan->selection->hunt_seconds == 0;
-    return builds_matter ? CLAMP(groups / 4, 1, MIN(plan->selection->jobs, MOST_WORKERS)) : 1;
+    return plan->shared.shared->settings.device.takes_one_thread ? most : CLAMP(groups / 4, 1, most);
+}
+
+size_t usual_worker_count(const Plan *plan) {
+    return worker_count_for(plan, false);
+}
+
+static bool has_long_group(const Plan *plan) {
+    bool any = false;
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        any = any || is_long_group(plan->groups->pdata[i]);
+    }
+    return any;
 }
 
 static void stop(Supervisor *supervisor, const char *reason) {
@@ -68,7 +75,7 @@ static void report_change(Supervisor *supervisor, const PlannedGroup *changed) {
 
 Job job_for(const Plan *plan, Assignment assignment) {
     Job job = plan_job(plan, assignment.planned, assignment.task);
-    job.sharers = planned_sharers(assignment.planned);
+    job.sharers = planned_sharers(assignment.planned, &job.segment);
     FOR_EACH_WIDTH (width, job.widths) {
         job.worst_so_far[width] = tally_worst_so_far(&assignment.planned->cases[width]->tally);
         job.listing_limits[width] =
@@ -114,6 +121,7 @@ static char *stop_worker(Supervisor *supervisor, Worker *worker) {
     hang_probe_forget(&supervisor->probe, &worker->child);
     for (size_t i = 0; i < worker->used_runners; i++) {
         g_clear_pointer(&worker->runners[i].answer, g_byte_array_unref);
+        schedule_take_back(&supervisor->schedule, &worker->runners[i].own);
     }
     return child_stop(&worker->child);
 }
@@ -131,7 +139,8 @@ static void stop_workers(Supervisor *supervisor) {
 static void lay_out_workers(Supervisor *supervisor) {
     const Sharing sharing = supervisor->sharing = supervisor->inquiry.sharing;
     const size_t jobs = supervisor->plan->selection->jobs;
-    const size_t count = sharing == SHARE_FREELY ? usual_worker_count(supervisor->plan)
+    const bool is_long = !supervisor->schedule.holds_back_long && has_long_group(supervisor->plan);
+    const size_t count = sharing == SHARE_FREELY ? worker_count_for(supervisor->plan, is_long)
                          : sharing == ONE_THREAD ? 1
                                                  : MIN(jobs, MOST_WORKERS);
     const size_t runners = sharing == SHARE_FREELY ? jobs : count;
@@ -163,16 +172,14 @@ static void feed_suspect(Supervisor *supervisor) {
     }
 }
 
+static void replace_workers(Supervisor *supervisor) {
+    stop_workers(supervisor);
+    memset(supervisor->workers, 0, sizeof supervisor->workers);
+    lay_out_workers(supervisor);
+}
+
 // A level at a time, so that no runner waits while another has a queue.
-static void feed(Supervisor *supervisor) {
-    if (supervisor->inquiry.open) {
-        feed_suspect(supervisor);
-    }
-    if (supervisor->sharing != supervisor->inquiry.sharing && !any_job_is_out(supervisor)) {
-        stop_workers(supervisor);
-        memset(supervisor->workers, 0, sizeof supervisor->workers);
-        lay_out_workers(supervisor);
-    }
+static void feed_runners(Supervisor *supervisor) {
     const bool timed_jobs = supervisor->plan->selection->hunt_seconds > 0;
     for (guint depth = 0; !supervisor->inquiry.open && depth < (timed_jobs ? 1 : PIPELINE_DEPTH); depth++) {
         for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count;
@@ -180,13 +187,28 @@ static void feed(Supervisor *supervisor) {
             for (size_t i = 0; !worker->retired && i < worker->used_runners; i++) {
                 Runner *runner = &worker->runners[i];
                 const Assignment next = runner->sent.length == depth
-                                            ? schedule_take(&supervisor->schedule, runner->last)
+                                            ? schedule_take(&supervisor->schedule, runner->last, &runner->own)
                                             : (Assignment){0};
                 if (next.planned) {
                     send_job(supervisor, worker, i, next);
                 }
             }
         }
+    }
+}
+
+static void feed(Supervisor *supervisor) {
+    if (supervisor->inquiry.open) {
+        feed_suspect(supervisor);
+    }
+    if (supervisor->sharing != supervisor->inquiry.sharing && !any_job_is_out(supervisor)) {
+        replace_workers(supervisor);
+    }
+    feed_runners(supervisor);
+    if (supervisor->schedule.holds_back_long && !any_job_is_out(supervisor)) {
+        schedule_release_long(&supervisor->schedule);
+        replace_workers(supervisor);
+        feed_runners(supervisor);
     }
 }
 
@@ -365,6 +387,9 @@ void supervise(Plan *plan, Child *first, Supervision *supervision) {
     supervisor->plan = plan;
     supervisor->supervision = supervision;
     supervisor->schedule = schedule_new(plan, supervision->time_limit_seconds > 0);
+    // Under a time limit, every group is to be begun early.
+    supervisor->schedule.holds_back_long = supervision->time_limit_seconds == 0 && has_long_group(plan) &&
+                                           worker_count_for(plan, false) > worker_count_for(plan, true);
     supervisor->inquiry = (Inquiry){&supervisor->schedule, supervision};
     supervisor->inquiry.sharing =
         plan->shared.shared->settings.device.takes_one_thread ? ONE_THREAD_A_PROCESS : SHARE_FREELY;

@@ -26,7 +26,7 @@ typedef struct {
     bool harness_error;
 } Supervision;
 
-// How many processes run the plan while the driver gives no trouble.
+// How many processes run the plan's short groups while the driver gives no trouble.
 size_t usual_worker_count(const Plan *plan);
 
 // The job as a runner gets it, with what its cases have found so far.

@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "common/catalog/build_options.h"
-#include "common/device/batch.h"
+#include "common/check/memo.h"
 #include "common/device/discover.h"
+#include "common/device/held_programs.h"
 #include "common/device/link.h"
 #include "common/device/plain_run.h"
-#include "common/device/source.h"
 
 // A job between its start and its reply.
 typedef struct {
@@ -19,9 +19,14 @@ typedef struct {
     Arguments *listed;
     Region known[WIDTH_COUNT][MAX_KNOWN_REGIONS];
     Batch *batch;
-    Program *program;
-    Job built_for; // It has the idle widths too.
+    Kernels *kernels;
+    uint32_t ordered_widths; // The idle ones too.
 } Slot;
+
+typedef struct {
+    Group group;
+    GArray *cells[WIDTH_COUNT];
+} Earlier;
 
 typedef struct {
     int socket, shared_file;
@@ -32,11 +37,9 @@ typedef struct {
     Batch *spare;
     Order order;
     Tally tallies[WIDTH_COUNT];
-    Group last_group;
-    GArray *earlier[WIDTH_COUNT]; // Of that group.
-    // Each group of a set needs all its programs again, so they are held until the next set comes.
-    GPtrArray *set_programs;
-    Job set_job;
+    GArray *earlier; // Of Earlier, for the groups of one function and type.
+    HeldPrograms *programs;
+    Memo *memo;
 } Runner;
 
 typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
@@ -70,17 +73,6 @@ static void try_source(const Runner *runner) {
     program_release(program);
 }
 
-static bool same_calls(const Job *a, const Job *b) {
-    return same_but_for_function(a->group, b->group) && a->sharers.count == b->sharers.count &&
-           (a->sharers.count ? a->sharers.functions[0] == b->sharers.functions[0]
-                             : a->group.function == b->group.function);
-}
-
-static bool same_program(const Job *a, const Job *b) {
-    return same_calls(a, b) && a->segment.program == b->segment.program && a->widths == b->widths &&
-           a->is_from_source == b->is_from_source && a->segment.listed_offset == b->segment.listed_offset;
-}
-
 static void read_listed(Runner *runner, Slot *slot) {
     const size_t bytes = job_inputs(&slot->job) * sizeof(Arguments);
     const uint64_t offset = slot->job.segment.listed_offset + job_first_input(&slot->job) * sizeof(Arguments);
@@ -88,50 +80,41 @@ static void read_listed(Runner *runner, Slot *slot) {
     read_shared(runner, slot->listed, bytes, offset);
 }
 
-static void release_program(void *program) {
-    program_release(program);
+static Slot *other_slot(Runner *runner, const Slot *slot) {
+    return &runner->slots[slot == runner->slots];
 }
 
 // Builds the program of the slot's job if need be, and queues the job.
-static void queue_job(Runner *runner, Slot *slot, bool is_in_set) {
+static void queue_job(Runner *runner, Slot *slot) {
     Job *job = &slot->job;
-    if (!slot->program || !same_program(job, &slot->built_for)) {
-        g_autofree char *source = job_source(job);
-        g_autofree char *options = group_build_options(job->group, job->settings);
-        const Route route = job->is_from_source ? VIA_SOURCE : job->settings->route;
-        Program *program = program_acquire(source, options, route);
-        if (is_in_set && !g_ptr_array_find(runner->set_programs, program, NULL)) {
-            g_ptr_array_add(runner->set_programs, program_acquire(source, options, route));
-        }
-        batch_use_program(slot->batch, program);
-        batch_use_program(runner->spare, NULL);
-        if (slot->program) {
-            program_release(slot->program);
-        }
-        slot->program = program;
-        slot->built_for = *job;
-    }
+    slot->kernels = held_kernels(runner->programs, job, other_slot(runner, slot)->kernels);
+    batch_use_kernels(slot->batch, slot->kernels);
     const Engine *engine = function_engine(catalog_function(job->group.function));
     job->widths &= ~job->segment.idle_widths;
-    if (slot->program->built && engine->start && job->widths) {
+    if (slot->kernels->program->built && engine->start && job->widths) {
         engine->start(slot->batch, job);
+    } else {
+        job->inputs_id = 0; // Its batch has not got them.
     }
 }
 
-static void forget_program(Runner *runner, Slot *slot) {
-    batch_use_program(slot->batch, NULL);
-    batch_use_program(runner->spare, NULL);
-    g_clear_pointer(&slot->program, program_release);
-    g_ptr_array_set_size(runner->set_programs, 0);
+static bool take_earlier_inputs(Runner *runner, Slot *slot, uint64_t id) {
+    const Slot *other = other_slot(runner, slot);
+    return id && (slot->job.inputs_id == id ||
+                  (other->job.inputs_id == id && batch_copy_input(slot->batch, other->batch)));
 }
 
 static void start_job(Runner *runner, Slot *slot) {
     if (runner->order.builds_anew) {
-        forget_program(runner, slot);
+        held_programs_release(runner->programs);
     }
+    const bool has_inputs = take_earlier_inputs(runner, slot, runner->order.job.inputs_id);
     Job *job = &slot->job;
     *job = runner->order.job;
     job->settings = &runner->shared->settings;
+    job->memo = job->inputs_id ? runner->memo : NULL;
+    job->batch_has_inputs = has_inputs;
+    slot->ordered_widths = job->widths;
     if (job->segment.kind == INPUTS_LISTED) {
         read_listed(runner, slot);
     }
@@ -142,11 +125,7 @@ static void start_job(Runner *runner, Slot *slot) {
             read_shared(runner, slot->known[width], known->count * sizeof(Region), known->offset);
         }
     }
-    if (job->sharers.count && !same_calls(job, &runner->set_job)) {
-        g_ptr_array_set_size(runner->set_programs, 0);
-        runner->set_job = *job;
-    }
-    queue_job(runner, slot, job->sharers.count > 0);
+    queue_job(runner, slot);
 }
 
 static void send_tallies(Runner *runner, uint32_t widths) {
@@ -158,11 +137,30 @@ static void send_tallies(Runner *runner, uint32_t widths) {
     link_reply_bytes(bytes->data, bytes->len);
 }
 
+static void clear_earlier(void *earlier) {
+    FOR_EACH_WIDTH (width, ALL_WIDTHS) {
+        g_clear_pointer(&((Earlier *)earlier)->cells[width], g_array_unref);
+    }
+}
+
+static GArray **earlier_cells(GArray *all, Group group) {
+    for (uint32_t i = all->len; i-- > 0;) {
+        Earlier *one = &g_array_index(all, Earlier, i);
+        if (one->group.function != group.function || one->group.type != group.type) {
+            g_array_remove_index_fast(all, i);
+        } else if (same_but_for_function(one->group, group)) {
+            return one->cells;
+        }
+    }
+    g_array_append_vals(all, &(Earlier){group}, 1);
+    return g_array_index(all, Earlier, all->len - 1).cells;
+}
+
 static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
     Job *job = &slot->job;
-    job->earlier = job->sharers.count ? NULL : runner->earlier;
-    if (slot->program->built && job->widths) {
-        batch_use_program(runner->spare, slot->program);
+    job->earlier = job->sharers.count ? NULL : earlier_cells(runner->earlier, job->group);
+    if (slot->kernels->program->built && job->widths) {
+        batch_use_kernels(runner->spare, slot->kernels);
         function_engine(catalog_function(job->group.function))
             ->finish(slot->batch, runner->spare, job, tallies);
     }
@@ -173,7 +171,7 @@ static void note_sharing(Tally *tally) {
         Finding *example = g_array_index(tally->cells, Cell, i).example;
         if (example) {
             g_strlcpy(example->note,
-                      "only in a program shared with other functions: repeat the whole run to see it",
+                      "only in a program shared with other calls: repeat the whole run to see it",
                       sizeof example->note);
         }
     }
@@ -189,9 +187,10 @@ static void check_failures_alone(Runner *runner, Slot *slot) {
         return;
     }
     g_autofree Tally *alone = g_new0(Tally, WIDTH_COUNT);
-    slot->job.sharers.count = 0;
-    slot->job.widths = failing;
-    queue_job(runner, slot, true);
+    slot->job.sharers = (Sharers){0};
+    slot->job.widths = slot->ordered_widths; // So that one program serves, whichever widths fail.
+    slot->job.segment.idle_widths = slot->ordered_widths & ~failing;
+    queue_job(runner, slot);
     check_job(runner, slot, alone);
     FOR_EACH_WIDTH (width, failing) {
         if (tally_failures(&alone[width])) {
@@ -205,21 +204,17 @@ static void check_failures_alone(Runner *runner, Slot *slot) {
 }
 
 static void finish_job(Runner *runner, Slot *slot) {
-    if (!slot->program->built) {
-        link_reply_text(slot->program->failure, slot->program->log);
-        return;
+    const Program *program = slot->kernels->program;
+    if (program->built) {
+        check_job(runner, slot, runner->tallies);
+        if (slot->job.sharers.count) {
+            check_failures_alone(runner, slot);
+        }
+        send_tallies(runner, slot->ordered_widths);
+    } else {
+        link_reply_text(program->failure, program->log);
     }
-    Job *job = &slot->job;
-    FOR_EACH_WIDTH (width, memcmp(&runner->last_group, &job->group, sizeof job->group) ? ALL_WIDTHS : 0) {
-        g_clear_pointer(&runner->earlier[width], g_array_unref);
-    }
-    runner->last_group = job->group;
-    const uint32_t ordered = slot->built_for.widths;
-    check_job(runner, slot, runner->tallies);
-    if (job->sharers.count) {
-        check_failures_alone(runner, slot);
-    }
-    send_tallies(runner, ordered);
+    slot->kernels = NULL;
 }
 
 // The next job starts on the device before the last one is checked. On a CPU, other runners keep the cores
@@ -294,7 +289,10 @@ int worker_main(int count, char **arguments) {
         runner->slots[0].batch = batch_new();
         runner->slots[1].batch = batch_new();
         runner->spare = batch_new();
-        runner->set_programs = g_ptr_array_new_with_free_func(release_program);
+        runner->programs = held_programs_new();
+        runner->memo = memo_new();
+        runner->earlier = g_array_new(FALSE, FALSE, sizeof(Earlier));
+        g_array_set_clear_func(runner->earlier, clear_earlier);
     }
     link_open(runners[0].socket, shared, runners[0].activity);
     link_enter(PHASE_STARTING);

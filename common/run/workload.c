@@ -11,11 +11,14 @@ static void free_program(void *program) {
 
 static ProgramLoad *program_for(Workload *workload, GHashTable *known, const Piece *piece,
                                 const Segment *segment) {
-    const PlannedGroup *owner = piece->planned->set ? piece->planned->set->first : piece->planned;
+    const bool is_shared = planned_sharers(piece->planned, segment).count > 0;
+    const PlannedGroup *owner = is_shared ? piece->planned->first_in_company : piece->planned;
     // Only a literal puts listed inputs in the source, and it has a program number of its own.
     const uint64_t listed =
         segment->kind == INPUTS_LISTED && segment->inputs == 1 ? segment->listed_offset : 0;
-    char *key = g_strdup_printf("%u %u %u %" PRIu64, owner->number, segment->program, piece->widths, listed);
+    char *key = g_strdup_printf("%u %d %u %u %" PRIu64, owner->number, is_shared,
+                                is_shared ? segment->shared_program : segment->program, piece->widths,
+                                is_shared ? 0 : listed);
     ProgramLoad *program = g_hash_table_lookup(known, key);
     if (!program) {
         program = g_new0(ProgramLoad, 1);

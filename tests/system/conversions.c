@@ -43,11 +43,11 @@ TEST(a_fault_of_the_shared_program_alone_is_not_lost) {
     check_exit(&crashed, 1);
     check_status(&crashed, GUILTY, "pass");
     assert_int_equal(incidents(&crashed), 1);
-    assert_contains(crashed.out, "2 other functions in one program; no case did so alone");
+    assert_contains(crashed.out, "and others in one program; no case did so alone");
     USE_TEST_ICD("REPLACE=switch (at.s7)", "WITH=switch (0)");
     g_auto(Ran) wrong = run_ulpgate(THREE);
     check_status(&wrong, GUILTY, "fail");
-    assert_contains(wrong.out, "only in a program shared with other functions");
+    assert_contains(wrong.out, "only in a program shared with other calls");
 }
 
 TEST(loads_stores_and_casts_pass_in_each_form) {

@@ -12,6 +12,7 @@ typedef int Driver(Assignment task);
 static struct {
     Plan *plan;
     Schedule schedule;
+    GQueue own;
     Supervision supervision;
     Inquiry inquiry;
     uint32_t losses, jobs, jobs_since_start;
@@ -36,7 +37,7 @@ static void fill(GQueue *sent, PlannedGroup **last) {
         queue_assignment(sent, next);
     }
     while (!run.inquiry.open && sent->length < IN_FLIGHT &&
-           (next = schedule_take(&run.schedule, *last)).planned) {
+           (next = schedule_take(&run.schedule, *last, &run.own)).planned) {
         queue_assignment(sent, next);
         *last = next.planned;
     }
@@ -182,7 +183,8 @@ TEST(with_a_time_limit_no_group_runs_far_ahead) {
     made_up_settings();
     Plan *plan = made_up_plan("pow*.strict.buffer", LEVEL_STANDARD);
     Schedule schedule = schedule_new(plan, true);
-    for (Assignment next = {0}; (next = schedule_take(&schedule, next.planned)).planned;) {
+    GQueue own = G_QUEUE_INIT;
+    for (Assignment next = {0}; (next = schedule_take(&schedule, next.planned, &own)).planned;) {
         schedule_settle(next);
         for (uint32_t i = 0; i < plan->groups->len; i++) {
             const PlannedGroup *other = plan->groups->pdata[i];
