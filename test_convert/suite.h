@@ -15,4 +15,4 @@ extern const Function convert_functions[], memory_functions[];
     entry("_rtn", 1 + TOWARD_NEGATIVE, __VA_ARGS__)
 // clang-format on
 
-#define CONVERSION_TRAITS (IS_CONVERSION | SHARES_PROGRAMS | EXHAUSTIVE_SUFFICES | FOLLOWS_ROUNDING_MODE)
+#define CONVERSION_TRAITS (IS_CONVERSION | SHORT_CALL | EXHAUSTIVE_SUFFICES | FOLLOWS_ROUNDING_MODE)

@@ -5,17 +5,17 @@
 #include "test_integer/operator_inputs.h"
 #include "test_integer/suite.h"
 
-#define SHORT_CALL (SHARES_PROGRAMS | EXHAUSTIVE_SUFFICES)
-#define UNARY(call) .expression = (call), .inputs = bit_inputs, .traits = SHORT_CALL
+#define OPERATOR (SHORT_CALL | EXHAUSTIVE_SUFFICES)
+#define UNARY(call) .expression = (call), .inputs = bit_inputs, .traits = OPERATOR
 #define BINARY(call, mix, more_traits)                                 \
     .expression = (call), .inputs = (mix), .scalar_overload = ONLY(1), \
-    .traits = SHORT_CALL | FIRST_MAY_BE_SCALAR | (more_traits)
-#define PROMOTED(call, mix) .expression = (call), .inputs = (mix), .widths = ONLY(V1), .traits = SHORT_CALL
+    .traits = OPERATOR | FIRST_MAY_BE_SCALAR | (more_traits)
+#define PROMOTED(call, mix) .expression = (call), .inputs = (mix), .widths = ONLY(V1), .traits = OPERATOR
 
 // A scalar cannot be shifted by a vector.
 #define SHIFT(call)                                                                                        \
     .expression = (call), .inputs = rotate_inputs, .scalar_overload = ONLY(1), .count_positions = ONLY(1), \
-    .traits = SHORT_CALL | QUICK_LITERALS
+    .traits = OPERATOR | QUICK_LITERALS
 
 // A variable that holds a.
 #define VARIABLE "(VECTOR(T)[1]){a}[0]"

@@ -20,7 +20,7 @@ static const char choices[] = "0 1 -1 2 -0 inf nan";
 static const char masks[] = "0 -1 1 2 -2 127 128 255 256 32767 32768 65536 2147483647 2147483648 4294967296 "
                             "9223372036854775807 9223372036854775808";
 
-#define SELECTION .inputs = select_inputs, .traits = SHARES_PROGRAMS
+#define SELECTION .inputs = select_inputs, .traits = SHORT_CALL
 #define BY_CONDITION SELECTION, .literals = {choices, choices, masks}
 
 const Function select_functions[] = {{"select", ALL_TYPES, &select_definition, BY_CONDITION},

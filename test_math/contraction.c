@@ -4,12 +4,12 @@
 #include "test_math/exact_inputs.h"
 #include "test_math/suite.h"
 
-#define CONTRACTION(name, definition, call, state)                                                 \
-    {                                                                                              \
-        name, REAL_TYPES, &(definition),                                                           \
-            .budget = EVERYWHERE(0), .inputs = contraction_inputs, .expression = (call),           \
-            .contraction = (state),                                                                \
-            .traits = SHARES_PROGRAMS | FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | EMBEDDED_PLUS_ZERO \
+#define CONTRACTION(name, definition, call, state)                                            \
+    {                                                                                         \
+        name, REAL_TYPES, &(definition),                                                      \
+            .budget = EVERYWHERE(0), .inputs = contraction_inputs, .expression = (call),      \
+            .contraction = (state),                                                           \
+            .traits = SHORT_CALL | FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | EMBEDDED_PLUS_ZERO \
     }
 
 #define OFF_AND_ON(name, signs, call)                                                \

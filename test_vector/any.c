@@ -19,6 +19,6 @@ static const Share top_bit_inputs[] = {{&top_bits_family, 1}, {0}};
 #define SIGNED_TYPES (ONLY(TYPE_CHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_INT) | ONLY(TYPE_LONG))
 
 const Function any_functions[] = {
-    {"any", SIGNED_TYPES, &any_definition, .inputs = top_bit_inputs, .traits = SHARES_PROGRAMS},
-    {"all", SIGNED_TYPES, &all_definition, .inputs = top_bit_inputs, .traits = SHARES_PROGRAMS},
+    {"any", SIGNED_TYPES, &any_definition, .inputs = top_bit_inputs, .traits = SHORT_CALL},
+    {"all", SIGNED_TYPES, &all_definition, .inputs = top_bit_inputs, .traits = SHORT_CALL},
     {0}};

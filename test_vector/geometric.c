@@ -88,7 +88,7 @@ static const Share vector_inputs[] = {{&like_lanes_family, 5},    {&vanishing_la
 // The definitions have the bounds, which depend on the width. The embedded profile has none.
 #define GEOMETRIC(own_widths)                                                                 \
     .budget = {.f16 = 1, .f32 = 1, .f64 = 1, .embedded = {.f16 = NO_BOUND, .f32 = NO_BOUND}}, \
-    .inputs = vector_inputs, .traits = SHARES_PROGRAMS, .widths = (own_widths)
+    .inputs = vector_inputs, .traits = SHORT_CALL, .widths = (own_widths)
 #define UP_TO_FOUR (ONLY(V1) | ONLY(V2) | ONLY(V3) | ONLY(V4))
 
 const Function geometric_functions[] = {

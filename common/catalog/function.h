@@ -11,13 +11,14 @@ typedef enum {
     THOROUGH = 1 << 0,             // Level quick runs every mode, form and width.
     EXPONENT_SATURATES = 1 << 7,   // Few values of its int matter, so half can be exhaustive.
     NEEDS_FEATURE = 1 << 8,        // Its extension provides it as an optional feature of OpenCL C 3.0.
-    SHARES_PROGRAMS = 1 << 9,      // Its call is short: see run/program_sets.h.
+    SHORT_CALL = 1 << 9,           // Its call is a few instructions.
     EXHAUSTIVE_SUFFICES = 1 << 10, // Where it is exhaustive, a higher level adds no aimed inputs.
     IS_CAST = 1 << 11,             // Each lane is cast to a vector apart, and a scalar is assigned too.
     ALIGNED_ACCESS = 1 << 12,      // Its address is aligned to the vector, and three lanes take four places.
     FIRST_MAY_BE_SCALAR = 1 << 13, // An overload takes a scalar and then a vector.
     IS_CONVERSION = 1 << 14,       // Or a load or a store. It has no narrow form.
-    QUICK_LITERALS = 1 << 15       // Compilers rewrite it for literals, so quick tries them in every type.
+    QUICK_LITERALS = 1 << 15,      // Compilers rewrite it for literals, so quick tries them in every type.
+    LONG_CALL = 1 << 16            // It takes much code, as is assumed of a function with a budget in ulps.
 } Trait;
 
 // A load is called as name(offset, p), and its argument is what lies there. A store is called as

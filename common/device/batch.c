@@ -143,12 +143,20 @@ void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t 
     batch_poison(batch, batch->out.on_device, 0, output_bytes, poison);
 }
 
+static size_t most_local_size(cl_kernel kernel) {
+    size_t most = 0;
+    CL_CALL(clGetKernelWorkGroupInfo, kernel, device_id(), CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+            NULL);
+    return MAX(MIN(most, link_shared()->settings.device.capabilities.max_work_group), 1);
+}
+
 cl_kernel batch_kernel(Batch *batch, Width width) {
     if (!batch->kernels->of_width[width]) {
         g_autofree char *name = g_strconcat("run_", width_name(width), NULL);
         cl_int status = CL_SUCCESS;
         batch->kernels->of_width[width] = clCreateKernel(batch->kernels->program->built, name, &status);
         require_success(status, "clCreateKernel");
+        batch->kernels->most_local_size[width] = most_local_size(batch->kernels->of_width[width]);
     }
     return batch->kernels->of_width[width];
 }
@@ -174,29 +182,37 @@ cl_mem batch_device_output(Batch *batch) {
     return batch->out.on_device;
 }
 
-size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
-    size_t most = 0;
-    CL_CALL(clGetKernelWorkGroupInfo, kernel, device_id(), CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
-            NULL);
-    most = MAX(MIN(most, link_shared()->settings.device.capabilities.max_work_group), 1);
+static size_t local_size_under(size_t most, size_t work_items, size_t local) {
     while (local > 1 && (local > most || work_items % local != 0)) {
         local = local % 2 ? 1 : local / 2;
     }
     return local;
 }
 
-void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
+size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
+    return local_size_under(most_local_size(kernel), work_items, local);
+}
+
+// A GPU's driver serves one call at a time, and an event for each kernel would slow a run by a quarter. A
+// kernel that fails there leaves the poison, and so is run again, with an event.
+static void launch_kernel(Batch *batch, cl_kernel kernel, size_t most, cl_mem in, cl_mem out, Launch launch) {
     link_enter(PHASE_LAUNCHING);
     hand_to_device(batch);
-    const size_t local =
-        possible_local_size(kernel, launch.is_ragged ? 0 : launch.work_items, launch.local_size);
+    const size_t local = local_size_under(most, launch.is_ragged ? 0 : launch.work_items, launch.local_size);
     CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
     CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
     CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
+    const bool has_event = works_in_place() || batch->poison != FIRST_POISON;
     cl_event event = NULL;
     enqueue_under_lock(batch->kernels->program->launch_lock, queue_of(batch), kernel, launch.work_items,
-                       local, &event);
-    g_queue_push_tail(&batch->launched, event);
+                       local, has_event ? &event : NULL);
+    if (has_event) {
+        g_queue_push_tail(&batch->launched, event);
+    }
+}
+
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
+    launch_kernel(batch, kernel, most_local_size(kernel), in, out, launch);
 }
 
 // The input's own buffer may have grown too large for a constant argument.
@@ -212,7 +228,8 @@ static cl_mem constant_copy(Batch *batch, size_t bytes) {
 
 void batch_launch(Batch *batch, Width width, Launch launch) {
     cl_mem in = launch.constant_bytes ? constant_copy(batch, launch.constant_bytes) : batch->in.on_device;
-    batch_launch_kernel(batch, batch_kernel(batch, width), in, batch->out.on_device, launch);
+    cl_kernel kernel = batch_kernel(batch, width);
+    launch_kernel(batch, kernel, batch->kernels->most_local_size[width], in, batch->out.on_device, launch);
 }
 
 void batch_fetch(Batch *batch, size_t bytes) {

@@ -28,6 +28,7 @@ Batch *batch_new(void);
 typedef struct {
     Program *program;
     cl_kernel of_width[WIDTH_COUNT];
+    size_t most_local_size[WIDTH_COUNT];
 } Kernels;
 
 // The program must have been built.

@@ -127,7 +127,7 @@ uint32_t elementwise_quick_widths(Group group) {
         return ONLY(V1) | ONLY(V4);
     }
     const bool has_literals =
-        group.type == TYPE_FLOAT || (group.type == TYPE_DOUBLE && (traits & SHARES_PROGRAMS));
+        group.type == TYPE_FLOAT || (group.type == TYPE_DOUBLE && (traits & SHORT_CALL));
     return group.form != FORM_LITERAL ? ONLY(V4) : has_literals ? ONLY(V1) : 0;
 }
 
@@ -153,7 +153,7 @@ static uint64_t chunk_inputs(const Planner *planner) {
     }
     // With a short call and narrow results, a GPU's driver takes longer over a chunk's commands than its bus
     // does over the results.
-    const bool is_short = (planner->function->traits & SHARES_PROGRAMS) != 0;
+    const bool is_short = (planner->function->traits & SHORT_CALL) != 0;
     const int bits = group_result_format(planner->group).bits;
     const uint64_t on_a_gpu = (!is_short || bits > 32 ? 1U : bits > 16 ? 2U : 3U) * (uint64_t)CHUNK_INPUTS;
     uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : on_a_gpu;
@@ -218,8 +218,9 @@ CallShare elementwise_call_share(const Job *job, Level level, bool thorough) {
     const Group group = job->group;
     const Function *function = catalog_function(group.function);
     const Variant variant = variant_of(group, job->segment.program, job->settings);
-    const bool is_short = (function->traits & SHARES_PROGRAMS) != 0;
-    const bool is_long = !is_short && has_error_budget(&(Planner){group, function, job->settings});
+    const bool is_short = (function->traits & SHORT_CALL) != 0;
+    const bool is_long = (function->traits & LONG_CALL) ||
+                         (!is_short && has_error_budget(&(Planner){group, function, job->settings}));
     const bool is_alone = is_main_form(group) && (level > LEVEL_QUICK || (thorough && !is_short) ||
                                                   (is_long && group.mode == MODE_STRICT));
     // Its local variable would not be in the kernel's outermost block.

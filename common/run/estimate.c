@@ -58,9 +58,9 @@ static Timing total_of(const Workload *workload, const Trial *trials, const Sums
     return total;
 }
 
-// A process builds one program at a time, while its other runners go on with their chunks.
+// A process builds one program at a time.
 static double run_seconds(const Plan *plan, double builds, double chunks) {
-    return fmax(builds / (double)usual_worker_count(plan), chunks + builds / plan->selection->jobs);
+    return builds / (double)usual_worker_count(plan) + chunks;
 }
 
 // A long run is worth a larger sample.
