@@ -196,15 +196,15 @@ void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spar
     FOR_EACH_WIDTH (width, job->earlier ? job->widths : 0) {
         old_rules[width] = rules_in(job->earlier[width]);
     }
+    Chunk chunk = chunk_of(layout, job, input, output);
+    chunk.run_again = rerun_output;
+    chunk.context = &rerun;
+    chunk_tally(&chunk, layout, job, tallies, peaks);
     for (size_t k = 0; k < layout->variant.subject.arity; k++) {
         job_digest_inputs(job, input + layout->argument_offsets[k],
                           job_inputs(job) * format_bytes(layout->variant.subject.argument_formats[k]),
                           tallies);
     }
-    Chunk chunk = chunk_of(layout, job, input, output);
-    chunk.run_again = rerun_output;
-    chunk.context = &rerun;
-    chunk_tally(&chunk, layout, job, tallies, peaks);
     check_guards(layout, job, output, rerun.output, tallies);
     find_witnesses(job, spare, tallies);
     rerun.output = NULL; // The search has used the spare.

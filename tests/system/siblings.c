@@ -1,0 +1,67 @@
+// Modes and forms that share their inputs end as they do alone.
+#include "tests/support/gate.h"
+
+static void check_as_alone(const char *options, const char *pattern, const char *const *parts) {
+    g_autofree char *all = g_strjoinv("|", (char **)parts);
+    g_auto(Ran) together = run_ulpgate("%s '%s.%s'", options, pattern, all);
+    for (; *parts; parts++) {
+        g_auto(Ran) alone = run_ulpgate("%s '%s.%s'", options, pattern, *parts);
+        size_t i = 0;
+        json_t *own = NULL;
+        json_array_foreach (json_object_get(alone.report, "cases"), i, own) {
+            const json_t *other = case_of(&together, json_string_value(json_object_get(own, "id")));
+            json_object_set(own, "number", json_object_get(other, "number"));
+            assert_true(json_equal(own, other));
+        }
+        assert_true(i > 0);
+    }
+}
+
+#define PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+TEST(in_place_and_with_a_gpus_copies) {
+    USE_TEST_ICD("TYPE=2");
+    check_as_alone("--inputs=2^21", "ldexp.float.buffer.v1|v4", PARTS("strict", "ftz", "relaxed", "noopt"));
+    USE_TEST_ICD("TYPE=4");
+    check_as_alone("--inputs=2^22 --jobs=1", "rotate.uint.buffer.v1|v4", PARTS("strict", "noopt"));
+}
+
+#define STORES "vstore_half_rte.float.strict.v4"
+
+// The shard has a few chunks from end to end of all floats.
+TEST(a_fault_in_one_address_space_is_found_there_alone) {
+    USE_TEST_ICD("REPLACE=(vstore_half4_rte(a, offset, p))",
+                 "WITH=vstore_half4_rte(SPACE_NUMBER == 2 && a.x > 2 && a.x < 512 ? -a : a, offset, p)");
+    check_as_alone("--level=full --shard=1/1000", STORES, PARTS("buffer", "global", "local"));
+    g_auto(Ran) ran = run_ulpgate("--level=full --shard=1/1000 '" STORES ".buffer|global|local'");
+    check_status(&ran, "vstore_half_rte.float.strict.local.v4", "fail");
+    assert_int_equal(
+        json_array_size(json_object_get(case_of(&ran, "vstore_half_rte.float.strict.global.v4"), "faults")),
+        0);
+}
+
+TEST(a_crash_in_one_mode_leaves_the_others_whole) {
+    USE_TEST_ICD("FAULTS=segv at=build source=-cl-denorms-are-zero");
+    g_auto(Ran) ran = run_ulpgate("--inputs=2^21 'fabs.float.buffer.v1.strict|ftz|noopt'");
+    check_status(&ran, "fabs.float.strict.buffer.v1", "pass");
+    check_status(&ran, "fabs.float.ftz.buffer.v1", "crash");
+    check_status(&ran, "fabs.float.noopt.buffer.v1", "pass");
+}
+
+// The first are run in several processes, and then the last in one.
+TEST(short_and_long_groups_are_all_run) {
+    use_real_driver();
+    g_auto(Ran) ran = run_ulpgate("--jobs=2 --level=full bit_not.uint.strict.buffer.v16 "
+                                  "'clz|ctz|popcount|abs.uchar|char.strict.buffer.v1'");
+    check_exit(&ran, 0);
+    check_status(&ran, "bit_not.uint.strict.buffer.v16", "pass");
+    check_status(&ran, "clz.char.strict.buffer.v1", "pass");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_place_and_with_a_gpus_copies),
+                                       cmocka_unit_test(a_fault_in_one_address_space_is_found_there_alone),
+                                       cmocka_unit_test(a_crash_in_one_mode_leaves_the_others_whole),
+                                       cmocka_unit_test(short_and_long_groups_are_all_run)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
