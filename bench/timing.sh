@@ -32,6 +32,12 @@ describe_machine() {
     echo "Host: $(nproc) cores of$(grep -m1 '^model name' /proc/cpuinfo | cut -d: -f2)"
 }
 
+# By the run that wrote report.json.
+results_judged() {
+    python3 -c 'import json, sys; print(sum(int(case["inputs"]) for case in json.load(sys.stdin)["cases"]))' \
+        <"$scratch/report.json"
+}
+
 has_type() {
     grep -q "\"$1\": *true" "$scratch/device.json"
 }

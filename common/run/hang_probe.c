@@ -39,6 +39,7 @@ static bool can_be_probed(const Job *job) {
 
 // Limits every argument to [1, 2].
 static void make_ordinary(Job *job) {
+    job->inputs_id = 0;
     const Subject subject = subject_of(catalog_function(job->group.function)->result, NULL, job->group.type);
     for (size_t k = 0; k < subject.arity; k++) {
         const Format format = subject.argument_formats[k];

@@ -59,7 +59,8 @@ Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
     FOR_EACH_WIDTH (width, job.widths & planned->widths) {
         job.known[width] = planned->cases[width]->known;
     }
-    job.company = planned->set || segment->shares_inputs ? planned->first_in_company->number + 1 : 0;
+    const PlannedGroup *first = planned->first_in_company;
+    job.company = planned->set || first->next_in_company ? first->number + 1 : 0;
     // The last chunk is padded to whole work-groups, whose size may differ.
     if (segment->shares_inputs && job_inputs(&job) == segment->chunk_inputs) {
         job.inputs_id = (job.chunk * SEGMENT_NUMBERS + segment->number) * plan->groups->len + job.company;
