@@ -223,13 +223,15 @@ CallShare elementwise_call_share(const Job *job, Level level, bool thorough) {
                          (!is_short && has_error_budget(&(Planner){group, function, job->settings}));
     const bool is_alone = is_main_form(group) && (level > LEVEL_QUICK || (thorough && !is_short) ||
                                                   (is_long && group.mode == MODE_STRICT));
-    // Its local variable would not be in the kernel's outermost block.
-    if (is_alone || (function->stored && group.form == FORM_LOCAL)) {
+    // Without an optimiser, PoCL keeps the variables of all the calls on its stack at once.
+    const bool is_bulky = group_has_option(group, job->settings, "-cl-opt-disable") && !is_main_form(group);
+    // A stored result's local variable would not be in the kernel's outermost block.
+    if (is_alone || (is_bulky && is_long) || (function->stored && group.form == FORM_LOCAL)) {
         return (CallShare){0};
     }
     const uint32_t lanes = width_lanes((Width)g_bit_nth_msf(job->widths, -1));
-    return (CallShare){lanes * (has_pages(group) ? variant.per_item : 1) * (is_long ? LONG_CALL_SIZE : 1),
-                       variant.local_size};
+    const uint32_t calls = has_pages(group) ? variant.per_item : 1;
+    return (CallShare){lanes * calls * (is_long || is_bulky ? LONG_CALL_SIZE : 1), variant.local_size};
 }
 
 // Results that must be exact seldom come from several formulas, so they get fewer turns.

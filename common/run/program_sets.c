@@ -102,11 +102,8 @@ void program_set_join(Plan *plan, PlannedGroup *planned, bool thorough) {
         Segment *segment = segment_at(planned, i);
         const CallShare share = share_of(plan, planned, segment, thorough);
         const Sharer call = {(uint16_t)planned->group.function, (uint16_t)segment->program};
-        if (share.size) {
-            segment->shared_program = add_call(set, call, built_widths(planned, segment), share);
-        } else if (segment->number != WITNESS_SEGMENT) { // That was found in the case's own program.
-            segment->shared_program = first_like(planned, segment)->shared_program;
-        }
+        segment->shared_program = share.size ? add_call(set, call, built_widths(planned, segment), share)
+                                             : first_like(planned, segment)->shared_program;
     }
 }
 

@@ -167,7 +167,7 @@ static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
 }
 
 static void note_sharing(Tally *tally) {
-    for (uint32_t i = 0; i < tally->cells->len; i++) {
+    for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
         Finding *example = g_array_index(tally->cells, Cell, i).example;
         if (example) {
             g_strlcpy(example->note,
@@ -177,9 +177,10 @@ static void note_sharing(Tally *tally) {
     }
 }
 
-// Replay commands and reproducers have the case's own program, so the failures to report are that one's.
+// Replay commands and reproducers have the case's own program, so the failures to report are that one's. A
+// witness may have been found there, at a level that shares less.
 static void check_failures_alone(Runner *runner, Slot *slot) {
-    uint32_t failing = 0;
+    uint32_t failing = slot->job.segment.number == WITNESS_SEGMENT ? slot->job.widths : 0;
     FOR_EACH_WIDTH (width, slot->job.widths) {
         failing |= tally_failures(&runner->tallies[width]) ? ONLY(width) : 0;
     }

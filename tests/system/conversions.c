@@ -50,6 +50,17 @@ TEST(a_fault_of_the_shared_program_alone_is_not_lost) {
     assert_contains(wrong.out, "only in a program shared with other calls");
 }
 
+// At standard the call has its own program, and only there is it wrong.
+TEST(a_witness_is_tried_in_the_cases_own_program_too) {
+    USE_TEST_ICD("REPLACE=" CALL, "WITH=(convert_uint2_sat(a) | !SHARED)", "REPLACE_2=#define HEAD KERNEL",
+                 "WITH_2=#define HEAD KERNEL\n#define SHARED 0", "REPLACE_3=switch (at.s7) {",
+                 "WITH_3=switch (at.s7) {\n#define SHARED 1");
+    g_auto(Ran) recorded = run_ulpgate(THREE " --level=standard --write-expect=alone.txt");
+    g_auto(Ran) gated = run_ulpgate(THREE " --expect=alone.txt");
+    check_exit(&gated, 0);
+    check_status(&gated, GUILTY, "xfail");
+}
+
 TEST(loads_stores_and_casts_pass_in_each_form) {
     use_real_driver();
     g_auto(Ran) ran =
@@ -82,6 +93,7 @@ int main(void) {
         cmocka_unit_test(three_functions_need_one_build),
         cmocka_unit_test(a_fault_in_a_shared_program_comes_down_to_one_case),
         cmocka_unit_test(a_fault_of_the_shared_program_alone_is_not_lost),
+        cmocka_unit_test(a_witness_is_tried_in_the_cases_own_program_too),
         cmocka_unit_test(loads_stores_and_casts_pass_in_each_form),
         cmocka_unit_test(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate)};
     return cmocka_run_group_tests(tests, NULL, NULL);
