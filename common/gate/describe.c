@@ -107,6 +107,25 @@ static bool is_thinly_seen(const Fault *fault) {
     return fault_may_stray(fault) && !is_one_value;
 }
 
+static double share_in(const CaseResult *result, const Fault *fault) {
+    uint64_t count = 0;
+    FOR_EACH_FAULT (own, result ? result->faults : NULL) {
+        count += regions_meet(&own->region, &fault->region) ? own->count : 0;
+    }
+    return count ? (double)count / (double)MAX(result->tally.inputs, count) : 0;
+}
+
+// A pooled fault is taken to be as dense as in the case where it is densest, since a case with far more
+// inputs may not have it at all.
+static uint64_t inputs_for(const Fault *fault, const CaseResult *result,
+                           const CaseResult *const kin[KIN_COUNT]) {
+    double share = share_in(result, fault);
+    for (size_t i = 0; i < KIN_COUNT; i++) {
+        share = fmax(share, share_in(kin[i], fault));
+    }
+    return (uint64_t)llround((double)fault->count / share);
+}
+
 // `inputs` are those that its failures were counted among.
 static Expectation line_for(const CaseResult *result, const Fault *fault, uint64_t inputs,
                             bool has_literals) {
@@ -180,7 +199,6 @@ Texts *describe_case(const RunRecord *run, const CaseResult *result, const CaseR
         return texts;
     }
     const CaseResult *sound[KIN_COUNT] = {0};
-    uint64_t inputs = result ? result->tally.inputs : 1;
     for (size_t i = 0; i < KIN_COUNT; i++) {
         // Whether a case builds does not depend on its inputs.
         if (kin[i] && is_drivers_halt(kin[i]->halt) &&
@@ -188,11 +206,10 @@ Texts *describe_case(const RunRecord *run, const CaseResult *result, const CaseR
             describe_halt(&texts, run, kin[i], false);
         }
         sound[i] = kin[i] && kin[i]->halt == HALT_NONE ? kin[i] : NULL;
-        inputs = MAX(inputs, sound[i] ? sound[i]->tally.inputs : 0);
     }
     g_autoptr(GArray) faults = pooled_faults(result, sound, has_literals);
     FOR_EACH_FAULT (fault, faults) {
-        const Expectation line = line_for(result, fault, inputs, has_literals);
+        const Expectation line = line_for(result, fault, inputs_for(fault, result, sound), has_literals);
         g_autoptr(GPtrArray) witnesses = line.witnesses;
         texts_add_once(&texts, "%s", line_text(&line));
         (void)witnesses;

@@ -182,6 +182,13 @@ TEST(pocls_own_faults_are_green_with_other_seeds_and_at_standard) {
     check_says(0, "2 xfail", "ulpgate %s --expect=pocl.txt --seed=3 -w", cases);
 }
 
+// At quick, strict has 16 times as many inputs as ftz, and none of this fault.
+TEST(a_fault_of_one_mode_is_as_dense_in_the_cases_that_quick_left_out) {
+    check_says(1, "2 failed", "ulpgate convert_float_rtn.double --write-expect=ftz.txt");
+    check_says(0, "1 xfail",
+               "ulpgate convert_float_rtn.double.ftz.nested.v2 --expect=ftz.txt --level=standard");
+}
+
 TEST(a_file_of_format_1_still_opens) {
     check_says(0, "1 xfail",
                RUN " --impl=off-20.cl --expect=\"$SOURCE_DIR/tests/fixtures/v1/expectations.txt\"");
@@ -246,6 +253,7 @@ int main(void) {
         cmocka_unit_test(a_lesser_or_another_device_is_not_green),
         cmocka_unit_test(bad_lines_are_named),
         cmocka_unit_test(an_unfinished_run_writes_no_file),
+        cmocka_unit_test(a_fault_of_one_mode_is_as_dense_in_the_cases_that_quick_left_out),
         cmocka_unit_test(pocls_own_faults_are_green_with_other_seeds_and_at_standard),
         cmocka_unit_test(a_file_of_format_1_still_opens)};
     return cmocka_run_group_tests(tests, record_a_fault, NULL);
