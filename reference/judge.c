@@ -130,14 +130,11 @@ static Verdict judge_outputs(const Subject *subject, Arguments in, const Truths 
 static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source source,
                                     const uint64_t *got) {
     enum { KEPT, PLUS_ZERO, MINUS_ZERO, CHOICES };
-    const Rules *rules = &subject->rules;
     size_t loose[MAX_ARGUMENTS];
     size_t count = 0;
     size_t combinations = 1;
     for (size_t k = 0; k < subject->arity; k++) {
-        const Format format = subject->argument_formats[k];
-        if (is_real(format) && ((may_flush_arguments(rules) && is_subnormal_bits(format, in.bits[k])) ||
-                                (rules->zeros_unsigned && magnitude_bits(format, in.bits[k]) == 0))) {
+        if (may_be_zeroed(&subject->rules, subject->argument_formats[k], in.bits[k])) {
             loose[count++] = k;
             combinations *= CHOICES;
         }

@@ -143,13 +143,6 @@ static Answer is_flushed_result(const Result *result) {
     return subnormal_before_rounding(result->format, result->target, result->slack, ulps);
 }
 
-Prescription prescription_of(const Subject *subject, size_t output, Arguments in) {
-    const Definition *definition = subject->outputs[output];
-    return subject->rules.edge_cases_bind && definition->prescription
-               ? definition->prescription(subject->format, in)
-               : BY_BUDGET;
-}
-
 Verdict judge_output(const Subject *subject, Arguments in, Bound bound, const Truths *truths, size_t output,
                      uint64_t got) {
     Result result = {.subject = subject,

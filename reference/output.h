@@ -16,15 +16,26 @@ static inline Verdict observed(Verdict verdict, Observation observation) {
     return (Verdict){JUDGED_PASS, RULE_COUNT, observation, verdict.least_error, verdict.most_error};
 }
 
-static inline bool is_unknown(Truth truth) {
-    return isnan(truth.low) && !isnan(truth.high);
+LANE bool is_unknown(Truth truth) {
+    return is_nan(truth.low) & !is_nan(truth.high);
 }
 
 typedef enum { SUBNORMAL, SIGNALING_NAN, INF_OR_NAN } RealKind;
 
 bool has_real_argument(const Subject *subject, Arguments in, RealKind kind);
 
-Prescription prescription_of(const Subject *subject, size_t output, Arguments in);
+// Whether a device may take the argument as a zero of either sign.
+LANE bool may_be_zeroed(const Rules *rules, Format format, uint64_t bits) {
+    return is_real(format) && (may_flush_arguments(rules) & is_subnormal_bits(format, bits)) |
+                                  (rules->zeros_unsigned & (magnitude_bits(format, bits) == 0));
+}
+
+LANE Prescription prescription_of(const Subject *subject, size_t output, Arguments in) {
+    const Definition *definition = subject->outputs[output];
+    return subject->rules.edge_cases_bind && definition->prescription
+               ? definition->prescription(subject->format, in)
+               : BY_BUDGET;
+}
 
 Verdict judge_output(const Subject *subject, Arguments in, Bound bound, const Truths *truths, size_t output,
                      uint64_t got);

@@ -6,20 +6,28 @@
 // A block with this many plain failures puts only a few of them on the charts.
 enum { MANY_FAILURES = BLOCK_LANES / 8, FEW_FAILURES = 4 };
 
-// Whether flushing, a zero's sign, a signaling NaN or a prescription could bear on the lane.
-LANE bool is_exceptional(const Subject *subject, Arguments in, uint64_t got) {
-    const Definition *definition = subject->outputs[0];
-    const bool may_flush = subject->rules.may_flush;
-    bool exceptional = may_flush && magnitude_bits(subject->output_formats[0], got) == 0;
-    UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
-        const Format format = subject->argument_formats[k];
-        exceptional |=
-            is_real(format) &&
-            (is_nan_bits(format, in.bits[k]) | (may_flush && is_subnormal_bits(format, in.bits[k])) |
-             (subject->rules.zeros_unsigned && magnitude_bits(format, in.bits[k]) == 0));
+// Whether flushing, a zero's sign or a signaling NaN could excuse the result.
+LANE bool is_exceptional(Format format, const Subject *subject, Arguments in, uint64_t got) {
+    const Rules *rules = &subject->rules;
+    if (is_real(format) && is_nan_bits(format, got) && has_real_argument(subject, in, SIGNALING_NAN)) {
+        return true;
     }
-    return exceptional || (definition->prescription && !definition->prescribes_only_powers_of_two &&
-                           definition->prescription(subject->format, in) != BY_BUDGET);
+    bool exceptional = rules->may_flush && magnitude_bits(format, got) == 0;
+    for (size_t k = 0; (rules->may_flush || rules->zeros_unsigned) && k < subject->arity; k++) {
+        exceptional |= may_be_zeroed(rules, subject->argument_formats[k], in.bits[k]);
+    }
+    return exceptional;
+}
+
+// The rule that a real result breaks by being beyond its bound.
+LANE Rule rule_broken(Format format, const Block *block, size_t lane, uint64_t got, uint64_t free_bits) {
+    const bool is_prescribed =
+        (block->expected[0].nearest[lane] & free_bits) == 0 &&
+        prescription_of(block->chunk->subject, 0, arguments_at(&block->in, lane)) != BY_BUDGET;
+    return is_nan(block->truths[0].high[lane]) | is_nan_bits(format, got) ? RULE_NAN
+           : is_prescribed                                                ? RULE_PRESCRIBED
+           : is_rounded_only(block->tightest)                             ? RULE_CORRECT_ROUNDING
+                                                                          : RULE_ULP_BUDGET;
 }
 
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
@@ -31,6 +39,31 @@ static bool stored_wrongly(const Block *block, Results stored, size_t lane, doub
     return error < surely_under(subject, block->tightest.ulps) && mismatch.got != mismatch.want &&
            mismatch.got != stored.poison &&
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
+}
+
+// Marks the pending lanes that plainly fail, and sets their errors and rules.
+LANE void mark_wrong_reals(Format format, const Block *restrict block, Results results,
+                           Pending *restrict pending, size_t *marked) {
+    const Subject copy = *block->chunk->subject; // The loop's stores cannot change it.
+    const uint64_t free_bits = free_bits_of(copy.outputs[0], format);
+    double distances[BLOCK_LANES];
+    size_t measured = 0, count = 0;
+    for (size_t i = 0, listed = pending->count; i < listed; i++) {
+        const size_t lane = pending->lanes[i];
+        const uint64_t got = packed_at(format.bits, results.got, lane);
+        if (lane >= measured) {
+            measured = lane - lane % DISTANCE_LANES + DISTANCE_LANES;
+            scan_distances(results, block->truths, measured - DISTANCE_LANES, copy.slack[0], distances);
+        }
+        if (distances[lane] * (1 - 0x1p-48) > block->tightest.ulps && got != results.poison &&
+            !is_exceptional(format, &copy, arguments_at(&block->in, lane), got)) {
+            pending->marks[lane] |= FAILED_FAST;
+            pending->errors[0][lane] = distances[lane];
+            pending->rules[lane] = (uint8_t)rule_broken(format, block, lane, got, free_bits);
+            count++;
+        }
+    }
+    *marked = count;
 }
 
 // Takes the mark from each lane that its own bound or the permitted formula may excuse. Returns how many keep
@@ -47,51 +80,38 @@ static size_t ask_formula(const Block *block, Results results, Pending *pending)
             rule = rule_beyond_formula(
                 rules->formula(arguments_at(&block->in, lane), rules->embedded),
                 decode_real(results.format, packed_at(results.format.bits, results.got, lane)),
-                RULE_ULP_BUDGET);
+                pending->rules[lane]);
         }
         pending->marks[lane] &= (uint8_t)(rule == RULE_COUNT ? ~FAILED_FAST : UINT8_MAX);
-        pending->marks[lane] |= (uint8_t)(rule == RULE_SIGN ? WRONG_SIGN : 0);
+        pending->rules[lane] = (uint8_t)rule;
         count += rule != RULE_COUNT;
     }
     return count;
 }
 
-// Marks and counts the pending lanes that plainly fail, and sets their errors.
-LANE void mark_plain_failures(Format format, const Block *restrict block, const Alike *alike,
-                              Pending *restrict pending, size_t *marked) {
-    const Subject copy = *block->chunk->subject; // The loop's stores cannot change it.
-    const Subject *subject = &copy;
-    const bool has_two = is_real(format) && subject->output_count == 2;
+// The same for an integer that is stored beside a real result, or that flushing may excuse.
+static size_t mark_wrong_singly(const Block *block, const Alike *alike, Pending *pending) {
+    const Subject *subject = block->chunk->subject;
     const Results results = alike->results[0];
-    double distances[BLOCK_LANES];
-    size_t measured = 0, count = 0;
+    size_t count = 0;
     for (size_t i = 0; i < pending->count; i++) {
         const size_t lane = pending->lanes[i];
-        const uint64_t got = packed_at(format.bits, results.got, lane);
-        double error = has_two ? pending->errors[0][lane] : 0;
-        if (is_real(format) && !has_two) {
-            if (lane >= measured) {
-                measured = lane - lane % DISTANCE_LANES + DISTANCE_LANES;
-                scan_distances(results, block->truths, measured - DISTANCE_LANES, subject->slack[0],
-                               distances);
-            }
-            const bool lacks_its_nan =
-                isnan(block->truths[0].high[lane]) && !serves_as_nan(subject->outputs[0], format, got);
-            error = lacks_its_nan ? DOUBLE_INFINITY : distances[lane];
-        }
-        const bool wrong = has_two           ? stored_wrongly(block, alike->results[1], lane, error)
-                           : is_real(format) ? error * (1 - 0x1p-48) > block->tightest.ulps
-                                             : got != (block->truths[0].integer[lane] & all_bits(format));
-        if (wrong && got != results.poison && !is_exceptional(subject, arguments_at(&block->in, lane), got)) {
+        const uint64_t got = packed_at(results.format.bits, results.got, lane);
+        const bool wrong = is_real(results.format)
+                               ? stored_wrongly(block, alike->results[1], lane, pending->errors[0][lane])
+                               : got != (block->truths[0].integer[lane] & all_bits(results.format));
+        if (wrong && got != results.poison &&
+            !is_exceptional(results.format, subject, arguments_at(&block->in, lane), got)) {
             pending->marks[lane] |= FAILED_FAST;
-            pending->errors[0][lane] = error;
+            pending->errors[0][lane] = is_real(results.format) ? pending->errors[0][lane] : 0;
+            pending->rules[lane] = RULE_EXACT;
             count++;
         }
     }
-    *marked = count;
+    return count;
 }
 
-// The same for an integer result, in a loop that vectorises. Only flushing could excuse a wrong one.
+// The same for any other integer, in a loop that vectorises.
 LANE size_t mark_wrong_integers(int32_t bits, Results results, const uint64_t *restrict want,
                                 Pending *restrict pending) {
     uint32_t count = 0;
@@ -106,7 +126,8 @@ LANE size_t mark_wrong_integers(int32_t bits, Results results, const uint64_t *r
     return count;
 }
 
-static void add_failures(const Block *block, uint32_t widths, Failures failures, Exact *exact, Score *score) {
+VECTORISED static void add_failures(const Block *block, uint32_t widths, Failures failures, Exact *exact,
+                                    Score *score) {
     uint64_t most_error = 0; // As bits, which compare sooner.
     for (size_t i = 0; failures.errors && i < failures.count; i++) {
         most_error = MAX(most_error, bits_of(failures.errors[i]));
@@ -138,15 +159,15 @@ static void count_marked_integers(const Block *block, uint32_t widths, Pending *
     add_failures(block, widths, (Failures){RULE_EXACT, count, lanes}, exact, score);
 }
 
+// The worst input has a finite error.
+LANE bool is_never_worst(double error, double limit) {
+    return (error == DOUBLE_INFINITY ? -DOUBLE_INFINITY : error) < limit;
+}
+
 // The same for those that could not be the worst.
 static void count_marked_reals(const Block *block, uint32_t widths, Pending *pending, Exact *exact,
                                Score *score) {
-    enum { OF_BOUND, OF_SIGN, OF_NAN, KINDS };
     const Subject *subject = block->chunk->subject;
-    const Rule rules[KINDS] = {subject->output_count == 2         ? RULE_EXACT
-                               : is_rounded_only(block->tightest) ? RULE_CORRECT_ROUNDING
-                                                                  : RULE_ULP_BUDGET,
-                               RULE_SIGN, RULE_NAN};
     // A failure wins a tie with a pass wherever that lies, as an input that comes first would.
     uint64_t order = block_order(block);
     FOR_EACH_WIDTH (width, widths) {
@@ -155,27 +176,26 @@ static void count_marked_reals(const Block *block, uint32_t widths, Pending *pen
     const double limit =
         clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, order) -
         subject->slack[0];
-    uint16_t lanes[KINDS][BLOCK_LANES];
-    double errors[KINDS][BLOCK_LANES];
-    size_t kept = 0, counts[KINDS] = {0};
+    uint16_t lanes[RULE_COUNT][BLOCK_LANES];
+    double errors[RULE_COUNT][BLOCK_LANES];
+    size_t kept = 0, counts[RULE_COUNT] = {0};
     for (size_t i = 0, listed = pending->count; i < listed; i++) {
         const uint16_t lane = pending->lanes[i];
         const double error = pending->errors[0][lane];
-        const size_t kind = pending->marks[lane] & WRONG_SIGN ? OF_SIGN
-                            : error == DOUBLE_INFINITY        ? OF_NAN
-                                                              : OF_BOUND;
-        if ((pending->marks[lane] & ~WRONG_SIGN) == (SUSPECT | FAILED_FAST) &&
-            (kind == OF_NAN || error < limit)) {
-            lanes[kind][counts[kind]] = lane;
-            errors[kind][counts[kind]++] = error;
+        const Rule rule = pending->rules[lane];
+        if ((pending->marks[lane] == (SUSPECT | FAILED_FAST)) & is_never_worst(error, limit)) {
+            lanes[rule][counts[rule]] = lane;
+            errors[rule][counts[rule]++] = error;
         } else {
             pending->lanes[kept++] = lane;
         }
     }
     pending->count = kept;
-    for (size_t kind = 0; kind < KINDS; kind++) {
-        add_failures(block, widths, (Failures){rules[kind], counts[kind], lanes[kind], errors[kind]}, exact,
-                     score);
+    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (counts[rule] > 0) {
+            add_failures(block, widths, (Failures){rule, counts[rule], lanes[rule], errors[rule]}, exact,
+                         score);
+        }
     }
 }
 
@@ -196,6 +216,7 @@ static void chart_marked(const Block *block, uint32_t widths, const Pending *pen
 
 VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact,
                           Score *score) {
+    const Subject *subject = block->chunk->subject;
     const Format format = alike->results[0].format;
     const size_t listed = pending->count;
     size_t failures = 0;
@@ -203,15 +224,14 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
     if (listed == 0 || !block->shortcuts.fast_fail || block->chunk->places) {
         return false;
     }
-    if (is_real(format)) {
-        WITH_CONSTANT_FORMAT(format, mark_plain_failures, block, alike, pending, &failures)
-        failures =
-            block->chunk->subject->rules.formula ? ask_formula(block, alike->results[0], pending) : failures;
-    } else if (!block->chunk->subject->rules.may_flush) {
+    if (is_real(format) && subject->output_count == 1) {
+        WITH_CONSTANT_FORMAT(format, mark_wrong_reals, block, alike->results[0], pending, &failures)
+        failures = subject->rules.formula ? ask_formula(block, alike->results[0], pending) : failures;
+    } else if (is_real(format) || subject->rules.may_flush) {
+        failures = mark_wrong_singly(block, alike, pending);
+    } else {
         failures = WITH_CONSTANT_SIZE(format.bits, mark_wrong_integers, alike->results[0],
                                       block->truths[0].integer, pending);
-    } else {
-        mark_plain_failures(format, block, alike, pending, &failures);
     }
     if (is_real(format) && failures > 0) {
         chart_marked(block, alike->widths, pending, failures, score);

@@ -3,6 +3,7 @@
 #include "common/check/packed.h"
 #include "common/check/poison.h"
 #include "reference/measure.h"
+#include "reference/output.h"
 
 _Static_assert((uint8_t)UNKNOWN_BITS == FIRST_POISON, "a result that equals it must be a suspect");
 
@@ -98,21 +99,29 @@ VECTORISED void scan_errors(Results results, const ExpectedBlock *expected_block
                          suspects, errors)
 }
 
+// measure_error's least, where its most is as good as the same.
+LANE double distance_of(Format format, Truth truth, double slack, uint64_t got) {
+    const Target target = screened_target(format, truth);
+    const uint64_t size = magnitude_bits(format, target.nearest), normal = smallest_normal_bits(format);
+    // At a power of two the ulp is the gap below, and only an exact screen can tell that it is there.
+    const bool at_power = ((size & (normal - 1)) == 0) & (size > normal) & (size < infinity_bits(format)) &
+                          (offset_of(format, target) <= slack);
+    const double factor = !at_power ? 1 : slack == 0 ? 2 : DOUBLE_NAN;
+    const double distance =
+        (magnitude(in_ulps(format, got, target.ulp_exponent) - target.high - target.low) - slack) * factor;
+    const double reach = power_of_two(format.precision + 1), height = magnitude(target.high);
+    const bool is_measured =
+        (distance < LARGEST_ERROR / 2) & (height < reach - 4) & !is_inf_or_nan_bits(format, got);
+    const bool is_infinite = (is_nan(truth.high) != is_nan_bits(format, got)) | (height > reach + 4);
+    const double wrong = is_infinite ? DOUBLE_INFINITY : is_measured ? distance : DOUBLE_NAN;
+    return (got == target.nearest) | is_unknown(truth) ? DOUBLE_NAN : wrong;
+}
+
 LANE void find_distances(Format format, const void *restrict packed, const TruthBlock *restrict truths,
                          size_t first_lane, double slack, double *restrict distances) {
     for (size_t i = first_lane; i < first_lane + DISTANCE_LANES; i++) {
-        const Expected expected =
-            expected_of(format, real_truth_at(format, truths, i), slack, smallest_normal_bits(format) - 1);
-        const uint64_t got = packed_at(format.bits, packed, i);
-        const double distance =
-            magnitude(in_ulps(format, got, expected.ulp_exponent) - expected.high - expected.low) - slack;
-        const double finite =
-            ((distance < LARGEST_ERROR / 2) & (magnitude_bits(format, got) < infinity_bits(format)))
-                ? distance
-                : DOUBLE_NAN;
-        const double of_nan = magnitude(expected.high + expected.low) + DOUBLE_INFINITY;
-        const double wrong = is_nan_bits(format, got) ? of_nan : finite;
-        distances[i] = got == expected.nearest ? DOUBLE_NAN : wrong;
+        distances[i] =
+            distance_of(format, real_truth_at(format, truths, i), slack, packed_at(format.bits, packed, i));
     }
 }
 

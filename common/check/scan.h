@@ -29,8 +29,8 @@ void scan_bits(Results results, const uint64_t *want, uint8_t *suspects);
 void scan_errors(Results results, const ExpectedBlock *expected_block, double limit, uint8_t *suspects,
                  double *errors);
 
-// For this many lanes, sets distances[i] to the error of a wrong result less the slack, where the true value
-// is finite and away from the powers of two; to infinity for a NaN there; and to NaN for any other result.
-enum { DISTANCE_LANES = 16 };
+// For this many lanes, sets distances[i] to the error of a result that is not the nearest, less the slack. It
+// is infinite for a NaN on one side only, or a true value out of reach; and NaN if the judge must measure it.
+enum { DISTANCE_LANES = 32 };
 void scan_distances(Results results, const TruthBlock *truths, size_t first_lane, double slack,
                     double *distances);

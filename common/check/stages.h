@@ -15,17 +15,17 @@ typedef struct {
 
 // Why a lane is pending.
 enum {
-    SUSPECT = 1,     // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
-    SAMPLED = 2,     // Its error goes in the charts.
-    AUDITED = 4,     // MPFR checks it, whatever the screen says.
-    FAILED_FAST = 8, // Its error is known, and charted if need be.
-    WRONG_SIGN = 16  // That is the rule that it failed by.
+    SUSPECT = 1,    // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
+    SAMPLED = 2,    // Its error goes in the charts.
+    AUDITED = 4,    // MPFR checks it, whatever the screen says.
+    FAILED_FAST = 8 // Its error and its rule are known, and it is charted if need be.
 };
 
 typedef struct {
     // In ulps: the scan's, until a stage knows better.
     _Alignas(64) double errors[MAX_OUTPUTS][BLOCK_LANES];
     uint8_t marks[BLOCK_LANES];
+    uint8_t rules[BLOCK_LANES];  // Of real results that have failed fast.
     uint16_t lanes[BLOCK_LANES]; // Those with a mark, in order.
     size_t count;
 } Pending;

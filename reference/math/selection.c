@@ -134,7 +134,7 @@ DEFINITION(assignment_definition, assignment_reference, plain_truth(x), EXACT, O
 DEFINITION(negation_definition, negation_reference, plain_truth(-x), EXACT, ONE_REAL);
 // C99 7.12.11.1 and F.9.8.1 give a NaN from copysign the sign of y. F.9.4.2 says nothing of one from fabs.
 DEFINITION(fabs_definition, fabs_reference, plain_truth(magnitude(x)), EXACT, ONE_REAL,
-           .prescription = at_zero_or_infinity, .nan_sign = NAN_SIGN_OBSERVED);
+           POWERS_OF_TWO(at_zero_or_infinity), .nan_sign = NAN_SIGN_OBSERVED);
 DEFINITION(copysign_definition, copysign_reference, plain_truth(with_sign_of(x, y)), EXACT, TWO_REALS,
            .nan_sign = NAN_SIGN_REQUIRED);
 DEFINITION(nan_definition, nan_reference, plain_truth(DOUBLE_NAN), EXACT, {ROLE_UNSIGNED},

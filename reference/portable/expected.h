@@ -28,14 +28,23 @@ LANE Target narrow_target_of(Format format, double value) {
     return target;
 }
 
+LANE Target screened_target(Format format, Truth truth) {
+    return format.bits == 64 ? target_of(format, truth) : narrow_target_of(format, truth.high);
+}
+
+// How far the value lies from the nearest whole number of ulps.
+LANE double offset_of(Format format, Target target) {
+    return magnitude(format.bits == 64 ? with_sign_of(target.whole, target.high) - target.high - target.low
+                                       : target.whole - magnitude(target.high));
+}
+
 // Every prescribed result and every change of ulp lies at a value of the format, so near one only that value
 // itself is cleared. Values with any of `free_bits` set are known to be neither.
 LANE Expected expected_of(Format format, Truth truth, double slack, uint64_t free_bits) {
     const bool wide = format.bits == 64;
-    const Target target = wide ? target_of(format, truth) : narrow_target_of(format, truth.high);
+    const Target target = screened_target(format, truth);
     const double size = magnitude(target.high);
-    const double offset = magnitude(wide ? with_sign_of(target.whole, target.high) - target.high - target.low
-                                         : target.whole - size);
+    const double offset = offset_of(format, target);
     const bool finite = magnitude_bits(format, target.nearest) < infinity_bits(format);
     const double clearance = (target.nearest & free_bits) != 0 ? DOUBLE_INFINITY : offset;
     // Far past overflow, no finite result has a finite error.
