@@ -19,17 +19,6 @@ LANE bool is_exceptional(Format format, const Subject *subject, Arguments in, ui
     return exceptional;
 }
 
-// The rule that a real result breaks by being beyond its bound.
-LANE Rule rule_broken(Format format, const Block *block, size_t lane, uint64_t got, uint64_t free_bits) {
-    const bool is_prescribed =
-        (block->expected[0].nearest[lane] & free_bits) == 0 &&
-        prescription_of(block->chunk->subject, 0, arguments_at(&block->in, lane)) != BY_BUDGET;
-    return is_nan(block->truths[0].high[lane]) | is_nan_bits(format, got) ? RULE_NAN
-           : is_prescribed                                                ? RULE_PRESCRIBED
-           : is_rounded_only(block->tightest)                             ? RULE_CORRECT_ROUNDING
-                                                                          : RULE_ULP_BUDGET;
-}
-
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
 static bool stored_wrongly(const Block *block, Results stored, size_t lane, double error) {
     const Subject *subject = block->chunk->subject;
@@ -41,26 +30,62 @@ static bool stored_wrongly(const Block *block, Results stored, size_t lane, doub
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
 }
 
-// Marks the pending lanes that plainly fail, and sets their errors and rules.
+// Marks the pending lanes of a group that are beyond the bound, and sets their errors and rules. Returns how
+// many they are. One that may be exceptional or prescribed is marked DOUBTFUL too.
+LANE size_t mark_group(Format format, const Block *restrict block, Results results, size_t first,
+                       Pending *restrict pending) {
+    const Subject *subject = block->chunk->subject;
+    const uint64_t rule = is_rounded_only(block->tightest) ? RULE_CORRECT_ROUNDING : RULE_ULP_BUDGET;
+    const uint64_t free_bits = subject->rules.may_flush || subject->rules.zeros_unsigned
+                                   ? 0
+                                   : free_bits_of(subject->outputs[0], format);
+    double distances[BLOCK_LANES];
+    uint64_t notes[BLOCK_LANES]; // A rule over marks. Bytes beside doubles would not vectorise.
+    uint8_t count = 0;
+    scan_distances(results, block->truths, first, subject->slack[0], distances);
+    for (size_t lane = first; lane < first + DISTANCE_LANES; lane++) {
+        const uint64_t got = packed_at(format.bits, results.got, lane);
+        const bool wrong = (got != results.poison) & (distances[lane] * (1 - 0x1p-48) > block->tightest.ulps);
+        const bool doubtful =
+            ((block->expected[0].nearest[lane] & free_bits) == 0) | is_nan_bits(format, got);
+        const bool has_nan = is_nan(block->truths[0].high[lane]) | is_nan_bits(format, got);
+        notes[lane] = (has_nan ? RULE_NAN : rule) << 8 | (!wrong     ? 0
+                                                          : doubtful ? FAILED_FAST | DOUBTFUL
+                                                                     : FAILED_FAST);
+        pending->errors[0][lane] = wrong ? distances[lane] : pending->errors[0][lane];
+    }
+    for (size_t lane = first; lane < first + DISTANCE_LANES; lane++) {
+        const uint8_t marks = pending->marks[lane] ? (uint8_t)notes[lane] : 0;
+        pending->marks[lane] |= marks;
+        pending->rules[lane] = (uint8_t)(notes[lane] >> 8);
+        count = (uint8_t)(count + (marks != 0));
+    }
+    return count;
+}
+
 LANE void mark_wrong_reals(Format format, const Block *restrict block, Results results,
                            Pending *restrict pending, size_t *marked) {
-    const Subject copy = *block->chunk->subject; // The loop's stores cannot change it.
-    const uint64_t free_bits = free_bits_of(copy.outputs[0], format);
-    double distances[BLOCK_LANES];
-    size_t measured = 0, count = 0;
-    for (size_t i = 0, listed = pending->count; i < listed; i++) {
-        const size_t lane = pending->lanes[i];
-        const uint64_t got = packed_at(format.bits, results.got, lane);
-        if (lane >= measured) {
-            measured = lane - lane % DISTANCE_LANES + DISTANCE_LANES;
-            scan_distances(results, block->truths, measured - DISTANCE_LANES, copy.slack[0], distances);
+    static const uint8_t none[DISTANCE_LANES];
+    const Subject subject = *block->chunk->subject; // The loop's stores cannot change it.
+    size_t count = 0;
+    for (size_t first = 0; first < BLOCK_LANES; first += DISTANCE_LANES) {
+        if (memcmp(&pending->marks[first], none, sizeof none) != 0) {
+            count += mark_group(format, block, results, first, pending);
         }
-        if (distances[lane] * (1 - 0x1p-48) > block->tightest.ulps && got != results.poison &&
-            !is_exceptional(format, &copy, arguments_at(&block->in, lane), got)) {
-            pending->marks[lane] |= FAILED_FAST;
-            pending->errors[0][lane] = distances[lane];
-            pending->rules[lane] = (uint8_t)rule_broken(format, block, lane, got, free_bits);
-            count++;
+    }
+    for (size_t first = 0; count > 0 && first < BLOCK_LANES; first += 8) {
+        for (uint64_t word = eight_marks(&pending->marks[first]) & EVERY_BYTE * DOUBTFUL; word;
+             word &= word - 1) {
+            const size_t lane = first + (size_t)__builtin_ctzll(word) / 8;
+            const Arguments in = arguments_at(&block->in, lane);
+            pending->marks[lane] ^= DOUBTFUL;
+            if (is_exceptional(format, &subject, in, packed_at(format.bits, results.got, lane))) {
+                pending->marks[lane] ^= FAILED_FAST;
+                pending->errors[0][lane] = DOUBLE_NAN;
+                count--;
+            } else if (pending->rules[lane] != RULE_NAN && prescription_of(&subject, 0, in) != BY_BUDGET) {
+                pending->rules[lane] = RULE_PRESCRIBED;
+            }
         }
     }
     *marked = count;

@@ -74,9 +74,8 @@ static void mark_samples(const Block *block, size_t lanes, uint8_t *marks) {
 
 // Bit i is set if byte i, which is under 128, is not 0.
 LANE uint64_t marks_in(const uint8_t *eight) {
-    uint64_t word = 0;
-    memcpy(&word, eight, sizeof word);
-    return (((word + EVERY_BYTE * 0x7f) >> 7 & EVERY_BYTE) * UINT64_C(0x0102040810204080)) >> 56;
+    return (((eight_marks(eight) + EVERY_BYTE * 0x7f) >> 7 & EVERY_BYTE) * UINT64_C(0x0102040810204080)) >>
+           56;
 }
 
 // By way of a bit for each eight lanes, so that few branches depend on where the marks are.
@@ -102,9 +101,7 @@ VECTORISED static void list_marked(const Block *restrict block, size_t lanes, Pe
     }
     uint8_t any[WORDS];
     for (size_t i = 0; i < WORDS; i++) {
-        uint64_t word = 0;
-        memcpy(&word, &pending->marks[8 * i], sizeof word);
-        any[i] = word != 0;
+        any[i] = eight_marks(&pending->marks[8 * i]) != 0;
     }
     size_t count = 0;
     for (size_t run = 0; run < WORDS; run += WORDS_A_RUN) {

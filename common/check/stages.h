@@ -15,10 +15,11 @@ typedef struct {
 
 // Why a lane is pending.
 enum {
-    SUSPECT = 1,    // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
-    SAMPLED = 2,    // Its error goes in the charts.
-    AUDITED = 4,    // MPFR checks it, whatever the screen says.
-    FAILED_FAST = 8 // Its error and its rule are known, and it is charted if need be.
+    SUSPECT = 1,     // No shortcut has shown that it passes, with nothing to observe, and is not the worst.
+    SAMPLED = 2,     // Its error goes in the charts.
+    AUDITED = 4,     // MPFR checks it, whatever the screen says.
+    FAILED_FAST = 8, // Its error and its rule are known, and it is charted if need be.
+    DOUBTFUL = 16    // Within the fast fail: it may be exceptional, or its result prescribed.
 };
 
 typedef struct {
@@ -49,6 +50,13 @@ void fast_pass(const Block *block, const Alike *alike, const WorstSoFar *worst_s
 bool fast_fail(const Block *block, const Alike *alike, Pending *pending, Exact *exact, Score *score);
 
 void judge_pending(const Block *block, const Alike *alike, Pending *pending, Exact *exact, Score *score);
+
+// The first in the lowest byte.
+LANE uint64_t eight_marks(const uint8_t *marks) {
+    uint64_t word = 0;
+    memcpy(&word, marks, sizeof word);
+    return word;
+}
 
 // A scan's error under this is a true error under the limit. The scan's own roundings count where errors are
 // huge.
