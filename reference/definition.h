@@ -49,6 +49,23 @@ typedef struct {
     const char *text;
 } CallBudget;
 
+// The fields of Bound, lane by lane.
+typedef struct {
+    _Alignas(64) double ulps[BLOCK_LANES];
+    double absolute[BLOCK_LANES];
+    Force force[BLOCK_LANES];
+} BoundBlock;
+
+LANE Bound bound_in(const BoundBlock *block, size_t lane) {
+    return (Bound){block->ulps[lane], block->absolute[lane], block->force[lane]};
+}
+
+LANE void store_bound(BoundBlock *block, size_t lane, Bound bound) {
+    block->ulps[lane] = bound.ulps;
+    block->absolute[lane] = bound.absolute;
+    block->force[lane] = bound.force;
+}
+
 typedef struct Definition {
     Role result;
     Role arguments[MAX_ARGUMENTS];
@@ -73,7 +90,7 @@ typedef struct Definition {
     // A function of whole vectors has this in place of the rules' bound, and two arguments at most. It and
     // the reference and screen see the other lanes through lanes_of_call.
     Bound (*call_bound)(const Subject *subject, Arguments in);
-    void (*call_bounds)(const Subject *subject, const ArgumentBlock *in, Bound *out); // The same, but faster.
+    void (*call_bounds)(const Subject *subject, const ArgumentBlock *in, BoundBlock *out); // But faster.
     const CallBudget *call_budgets; // By type, for a real result.
     bool reduces;                   // Its result is a scalar, which the kernel copies to every lane.
     // The values of the first argument for which the spec defines the result.

@@ -1,39 +1,110 @@
 #include "reference/judge.h"
 
+#include <string.h>
+
+#include "reference/math/relaxed.h"
 #include "reference/measure.h"
 #include "reference/output.h"
 
-static Bound call_under_ceiling(Bound own, double ceiling) {
-    return own.force == UNDEFINED ? own : bound_under_ceiling(own, ceiling);
-}
-
-Bound judge_bound(const Subject *subject, Arguments in) {
+static Bound as_the_user_asks(const Subject *subject, Bound bound) {
     const Rules *rules = &subject->rules;
-    const Definition *definition = subject->outputs[0];
-    if (definition->call_bound) {
-        return call_under_ceiling(definition->call_bound(subject, in), rules->ceiling);
-    }
-    Bound bound = rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
-    if (bound.force == UNDEFINED || is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) ||
-        (definition->defined && !definition->defined(subject->format, in)) ||
-        (rules->finite_only && has_real_argument(subject, in, INF_OR_NAN))) {
-        return (Bound){0, 0, UNDEFINED};
-    }
-    bound.ulps = rules->ceiling_loosens ? rules->ceiling : bound.ulps;
+    bound.ulps = rules->ceiling_loosens && !subject->outputs[0]->call_bound ? rules->ceiling : bound.ulps;
     return bound_under_ceiling(bound, rules->ceiling);
 }
 
-void judge_bounds(const Subject *subject, const ArgumentBlock *in, size_t lanes, Bound *bounds) {
-    if (!subject->outputs[0]->call_bounds) {
-        for (size_t lane = 0; lane < lanes; lane++) {
-            bounds[lane] = judge_bound(subject, arguments_at(in, lane));
-        }
+static Bound bound_by_spec(const Subject *subject, Arguments in) {
+    const Rules *rules = &subject->rules;
+    return subject->outputs[0]->call_bound ? subject->outputs[0]->call_bound(subject, in)
+           : rules->bound_at               ? rules->bound_at(subject->format, in, rules->embedded)
+                                           : rules->bound;
+}
+
+// A call's bound has seen to all of its arguments.
+Bound judge_bound(const Subject *subject, Arguments in) {
+    const Definition *definition = subject->outputs[0];
+    const Bound bound = bound_by_spec(subject, in);
+    if (bound.force == UNDEFINED ||
+        (!definition->call_bound &&
+         (is_outside(subject->domain, subject->argument_formats[0], in.bits[0]) ||
+          (definition->defined && !definition->defined(subject->format, in)) ||
+          (subject->rules.finite_only && has_real_argument(subject, in, INF_OR_NAN))))) {
+        return (Bound){0, 0, UNDEFINED};
+    }
+    return as_the_user_asks(subject, bound);
+}
+
+VECTORISED void judge_arguments(const Subject *restrict subject, const ArgumentBlock *restrict in,
+                                size_t lanes, bool *restrict is_undefined) {
+    const Definition *definition = subject->outputs[0];
+    uint8_t *bytes = (uint8_t *)is_undefined; // They vectorise where bools do not.
+    memset(is_undefined, false, BLOCK_LANES);
+    if (definition->call_bound) {
         return;
     }
-    subject->outputs[0]->call_bounds(subject, in, bounds);
-    for (size_t lane = 0; isfinite(subject->rules.ceiling) && lane < lanes; lane++) {
-        bounds[lane] = call_under_ceiling(bounds[lane], subject->rules.ceiling);
+    if (definition->mark_undefined) {
+        definition->mark_undefined(subject->format, in, is_undefined);
     }
+    for (size_t lane = 0; definition->defined && !definition->mark_undefined && lane < lanes; lane++) {
+        is_undefined[lane] = !definition->defined(subject->format, arguments_at(in, lane));
+    }
+    const Range domain = subject->domain;
+    const Format first = subject->argument_formats[0];
+    for (size_t lane = 0; lane < (domain.limited ? BLOCK_LANES : 0); lane++) {
+        bytes[lane] |= is_outside(domain, first, in->bits[0][lane]);
+    }
+    for (size_t k = 0; subject->rules.finite_only && k < subject->arity; k++) {
+        const Format format = subject->argument_formats[k];
+        for (size_t lane = 0; lane < (is_real(format) ? BLOCK_LANES : 0); lane++) {
+            bytes[lane] |= is_inf_or_nan_bits(format, in->bits[k][lane]);
+        }
+    }
+}
+
+void judge_bounds(const Subject *subject, const ArgumentBlock *in, BoundBlock *bounds) {
+    const Rules *rules = &subject->rules;
+    if (subject->outputs[0]->call_bounds) {
+        subject->outputs[0]->call_bounds(subject, in, bounds);
+    } else if (subject->type != TYPE_FLOAT || !relaxed_bounds(rules->bound_at, in, rules->embedded, bounds)) {
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            store_bound(bounds, lane, bound_by_spec(subject, arguments_at(in, lane)));
+        }
+    }
+    for (size_t lane = 0; (isfinite(rules->ceiling) || rules->ceiling_loosens) && lane < BLOCK_LANES;
+         lane++) {
+        if (bounds->force[lane] != UNDEFINED) {
+            store_bound(bounds, lane, as_the_user_asks(subject, bound_in(bounds, lane)));
+        }
+    }
+}
+
+// Whether finite math leaves the value defined. Beside the overflow threshold, that takes its rounding.
+LANE Outcome by_its_size(Format format, Truth truth, Target target) {
+    const uint64_t size = magnitude_bits(format, target.nearest);
+    const bool near_overflow =
+        (size >= infinity_bits(format) - 1) & (magnitude(target.high) < power_of_two(format.precision) + 2);
+    return near_overflow | is_unknown(truth) ? JUDGED_UNSURE
+           : size >= infinity_bits(format)   ? JUDGED_UNDEFINED
+                                             : JUDGED_PASS;
+}
+
+// In two loops, since bytes beside doubles would need more registers than there are.
+LANE void find_overflows(Format format, const TruthBlock *restrict truths, uint8_t *restrict outcomes) {
+    Outcome found[BLOCK_LANES];
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        const Truth truth = real_truth_at(format, truths, lane);
+        found[lane] = by_its_size(format, truth, screened_target(format, truth));
+    }
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        outcomes[lane] = (uint8_t)found[lane];
+    }
+}
+
+VECTORISED void judge_overflows(Format format, const TruthBlock *truths, uint8_t *outcomes) {
+    WITH_CONSTANT_FORMAT(format, find_overflows, truths, outcomes)
+}
+
+static bool is_far_from_overflow(Format format, Truth truth) {
+    return isfinite(truth.high + truth.low) && exponent_of(truth.high) + truth.exponent < format.emax;
 }
 
 // OpenCL API, Optimization Options (-cl-finite-math-only) and OpenCL Embedded Profile (no CL_FP_INF_NAN).
@@ -47,14 +118,12 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
             continue;
         }
         const Target target = target_of(format, truths->outputs[k]);
-        const uint64_t size = magnitude_bits(format, target.nearest);
-        const bool near_overflow =
-            size >= infinity_bits(format) - 1 && magnitude(target.high) < power_of_two(format.precision) + 2;
-        if (truths->source == BY_SCREEN && (near_overflow || is_unknown(truths->outputs[k]))) {
-            return JUDGED_UNSURE;
+        const Outcome outcome = by_its_size(format, truths->outputs[k], target);
+        if (outcome == JUDGED_UNDEFINED || (outcome == JUDGED_UNSURE && truths->source == BY_SCREEN)) {
+            return outcome;
         }
-        if (size >= infinity_bits(format) ||
-            (near_overflow && is_inf_or_nan_bits(format, judge_wanted(subject, truths, k)))) {
+        if (outcome == JUDGED_UNSURE && (is_inf_or_nan_bits(format, target.nearest) ||
+                                         is_inf_or_nan_bits(format, judge_wanted(subject, truths, k)))) {
             return JUDGED_UNDEFINED;
         }
     }

@@ -16,16 +16,17 @@ typedef struct {
 
 // The bound on this input; its force is UNDEFINED if the arguments alone put the input out of bounds.
 Bound judge_bound(const Subject *subject, Arguments in);
-// The same for a block's first lanes. `bounds` has room for the whole block.
-void judge_bounds(const Subject *subject, const ArgumentBlock *in, size_t lanes, Bound *bounds);
 
-// Finite math excuses no such value.
-static inline bool is_far_from_overflow(Format format, Truth truth) {
-    return isfinite(truth.high + truth.low) && exponent_of(truth.high) + truth.exponent < format.emax;
-}
+// The same for a block. The first finds its first lanes that are undefined whatever their bounds, and the
+// second gives the bounds of the others.
+void judge_arguments(const Subject *subject, const ArgumentBlock *in, size_t lanes, bool *is_undefined);
+void judge_bounds(const Subject *subject, const ArgumentBlock *in, BoundBlock *bounds);
 
 // JUDGED_PASS if the spec says what the results of this input must be.
 Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths);
+
+// The same under finite math for the screen's values of a real output, where the bounds are not UNDEFINED.
+void judge_overflows(Format format, const TruthBlock *truths, uint8_t *outcomes);
 
 // The correctly rounded value of an output.
 uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t output);

@@ -120,15 +120,15 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     allow_latitude(&left);
     permitted.device_screen = is_all_allowed(&left) && one_real && rules->ceiling > 0;
     allow_on_the_host(&left);
-    permitted.one_bound = is_all_allowed(&left);
-    // The scan takes the tightest of the bounds that the judge gives the lanes.
+    ALLOW(left.rules.finite_only);
+    permitted.one_bound = is_all_allowed(&left) && bound.absolute == 0;
+    // The scan holds each lane to the bound that the judge gives it.
     ALLOW(left.rules.bound_at);
     ALLOW(left.rules.ceiling_loosens);
     ALLOW(left.outputs[0].call_bound);
     ALLOW(left.outputs[0].call_bounds);
     left.outputs[0].call_budgets = NULL;
     ALLOW(left.outputs[0].reduces);
-    ALLOW(left.rules.finite_only);
     permitted.scan = is_all_allowed(&left);
     permitted.scan_rounded = permitted.scan && rounds;
     permitted.fast_pass = permitted.scan && one_real;

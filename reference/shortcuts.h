@@ -5,7 +5,7 @@
 #include "reference/subject.h"
 
 typedef struct {
-    // Every lane has the rules' own bound, and the definition's domain alone says which lanes are judged.
+    // Every lane that is judged has the rules' own bound, which is in ulps.
     bool one_bound;
     // A result passes if it is the screen's integer, or its plain_error is surely under its bound.
     bool scan;

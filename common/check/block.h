@@ -9,9 +9,12 @@ typedef struct {
     ArgumentBlock in;
     TruthBlock truths[MAX_OUTPUTS]; // The screens'.
     ExpectedBlock expected[MAX_OUTPUTS];
-    Bound bounds[BLOCK_LANES]; // Only without shortcuts.one_bound.
-    Bound tightest;            // In ulps, of the lanes that are judged.
-    bool undefined[BLOCK_LANES], has_undefined;
+    BoundBlock bounds; // Only without shortcuts.one_bound.
+    // The error that each lane's bound allows, in the scan's ulps. It is infinite where there is no bound.
+    double allowed[MAX_OUTPUTS][BLOCK_LANES];
+    Bound bound;       // Only with shortcuts.one_bound.
+    bool rounded_only; // Every lane's bound is.
+    bool undefined[BLOCK_LANES], has_undefined, all_undefined;
     size_t first_lane; // In the chunk.
     size_t nontrivial; // Of all its lanes.
     const Chunk *chunk;
@@ -31,8 +34,8 @@ void block_load(Block *block, size_t first_lane, size_t lanes, Exact *exact);
 // Of any lane of the chunk.
 const Truths *exact_truths(Exact *exact, const Block *block, size_t chunk_lane);
 
-static inline bool has_bounds_by_lane(const Subject *subject) {
-    return subject->rules.bound_at || takes_whole_vectors(subject->outputs[0]);
+static inline Bound block_bound(const Block *block, size_t lane) {
+    return block->shortcuts.one_bound ? block->bound : bound_in(&block->bounds, lane);
 }
 
 static inline void disagree(Exact *exact, Arguments in) {

@@ -25,7 +25,7 @@ static bool stored_wrongly(const Block *block, Results stored, size_t lane, doub
     const Mismatch mismatch = {subject->format, arguments_at(&block->in, lane),
                                packed_at(stored.format.bits, stored.got, lane),
                                block->truths[1].integer[lane] & all_bits(stored.format), &subject->rules};
-    return error < surely_under(subject, block->tightest.ulps) && mismatch.got != mismatch.want &&
+    return error < surely_under(subject, block->bound.ulps) && mismatch.got != mismatch.want &&
            mismatch.got != stored.poison &&
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
 }
@@ -35,7 +35,7 @@ static bool stored_wrongly(const Block *block, Results stored, size_t lane, doub
 LANE size_t mark_group(Format format, const Block *restrict block, Results results, size_t first,
                        Pending *restrict pending) {
     const Subject *subject = block->chunk->subject;
-    const uint64_t rule = is_rounded_only(block->tightest) ? RULE_CORRECT_ROUNDING : RULE_ULP_BUDGET;
+    const uint64_t rule = block->rounded_only ? RULE_CORRECT_ROUNDING : RULE_ULP_BUDGET;
     const uint64_t free_bits = subject->rules.may_flush || subject->rules.zeros_unsigned
                                    ? 0
                                    : free_bits_of(subject->outputs[0], format);
@@ -45,7 +45,8 @@ LANE size_t mark_group(Format format, const Block *restrict block, Results resul
     scan_distances(results, block->truths, first, subject->slack[0], distances);
     for (size_t lane = first; lane < first + DISTANCE_LANES; lane++) {
         const uint64_t got = packed_at(format.bits, results.got, lane);
-        const bool wrong = (got != results.poison) & (distances[lane] * (1 - 0x1p-48) > block->tightest.ulps);
+        const bool wrong =
+            (got != results.poison) & (distances[lane] * (1 - 0x1p-48) > block->allowed[0][lane]);
         const bool doubtful =
             ((block->expected[0].nearest[lane] & free_bits) == 0) | is_nan_bits(format, got);
         const bool has_nan = is_nan(block->truths[0].high[lane]) | is_nan_bits(format, got);
@@ -98,7 +99,7 @@ static size_t ask_formula(const Block *block, Results results, Pending *pending)
     size_t count = 0;
     for (size_t i = 0; i < pending->count; i++) {
         const size_t lane = pending->lanes[i];
-        const Bound bound = block->bounds[lane];
+        const Bound bound = block_bound(block, lane);
         Rule rule = RULE_COUNT;
         if ((pending->marks[lane] & FAILED_FAST) && bound.force == DERIVED && bound.absolute == 0 &&
             pending->errors[0][lane] * (1 - 0x1p-48) > bound.ulps) {

@@ -43,15 +43,6 @@ static double error_beside_a_number(const Subject *subject, Arguments in, Truth 
     return error;
 }
 
-// The scan holds every lane to the block's tightest bound, in ulps.
-static double own_ulps(const Block *block, size_t lane) {
-    const Bound bound = has_bounds_by_lane(block->chunk->subject) ? block->bounds[lane] : block->tightest;
-    return bound.force == UNBOUNDED ? DOUBLE_INFINITY
-           : bound.absolute > 0
-               ? MAX(bound.ulps, scaled(bound.absolute, -block->expected[0].ulp_exponent[lane]))
-               : bound.ulps;
-}
-
 static bool passes_unremarkably(const Block *block, size_t lane, uint64_t got, double to_outrank,
                                 double *error) {
     const Subject *subject = block->chunk->subject;
@@ -62,11 +53,11 @@ static bool passes_unremarkably(const Block *block, size_t lane, uint64_t got, d
         return true;
     }
     // The scan gives a NaN of the wrong sign no error.
-    if (is_rounded_only(block->tightest) || isnan(truth.high)) {
+    if (block->rounded_only || isnan(truth.high)) {
         return false;
     }
     *error = isnan(*error) ? error_beside_a_number(subject, in, truth, got) : *error;
-    return *error < MIN(to_outrank, surely_under(subject, own_ulps(block, lane)));
+    return *error < MIN(to_outrank, surely_under(subject, block->allowed[0][lane]));
 }
 
 void fast_pass(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far, Pending *pending) {

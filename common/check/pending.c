@@ -26,6 +26,13 @@ static bool has_worst(const WorstSoFar *worst_so_far, uint32_t widths, uint64_t 
     return all;
 }
 
+VECTORISED static void mark_beyond_own(const Subject *restrict subject, const double *restrict allowed,
+                                       const double *restrict errors, uint8_t *restrict marks) {
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        marks[lane] |= (uint8_t)(errors[lane] < surely_under(subject, allowed[lane]) ? 0 : SUSPECT);
+    }
+}
+
 static void mark_suspects(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far,
                           Pending *pending) {
     const Subject *subject = block->chunk->subject;
@@ -34,10 +41,14 @@ static void mark_suspects(const Block *block, const Alike *alike, const WorstSoF
     for (size_t k = 0; block->shortcuts.scan && k < subject->output_count; k++) {
         if (!is_real(alike->results[k].format)) {
             scan_bits(alike->results[k], block->truths[k].integer, pending->marks);
-        } else if (!is_rounded_only(block->tightest)) {
+        } else if (!block->rounded_only) {
+            const Bound bound = block->shortcuts.one_bound ? block->bound : (Bound){.force = UNBOUNDED};
             scan_errors(alike->results[k], &block->expected[k],
-                        clearing_limit(subject, worst_so_far, alike->widths, block->tightest, order),
-                        pending->marks, pending->errors[k]);
+                        clearing_limit(subject, worst_so_far, alike->widths, bound, order), pending->marks,
+                        pending->errors[k]);
+            if (!block->shortcuts.one_bound) {
+                mark_beyond_own(subject, block->allowed[k], pending->errors[k], pending->marks);
+            }
         } else if (block->shortcuts.scan_rounded && has_worst(worst_so_far, alike->widths, order)) {
             scan_bits(alike->results[k], block->expected[k].nearest, pending->marks);
         } else {
@@ -120,6 +131,10 @@ VECTORISED static void list_marked(const Block *restrict block, size_t lanes, Pe
 }
 
 void list_pending(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far, Pending *pending) {
+    if (block->all_undefined) {
+        pending->count = 0;
+        return;
+    }
     mark_suspects(block, alike, worst_so_far, pending);
     mark_samples(block, alike->lanes, pending->marks);
     list_marked(block, alike->lanes, pending);

@@ -1,13 +1,16 @@
 // OpenCL C, ULP Values for Single Precision Built-in Math Functions with Unsafe Math Optimizations.
 #pragma once
 
-#include "reference/rules.h"
+#include "reference/definition.h"
 
 // The bounds and domains, in relaxed.c.
 BoundAt divide_relaxed, reciprocal_relaxed, exp_relaxed, log_relaxed, sin_cos_relaxed, sinpi_cospi_relaxed,
     arc_relaxed, smoothstep_relaxed;
 BoundAt derived_everywhere, sinh_cosh_relaxed, tanpi_relaxed, pow_relaxed, pown_relaxed, powr_relaxed,
     rootn_relaxed;
+
+// One of those for a block of floats. False if it has no vector loop.
+bool relaxed_bounds(BoundAt *bound_at, const ArgumentBlock *in, bool embedded, BoundBlock *out);
 
 // The permitted derivations, in formulas.c.
 Formula pow_formula, pown_formula, powr_formula, rootn_formula, cbrt_formula, exp10_formula, expm1_formula,

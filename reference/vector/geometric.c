@@ -178,25 +178,25 @@ VECTORISED static void find_sizes(const CallBlock *restrict calls, Sizes *restri
 }
 
 // Defines the bound of one lane, and those of a block.
-#define CALL_BOUND(name)                                                                         \
-    static Bound name##_one(const Subject *subject, Arguments given) {                           \
-        const Vectors in = vectors_of(subject, given);                                           \
-        return holds_the_result(subject, given) ? name(subject, in, sizes_of(in)) : not_judged;  \
-    }                                                                                            \
-    static void name##_block(const Subject *restrict subject, const ArgumentBlock *in,           \
-                             Bound *restrict out) {                                              \
-        CallBlock calls;                                                                         \
-        Sizes sizes[BLOCK_LANES];                                                                \
-        gather_calls(subject, in, &calls);                                                       \
-        find_sizes(&calls, sizes);                                                               \
-        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {                                      \
-            out[lane] = not_judged;                                                              \
-        }                                                                                        \
-        for (uint32_t own = 0; own < calls.results; own++) {                                     \
-            for (size_t n = 0; n < calls.count; n++) {                                           \
-                out[calls.first[n] + own] = name(subject, vectors_at(&calls, n, own), sizes[n]); \
-            }                                                                                    \
-        }                                                                                        \
+#define CALL_BOUND(name)                                                                                     \
+    static Bound name##_one(const Subject *subject, Arguments given) {                                       \
+        const Vectors in = vectors_of(subject, given);                                                       \
+        return holds_the_result(subject, given) ? name(subject, in, sizes_of(in)) : not_judged;              \
+    }                                                                                                        \
+    static void name##_block(const Subject *restrict subject, const ArgumentBlock *in,                       \
+                             BoundBlock *restrict out) {                                                     \
+        CallBlock calls;                                                                                     \
+        Sizes sizes[BLOCK_LANES];                                                                            \
+        gather_calls(subject, in, &calls);                                                                   \
+        find_sizes(&calls, sizes);                                                                           \
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {                                                  \
+            store_bound(out, lane, not_judged);                                                              \
+        }                                                                                                    \
+        for (uint32_t own = 0; own < calls.results; own++) {                                                 \
+            for (size_t n = 0; n < calls.count; n++) {                                                       \
+                store_bound(out, calls.first[n] + own, name(subject, vectors_at(&calls, n, own), sizes[n])); \
+            }                                                                                                \
+        }                                                                                                    \
     }
 
 CALL_BOUND(dot_bound)

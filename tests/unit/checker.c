@@ -492,7 +492,7 @@ TEST(a_rule_that_is_not_listed_permits_no_shortcut) {
                 usual.device_screen);
     subject.rules.finite_only = true;
     const Shortcuts fewer = shortcuts_permitted(&subject);
-    assert_true(fewer.scan && !fewer.one_bound && !fewer.fast_fail && !fewer.device_screen);
+    assert_true(fewer.scan && fewer.one_bound && !fewer.fast_fail && !fewer.device_screen);
     subject.rules.rounding = TOWARD_NEGATIVE + 1;
     const Shortcuts none = shortcuts_permitted(&subject);
     assert_memory_equal(&none, &(Shortcuts){0}, sizeof none);

@@ -121,15 +121,15 @@ TEST(the_embedded_profile_and_relaxed_math_have_no_bound) {
 
 static void check_block(const Subject *subject, ArgumentBlock *block) {
     static TruthBlock truths;
-    static Bound bounds[BLOCK_LANES];
+    static BoundBlock bounds;
     subject->outputs[0]->screen->block(subject, block, &truths);
-    judge_bounds(subject, block, BLOCK_LANES, bounds);
+    judge_bounds(subject, block, &bounds);
     const Format format = subject->output_formats[0];
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const Arguments in = arguments_at(block, lane);
         const Bound bound = judge_bound(subject, in);
-        assert_true(bound.force == bounds[lane].force && bound.ulps == bounds[lane].ulps &&
-                    bound.absolute == bounds[lane].absolute);
+        assert_true(bound.force == bounds.force[lane] && bound.ulps == bounds.ulps[lane] &&
+                    bound.absolute == bounds.absolute[lane]);
         if (bound.force == UNDEFINED) {
             continue;
         }
