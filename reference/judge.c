@@ -141,21 +141,13 @@ static Verdict without_bound(const Rules *rules, Verdict verdict) {
     return observed(verdict, isinf(verdict.least_error) ? OBSERVED_NO_FINITE_ERROR : OBSERVED_NOTHING);
 }
 
-Rule rule_beyond_formula(Interval permitted, double value, Rule rule) {
-    if (!is_bounded(permitted) || (value >= permitted.least && value <= permitted.most)) {
-        return RULE_COUNT;
-    }
-    return (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0) ? RULE_SIGN : rule;
-}
-
-// What is left of a failure where relaxed math permits a formula too.
-static Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t got, Verdict verdict) {
+Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t got, Verdict verdict) {
     const Rules *rules = &subject->rules;
     const Interval permitted = rules->formula(in, rules->embedded);
-    const Rule rule =
-        rule_beyond_formula(permitted, decode_real(subject->output_formats[0], got), verdict.rule);
-    if (rule != RULE_COUNT) {
-        return failed(rule, verdict.least_error, verdict.most_error);
+    const double value = decode_real(subject->output_formats[0], got);
+    if (is_bounded(permitted) && !(value >= permitted.least && value <= permitted.most)) {
+        const bool wrong_sign = (value < 0 && permitted.least > 0) || (value > 0 && permitted.most < 0);
+        return failed(wrong_sign ? RULE_SIGN : verdict.rule, verdict.least_error, verdict.most_error);
     }
     if (bound.absolute == 0 && verdict.most_error > rules->ceiling) {
         return verdict.least_error > rules->ceiling ? verdict : unsure;
@@ -258,12 +250,7 @@ static Answer is_partly_flushed(const Subject *subject, Arguments in, const Trut
 
 // Whether the call is undefined to a device that flushes every subnormal argument.
 static Answer is_undefined_once_flushed(const Subject *subject, Arguments in, Source source) {
-    for (size_t k = 0; k < subject->arity; k++) {
-        const Format format = subject->argument_formats[k];
-        if (is_real(format) && is_subnormal_bits(format, in.bits[k])) {
-            in.bits[k] &= sign_bit(format);
-        }
-    }
+    in = with_subnormals_flushed(subject, in);
     const Truths truths = subject_truths(subject, source, in);
     const Outcome outcome = judge_input(subject, judge_bound(subject, in), &truths);
     return outcome == JUDGED_UNDEFINED ? YES : outcome == JUDGED_UNSURE ? UNSURE : NO;

@@ -31,8 +31,7 @@ void judge_overflows(Format format, const TruthBlock *truths, uint8_t *outcomes)
 // The correctly rounded value of an output.
 uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t output);
 
-// Of a result that breaks `rule` where the bound is DERIVED: the rule that it breaks in the end, or
-// RULE_COUNT if the formula may give it.
-Rule rule_beyond_formula(Interval permitted, double value, Rule rule);
+// What is left of a failure whose bound is DERIVED, since relaxed math permits a formula too.
+Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t got, Verdict verdict);
 
 Verdict judge(const Subject *subject, Arguments in, const Truths *truths, const uint64_t got[MAX_OUTPUTS]);

@@ -30,6 +30,16 @@ LANE bool may_be_zeroed(const Rules *rules, Format format, uint64_t bits) {
                                   (rules->zeros_unsigned & (magnitude_bits(format, bits) == 0));
 }
 
+LANE Arguments with_subnormals_flushed(const Subject *subject, Arguments in) {
+    UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        const Format format = subject->argument_formats[k];
+        if (is_real(format)) {
+            in.bits[k] &= is_subnormal_bits(format, in.bits[k]) ? sign_bit(format) : UINT64_MAX;
+        }
+    }
+    return in;
+}
+
 LANE Prescription prescription_of(const Subject *subject, size_t output, Arguments in) {
     const Definition *definition = subject->outputs[output];
     return subject->rules.edge_cases_bind && definition->prescription

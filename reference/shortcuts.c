@@ -132,5 +132,7 @@ Shortcuts shortcuts_permitted(const Subject *subject) {
     permitted.scan = is_all_allowed(&left);
     permitted.scan_rounded = permitted.scan && rounds;
     permitted.fast_pass = permitted.scan && one_real;
+    permitted.flushed_arguments =
+        permitted.fast_pass && may_flush_arguments(rules) && !takes_whole_vectors(subject->outputs[0]);
     return permitted;
 }

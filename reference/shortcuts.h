@@ -13,8 +13,11 @@ typedef struct {
     bool scan_rounded;
     // Of one real output: so does another NaN, a flushed subnormal, or a result within its own lane's bound.
     bool fast_pass;
-    // A result fails if it is surely beyond the one bound, or beyond its own lane's ulps and the permitted
-    // formula; unless an argument is NaN, or flushing, a zero's sign or a prescription bears on it.
+    // And so, with no error, does one that is right once its subnormal arguments are zeros, unless it is an
+    // edge case or is within the bound as they are.
+    bool flushed_arguments;
+    // A result fails if it is surely beyond the one bound, unless flushing, a zero's sign or a signaling NaN
+    // bears on it. If it is beyond its own lane's ulps in that way, a permitted formula has the last word.
     bool fast_fail;
     // Zeros of the wrong sign for true zeros with the same prescription have the same verdict.
     bool zeros_alike;

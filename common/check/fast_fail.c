@@ -1,5 +1,5 @@
 // Counts a block's plainest failures without the judge, so that a driver that is wrong everywhere takes
-// little longer than one that is right. It clears nothing, and leaves every failure that could be the worst.
+// little longer than one that is right. It leaves every result that could be the worst.
 #include "common/check/stages.h"
 #include "reference/output.h"
 
@@ -17,6 +17,24 @@ LANE bool is_exceptional(Format format, const Subject *subject, Arguments in, ui
         exceptional |= may_be_zeroed(rules, subject->argument_formats[k], in.bits[k]);
     }
     return exceptional;
+}
+
+// What a distance must be under, if a result at this order is not to be the worst.
+static double worst_limit(const Block *block, uint32_t widths, const Score *score, uint64_t order) {
+    const Subject *subject = block->chunk->subject;
+    return clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, order) -
+           subject->slack[0];
+}
+
+// The worst input has a finite error.
+LANE bool is_never_worst(double error, double limit) {
+    return (error == DOUBLE_INFINITY ? -DOUBLE_INFINITY : error) < limit;
+}
+
+// Its distance has replaced the scan's error, and is less.
+LANE void unmark(Pending *pending, size_t lane) {
+    pending->marks[lane] ^= FAILED_FAST;
+    pending->errors[0][lane] = DOUBLE_NAN;
 }
 
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
@@ -81,8 +99,7 @@ LANE void mark_wrong_reals(Format format, const Block *restrict block, Results r
             const Arguments in = arguments_at(&block->in, lane);
             pending->marks[lane] ^= DOUBTFUL;
             if (is_exceptional(format, &subject, in, packed_at(format.bits, results.got, lane))) {
-                pending->marks[lane] ^= FAILED_FAST;
-                pending->errors[0][lane] = DOUBLE_NAN;
+                unmark(pending, lane);
                 count--;
             } else if (pending->rules[lane] != RULE_NAN && prescription_of(&subject, 0, in) != BY_BUDGET) {
                 pending->rules[lane] = RULE_PRESCRIBED;
@@ -92,26 +109,38 @@ LANE void mark_wrong_reals(Format format, const Block *restrict block, Results r
     *marked = count;
 }
 
-// Takes the mark from each lane that its own bound or the permitted formula may excuse. Returns how many keep
-// it.
-static size_t ask_formula(const Block *block, Results results, Pending *pending) {
-    const Rules *rules = &block->chunk->subject->rules;
-    size_t count = 0;
+// Takes the mark from each lane that is not beyond the permitted formula too, and returns how many keep it.
+// A formula takes longer than all the rest of the judge, so this settles the lanes that it excuses as well.
+static size_t ask_formula(const Block *block, const Alike *alike, Pending *pending, Score *score) {
+    const Subject *subject = block->chunk->subject;
+    const Results results = alike->results[0];
+    const double limit = worst_limit(block, alike->widths, score, block_order(block));
+    size_t kept = 0, count = 0;
     for (size_t i = 0; i < pending->count; i++) {
-        const size_t lane = pending->lanes[i];
+        const uint16_t lane = pending->lanes[i];
         const Bound bound = block_bound(block, lane);
-        Rule rule = RULE_COUNT;
-        if ((pending->marks[lane] & FAILED_FAST) && bound.force == DERIVED && bound.absolute == 0 &&
-            pending->errors[0][lane] * (1 - 0x1p-48) > bound.ulps) {
-            rule = rule_beyond_formula(
-                rules->formula(arguments_at(&block->in, lane), rules->embedded),
-                decode_real(results.format, packed_at(results.format.bits, results.got, lane)),
-                pending->rules[lane]);
+        const double error = pending->errors[0][lane];
+        Verdict verdict = unsure;
+        if ((pending->marks[lane] & FAILED_FAST) && bound.force == DERIVED && bound.absolute == 0) {
+            verdict = by_formula(subject, arguments_at(&block->in, lane), bound,
+                                 packed_at(results.format.bits, results.got, lane),
+                                 failed(pending->rules[lane], error * (1 - 0x1p-48),
+                                        error * (1 + 0x1p-48) + 2 * subject->slack[0]));
         }
-        pending->marks[lane] &= (uint8_t)(rule == RULE_COUNT ? ~FAILED_FAST : UINT8_MAX);
-        pending->rules[lane] = (uint8_t)rule;
-        count += rule != RULE_COUNT;
+        if (verdict.outcome == JUDGED_FAIL) {
+            pending->rules[lane] = (uint8_t)verdict.rule;
+            count++;
+        } else if (verdict.outcome == JUDGED_PASS && pending->marks[lane] == (SUSPECT | FAILED_FAST) &&
+                   is_never_worst(error, limit)) {
+            count_observation(score->tallies, alike->widths, verdict.observation);
+            pending->marks[lane] = 0;
+        } else if (pending->marks[lane] & FAILED_FAST) {
+            unmark(pending, lane);
+        }
+        pending->lanes[kept] = lane;
+        kept += pending->marks[lane] != 0;
     }
+    pending->count = kept;
     return count;
 }
 
@@ -185,23 +214,15 @@ static void count_marked_integers(const Block *block, uint32_t widths, Pending *
     add_failures(block, widths, (Failures){RULE_EXACT, count, lanes}, exact, score);
 }
 
-// The worst input has a finite error.
-LANE bool is_never_worst(double error, double limit) {
-    return (error == DOUBLE_INFINITY ? -DOUBLE_INFINITY : error) < limit;
-}
-
 // The same for those that could not be the worst.
 static void count_marked_reals(const Block *block, uint32_t widths, Pending *pending, Exact *exact,
                                Score *score) {
-    const Subject *subject = block->chunk->subject;
     // A failure wins a tie with a pass wherever that lies, as an input that comes first would.
     uint64_t order = block_order(block);
     FOR_EACH_WIDTH (width, widths) {
         order = worst_has_failed(&score->worst_so_far[width]) ? order : 0;
     }
-    const double limit =
-        clearing_limit(subject, score->worst_so_far, widths, (Bound){.force = UNBOUNDED}, order) -
-        subject->slack[0];
+    const double limit = worst_limit(block, widths, score, order);
     uint16_t lanes[RULE_COUNT][BLOCK_LANES];
     double errors[RULE_COUNT][BLOCK_LANES];
     size_t kept = 0, counts[RULE_COUNT] = {0};
@@ -252,7 +273,8 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
     }
     if (is_real(format) && subject->output_count == 1) {
         WITH_CONSTANT_FORMAT(format, mark_wrong_reals, block, alike->results[0], pending, &failures)
-        failures = subject->rules.formula ? ask_formula(block, alike->results[0], pending) : failures;
+        failures =
+            failures > 0 && subject->rules.formula ? ask_formula(block, alike, pending, score) : failures;
     } else if (is_real(format) || subject->rules.may_flush) {
         failures = mark_wrong_singly(block, alike, pending);
     } else {

@@ -26,13 +26,6 @@ static bool has_worst(const WorstSoFar *worst_so_far, uint32_t widths, uint64_t 
     return all;
 }
 
-VECTORISED static void mark_beyond_own(const Subject *restrict subject, const double *restrict allowed,
-                                       const double *restrict errors, uint8_t *restrict marks) {
-    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
-        marks[lane] |= (uint8_t)(errors[lane] < surely_under(subject, allowed[lane]) ? 0 : SUSPECT);
-    }
-}
-
 static void mark_suspects(const Block *block, const Alike *alike, const WorstSoFar *worst_so_far,
                           Pending *pending) {
     const Subject *subject = block->chunk->subject;
@@ -41,14 +34,16 @@ static void mark_suspects(const Block *block, const Alike *alike, const WorstSoF
     for (size_t k = 0; block->shortcuts.scan && k < subject->output_count; k++) {
         if (!is_real(alike->results[k].format)) {
             scan_bits(alike->results[k], block->truths[k].integer, pending->marks);
+        } else if (!block->shortcuts.one_bound) {
+            scan_own_errors(
+                alike->results[k], &block->expected[k],
+                clearing_limit(subject, worst_so_far, alike->widths, (Bound){.force = UNBOUNDED}, order),
+                (OwnBounds){block->allowed[k], subject->slack[k], subject->rules.zeros_unsigned},
+                pending->marks, pending->errors[k]);
         } else if (!block->rounded_only) {
-            const Bound bound = block->shortcuts.one_bound ? block->bound : (Bound){.force = UNBOUNDED};
             scan_errors(alike->results[k], &block->expected[k],
-                        clearing_limit(subject, worst_so_far, alike->widths, bound, order), pending->marks,
-                        pending->errors[k]);
-            if (!block->shortcuts.one_bound) {
-                mark_beyond_own(subject, block->allowed[k], pending->errors[k], pending->marks);
-            }
+                        clearing_limit(subject, worst_so_far, alike->widths, block->bound, order),
+                        pending->marks, pending->errors[k]);
         } else if (block->shortcuts.scan_rounded && has_worst(worst_so_far, alike->widths, order)) {
             scan_bits(alike->results[k], block->expected[k].nearest, pending->marks);
         } else {

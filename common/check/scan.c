@@ -80,23 +80,34 @@ VECTORISED void scan_bits(Results results, const uint64_t *restrict want, uint8_
 
 // In two loops, since bytes beside doubles would need more registers than there are.
 LANE void measure(Format format, const void *restrict packed, uint64_t poison,
-                  const ExpectedBlock *restrict expected_block, double limit, uint8_t *restrict suspects,
-                  double *restrict errors) {
+                  const ExpectedBlock *restrict expected_block, double limit, bool by_lane, OwnBounds own,
+                  uint8_t *restrict suspects, double *restrict errors) {
+    const uint64_t free_sign = own.zeros_unsigned ? sign_bit(format) : 0;
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         const Expected expected = {expected_block->nearest[i], expected_block->nearest_error[i],
                                    expected_block->high[i], format.bits == 64 ? expected_block->low[i] : 0,
                                    expected_block->ulp_exponent[i]};
-        errors[i] = plain_error(format, expected, packed_at(format.bits, packed, i));
+        const uint64_t got = packed_at(format.bits, packed, i);
+        const uint64_t turn = magnitude_bits(format, got) == 0 ? (got ^ expected.nearest) & free_sign : 0;
+        errors[i] = plain_error(format, expected, got ^ turn);
     }
     for (size_t i = 0; i < BLOCK_LANES; i++) {
-        suspects[i] |= (uint8_t)is_suspect(errors[i], limit, packed_at(format.bits, packed, i), poison);
+        const double allowed = by_lane ? under_by(own.allowed[i], own.slack) : limit;
+        suspects[i] |= (uint8_t)is_suspect(errors[i], allowed < limit ? allowed : limit,
+                                           packed_at(format.bits, packed, i), poison);
     }
 }
 
 VECTORISED void scan_errors(Results results, const ExpectedBlock *expected_block, double limit,
                             uint8_t *suspects, double *errors) {
-    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, expected_block, limit,
-                         suspects, errors)
+    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, expected_block, limit, false,
+                         (OwnBounds){0}, suspects, errors)
+}
+
+VECTORISED void scan_own_errors(Results results, const ExpectedBlock *expected_block, double limit,
+                                OwnBounds own, uint8_t *suspects, double *errors) {
+    WITH_CONSTANT_FORMAT(results.format, measure, results.got, results.poison, expected_block, limit, true,
+                         own, suspects, errors)
 }
 
 // measure_error's least, where its most is as good as the same.

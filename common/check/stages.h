@@ -58,15 +58,19 @@ LANE uint64_t eight_marks(const uint8_t *marks) {
     return word;
 }
 
-// A scan's error under this is a true error under the limit. The scan's own roundings count where errors are
-// huge.
 static inline double surely_under(const Subject *subject, double limit) {
-    return limit * (1 - 0x1p-48) - MAX(subject->slack[0], subject->slack[1]);
+    return under_by(limit, MAX(subject->slack[0], subject->slack[1]));
 }
 
 // No lane of the block comes earlier.
 static inline uint64_t block_order(const Block *block) {
     return block->chunk->origin.order + (block->chunk->places ? 0 : block->first_lane);
+}
+
+static inline void count_observation(Tally *tallies, uint32_t widths, Observation observation) {
+    FOR_EACH_WIDTH (width, observation != OBSERVED_NOTHING ? widths : 0) {
+        tallies[width].observed[observation]++;
+    }
 }
 
 static inline void count_failures(Tally *tallies, uint32_t widths, Rule rule, uint64_t count,

@@ -52,9 +52,7 @@ static void count_verdict(const Call *call, Verdict verdict, double error, Exact
         list_failures(&score->listed, call->block, call->widths, failure);
         return;
     }
-    FOR_EACH_WIDTH (width, verdict.observation != OBSERVED_NOTHING ? call->widths : 0) {
-        score->tallies[width].observed[verdict.observation]++;
-    }
+    count_observation(score->tallies, call->widths, verdict.observation);
 }
 
 static void keep_findings(const Call *call, Verdict verdict, Exact *exact, Score *score) {
