@@ -78,18 +78,29 @@ void judge_bounds(const Subject *subject, const ArgumentBlock *in, BoundBlock *b
 }
 
 // Whether finite math leaves the value defined. Beside the overflow threshold, that takes its rounding.
-LANE Outcome by_its_size(Format format, Truth truth, Target target) {
+LANE uint64_t by_its_size(Format format, Truth truth, Target target) {
     const uint64_t size = magnitude_bits(format, target.nearest);
-    const bool near_overflow =
-        (size >= infinity_bits(format) - 1) & (magnitude(target.high) < power_of_two(format.precision) + 2);
-    return near_overflow | is_unknown(truth) ? JUDGED_UNSURE
-           : size >= infinity_bits(format)   ? JUDGED_UNDEFINED
-                                             : JUDGED_PASS;
+    const double rounded = size >= infinity_bits(format) - 1 ? magnitude(target.high) : DOUBLE_INFINITY;
+    const uint64_t plain = size >= infinity_bits(format) ? JUDGED_UNDEFINED : JUDGED_PASS;
+    const uint64_t known = rounded < power_of_two(format.precision) + 2 ? JUDGED_UNSURE : plain;
+    return is_unknown(truth) ? JUDGED_UNSURE : known;
 }
 
-// In two loops, since bytes beside doubles would need more registers than there are.
+LANE bool is_far_from_overflow(Format format, Truth truth) {
+    return (magnitude(truth.high + truth.low) < DOUBLE_INFINITY) &
+           (exponent_of(truth.high) + truth.exponent < format.emax);
+}
+
+// Bytes have a loop of their own, since beside doubles they would need more registers than there are.
 LANE void find_overflows(Format format, const TruthBlock *restrict truths, uint8_t *restrict outcomes) {
-    Outcome found[BLOCK_LANES];
+    uint64_t found[BLOCK_LANES], far = 0;
+    for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+        far += is_far_from_overflow(format, real_truth_at(format, truths, lane));
+    }
+    if (far == BLOCK_LANES) {
+        memset(outcomes, JUDGED_PASS, BLOCK_LANES);
+        return;
+    }
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const Truth truth = real_truth_at(format, truths, lane);
         found[lane] = by_its_size(format, truth, screened_target(format, truth));
@@ -103,10 +114,6 @@ VECTORISED void judge_overflows(Format format, const TruthBlock *truths, uint8_t
     WITH_CONSTANT_FORMAT(format, find_overflows, truths, outcomes)
 }
 
-static bool is_far_from_overflow(Format format, Truth truth) {
-    return isfinite(truth.high + truth.low) && exponent_of(truth.high) + truth.exponent < format.emax;
-}
-
 // OpenCL API, Optimization Options (-cl-finite-math-only) and OpenCL Embedded Profile (no CL_FP_INF_NAN).
 Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
     if (bound.force == UNDEFINED) {
@@ -118,7 +125,7 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
             continue;
         }
         const Target target = target_of(format, truths->outputs[k]);
-        const Outcome outcome = by_its_size(format, truths->outputs[k], target);
+        const Outcome outcome = (Outcome)by_its_size(format, truths->outputs[k], target);
         if (outcome == JUDGED_UNDEFINED || (outcome == JUDGED_UNSURE && truths->source == BY_SCREEN)) {
             return outcome;
         }
