@@ -4,7 +4,7 @@
 
 #include "common/check/checker.h"
 #include "common/elementwise/variant.h"
-#include "reference/judge.h"
+#include "reference/output.h"
 #include "reference/shortcuts.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
@@ -41,7 +41,7 @@ static struct {
     char name[2 * CASE_NAME_SIZE];
 } trial;
 
-static uint64_t trials, broken[RULE_COUNT], observed[OBSERVATION_COUNT];
+static uint64_t trials, broken[RULE_COUNT], seen[OBSERVATION_COUNT];
 
 // A quarter special values, and the rest from the row's own families.
 static void fill_pool(Group group, const Variant *variant, const Settings *settings) {
@@ -110,11 +110,18 @@ static uint64_t near_miss(const Subject *subject, size_t k, Arguments in, uint64
     return choices[kind % G_N_ELEMENTS(choices)];
 }
 
+// What a device that flushes arguments aims at. The screen's value is near enough.
+static uint64_t wanted_once_flushed(const Subject *subject, Arguments in, size_t k) {
+    const Truths truths = subject_truths(subject, BY_SCREEN, with_subnormals_flushed(subject, in));
+    return judge_wanted(subject, &truths, k);
+}
+
 // Some of the results that are the poison were not written.
 static void make_results(const Chunk *chunk, Width width, size_t first, size_t lanes) {
     const Subject *subject = chunk->subject;
     const uint64_t one_in = ONLY(draw(4));
     const uint64_t habit = draw(3) ? 0 : draw(0); // A real driver goes wrong in one way.
+    const bool flushes = draw(2);
     for (size_t lane = first; lane < first + lanes; lane++) {
         const size_t source = trial.source[lane];
         const Truths *exact = exact_of(subject, source);
@@ -122,7 +129,9 @@ static void make_results(const Chunk *chunk, Width width, size_t first, size_t l
         bool unwritten = false;
         for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
             const Format format = subject->output_formats[k];
-            const uint64_t right = judge_wanted(subject, exact, k);
+            const uint64_t right = flushes && has_real_argument(subject, pool.in[source], SUBNORMAL)
+                                       ? wanted_once_flushed(subject, pool.in[source], k)
+                                       : judge_wanted(subject, exact, k);
             got[k] = (draw(one_in) ? right
                                    : near_miss(subject, k, pool.in[source], right, habit ? habit : draw(0))) &
                      all_bits(format);
@@ -331,7 +340,7 @@ static void compare_tallies(const Tally *got, const Tally *want) {
     }
     for (Observation kind = 0; kind < OBSERVATION_COUNT; kind++) {
         HOLD(got->observed[kind] == want->observed[kind]);
-        observed[kind] += want->observed[kind];
+        seen[kind] += want->observed[kind];
     }
     HOLD(got->worst.present == want->worst.present && got->worst.order == want->worst.order);
     HOLD(got->worst.error == want->worst.error && got->worst.failed == want->worst.failed);
@@ -443,7 +452,7 @@ TEST(the_tallies_are_the_judges) {
         assert_true(broken[rule] > 0);
     }
     for (Observation kind = 0; kind < OBSERVATION_COUNT; kind++) {
-        assert_true(observed[kind] > 0 || kind == OBSERVED_BEYOND_DERIVED);
+        assert_true(seen[kind] > 0 || kind == OBSERVED_BEYOND_DERIVED);
     }
 }
 
