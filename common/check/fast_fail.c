@@ -68,16 +68,18 @@ LANE size_t mark_group(Format format, const Block *restrict block, Results resul
         const bool doubtful =
             ((block->expected[0].nearest[lane] & free_bits) == 0) | is_nan_bits(format, got);
         const bool has_nan = is_nan(block->truths[0].high[lane]) | is_nan_bits(format, got);
-        notes[lane] = (has_nan ? RULE_NAN : rule) << 8 | (!wrong     ? 0
-                                                          : doubtful ? FAILED_FAST | DOUBTFUL
-                                                                     : FAILED_FAST);
-        pending->errors[0][lane] = wrong ? distances[lane] : pending->errors[0][lane];
+        const uint64_t marks = doubtful ? FAILED_FAST | DOUBTFUL : FAILED_FAST;
+        notes[lane] = (has_nan ? RULE_NAN : rule) << 8 | (wrong ? marks : 0);
     }
     for (size_t lane = first; lane < first + DISTANCE_LANES; lane++) {
         const uint8_t marks = pending->marks[lane] ? (uint8_t)notes[lane] : 0;
         pending->marks[lane] |= marks;
         pending->rules[lane] = (uint8_t)(notes[lane] >> 8);
         count = (uint8_t)(count + (marks != 0));
+    }
+    for (size_t lane = first; lane < first + DISTANCE_LANES; lane++) {
+        const double before = pending->errors[0][lane], distance = distances[lane];
+        pending->errors[0][lane] = pending->marks[lane] & FAILED_FAST ? distance : before;
     }
     return count;
 }

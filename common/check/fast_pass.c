@@ -39,8 +39,9 @@ LANE double error_beside_a_number(Format format, const Subject *subject, Argumen
     return has_finer_ulp ? 2 * plain + subject->slack[0] : plain;
 }
 
-// Whether a result that flushed arguments explain has no error and nothing to observe. `error` is as the
-// arguments are, and may be twice the true one.
+// Whether the result would have no error and nothing to observe, if flushed arguments explained it. One that
+// is within the bound anyway keeps its error, unless it is a zero or an infinity. `error` is for the
+// arguments as they are, and may be twice the true one.
 LANE bool leaves_no_trace(Format format, const Block *block, size_t lane, uint64_t got, double error) {
     const Subject *subject = block->chunk->subject;
     const Truth truth = real_truth_at(format, block->truths, lane);
@@ -64,7 +65,7 @@ LANE bool is_right_for(Format format, const Block *block, Arguments in, uint64_t
     if (judge_input(subject, bound, &truths) != JUDGED_PASS) {
         return false;
     }
-    // The judge's own rule takes three times as long as this.
+    // The commonest case, without the cost of judge_output.
     if (block->rounded_only && block->shortcuts.scan_rounded && subject->rules.rounding == TO_NEAREST_EVEN &&
         !is_nan_bits(format, got) && !is_unknown(truths.outputs[0]) &&
         got == screened_target(format, truths.outputs[0]).nearest) {

@@ -60,6 +60,7 @@ RELAXED(pown_relaxed, derived_if(x != 0 || n > 0))
 RELAXED(powr_relaxed, derived_if(x > 0 || (x == 0 && y > 0)))
 RELAXED(rootn_relaxed, derived_if(x > 0 ? n != 0 : x < 0 ? n % 2 != 0 : n > 0))
 
+// A bound that is missing from the list is found lane by lane.
 #define WITH_BLOCK(name) \
     { name, name##_block }
 

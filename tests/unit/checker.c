@@ -350,12 +350,32 @@ static void compare_tallies(const Tally *got, const Tally *want) {
     }
 }
 
+// --hunt climbs from the peaks, so a result that flushing excuses must not be one. The scan measures those
+// that are within the budget, and those that were not written.
+static void compare_peaks(const Chunk *chunk, const Peak *peaks) {
+    const Bound bound = chunk->subject->rules.bound;
+    double most = bound.force == BINDING && shortcuts_permitted(chunk->subject).one_bound ? bound.ulps
+                                                                                          : DOUBLE_INFINITY;
+    FOR_EACH_WIDTH (width, chunk->widths) {
+        for (size_t lane = 0; lane < chunk->judged[width]; lane++) {
+            const Verdict verdict = trial.verdicts[width][lane];
+            most = isfinite(verdict.most_error) || verdict.rule == RULE_UNWRITTEN
+                       ? fmax(most, verdict.most_error)
+                       : most;
+        }
+    }
+    HOLD(fmax(peaks[0].error, peaks[1].error) <= 2.02 * most + 0.05);
+}
+
 static void run_trial(const Subject *subject) {
     static Tally tallies[WIDTH_COUNT];
     const Chunk chunk = make_chunk(subject);
     trials++;
     HOLD(shortcuts_permitted(subject).scan);
-    HOLD(!check_chunk(&chunk, tallies, NULL).found);
+    Peak peaks[MOST_LANES / BLOCK_LANES] = {0};
+    const bool hunts = draw(2);
+    HOLD(!check_chunk(&chunk, tallies, hunts ? peaks : NULL).found);
+    compare_peaks(&chunk, peaks);
     FOR_EACH_WIDTH (width, chunk.widths) {
         Tally want = tally_by_the_judge(&chunk, width);
         compare_tallies(&tallies[width], &want);
