@@ -125,7 +125,7 @@ LANE double distance_of(Format format, Truth truth, double slack, uint64_t got) 
         (distance < LARGEST_ERROR / 2) & (height < reach - 4) & !is_inf_or_nan_bits(format, got);
     const bool is_infinite = (is_nan(truth.high) != is_nan_bits(format, got)) | (height > reach + 4);
     const double wrong = is_infinite ? DOUBLE_INFINITY : is_measured ? distance : DOUBLE_NAN;
-    return (got == target.nearest) | is_unknown(truth) ? DOUBLE_NAN : wrong;
+    return ((got == target.nearest) | is_unknown(truth)) ? DOUBLE_NAN : wrong;
 }
 
 LANE void find_distances(Format format, const void *restrict packed, const TruthBlock *restrict truths,
