@@ -109,6 +109,15 @@ static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table)
     }
 }
 
+LANE void add_threes(size_t stride, const uint64_t *restrict own, uint64_t *restrict binades) {
+    for (size_t i = 0; i < BLOCK_LANES; i += stride) {
+        const uint64_t field = MAX(MAX(own[i], own[i + 1]), own[i + 2]) << (V3 - V2) * FIELD_BITS;
+        UNROLLED for (size_t k = 0; k < stride; k++) {
+            binades[i + k] |= field;
+        }
+    }
+}
+
 // Once for a block.
 VECTORISED static void find_largest(const Block *restrict block, Placing *restrict placing) {
     const Format format = block->chunk->subject->argument_formats[0];
@@ -116,11 +125,6 @@ VECTORISED static void find_largest(const Block *restrict block, Placing *restri
     placing->largest_end = block->first_lane + BLOCK_LANES;
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         largest[V1][i] = binade_of(format, size_of_value(format, block->in.bits[0][i]));
-    }
-    const size_t stride = block->chunk->origin.witness.padded ? 4 : 3;
-    for (size_t i = 0; (block->chunk->widths & ONLY(V3)) && i < BLOCK_LANES / stride; i++) {
-        const uint64_t *call = &largest[V1][stride * i];
-        placing->of_threes[i] = MAX(MAX(call[0], call[1]), call[2]) << (V3 - V2) * FIELD_BITS;
     }
     static const Width doubling[] = {V1, V2, V4, V8, V16};
     UNROLLED for (size_t step = 1; step < G_N_ELEMENTS(doubling); step++) {
@@ -130,17 +134,18 @@ VECTORISED static void find_largest(const Block *restrict block, Placing *restri
         }
     }
     for (size_t i = 0; i < BLOCK_LANES / 16; i++) {
-        UNROLLED for (size_t k = 0; k < 8; k++) {
-            placing->of_pairs[8 * i + k] = largest[V2][8 * i + k] |
-                                           largest[V4][4 * i + k / 2] << (V4 - V2) * FIELD_BITS |
-                                           largest[V8][2 * i + k / 4] << (V8 - V2) * FIELD_BITS |
-                                           largest[V16][i] << (V16 - V2) * FIELD_BITS;
+        UNROLLED for (size_t k = 0; k < 16; k++) {
+            placing->largest_binades[16 * i + k] = largest[V2][8 * i + k / 2] |
+                                                   largest[V4][4 * i + k / 4] << (V4 - V2) * FIELD_BITS |
+                                                   largest[V8][2 * i + k / 8] << (V8 - V2) * FIELD_BITS |
+                                                   largest[V16][i] << (V16 - V2) * FIELD_BITS;
         }
     }
-}
-
-LANE uint64_t largest_binades(const Placing *placing, bool padded, uint32_t lane) {
-    return placing->of_pairs[lane / 2] | placing->of_threes[padded ? lane / 4 : lane / 3];
+    if (block->chunk->origin.witness.padded) {
+        add_threes(4, largest[V1], placing->largest_binades);
+    } else if (block->chunk->widths & ONLY(V3)) {
+        add_threes(3, largest[V1], placing->largest_binades);
+    }
 }
 
 static bool call_reaches(const Block *block, Width width, size_t lane, uint64_t size) {
@@ -177,7 +182,7 @@ static void grow_entry(const Placing *placing, const Block *block, uint32_t widt
         }
         entry->last_example = MAX(entry->last_example, entry->example_lanes[width]);
     }
-    const uint64_t binades = largest_binades(placing, chunk->origin.witness.padded, lane);
+    const uint64_t binades = placing->largest_binades[lane];
     FOR_EACH_WIDTH (width, widths & ~ONLY(V1)) {
         const uint64_t field = field_of(width), before = entry->largest_binades & field;
         entry->largest_binades -= before - MIN(before, binades & field);
@@ -277,15 +282,14 @@ LANE Sizes sizes_at(size_t arity, const Located *located, size_t i) {
 
 // Counts each failure in its entry. An entry seldom grows, and stores to it would hold up the next failure's
 // loads.
-LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing, const Block *block,
-                           Failures failures, const Located *located, size_t first, size_t end) {
+LANE void count_in_entries(size_t arity, bool real, uint32_t widths, const Placing *placing,
+                           const Block *block, Failures failures, const Located *located, size_t first,
+                           size_t end) {
     const size_t first_lane = block->first_lane;
-    const bool padded = block->chunk->origin.witness.padded;
-    const bool real = is_real(block->chunk->subject->output_formats[0]);
     for (size_t i = first; i < end; i++) {
         Entry *entry = located->entries[i];
         const uint32_t lane = failures.lanes[i];
-        const double error = failures.errors ? failures.errors[i] : 0;
+        const double error = real ? failures.errors[i] : 0;
         entry->count++;
         bool grows = first_lane + lane < entry->last_example || (real && error > entry->error);
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
@@ -294,7 +298,7 @@ LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing
                                located->sizes[axis][i] > entry->most[axis]));
         }
         grows = grows || (widths != ONLY(V1) &&
-                          (((largest_binades(placing, padded, lane) | FIELD_TOPS) - entry->largest_binades) &
+                          (((placing->largest_binades[lane] | FIELD_TOPS) - entry->largest_binades) &
                            FIELD_TOPS) != FIELD_TOPS);
         if (grows) {
             grow_entry(placing, block, widths, entry, lane, error, sizes_at(arity, located, i).on);
@@ -302,8 +306,8 @@ LANE void count_in_entries(size_t arity, uint32_t widths, const Placing *placing
     }
 }
 
-LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *table, const Block *block,
-                         Exact *exact, Failures failures) {
+LANE void add_with_arity(size_t arity, bool real, const Placing *placing, FailureTable *table,
+                         const Block *block, Exact *exact, Failures failures) {
     const Width width = first_width(table->widths);
     const bool has_known = block->chunk->known[width].count > 0;
     Located located;
@@ -324,21 +328,30 @@ LANE void add_with_arity(size_t arity, const Placing *placing, FailureTable *tab
                                                         sizes_at(arity, &located, end).on));
         }
         if (table->widths == ONLY(V1)) {
-            count_in_entries(arity, ONLY(V1), placing, block, failures, &located, first, end);
+            count_in_entries(arity, real, ONLY(V1), placing, block, failures, &located, first, end);
         } else {
-            count_in_entries(arity, table->widths, placing, block, failures, &located, first, end);
+            count_in_entries(arity, real, table->widths, placing, block, failures, &located, first, end);
         }
+    }
+}
+
+LANE void add_with_kind(bool real, const Placing *placing, FailureTable *table, const Block *block,
+                        Exact *exact, Failures failures) {
+    if (block->chunk->subject->arity == 1) {
+        add_with_arity(1, real, placing, table, block, exact, failures);
+    } else if (block->chunk->subject->arity == 2) {
+        add_with_arity(2, real, placing, table, block, exact, failures);
+    } else {
+        add_with_arity(3, real, placing, table, block, exact, failures);
     }
 }
 
 VECTORISED static void add_to_table(const Placing *placing, FailureTable *table, const Block *block,
                                     Exact *exact, Failures failures) {
-    if (block->chunk->subject->arity == 1) {
-        add_with_arity(1, placing, table, block, exact, failures);
-    } else if (block->chunk->subject->arity == 2) {
-        add_with_arity(2, placing, table, block, exact, failures);
+    if (failures.errors) {
+        add_with_kind(true, placing, table, block, exact, failures);
     } else {
-        add_with_arity(3, placing, table, block, exact, failures);
+        add_with_kind(false, placing, table, block, exact, failures);
     }
 }
 

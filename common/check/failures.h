@@ -9,7 +9,7 @@ typedef struct {
     Rule rule;
     size_t count;
     const uint16_t *lanes; // In order.
-    const double *errors;  // One for each, or NULL if they are all 0.
+    const double *errors;  // One for each. It may be NULL for integer results.
 } Failures;
 
 typedef struct FailureTable FailureTable;
@@ -17,9 +17,9 @@ typedef struct FailureTable FailureTable;
 typedef struct {
     Tally *tallies;
     FailureTable *tables[ALL_WIDTHS + 1]; // By set of widths.
-    // The binade of each call's largest first argument, for each two and each three lanes of the block that
-    // ends at this lane.
-    uint64_t of_pairs[BLOCK_LANES / 2], of_threes[BLOCK_LANES / 3];
+    // For each lane of the block that ends at this lane, the binade of the largest first argument in its call
+    // at each width.
+    uint64_t largest_binades[BLOCK_LANES];
     size_t largest_end;
 } Placing;
 
