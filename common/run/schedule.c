@@ -1,5 +1,7 @@
 #include "common/run/schedule.h"
 
+enum { MOST_CHUNKS_OF_A_SMALL_PART = 32 };
+
 void queue_assignment(GQueue *queue, Assignment assignment) {
     g_queue_push_tail(queue, g_memdup2(&assignment, sizeof assignment));
 }
@@ -81,7 +83,7 @@ void schedule_take_back(Schedule *schedule, GQueue *own) {
 
 static uint64_t ordinals_left(const Schedule *schedule, const PlannedGroup *planned, uint64_t horizon) {
     const uint64_t end =
-        schedule->holds_back_long && is_long_group(planned) ? 0 : MIN(planned->ordinals, horizon);
+        MIN(planned->ordinals, schedule->holds_back_long && is_long_group(planned) ? 1 : horizon);
     return planned->next < end && planned_live_widths(planned) ? end - planned->next : 0;
 }
 
@@ -123,13 +125,31 @@ static void take_from_siblings(const Schedule *schedule, PlannedGroup *first, GQ
     }
 }
 
-static Assignment take_from(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
-    if (planned && !planned->set) {
-        take_from_siblings(schedule, planned->first_in_company, own);
-        return dequeue_assignment(own);
+static bool is_small_part_of(const Job *job, const Segment *first) {
+    const Segment *segment = &job->segment;
+    return job->widths && job->group.form != 0 && segment_chunks(segment) <= MOST_CHUNKS_OF_A_SMALL_PART &&
+           segment->shared_program == first->shared_program &&
+           (first->shared_program || segment->program == first->program);
+}
+
+// Outside the main form a group has many programs with few chunks. A runner takes all those of one, so that
+// the next runner builds the next.
+static void take_from_group(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
+    Job job = next_job(schedule, planned);
+    const Segment first = job.segment;
+    for (bool takes = job.widths != 0; takes; takes = is_small_part_of(&job, &first)) {
+        queue_assignment(own, take_next(planned, job.widths));
+        job = next_job(schedule, planned);
     }
-    const uint32_t widths = planned ? next_job(schedule, planned).widths : 0;
-    return widths ? take_next(planned, widths) : (Assignment){0};
+}
+
+static Assignment take_from(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
+    if (planned && !planned->set && planned->first_in_company->next_in_company) {
+        take_from_siblings(schedule, planned->first_in_company, own);
+    } else if (planned) {
+        take_from_group(schedule, planned, own);
+    }
+    return dequeue_assignment(own);
 }
 
 static PlannedGroup *group_with_most_left(const Schedule *schedule, uint64_t horizon) {

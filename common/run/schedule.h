@@ -15,7 +15,8 @@ typedef struct {
     GQueue *returned; // Of Assignment.
     uint32_t next_fresh;
     uint64_t horizon;     // Each group waits at this ordinal for all the others.
-    bool holds_back_long; // Long groups get no task for now.
+    bool holds_back_long; // Long groups get only their first task, which leaves their program in the driver's
+                          // cache.
     uint32_t *troubles;   // By group: how often its widths failed together, but not apart.
 } Schedule;
 
@@ -31,7 +32,7 @@ static inline bool is_long_group(const PlannedGroup *planned) {
 void schedule_release_long(Schedule *schedule);
 
 // The task stays among its group's unfinished ones until it is settled. `last` is the runner's last group,
-// and `own` its queue of tasks that have the same inputs as its last.
+// and `own` its queue of tasks that have the same inputs or program as its last.
 Assignment schedule_take(Schedule *schedule, PlannedGroup *last, GQueue *own);
 
 // Gives those to any runner.

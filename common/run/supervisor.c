@@ -43,8 +43,7 @@ static size_t worker_count_for(const Plan *plan, bool is_long) {
     const size_t most = MIN(plan->selection->jobs, MOST_WORKERS);
     size_t groups = 0;
     for (uint32_t i = 0; i < plan->groups->len && !is_long && plan->selection->hunt_seconds == 0; i++) {
-        const PlannedGroup *planned = plan->groups->pdata[i];
-        groups += !planned_is_finished(planned) && !is_long_group(planned);
+        groups += !planned_is_finished(plan->groups->pdata[i]);
     }
     return plan->shared.shared->settings.device.takes_one_thread ? most : CLAMP(groups / 4, 1, most);
 }
