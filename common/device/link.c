@@ -53,6 +53,10 @@ void link_abandon(ReplyKind kind, const char *format, ...) {
     _Exit(1);
 }
 
+void link_count_build(void) {
+    own.activity->builds++;
+}
+
 void link_enter(Phase phase) {
     const int64_t now = g_get_monotonic_time();
     if (own.activity->phase == PHASE_LAUNCHING) {

@@ -18,3 +18,5 @@ _Noreturn void link_abandon(ReplyKind kind, const char *format, ...) G_GNUC_PRIN
 // Starts the timeout, or stops it with PHASE_IDLE. That also undoes a driver's changes to the rounding and
 // flushing modes of the thread.
 void link_enter(Phase phase);
+
+void link_count_build(void);

@@ -1,5 +1,7 @@
 #include "common/device/program.h"
 
+#include <malloc.h>
+
 #include "common/device/discover.h"
 #include "common/device/link.h"
 #include "common/device/translator.h"
@@ -107,6 +109,7 @@ Program *program_acquire(const char *source, const char *options, Route route) {
     }
     g_mutex_unlock(&lock);
     if (is_new) {
+        link_count_build();
         create(program, source, options, route);
         if (program->built) {
             build(program, options);
@@ -143,6 +146,7 @@ void program_release(Program *program) {
             CL_CALL(clReleaseProgram, program->built);
             link_enter(PHASE_IDLE);
         }
+        malloc_trim(0); // Each thread's heap would keep all that the compiler has ever needed there.
         launch_lock_free(program->launch_lock);
         g_free(program->key);
         g_free(program->log);

@@ -18,6 +18,7 @@ typedef struct {
     _Alignas(64) _Atomic int64_t since;
     _Atomic Phase phase;
     _Atomic int64_t longest_launch; // In microseconds.
+    _Atomic uint32_t builds;        // Since its process started.
 } Activity;
 
 // The start of the file that the parent shares with its workers. Listed inputs and trial sources follow it.

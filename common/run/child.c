@@ -92,8 +92,8 @@ void child_start(Child *child, SharedFile shared) {
         child->sockets[i] = ends[0];
         inherited[i + 1] = ends[1];
         g_ptr_array_add(arguments, g_strdup_printf("%d", ends[1]));
-        shared.shared->activities[child->first_runner + i].phase = i == 0 ? PHASE_STARTING : PHASE_IDLE;
-        shared.shared->activities[child->first_runner + i].since = g_get_monotonic_time();
+        shared.shared->activities[child->first_runner + i] =
+            (Activity){g_get_monotonic_time(), i == 0 ? PHASE_STARTING : PHASE_IDLE};
     }
     g_ptr_array_add(arguments, NULL);
     int lifeline[2];
@@ -225,6 +225,14 @@ bool child_is_still(Child *child, const Shared *shared, double timeout_seconds) 
         since = MAX(since, shared->activities[child->first_runner + i].since);
     }
     return timeout_seconds > 0 && seconds_since(since) > timeout_seconds;
+}
+
+uint32_t child_builds(const Child *child, const Shared *shared) {
+    uint32_t builds = 0;
+    for (size_t i = 0; child->pid && i < child->runner_count; i++) {
+        builds += shared->activities[child->first_runner + i].builds;
+    }
+    return builds;
 }
 
 bool child_is_stopped(const Child *child) {

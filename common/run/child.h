@@ -61,6 +61,9 @@ ssize_t child_overdue_runner(Child *child, const Shared *shared, double timeout_
 // outside it. Call it after child_overdue_runner.
 bool child_is_still(Child *child, const Shared *shared, double timeout_seconds);
 
+// How many programs its process has built.
+uint32_t child_builds(const Child *child, const Shared *shared);
+
 // By SIGSTOP or the like.
 bool child_is_stopped(const Child *child);
 

@@ -9,6 +9,9 @@
 
 enum { POLL_MILLISECONDS = 100, MOST_WORKERS = 8 };
 
+// Drivers keep some memory of every program that they have built: PoCL 3.1 a quarter of a megabyte.
+enum { MOST_BUILDS_A_PROCESS = 128 };
+
 typedef struct {
     GQueue sent, own; // The second is schedule_take's.
     PlannedGroup *last;
@@ -177,13 +180,26 @@ static void replace_workers(Supervisor *supervisor) {
     lay_out_workers(supervisor);
 }
 
+// A process that has built too much gets no more jobs, and ends once it has answered. The next job starts
+// another.
+static bool is_ready_for_jobs(Supervisor *supervisor, Worker *worker) {
+    if (child_builds(&worker->child, supervisor->plan->shared.shared) >= MOST_BUILDS_A_PROCESS) {
+        if (busy_runners(worker, 1) > 0) {
+            return false;
+        }
+        g_free(stop_worker(supervisor, worker));
+    }
+    return !worker->retired;
+}
+
 // A level at a time, so that no runner waits while another has a queue.
 static void feed_runners(Supervisor *supervisor) {
     const bool timed_jobs = supervisor->plan->selection->hunt_seconds > 0;
     for (guint depth = 0; !supervisor->inquiry.open && depth < (timed_jobs ? 1 : PIPELINE_DEPTH); depth++) {
         for (Worker *worker = supervisor->workers; worker < supervisor->workers + supervisor->worker_count;
              worker++) {
-            for (size_t i = 0; !worker->retired && i < worker->used_runners; i++) {
+            const bool is_ready = is_ready_for_jobs(supervisor, worker);
+            for (size_t i = 0; is_ready && i < worker->used_runners; i++) {
                 Runner *runner = &worker->runners[i];
                 const Assignment next = runner->sent.length == depth
                                             ? schedule_take(&supervisor->schedule, runner->last, &runner->own)

@@ -235,6 +235,17 @@ TEST(workers_killed_from_outside_lose_nothing) {
     check_message(&killed, "notices", "killed from outside");
 }
 
+// Each of the 136 functions and types has a program, since none is shared with --at.
+TEST(a_process_that_has_built_many_programs_is_replaced) {
+    USE_TEST_ICD(TRACED);
+    g_auto(Ran) ran = run_ulpgate("--jobs=1 --at=5 'clz|ctz|popcount|abs|bit_not|negation|not|convert_char|"
+                                  "convert_uchar|convert_short|convert_ushort|convert_int|convert_uint|"
+                                  "convert_long|convert_ulong|convert_float|convert_double."
+                                  "*char|*short|*int|*long.strict.buffer.v1'");
+    check_only(&ran, NULL, NULL, 0);
+    assert_int_equal(end_trace("start"), 2);
+}
+
 TEST(a_drivers_rounding_mode_does_not_reach_the_judge) {
     const char *const words = "--jobs=2 --inputs=3000 --chunk=1 'pown.double.strict.buffer.v[12]'";
     USE_TEST_ICD("FAULTS=round at=start;round at=read;round at=allocate");
@@ -349,6 +360,7 @@ int main(void) {
         cmocka_unit_test(a_driver_that_never_starts_gives_no_verdict),
         cmocka_unit_test(a_device_that_serves_one_process_is_tested_all_the_same),
         cmocka_unit_test(workers_killed_from_outside_lose_nothing),
+        cmocka_unit_test(a_process_that_has_built_many_programs_is_replaced),
         cmocka_unit_test(a_drivers_rounding_mode_does_not_reach_the_judge),
         cmocka_unit_test(a_drivers_helpers_hide_no_crash_and_die_with_it),
         cmocka_unit_test(nothing_outlives_a_killed_parent),
