@@ -127,6 +127,7 @@ int ulpgate_main(int argc, char **argv, const Function *const *const *suites) {
         _Exit(worker_main(argc - 2, argv + 2)); // A driver's exit handlers are not worth waiting for.
     }
     guard_streams();
+    (void)signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the status of every child.
     Command command = {argv, options_parse(argc, argv)};
     command.expectations = expectations_load(command.options.expect);
     expectations_guide(command.expectations, &command.options.selection);

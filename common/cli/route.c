@@ -1,7 +1,5 @@
 #include "common/cli/route.h"
 
-#include <signal.h>
-
 #include "common/catalog/build_options.h"
 #include "common/device/translator.h"
 #include "common/support/quit.h"
@@ -37,7 +35,6 @@ void route_prepare(const Options *options, Settings *settings) {
     g_strlcpy(translator->command, options->translator ? options->translator : "",
               sizeof translator->command);
     g_strlcpy(translator->suffix, options->translator ? "" : newest_pair(), sizeof translator->suffix);
-    (void)signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the status.
     g_autofree char *problem = NULL;
     const uint32_t language = MIN(build_language(settings), NEWEST_TRANSLATED_LANGUAGE);
     const char *standard = kept_format("-cl-std=CL%u.%u", language / 100, language / 10 % 10);

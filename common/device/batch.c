@@ -249,14 +249,6 @@ void batch_fetch(Batch *batch, size_t bytes) {
     link_enter(PHASE_IDLE);
 }
 
-// Whether a kernel's failure also fails later commands is up to the driver, and on PoCL it is a race.
-static void require_completed(cl_event event, const char *call) {
-    cl_int status = CL_COMPLETE;
-    CL_CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    require_success(MIN(status, CL_COMPLETE), call);
-    CL_CALL(clReleaseEvent, event);
-}
-
 const uint8_t *batch_wait(Batch *batch) {
     if (batch->fetched) {
         link_enter(PHASE_LAUNCHING);

@@ -86,3 +86,10 @@ void require_success(cl_int status, const char *call) {
         link_abandon(REPLY_DRIVER_ERROR, "%s returned %s (%d)", call, opencl_error_name(status), status);
     }
 }
+
+void require_completed(cl_event event, const char *call) {
+    cl_int status = CL_COMPLETE;
+    CL_CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    require_success(MIN(status, CL_COMPLETE), call);
+    CL_CALL(clReleaseEvent, event);
+}

@@ -9,6 +9,10 @@
 // Ends the worker with the call's and the error's names, unless the status is CL_SUCCESS.
 void require_success(cl_int status, const char *call);
 
+// The same if the event's command has failed; else releases the event. Whether a kernel's failure also fails
+// later commands is up to the driver, and on PoCL it is a race.
+void require_completed(cl_event event, const char *call);
+
 #define CL_CALL(function, ...) require_success(function(__VA_ARGS__), #function)
 
 const char *opencl_error_name(cl_int status);

@@ -58,13 +58,15 @@ static void launch(const Head *head, cl_kernel kernel, uint8_t *contents) {
         CL_CALL(clSetKernelArg, kernel, (cl_uint)k, sizeof(cl_mem), &buffers[k]);
     }
     const size_t local_size = possible_local_size(kernel, head->work_items, head->local_size);
+    cl_event launched = NULL;
     CL_CALL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &head->work_items,
-            local_size ? &local_size : NULL, 0, NULL, NULL);
+            local_size ? &local_size : NULL, 0, NULL, &launched);
     for (size_t k = 0, offset = 0; k < head->buffer_count; offset += head->buffer_bytes[k++]) {
         CL_CALL(clEnqueueReadBuffer, queue, buffers[k], CL_TRUE, 0, head->buffer_bytes[k], contents + offset,
                 0, NULL, NULL);
         CL_CALL(clReleaseMemObject, buffers[k]);
     }
+    require_completed(launched, "clEnqueueNDRangeKernel");
 }
 
 void plain_run(uint8_t *packed) {

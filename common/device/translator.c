@@ -122,6 +122,9 @@ static void pass_through(GBytes **bytes, Texts *words, FilterOptions options, ch
     g_autoptr(GBytes) input = *bytes;
     g_ptr_array_add(words, NULL);
     *bytes = input ? run_filter((const char *const *)words->pdata, input, options, problem) : NULL;
+    if (*bytes && *problem) {
+        g_clear_pointer(bytes, g_bytes_unref);
+    }
 }
 
 GBytes *translate(const Settings *settings, const char *source, const char *options, void (*waiting)(void),

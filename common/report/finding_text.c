@@ -204,14 +204,15 @@ char *failure_command(const RunRecord *run, const CaseResult *result, const Faul
 }
 
 static char *account_of(const RunRecord *run, const CaseResult *result, const Fault *fault,
-                        const Finding *shown, const char *program) {
+                        bool shows_smallest, const char *program) {
     const Explanation *explanation = fault_explanation(fault);
-    g_autofree char *told = fault ? finding_text(result, shown) : NULL;
+    g_autofree char *told =
+        fault ? finding_text(result, shows_smallest ? &explanation->smallest : fault->example) : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     if (explanation && *explanation->sentence) {
         g_string_append_printf(text, "fault      %s\n", explanation->sentence);
     }
-    if (explanation && shown == &explanation->smallest && explanation->case_id != result->id) {
+    if (explanation && shows_smallest && explanation->case_id != result->id) {
         g_string_append_printf(text, "shrunk to  %s\n", explanation->case_id);
     }
     g_string_append(text, told ? told : "");
@@ -240,21 +241,11 @@ static char *account_of(const RunRecord *run, const CaseResult *result, const Fa
 
 char *failure_text(const RunRecord *run, const CaseResult *result, const Fault *fault, const char *program) {
     const Explanation *explanation = fault_explanation(fault);
-    const bool replays = explanation && has_witness(&explanation->smallest);
-    return account_of(run, result, fault,
-                      replays ? &explanation->smallest
-                      : fault ? fault->example
-                              : NULL,
-                      program);
+    return account_of(run, result, fault, explanation && has_witness(&explanation->smallest), program);
 }
 
 char *reproduced_text(const RunRecord *run, const CaseResult *result, const Fault *fault,
                       const char *program) {
     const Explanation *explanation = fault_explanation(fault);
-    const bool is_shrunk = explanation && explanation->smallest.present;
-    return account_of(run, result, fault,
-                      is_shrunk ? &explanation->smallest
-                      : fault   ? fault->example
-                                : NULL,
-                      program);
+    return account_of(run, result, fault, explanation && explanation->smallest.present, program);
 }

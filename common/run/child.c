@@ -99,7 +99,6 @@ void child_start(Child *child, SharedFile shared) {
     int lifeline[2];
     int output[2];
     require(pipe2(lifeline, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0, "make a pipe");
-    (void)signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the worker's status.
     const pid_t parent = getpid();
     child->pid = fork();
     require(child->pid >= 0, "start a worker");

@@ -41,7 +41,8 @@ static void add_call(HardCases *cases, Group group, const char *values, const ch
     if (problem) {
         quit(EXIT_BAD_USAGE, "%s", problem);
     }
-    if (witness.literal_positions || witness.composition || witness.padded || witness.work_items) {
+    if (witness.literal_positions || witness.narrowing || witness.composition || witness.padded ||
+        witness.work_items) {
         quit(EXIT_BAD_USAGE,
              "%s: a hard case has only values; the rest of a witness belongs in an expectation file", source);
     }

@@ -49,18 +49,18 @@ GBytes *run_filter(const char *const *words, GBytes *input, FilterOptions option
         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
     g_autoptr(GError) error = NULL;
     GPid child = 0;
-    const bool ran = opened && pwrite(files[0], bytes, size, 0) == (ssize_t)size &&
-                     g_spawn_async_with_fds(NULL, (char **)words, options.environment, flags, NULL, NULL,
-                                            &child, files[0], files[1], files[2], &error) &&
-                     await(child, options, &error);
-    if (!ran) {
+    const bool started = opened && pwrite(files[0], bytes, size, 0) == (ssize_t)size &&
+                         g_spawn_async_with_fds(NULL, (char **)words, options.environment, flags, NULL, NULL,
+                                                &child, files[0], files[1], files[2], &error);
+    *problem = NULL;
+    if (!started || !await(child, options, &error)) {
         const char *cause = error ? error->message : g_strerror(errno);
         g_autoptr(GBytes) messages = contents_of(files[2]);
         const char *said = g_bytes_get_data(messages, &size);
         *problem = g_strchomp(
             g_strdup_printf("%s: %s\n%.*s", *words, cause, (int)MIN(size, G_MAXUINT16), said ? said : ""));
     }
-    GBytes *output = ran ? contents_of(files[1]) : NULL;
+    GBytes *output = started ? contents_of(files[1]) : NULL;
     for (size_t i = 0; i < STREAMS; i++) {
         close(files[i]);
     }

@@ -9,5 +9,6 @@ typedef struct {
     void (*waiting)(void);  // Called every few milliseconds, unless it is NULL.
 } FilterOptions;
 
-// Returns the output if it exits with 0, or else NULL and a problem to free, which ends with its messages.
+// Returns the output, or NULL if the program could not be started. Sets `problem` to NULL if it exits with 0,
+// or else to a text to free, which ends with its messages.
 GBytes *run_filter(const char *const *words, GBytes *input, FilterOptions options, char **problem);

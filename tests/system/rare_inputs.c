@@ -45,6 +45,7 @@ TEST(a_wrong_line_is_refused_with_its_place) {
         {"pow.float", "hard.txt:2"},
         {"pow.float 1 two", "hard.txt:2: 'two'"},
         {"pow.float 1 2 literal y", "hard.txt:2: a hard case has only values"},
+        {"mul_hi.int 1 2 narrow u24", "hard.txt:2: a hard case has only values"},
         {"xoshiro256p.ulong 1", "takes no arguments"}};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         g_autofree char *text = g_strconcat("sin.float 1\n", lines[i][0], NULL);

@@ -109,6 +109,10 @@ TEST(a_crash_in_the_compiler) {
     check_drivers_fault("FAULTS=segv at=build kernel=run_v1", ONE_CASE, "*.crash.c", "crashed: Segmentation");
 }
 
+TEST(a_kernel_that_fails_without_failing_the_read) {
+    check_drivers_fault("FAULTS=fail at=launch", ONE_CASE, "*.crash.c", "clWaitForEvents");
+}
+
 TEST(a_hang_in_a_launch) {
     USE_TEST_ICD("FAULTS=hang at=launch");
     write_reproducers("--timeout=2 " ONE_CASE);
@@ -146,6 +150,7 @@ int main(void) {
         cmocka_unit_test(a_write_past_the_end),
         cmocka_unit_test(a_build_error),
         cmocka_unit_test(a_crash_in_the_compiler),
+        cmocka_unit_test(a_kernel_that_fails_without_failing_the_read),
         cmocka_unit_test(a_hang_in_a_launch),
         cmocka_unit_test(a_crash_on_one_input_keeps_the_whole_chunk),
         cmocka_unit_test(a_folder_that_cannot_be_made_is_refused_before_the_run)};
