@@ -229,7 +229,10 @@ CallShare elementwise_call_share(const Job *job, Level level, bool thorough) {
     if (is_alone || (is_bulky && is_long) || (function->stored && group.form == FORM_LOCAL)) {
         return (CallShare){0};
     }
-    const uint32_t lanes = width_lanes((Width)g_bit_nth_msf(job->widths, -1));
+    uint32_t lanes = 0;
+    FOR_EACH_WIDTH (width, job->widths) {
+        lanes = MAX(lanes, width_lanes(width));
+    }
     const uint32_t calls = has_pages(group) ? variant.per_item : 1;
     return (CallShare){lanes * calls * (is_long || is_bulky ? LONG_CALL_SIZE : 1), variant.local_size};
 }

@@ -52,10 +52,11 @@ TEST(a_fault_of_the_shared_program_alone_is_not_lost) {
 
 // At standard the call has its own program, and only there is it wrong.
 TEST(a_witness_is_tried_in_the_cases_own_program_too) {
-    USE_TEST_ICD("REPLACE=" CALL, "WITH=(convert_uint2_sat(a) | !SHARED)", "REPLACE_2=#define HEAD KERNEL",
+    USE_TEST_ICD(("REPLACE=" CALL), "WITH=(convert_uint2_sat(a) | !SHARED)", "REPLACE_2=#define HEAD KERNEL",
                  "WITH_2=#define HEAD KERNEL\n#define SHARED 0", "REPLACE_3=switch (at.s7) {",
                  "WITH_3=switch (at.s7) {\n#define SHARED 1");
     g_auto(Ran) recorded = run_ulpgate(THREE " --level=standard --write-expect=alone.txt");
+    check_status(&recorded, GUILTY, "fail");
     g_auto(Ran) gated = run_ulpgate(THREE " --expect=alone.txt");
     check_exit(&gated, 0);
     check_status(&gated, GUILTY, "xfail");
