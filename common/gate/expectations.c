@@ -165,18 +165,18 @@ static GPtrArray *lines_of(void *expectations, const char *case_name) {
     return expectations_lines(expectations, case_name);
 }
 
-static bool is_listed_to_hang(void *expectations, const char *case_name) {
+static bool is_listed_to_halt(void *expectations, const char *case_name, Halt halt) {
     const GPtrArray *lines = expectations_lines(expectations, case_name);
     bool listed = false;
     FOR_EACH_LINE (line, lines) {
-        listed = listed || permits_halt(line, HALT_TIMEOUT);
+        listed = listed || permits_halt(line, halt);
     }
     return listed;
 }
 
 void expectations_guide(Expectations *expectations, Selection *selection) {
     selection->lines_of = lines_of;
-    selection->expects_hang = is_listed_to_hang;
+    selection->expects_halt = is_listed_to_halt;
     selection->expectations = expectations;
 }
 

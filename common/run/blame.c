@@ -20,6 +20,7 @@ typedef struct {
     Assignment about;
     bool among_others;   // Any suspect may be the cause; `about` is the likeliest, or no task.
     double hung_seconds; // 0 unless it is a hang.
+    bool is_expected;    // The expectations permit it of a case that was in flight.
     char *text;
     char *company_reason; // What happened, if other runners were at work; else NULL.
 } Doubt;
@@ -75,18 +76,36 @@ static void drop_function(const Plan *plan, uint32_t function) {
     }
 }
 
-static bool hang_is_expected(const Selection *selection, Assignment guilty) {
-    const CaseName name = case_name(guilty.planned->group, (Width)__builtin_ctz(guilty.task.widths));
-    return selection->expects_hang && selection->expects_hang(selection->expectations, name.text);
+static Halt halt_of(Loss loss) {
+    return loss.kind == LOST_TO_HANG ? HALT_TIMEOUT : HALT_CRASH;
+}
+
+// Of any of the widths.
+static bool halt_is_expected(const Inquiry *inquiry, Assignment assignment, Halt halt) {
+    const Selection *selection = inquiry->schedule->plan->selection;
+    bool expected = false;
+    FOR_EACH_WIDTH (width, selection->expects_halt ? assignment.task.widths : 0) {
+        const CaseName name = case_name(assignment.planned->group, width);
+        expected = expected || selection->expects_halt(selection->expectations, name.text, halt);
+    }
+    return expected;
+}
+
+// If no call of the program then halts alone, that is an incident, unless one of them is expected to.
+static void dissolve_set(const Inquiry *inquiry, ProgramSet *set, Halt halt, const char *reason) {
+    bool expected = false;
+    for (PlannedGroup *member = set->first; member; member = member->next_in_company) {
+        expected = expected || halt_is_expected(inquiry, (Assignment){member, {0, member->widths}}, halt);
+    }
+    program_set_dissolve(set, expected ? "" : reason);
 }
 
 // A run that gave up over hangs that the expectations list could never pass.
 static void blame(Inquiry *inquiry, Assignment guilty, Loss loss) {
     const Plan *plan = inquiry->schedule->plan;
     const uint32_t function = guilty.planned->group.function;
-    const bool hung = loss.kind == LOST_TO_HANG;
-    halt_case(plan, guilty, hung ? HALT_TIMEOUT : HALT_CRASH, loss.reason, loss.last_words);
-    const bool counts = hung && !hang_is_expected(plan->selection, guilty);
+    halt_case(plan, guilty, halt_of(loss), loss.reason, loss.last_words);
+    const bool counts = loss.kind == LOST_TO_HANG && !halt_is_expected(inquiry, guilty, HALT_TIMEOUT);
     if (counts && ++inquiry->hangs[function] >= HANGS_TO_DROP_A_FUNCTION) {
         drop_function(plan, function);
     }
@@ -95,15 +114,16 @@ static void blame(Inquiry *inquiry, Assignment guilty, Loss loss) {
     }
 }
 
-static void add_doubt(Inquiry *inquiry, Assignment about, bool among_others, double hung_seconds,
-                      const char *reason) {
+static Doubt *add_doubt(Inquiry *inquiry, Assignment about, Halt halt, double hung_seconds,
+                        const char *reason) {
     const CaseName name = about.planned
                               ? case_name(about.planned->group, (Width)__builtin_ctz(about.task.widths))
                               : (CaseName){"no case"};
-    const Doubt doubt = {about, among_others, hung_seconds,
+    const Doubt doubt = {about, false, hung_seconds, halt_is_expected(inquiry, about, halt),
                          g_strdup_printf("%s, with %s%s in flight", reason, name.text,
                                          about.planned && !has_one_width(about) ? " and other widths" : "")};
     g_queue_push_tail(&inquiry->doubts, g_memdup2(&doubt, sizeof doubt));
+    return g_queue_peek_tail(&inquiry->doubts);
 }
 
 static void drop_doubt(Inquiry *inquiry, Doubt *doubt) {
@@ -128,9 +148,13 @@ static void narrow_doubts(Inquiry *inquiry) {
 static void open_inquiry(Inquiry *inquiry, Loss loss, GQueue *lost) {
     const Assignment *first = g_queue_peek_head(lost);
     if (loss.kind != LOST_TO_KILL) {
-        add_doubt(inquiry, first ? *first : (Assignment){0}, true, loss.hung_seconds, loss.reason);
-        ((Doubt *)g_queue_peek_tail(&inquiry->doubts))->company_reason =
-            loss.had_company ? g_strdup(loss.reason) : NULL;
+        Doubt *doubt = add_doubt(inquiry, first ? *first : (Assignment){0}, halt_of(loss), loss.hung_seconds,
+                                 loss.reason);
+        doubt->among_others = true;
+        doubt->company_reason = loss.had_company ? g_strdup(loss.reason) : NULL;
+        for (const GList *other = lost->head; other; other = other->next) {
+            doubt->is_expected |= halt_is_expected(inquiry, *(const Assignment *)other->data, halt_of(loss));
+        }
     }
     for (size_t place = 0; !g_queue_is_empty(lost); place++) {
         g_autofree Assignment *suspect = g_queue_pop_head(lost);
@@ -166,7 +190,7 @@ const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost)
     }
     if (alone->was_shared && (certain || !killed)) {
         inquiry->kills_in_a_row = 0;
-        program_set_dissolve(alone->planned->set, loss.reason);
+        dissolve_set(inquiry, alone->planned->set, halt_of(loss), loss.reason);
         queue_assignment(&inquiry->suspects, *alone);
         return NULL;
     }
@@ -176,7 +200,7 @@ const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost)
         return alone->planned;
     }
     if (!killed) {
-        add_doubt(inquiry, *alone, false, loss.hung_seconds, loss.reason);
+        add_doubt(inquiry, *alone, halt_of(loss), loss.hung_seconds, loss.reason);
     }
     inquiry->kills_in_a_row *= has_one_width(*alone);
     queue_each_width_first(&inquiry->suspects, *alone);
@@ -226,12 +250,12 @@ void inquiry_take_answer(Inquiry *inquiry) {
 void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log) {
     static const char reason[] = "the kernel did not build";
     if (assignment.was_shared) {
-        program_set_dissolve(assignment.planned->set, reason);
+        dissolve_set(inquiry, assignment.planned->set, HALT_BUILD_ERROR, reason);
         queue_assignment(queue_for_retry(inquiry), assignment);
     } else if (has_one_width(assignment)) {
         halt_case(inquiry->schedule->plan, assignment, HALT_BUILD_ERROR, reason, log);
     } else {
-        add_doubt(inquiry, assignment, false, 0, reason);
+        add_doubt(inquiry, assignment, HALT_BUILD_ERROR, 0, reason);
         queue_each_width_first(queue_for_retry(inquiry), assignment);
     }
 }
@@ -286,6 +310,10 @@ static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
     if (is_hang && inquiry->began && seconds > doubt->hung_seconds / 2) {
         add_once(supervision->notices,
                  g_strdup_printf("%s, but is only slow: a longer --timeout would save time", doubt->text));
+    } else if (doubt->is_expected) {
+        add_once(supervision->notices,
+                 g_strdup_printf("intermittent: %s; the expectations permit that of a case in flight",
+                                 doubt->text));
     } else {
         report_intermittent(inquiry, doubt);
         if (is_hang && ++inquiry->stray_hangs >= HANGS_TO_GIVE_UP) {

@@ -9,7 +9,7 @@ struct ProgramSet {
     GArray *programs;
     PlannedGroup *first;
     uint32_t groups, size;
-    char *trouble; // What dissolved it, or NULL. It is empty if that was not the driver.
+    char *trouble; // What dissolved it, or NULL. It is empty if that is no incident.
 };
 
 void program_set_free(void *set);

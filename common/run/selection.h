@@ -24,7 +24,7 @@ typedef struct {
     uint32_t jobs;
     // From the expectations, if there are any.
     LinesOf *lines_of;
-    bool (*expects_hang)(void *context, const char *case_name);
+    bool (*expects_halt)(void *context, const char *case_name, Halt halt);
     void *expectations;
 } Selection;
 

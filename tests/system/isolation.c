@@ -199,6 +199,19 @@ TEST(a_failure_that_no_case_shows_alone_fails_the_run) {
     }
 }
 
+TEST(a_crash_that_does_not_recur_is_permitted_only_of_a_flake) {
+    const char *const lines[] = {GUILTY ",Flake\n", GUILTY ",MayFail,crash\n", GUILTY ",Flake,exact\n",
+                                 GUILTY ",MayFail,timeout\n", "ctz.uint,Flake\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        const bool is_permitted = i < 2;
+        write_scratch_file("flakes.txt", lines[i]);
+        USE_TEST_ICD("FAULTS=segv at=launch times=1 " IN_GUILTY);
+        g_auto(Ran) ran = run_ulpgate("--jobs=2 --expect=flakes.txt " ONE_INPUT);
+        check_only(&ran, NULL, NULL, is_permitted ? 0 : 1);
+        check_message(&ran, is_permitted ? "notices" : "incidents", "SIGSEGV");
+    }
+}
+
 TEST(a_driver_that_never_starts_gives_no_verdict) {
     const char *const faults[][3] = {{"FAULTS=segv at=list", "", "SIGSEGV"},
                                      {"FAULTS=hang at=list", "--timeout=0.2", "within the timeout"},
@@ -357,6 +370,7 @@ int main(void) {
         cmocka_unit_test(a_read_that_does_nothing_fails_even_where_stale_results_would_be_right),
         cmocka_unit_test(a_wrong_result_that_does_not_recur_is_intermittent),
         cmocka_unit_test(a_failure_that_no_case_shows_alone_fails_the_run),
+        cmocka_unit_test(a_crash_that_does_not_recur_is_permitted_only_of_a_flake),
         cmocka_unit_test(a_driver_that_never_starts_gives_no_verdict),
         cmocka_unit_test(a_device_that_serves_one_process_is_tested_all_the_same),
         cmocka_unit_test(workers_killed_from_outside_lose_nothing),

@@ -198,16 +198,16 @@ TEST(with_a_time_limit_no_group_runs_far_ahead) {
     schedule_free(&schedule);
 }
 
-static bool any_case(void *context, const char *name) {
+static bool any_case(void *context, const char *name, Halt halt) {
     (void)context;
     (void)name;
-    return true;
+    return halt == HALT_TIMEOUT;
 }
 
 TEST(expected_hangs_give_up_nothing) {
     begin("pow*.strict.buffer", 1e6);
     Selection expecting = *run.plan->selection;
-    expecting.expects_hang = any_case;
+    expecting.expects_halt = any_case;
     run.plan->selection = &expecting;
     finish(all_hangs, UINT32_MAX);
     assert_false(run.gave_up);
