@@ -339,8 +339,9 @@ TEST(a_stopped_worker_is_replaced_after_the_timeout) {
     check_message(&idle, "notices", "stopped or killed from outside");
 }
 
+// The launches are slow, so that the first thread cannot finish the run before the second has begun.
 TEST(a_crash_that_needs_two_threads_is_one_incident_and_names_no_case) {
-    USE_TEST_ICD("FAULTS=one-thread at=launch");
+    USE_TEST_ICD("FAULTS=sleep=20 at=launch;one-thread at=launch");
     g_auto(Ran) ran = run_ulpgate("--jobs=2 --inputs=2^22 'clz.uint.strict.buffer.v[14]'");
     check_only(&ran, NULL, NULL, 1);
     check_message(&ran, "incidents", "when several threads use it at once");
