@@ -84,7 +84,7 @@ static Halt halt_of(Loss loss) {
 static bool halt_is_expected(const Inquiry *inquiry, Assignment assignment, Halt halt) {
     const Selection *selection = inquiry->schedule->plan->selection;
     bool expected = false;
-    FOR_EACH_WIDTH (width, selection->expects_halt ? assignment.task.widths : 0) {
+    FOR_EACH_WIDTH (width, selection->expects_halt && assignment.planned ? assignment.task.widths : 0) {
         const CaseName name = case_name(assignment.planned->group, width);
         expected = expected || selection->expects_halt(selection->expectations, name.text, halt);
     }
