@@ -1,11 +1,11 @@
 // Times the stages of a run apart, on one thread: what the device alone needs, and what the host adds.
 // Usage: floor P:D FUNCTION TYPE CHUNKS. Prints nanoseconds an input, for all six widths together.
 #include "common/catalog/build_options.h"
-#include "common/device/discover.h"
-#include "common/device/link.h"
-#include "common/device/source.h"
-#include "common/elementwise/chunk.h"
-#include "common/elementwise/elementwise.h"
+#include "common/engines/elementwise/chunk.h"
+#include "common/engines/elementwise/elementwise.h"
+#include "common/opencl/discover.h"
+#include "common/opencl/link.h"
+#include "common/opencl/source.h"
 #include "common/support/quit.h"
 #include "test_convert/suite.h"
 #include "test_integer/suite.h"

@@ -144,16 +144,16 @@ RESULT_FAMILY(beside_powers_family, beside_powers);
 RESULT_FAMILY(any_magnitude_family, any_magnitude);
 RESULT_FAMILY(odd_patterns_family, odd_patterns);
 
-const Share conversion_inputs[] = {{&rounding_points_family, 7},
-                                   {&ties_at_limits_family, 2},
-                                   {&beside_powers_family, 2},
-                                   {&any_magnitude_family, 3},
-                                   {&odd_patterns_family, 1},
-                                   {&uniform_bits_family, 1},
-                                   {0}};
-const Share copy_inputs[] = {
+const WeightedFamily conversion_inputs[] = {{&rounding_points_family, 7},
+                                            {&ties_at_limits_family, 2},
+                                            {&beside_powers_family, 2},
+                                            {&any_magnitude_family, 3},
+                                            {&odd_patterns_family, 1},
+                                            {&uniform_bits_family, 1},
+                                            {0}};
+const WeightedFamily copy_inputs[] = {
     {&uniform_bits_family, 2}, {&any_magnitude_family, 1}, {&odd_patterns_family, 1}, {0}};
-const Share loaded_half_inputs[] = {{&uniform_bits_family, 1}, {0}};
+const WeightedFamily loaded_half_inputs[] = {{&uniform_bits_family, 1}, {0}};
 
 // The value of the source nearest to `value`, and `steps` patterns on; nothing if an integer cannot hold it.
 static void add_near(ValueList *list, Format source, double value, int64_t steps) {

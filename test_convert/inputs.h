@@ -3,7 +3,7 @@
 
 #include "common/catalog/function.h"
 
-extern const Share conversion_inputs[], copy_inputs[], loaded_half_inputs[];
+extern const WeightedFamily conversion_inputs[], copy_inputs[], loaded_half_inputs[];
 
 // For Function.add_specials: the destination's limits and first ties, with their neighbours in the source.
 void add_conversion_specials(const Subject *subject, ValueList *list);

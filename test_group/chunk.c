@@ -2,8 +2,8 @@
 
 #include "common/catalog/group_rules.h"
 #include "common/check/packed.h"
-#include "common/device/reproducer.h"
-#include "common/model/value_text.h"
+#include "common/opencl/reproducer.h"
+#include "common/text/value_text.h"
 #include "test_group/engine.h"
 #include "test_group/inputs.h"
 
@@ -18,19 +18,19 @@ typedef struct {
     size_t controls_offset, input_bytes, sizes_offset, output_bytes;
     const uint8_t *input;
     // The call that was last looked at.
-    GroupCall call;
+    CollectiveCall call;
     bool *active;
     uint64_t *values;
     int32_t *indices;
-    GroupResult *results;
-} GroupChunk;
+    CollectiveResult *results;
+} CollectiveChunk;
 
 // A failure's arguments. With them, what was due can be found again without the device.
 enum { LOCAL_ID, GROUP_SIZE, MAX_GROUP_SIZE };
 
-static GroupChunk chunk_of(const Job *job, Width width) {
-    GroupChunk chunk = {*job, group_function(job->group.function)->collective,
-                        group_rules(job->group, job->settings)};
+static CollectiveChunk chunk_of(const Job *job, Width width) {
+    CollectiveChunk chunk = {*job, group_function(job->group.function)->collective,
+                             group_rules(job->group, job->settings)};
     chunk.job.widths = ONLY(width);
     chunk.result_type = collective_result_type(chunk.collective, job->group.type);
     chunk.format = type_format(job->group.type);
@@ -46,33 +46,33 @@ static GroupChunk chunk_of(const Job *job, Width width) {
     chunk.active = g_new(bool, most);
     chunk.values = g_new(uint64_t, most * chunk.lanes);
     chunk.indices = g_new(int32_t, most);
-    chunk.results = g_new(GroupResult, most * chunk.result_lanes);
+    chunk.results = g_new(CollectiveResult, most * chunk.result_lanes);
     return chunk;
 }
 
-static void chunk_clear(GroupChunk *chunk) {
+static void chunk_clear(CollectiveChunk *chunk) {
     g_free(chunk->active);
     g_free(chunk->values);
     g_free(chunk->indices);
     g_free(chunk->results);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GroupChunk, chunk_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CollectiveChunk, chunk_clear)
 
-static void put_input(GroupChunk *chunk, uint8_t *input) {
+static void put_input(CollectiveChunk *chunk, uint8_t *input) {
     const Job *job = &chunk->job;
     const uint64_t key = stream_key(job->segment.seed, catalog_function(job->group.function)->name,
                                     job->group.type, form_name(job->group), job->segment.number);
     chunk->input = memset(input, 0, chunk->controls_offset);
     for (uint32_t first = 0; first < chunk->items; first += job->segment.local_size) {
-        const GroupInputs inputs = {chunk->collective, chunk->format,
-                                    random_word(key, job_first_input(job) + first),
-                                    MIN(job->segment.local_size, chunk->items - first), chunk->lanes};
+        const CollectiveInputs inputs = {chunk->collective, chunk->format,
+                                         random_word(key, job_first_input(job) + first),
+                                         MIN(job->segment.local_size, chunk->items - first), chunk->lanes};
         make_group_inputs(&inputs, (uint32_t *)(input + chunk->controls_offset) + first,
                           input + format_bytes(chunk->format) * chunk->lanes * first);
     }
 }
 
-static Launch launch_of(const GroupChunk *chunk) {
+static Launch launch_of(const CollectiveChunk *chunk) {
     return (Launch){chunk->items,
                     chunk->job.segment.local_size,
                     {chunk->job.group.function, chunk->items, (uint32_t)chunk->controls_offset,
@@ -81,14 +81,14 @@ static Launch launch_of(const GroupChunk *chunk) {
 }
 
 static void queue(const void *context, Batch *batch, uint8_t poison) {
-    const GroupChunk *chunk = context;
+    const CollectiveChunk *chunk = context;
     batch_begin(batch, chunk->input_bytes, chunk->output_bytes + GUARD_BYTES, poison);
     batch_launch(batch, first_width(chunk->job.widths), launch_of(chunk));
     batch_fetch(batch, chunk->output_bytes + GUARD_BYTES);
 }
 
 // Finds the arguments that kernels.c gives the group at this place, and what is due for them.
-static void look_at_call(GroupChunk *chunk, uint32_t first, uint32_t size, uint32_t max_size) {
+static void look_at_call(CollectiveChunk *chunk, uint32_t first, uint32_t size, uint32_t max_size) {
     const uint32_t *controls = (const uint32_t *)(chunk->input + chunk->controls_offset) + first;
     const CollectiveKind kind = chunk->collective.kind;
     const uint32_t common = controls[0] >> 1;
@@ -105,15 +105,15 @@ static void look_at_call(GroupChunk *chunk, uint32_t first, uint32_t size, uint3
         }
     }
     chunk->call =
-        (GroupCall){chunk->format, &chunk->rules, chunk->lanes,
-                    size,          max_size,      1U << (common >> 16) % MIN(g_bit_storage(max_size), 8),
-                    chunk->active, chunk->values, chunk->indices};
+        (CollectiveCall){chunk->format, &chunk->rules, chunk->lanes,
+                         size,          max_size,      1U << (common >> 16) % MIN(g_bit_storage(max_size), 8),
+                         chunk->active, chunk->values, chunk->indices};
     collective_results(chunk->collective, &chunk->call, chunk->results);
 }
 
-static void describe_call(const GroupChunk *chunk, uint32_t id, uint32_t lane, Finding *finding) {
-    const GroupCall *call = &chunk->call;
-    const GroupResult *result = &chunk->results[id * chunk->result_lanes + lane];
+static void describe_call(const CollectiveChunk *chunk, uint32_t id, uint32_t lane, Finding *finding) {
+    const CollectiveCall *call = &chunk->call;
+    const CollectiveResult *result = &chunk->results[id * chunk->result_lanes + lane];
     finding->arity = MAX_ARGUMENTS;
     finding->arguments[LOCAL_ID] = (Value){TYPE_UINT, id};
     finding->arguments[GROUP_SIZE] = (Value){TYPE_UINT, call->size};
@@ -168,12 +168,12 @@ static Finding *count_failure(Failures *failures, const Job *job, uint32_t place
 }
 
 // Returns whether any lane of the work-item's result is judged.
-static bool judge_item(const GroupChunk *chunk, const uint8_t *output, Rerun *rerun, uint32_t first,
+static bool judge_item(const CollectiveChunk *chunk, const uint8_t *output, Rerun *rerun, uint32_t first,
                        uint32_t id, Failures *failures) {
     const Format format = chunk->result_format;
     bool is_judged = false;
     for (uint32_t lane = 0; lane < chunk->result_lanes; lane++) {
-        const GroupResult *result = &chunk->results[id * chunk->result_lanes + lane];
+        const CollectiveResult *result = &chunk->results[id * chunk->result_lanes + lane];
         const size_t at = (size_t)(first + id) * chunk->result_lanes + lane;
         const uint64_t got = packed_at(format.bits, output, at);
         if (result->demand == ANYTHING) {
@@ -201,14 +201,14 @@ static bool judge_item(const GroupChunk *chunk, const uint8_t *output, Rerun *re
 }
 
 // Whether a group starts at this place, and each of its work-items has reported the same sizes.
-static bool is_whole_group(const GroupChunk *chunk, const uint32_t *sizes, uint32_t first) {
+static bool is_whole_group(const CollectiveChunk *chunk, const uint32_t *sizes, uint32_t first) {
     const uint32_t size = sizes[first] & 0xffff;
     return size > 0 && size <= sizes[first] >> 16 &&
            size <= MIN(chunk->job.segment.local_size, chunk->items - first) &&
            memcmp(&sizes[first], &sizes[first + 1], (size - 1) * sizeof *sizes) == 0;
 }
 
-static void judge_chunk(GroupChunk *chunk, const uint8_t *output, Rerun *rerun, Tally *tally) {
+static void judge_chunk(CollectiveChunk *chunk, const uint8_t *output, Rerun *rerun, Tally *tally) {
     const uint32_t *sizes = (const uint32_t *)(output + chunk->sizes_offset);
     g_autofree Failures *failures = g_new0(Failures, 1);
     for (uint32_t first = 0, size = 0; first < chunk->items; first += size) {
@@ -240,7 +240,7 @@ static void judge_chunk(GroupChunk *chunk, const uint8_t *output, Rerun *rerun, 
 
 void finish_group_chunk(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
     FOR_EACH_WIDTH (width, job->widths) {
-        g_auto(GroupChunk) chunk = chunk_of(job, width);
+        g_auto(CollectiveChunk) chunk = chunk_of(job, width);
         put_input(&chunk, batch_input(batch, chunk.input_bytes));
         job_digest_inputs(&chunk.job, chunk.input, chunk.input_bytes, tallies);
         queue(&chunk, batch, FIRST_POISON);
@@ -251,7 +251,7 @@ void finish_group_chunk(Batch *batch, Batch *spare, const Job *job, Tally tallie
 }
 
 // From permitted bits toward `end`, which is not tried: the last that are permitted.
-static uint64_t last_permitted(const GroupResult *result, Format format, uint64_t bits, uint64_t end) {
+static uint64_t last_permitted(const CollectiveResult *result, Format format, uint64_t bits, uint64_t end) {
     for (int64_t half = 0; (half = (int64_t)(end - bits) / 2) != 0;) {
         const uint64_t middle = bits + (uint64_t)half;
         *(result_permits(result, format, middle) ? &bits : &end) = middle;
@@ -260,7 +260,8 @@ static uint64_t last_permitted(const GroupResult *result, Format format, uint64_
 }
 
 // Of each sign, what is permitted lies around the right result or around zero.
-static void add_check(Reproducer *reproducer, const GroupChunk *chunk, size_t at, const GroupResult *result) {
+static void add_check(Reproducer *reproducer, const CollectiveChunk *chunk, size_t at,
+                      const CollectiveResult *result) {
     const Format format = chunk->result_format;
     Check *check = reproducer_add_check(reproducer, JOB_OUTPUT, at * format_bytes(format),
                                         (Value){chunk->result_type, result->bits});
@@ -277,7 +278,7 @@ static void add_check(Reproducer *reproducer, const GroupChunk *chunk, size_t at
 }
 
 void describe_group_chunk(Reproducer *reproducer, const Job *job, const Finding *finding) {
-    g_auto(GroupChunk) chunk = chunk_of(job, first_width(job->widths));
+    g_auto(CollectiveChunk) chunk = chunk_of(job, first_width(job->widths));
     g_autofree uint8_t *input = g_malloc(chunk.input_bytes);
     put_input(&chunk, input);
     const Launch launch = launch_of(&chunk);
@@ -297,7 +298,7 @@ void describe_group_chunk(Reproducer *reproducer, const Job *job, const Finding 
     if (has_call) {
         look_at_call(&chunk, first, (uint32_t)size, (uint32_t)finding->arguments[MAX_GROUP_SIZE].bits);
         for (uint32_t lane = 0; lane < chunk.result_lanes; lane++) {
-            const GroupResult *result = &chunk.results[id * chunk.result_lanes + lane];
+            const CollectiveResult *result = &chunk.results[id * chunk.result_lanes + lane];
             add_check(reproducer, &chunk, finding->lane * chunk.result_lanes + lane, result);
             // An unwritten result must not pass for a right one.
             if (result_permits(result, chunk.result_format, poison_of(chunk.result_format, FIRST_POISON))) {

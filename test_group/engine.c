@@ -2,7 +2,7 @@
 
 #include "common/catalog/build_options.h"
 #include "common/catalog/group_rules.h"
-#include "common/compare/compare.h"
+#include "common/engines/compare/compare.h"
 #include "test_group/chunk.h"
 #include "test_group/kernels.h"
 

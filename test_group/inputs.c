@@ -17,7 +17,7 @@ static bool is_rare(uint64_t word, uint64_t rarity) {
     return (word & (single_bit(rarity) - 1)) == 0;
 }
 
-static uint64_t integer_value(const GroupInputs *inputs, const Shape *shape, uint64_t word) {
+static uint64_t integer_value(const CollectiveInputs *inputs, const Shape *shape, uint64_t word) {
     const Format format = inputs->format;
     const uint64_t bits = (uint64_t)format.bits, low = all_bits(format) >> shape->shift % bits;
     const uint64_t choices[FAMILIES] = {word,
@@ -42,7 +42,7 @@ static uint64_t integer_value(const GroupInputs *inputs, const Shape *shape, uin
     return (uint64_t)(operation == FOLD_MUL ? small | 1 : small);
 }
 
-static uint64_t real_value(const GroupInputs *inputs, const Shape *shape, uint64_t word) {
+static uint64_t real_value(const CollectiveInputs *inputs, const Shape *shape, uint64_t word) {
     const Format format = inputs->format;
     const uint64_t other = scramble(word), fraction = smallest_normal_bits(format) - 1;
     const bool multiplies = inputs->collective.operation == FOLD_MUL;
@@ -70,11 +70,11 @@ static uint64_t real_value(const GroupInputs *inputs, const Shape *shape, uint64
     }
 }
 
-static uint64_t unusual_value(const GroupInputs *inputs, const Shape *shape, uint64_t word) {
+static uint64_t unusual_value(const CollectiveInputs *inputs, const Shape *shape, uint64_t word) {
     return is_real(inputs->format) ? real_value(inputs, shape, word) : integer_value(inputs, shape, word);
 }
 
-static Shape shape_of(const GroupInputs *inputs) {
+static Shape shape_of(const CollectiveInputs *inputs) {
     const Format format = inputs->format;
     const Operation operation = inputs->collective.operation;
     const uint64_t word = random_word(inputs->key, 0), other = random_word(inputs->key, 1);
@@ -101,7 +101,7 @@ static bool calls(uint64_t pattern, uint32_t id, uint32_t size, uint64_t word) {
     return chosen != (pattern & 1);
 }
 
-void make_group_inputs(const GroupInputs *inputs, uint32_t *controls, void *values) {
+void make_group_inputs(const CollectiveInputs *inputs, uint32_t *controls, void *values) {
     const Shape shape = shape_of(inputs);
     const Operation operation = inputs->collective.operation;
     const uint64_t pattern = random_word(inputs->key, 3);

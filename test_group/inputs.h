@@ -8,8 +8,8 @@ typedef struct {
     Format format;
     uint64_t key;
     uint32_t size, lanes;
-} GroupInputs;
+} CollectiveInputs;
 
 // Packs a value and a control word for each work-item. The word's low bit says whether the work-item calls in
 // the divergent form, and its index and cluster size come from the others.
-void make_group_inputs(const GroupInputs *inputs, uint32_t *controls, void *values);
+void make_group_inputs(const CollectiveInputs *inputs, uint32_t *controls, void *values);

@@ -1,8 +1,8 @@
 #include "test_group/kernels.h"
 
 #include "common/catalog/build_options.h"
-#include "common/device/source.h"
-#include "common/elementwise/kernels.h"
+#include "common/engines/elementwise/kernels.h"
+#include "common/opencl/source.h"
 #include "test_group/engine.h"
 
 static bool takes_value(CollectiveKind kind) {

@@ -100,14 +100,14 @@ INTEGER_FAMILY(extractions_family, extractions);
 INTEGER_FAMILY(insertions_family, insertions);
 INTEGER_FAMILY(saturating_dots_family, saturating_dots);
 
-const Share rotate_inputs[] = {{&rotations_family, 1}, {&uniform_bits_family, 1}, {0}};
-const Share bit_inputs[] = {{&varied_integers_family, 3}, {&uniform_bits_family, 1}, {0}};
-const Share sum_inputs[] = {
+const WeightedFamily rotate_inputs[] = {{&rotations_family, 1}, {&uniform_bits_family, 1}, {0}};
+const WeightedFamily bit_inputs[] = {{&varied_integers_family, 3}, {&uniform_bits_family, 1}, {0}};
+const WeightedFamily sum_inputs[] = {
     {&sums_at_limits_family, 3}, {&varied_integers_family, 3}, {&uniform_bits_family, 2}, {0}};
-const Share product_inputs[] = {
+const WeightedFamily product_inputs[] = {
     {&products_at_limits_family, 3}, {&varied_integers_family, 3}, {&uniform_bits_family, 2}, {0}};
-const Share integer_clamp_inputs[] = {{&ordered_bounds_family, 1}, {0}};
-const Share factor24_inputs[] = {{&factors_of_24_bits_family, 1}, {0}};
-const Share insert_inputs[] = {{&insertions_family, 1}, {0}};
-const Share extract_inputs[] = {{&extractions_family, 1}, {0}};
-const Share dot_inputs[] = {{&saturating_dots_family, 3}, {&uniform_bits_family, 1}, {0}};
+const WeightedFamily integer_clamp_inputs[] = {{&ordered_bounds_family, 1}, {0}};
+const WeightedFamily factor24_inputs[] = {{&factors_of_24_bits_family, 1}, {0}};
+const WeightedFamily insert_inputs[] = {{&insertions_family, 1}, {0}};
+const WeightedFamily extract_inputs[] = {{&extractions_family, 1}, {0}};
+const WeightedFamily dot_inputs[] = {{&saturating_dots_family, 3}, {&uniform_bits_family, 1}, {0}};

@@ -1,7 +1,7 @@
 // The engine of moments. An input is one row of a tile, and the width is the number of pixels in a load.
-#include "common/compare/compare.h"
-#include "common/device/link.h"
-#include "common/device/source.h"
+#include "common/engines/compare/compare.h"
+#include "common/opencl/link.h"
+#include "common/opencl/source.h"
 #include "test_integer/moments_inputs.h"
 #include "test_integer/suite.h"
 

@@ -77,8 +77,8 @@ INTEGER_FAMILY(near_multiples_family, near_multiples);
         0                                                                           \
     }
 
-const Share carry_inputs[] = {{&long_carries_family, 3}, {&sums_at_limits_family, 2}, AND_ANY};
-const Share factor_inputs[] = {{&products_at_limits_family, 2}, AND_ANY};
-const Share quotient_inputs[] = {{&near_multiples_family, 5}, AND_ANY};
-const Share order_inputs[] = {{&close_operands_family, 3}, {&sums_at_limits_family, 2}, AND_ANY};
-const Share logic_inputs[] = {{&truth_values_family, 3}, AND_ANY};
+const WeightedFamily carry_inputs[] = {{&long_carries_family, 3}, {&sums_at_limits_family, 2}, AND_ANY};
+const WeightedFamily factor_inputs[] = {{&products_at_limits_family, 2}, AND_ANY};
+const WeightedFamily quotient_inputs[] = {{&near_multiples_family, 5}, AND_ANY};
+const WeightedFamily order_inputs[] = {{&close_operands_family, 3}, {&sums_at_limits_family, 2}, AND_ANY};
+const WeightedFamily logic_inputs[] = {{&truth_values_family, 3}, AND_ANY};

@@ -13,7 +13,7 @@ LANE Arguments conditions(Format format, Draw draw) {
 
 INTEGER_FAMILY(conditions_family, conditions);
 
-static const Share select_inputs[] = {{&conditions_family, 3}, {&varied_integers_family, 1}, {0}};
+static const WeightedFamily select_inputs[] = {{&conditions_family, 3}, {&varied_integers_family, 1}, {0}};
 
 // Compilers turn a choice between these into a mask, an extension or a sum.
 static const char choices[] = "0 1 -1 2 -0 inf nan";

@@ -380,33 +380,34 @@ REAL_FAMILY(huge_quotients_family, huge_quotients);
         0                                                                          \
     }
 
-const Share addition_inputs[] = {{&overlapping_terms_family, 10}, {&neighbours_family, 2}, AND_GENERAL};
-const Share multiplication_inputs[] = {
+const WeightedFamily addition_inputs[] = {
+    {&overlapping_terms_family, 10}, {&neighbours_family, 2}, AND_GENERAL};
+const WeightedFamily multiplication_inputs[] = {
     {&hard_products_family, 6}, {&patterned_products_family, 6}, AND_GENERAL};
-const Share division_inputs[] = {{&hard_quotients_family, 4},
-                                 {&patterned_quotients_family, 3},
-                                 {&fragile_quotients_family, 5},
-                                 {&table_quotients_family, 4},
-                                 AND_GENERAL};
-const Share reciprocal_inputs[] = {{&extreme_divisors_family, 2},  {&patterned_reals_family, 3},
-                                   {&fragile_quotients_family, 3}, {&any_binade_family, 4},
-                                   {&table_arguments_family, 4},   AND_GENERAL};
-const Share sqrt_inputs[] = {
+const WeightedFamily division_inputs[] = {{&hard_quotients_family, 4},
+                                          {&patterned_quotients_family, 3},
+                                          {&fragile_quotients_family, 5},
+                                          {&table_quotients_family, 4},
+                                          AND_GENERAL};
+const WeightedFamily reciprocal_inputs[] = {{&extreme_divisors_family, 2},  {&patterned_reals_family, 3},
+                                            {&fragile_quotients_family, 3}, {&any_binade_family, 4},
+                                            {&table_arguments_family, 4},   AND_GENERAL};
+const WeightedFamily sqrt_inputs[] = {
     {&hard_roots_family, 3}, {&squares_family, 9}, {&table_arguments_family, 4}, AND_GENERAL};
-const Share fma_inputs[] = {{&cancelling_fmas_family, 3},
-                            {&overlapping_fmas_family, 4},
-                            {&sticky_fmas_family, 2},
-                            {&half_ulp_fmas_family, 3},
-                            AND_GENERAL};
-const Share contraction_inputs[] = {{&cancelling_either_way_family, 4},
-                                    {&overlapping_fmas_family, 4},
-                                    {&sticky_fmas_family, 2},
-                                    {&half_ulp_fmas_family, 2},
-                                    AND_GENERAL};
-const Share remainder_inputs[] = {{&whole_quotients_family, 4},
-                                  {&modest_quotients_family, 3},
-                                  {&tiny_multiples_family, 1},
-                                  {&huge_quotients_family, 3},
-                                  {&neighbours_family, 1},
-                                  {&long_quotients_family, 4},
-                                  AND_GENERAL};
+const WeightedFamily fma_inputs[] = {{&cancelling_fmas_family, 3},
+                                     {&overlapping_fmas_family, 4},
+                                     {&sticky_fmas_family, 2},
+                                     {&half_ulp_fmas_family, 3},
+                                     AND_GENERAL};
+const WeightedFamily contraction_inputs[] = {{&cancelling_either_way_family, 4},
+                                             {&overlapping_fmas_family, 4},
+                                             {&sticky_fmas_family, 2},
+                                             {&half_ulp_fmas_family, 2},
+                                             AND_GENERAL};
+const WeightedFamily remainder_inputs[] = {{&whole_quotients_family, 4},
+                                           {&modest_quotients_family, 3},
+                                           {&tiny_multiples_family, 1},
+                                           {&huge_quotients_family, 3},
+                                           {&neighbours_family, 1},
+                                           {&long_quotients_family, 4},
+                                           AND_GENERAL};

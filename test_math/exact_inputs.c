@@ -94,17 +94,17 @@ REAL_FAMILY(any_ends_family, any_ends);
 REAL_FAMILY(between_edges_family, between_edges);
 REAL_FAMILY(zero_and_nan_family, zero_and_nan);
 
-const Share whole_number_inputs[] = {{&near_halves_family, 6},
-                                     {&integer_range_family, 4},
-                                     {&moderate_reals_family, 2},
-                                     {&patterned_reals_family, 2},
-                                     {&any_binade_family, 1},
-                                     {&edge_reals_family, 1},
-                                     {0}};
-const Share comparison_inputs[] = {{&neighbours_family, 4},   {&edge_reals_family, 1},
-                                   {&any_binade_family, 1},   {&moderate_reals_family, 1},
-                                   {&uniform_bits_family, 1}, {0}};
-const Share clamp_inputs[] = {{&close_bounds_family, 1}, {&far_bounds_family, 1}, {0}};
-const Share mix_inputs[] = {{&moderate_ends_family, 7}, {&any_ends_family, 1}, {0}};
-const Share smoothstep_inputs[] = {{&between_edges_family, 1}, {0}};
-const Share zero_and_nan_inputs[] = {{&zero_and_nan_family, 1}, {0}};
+const WeightedFamily whole_number_inputs[] = {{&near_halves_family, 6},
+                                              {&integer_range_family, 4},
+                                              {&moderate_reals_family, 2},
+                                              {&patterned_reals_family, 2},
+                                              {&any_binade_family, 1},
+                                              {&edge_reals_family, 1},
+                                              {0}};
+const WeightedFamily comparison_inputs[] = {{&neighbours_family, 4},   {&edge_reals_family, 1},
+                                            {&any_binade_family, 1},   {&moderate_reals_family, 1},
+                                            {&uniform_bits_family, 1}, {0}};
+const WeightedFamily clamp_inputs[] = {{&close_bounds_family, 1}, {&far_bounds_family, 1}, {0}};
+const WeightedFamily mix_inputs[] = {{&moderate_ends_family, 7}, {&any_ends_family, 1}, {0}};
+const WeightedFamily smoothstep_inputs[] = {{&between_edges_family, 1}, {0}};
+const WeightedFamily zero_and_nan_inputs[] = {{&zero_and_nan_family, 1}, {0}};

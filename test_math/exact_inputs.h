@@ -3,10 +3,10 @@
 
 #include "common/inputs/family.h"
 
-extern const Share whole_number_inputs[], comparison_inputs[], clamp_inputs[], mix_inputs[],
+extern const WeightedFamily whole_number_inputs[], comparison_inputs[], clamp_inputs[], mix_inputs[],
     smoothstep_inputs[], zero_and_nan_inputs[];
-extern const Share addition_inputs[], multiplication_inputs[], division_inputs[], reciprocal_inputs[],
-    sqrt_inputs[], fma_inputs[], contraction_inputs[], remainder_inputs[];
+extern const WeightedFamily addition_inputs[], multiplication_inputs[], division_inputs[],
+    reciprocal_inputs[], sqrt_inputs[], fma_inputs[], contraction_inputs[], remainder_inputs[];
 
 // Operands that are equal, a few steps apart or of one magnitude.
 extern const Family neighbours_family;

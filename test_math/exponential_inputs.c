@@ -42,19 +42,19 @@ UNARY_FAMILY(hyperbolic_arguments_family,
 UNARY_FAMILY(until_saturation_family,
              either_sign(format, draw, evenly(format, draw, 0, (format.precision + 3) * LN2.high)));
 
-#define NEAR_ORIGIN_SHARES                                                               \
+#define NEAR_ORIGIN_FAMILIES                                                             \
     {&small_reals_family, 11}, {&middling_reals_family, 12}, {&switch_points_family, 5}, \
-        {&any_binade_family, 2}, GENERAL_SHARES
+        {&any_binade_family, 2}, GENERAL_FAMILIES
 
-const Share exp_inputs[] = {{&exp_arguments_family, 34}, NEAR_ORIGIN_SHARES, {0}};
-const Share exp2_inputs[] = {{&exp2_arguments_family, 34}, NEAR_ORIGIN_SHARES, {0}};
-const Share exp10_inputs[] = {{&exp10_arguments_family, 34}, NEAR_ORIGIN_SHARES, {0}};
-const Share expm1_inputs[] = {
-    {&exp_arguments_family, 12}, {&until_saturation_family, 10}, NEAR_ORIGIN_SHARES, {0}};
-const Share sinh_cosh_inputs[] = {
-    {&hyperbolic_arguments_family, 22}, {&until_saturation_family, 6}, NEAR_ORIGIN_SHARES, {0}};
-const Share tanh_inputs[] = {
-    {&hyperbolic_arguments_family, 1}, {&until_saturation_family, 6}, NEAR_ORIGIN_SHARES, {0}};
+const WeightedFamily exp_inputs[] = {{&exp_arguments_family, 34}, NEAR_ORIGIN_FAMILIES, {0}};
+const WeightedFamily exp2_inputs[] = {{&exp2_arguments_family, 34}, NEAR_ORIGIN_FAMILIES, {0}};
+const WeightedFamily exp10_inputs[] = {{&exp10_arguments_family, 34}, NEAR_ORIGIN_FAMILIES, {0}};
+const WeightedFamily expm1_inputs[] = {
+    {&exp_arguments_family, 12}, {&until_saturation_family, 10}, NEAR_ORIGIN_FAMILIES, {0}};
+const WeightedFamily sinh_cosh_inputs[] = {
+    {&hyperbolic_arguments_family, 22}, {&until_saturation_family, 6}, NEAR_ORIGIN_FAMILIES, {0}};
+const WeightedFamily tanh_inputs[] = {
+    {&hyperbolic_arguments_family, 1}, {&until_saturation_family, 6}, NEAR_ORIGIN_FAMILIES, {0}};
 
 UNARY_FAMILY(any_positive_family, base_in_binades(format, draw, etiny_of(format), format.emax));
 UNARY_FAMILY(positive_subnormal_family, base_in_binades(format, draw, etiny_of(format), emin_of(format)));
@@ -87,35 +87,27 @@ UNARY_FAMILY(over_one_family,
 UNARY_FAMILY(across_unit_family, evenly(format, draw, -1, 1));
 UNARY_FAMILY(under_unit_family, real_in_binades(format, draw, 0, etiny_of(format), -1));
 
-const Share log_inputs[] = {{&any_positive_family, 14},
-                            {&positive_subnormal_family, 4},
-                            {&positive_middling_family, 16},
-                            {&around_one_family, 12},
-                            {&round_powers_family, 9},
-                            {&switch_points_family, 2},
-                            GENERAL_SHARES,
-                            {0}};
-const Share log1p_inputs[] = {{&any_positive_family, 8},
-                              {&across_unit_family, 10},
-                              {&inside_unit_family, 6},
-                              {&round_powers_less_one_family, 6},
-                              {&over_one_family, 6},
-                              {&small_reals_family, 14},
-                              {&under_unit_family, 4},
-                              {&switch_points_family, 3},
-                              GENERAL_SHARES,
-                              {0}};
-const Share asinh_inputs[] = {{&over_one_family, 10}, {&any_binade_family, 8}, NEAR_ORIGIN_SHARES, {0}};
-const Share acosh_inputs[] = {{&above_one_family, 26}, {&over_one_family, 26}, {&switch_points_family, 4},
-                              {&around_one_family, 1}, GENERAL_SHARES,         {0}};
-const Share within_unit_inputs[] = {{&across_unit_family, 22},
-                                    {&inside_unit_family, 13},
-                                    {&small_reals_family, 11},
-                                    {&under_unit_family, 4},
-                                    {&switch_points_family, 6},
-                                    {&around_unit_family, 1},
-                                    GENERAL_SHARES,
-                                    {0}};
+const WeightedFamily log_inputs[] = {{&any_positive_family, 14},
+                                     {&positive_subnormal_family, 4},
+                                     {&positive_middling_family, 16},
+                                     {&around_one_family, 12},
+                                     {&round_powers_family, 9},
+                                     {&switch_points_family, 2},
+                                     GENERAL_FAMILIES,
+                                     {0}};
+const WeightedFamily log1p_inputs[] = {{&any_positive_family, 8}, {&across_unit_family, 10},
+                                       {&inside_unit_family, 6},  {&round_powers_less_one_family, 6},
+                                       {&over_one_family, 6},     {&small_reals_family, 14},
+                                       {&under_unit_family, 4},   {&switch_points_family, 3},
+                                       GENERAL_FAMILIES,          {0}};
+const WeightedFamily asinh_inputs[] = {
+    {&over_one_family, 10}, {&any_binade_family, 8}, NEAR_ORIGIN_FAMILIES, {0}};
+const WeightedFamily acosh_inputs[] = {{&above_one_family, 26},    {&over_one_family, 26},
+                                       {&switch_points_family, 4}, {&around_one_family, 1},
+                                       GENERAL_FAMILIES,           {0}};
+const WeightedFamily within_unit_inputs[] = {
+    {&across_unit_family, 22},  {&inside_unit_family, 13}, {&small_reals_family, 11}, {&under_unit_family, 4},
+    {&switch_points_family, 6}, {&around_unit_family, 1},  GENERAL_FAMILIES,          {0}};
 
 // Mostly positive where n is even, since a negative x has no root there.
 LANE Arguments root_of(Format format, Draw draw, uint64_t x, int64_t n) {
@@ -163,21 +155,21 @@ REAL_FAMILY(rootn_anywhere_family, rootn_anywhere);
 REAL_FAMILY(rootn_exact_family, rootn_exact);
 UNARY_FAMILY(cubes_family, either_sign(format, draw, perfect_power(format, draw, 3)));
 
-const Share rootn_inputs[] = {{&rootn_anywhere_family, 47}, {&rootn_at_edges_family, 3},
-                              {&rootn_exact_family, 8},     {&edge_real_and_int_family, 4},
-                              {&uniform_bits_family, 1},    {0}};
-const Share cbrt_inputs[] = {{&any_binade_family, 32},
-                             {&cubes_family, 8},
-                             {&positive_subnormal_family, 4},
-                             {&middling_reals_family, 10},
-                             {&around_unit_family, 3},
-                             GENERAL_SHARES,
-                             {0}};
-const Share rsqrt_inputs[] = {{&any_positive_family, 30},
-                              {&positive_subnormal_family, 5},
-                              {&positive_middling_family, 10},
-                              {&round_powers_family, 9},
-                              {&table_arguments_family, 8},
-                              {&around_one_family, 3},
-                              GENERAL_SHARES,
-                              {0}};
+const WeightedFamily rootn_inputs[] = {{&rootn_anywhere_family, 47}, {&rootn_at_edges_family, 3},
+                                       {&rootn_exact_family, 8},     {&edge_real_and_int_family, 4},
+                                       {&uniform_bits_family, 1},    {0}};
+const WeightedFamily cbrt_inputs[] = {{&any_binade_family, 32},
+                                      {&cubes_family, 8},
+                                      {&positive_subnormal_family, 4},
+                                      {&middling_reals_family, 10},
+                                      {&around_unit_family, 3},
+                                      GENERAL_FAMILIES,
+                                      {0}};
+const WeightedFamily rsqrt_inputs[] = {{&any_positive_family, 30},
+                                       {&positive_subnormal_family, 5},
+                                       {&positive_middling_family, 10},
+                                       {&round_powers_family, 9},
+                                       {&table_arguments_family, 8},
+                                       {&around_one_family, 3},
+                                       GENERAL_FAMILIES,
+                                       {0}};

@@ -45,7 +45,7 @@ LANE uint64_t evenly(Format format, Draw draw, double least, double most) {
 }
 
 // The general families, for what no other foresees.
-#define GENERAL_SHARES                                         \
+#define GENERAL_FAMILIES                                       \
     {&uniform_bits_family, 2}, {&patterned_reals_family, 3}, { \
         &edge_reals_family, 2                                  \
     }

@@ -99,9 +99,10 @@ REAL_FAMILY(ldexp_wrapping_family, ldexp_wrapping);
 REAL_FAMILY(ldexp_two_steps_family, ldexp_two_steps);
 REAL_FAMILY(ldexp_huge_steps_family, ldexp_huge_steps);
 
-const Share ldexp_inputs[] = {
+const WeightedFamily ldexp_inputs[] = {
     {&ldexp_anywhere_family, 22},     {&ldexp_to_subnormal_family, 12}, {&ldexp_from_subnormal_family, 7},
     {&ldexp_near_overflow_family, 5}, {&ldexp_ties_family, 12},         {&ldexp_wrapping_family, 2},
     {&edge_real_and_int_family, 3},   {&uniform_bits_family, 1},        {0}};
 
-const Share ldexp_twice_inputs[] = {{&ldexp_two_steps_family, 3}, {&ldexp_huge_steps_family, 1}, {0}};
+const WeightedFamily ldexp_twice_inputs[] = {
+    {&ldexp_two_steps_family, 3}, {&ldexp_huge_steps_family, 1}, {0}};

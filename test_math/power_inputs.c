@@ -23,7 +23,7 @@ REAL_FAMILY(pown_edge_n_family, pown_edge_n);
 REAL_FAMILY(pown_exact_family, pown_exact);
 REAL_FAMILY(edge_real_and_int_family, edge_real_and_int);
 
-#define POSITIVE_BASE_SHARES                                                                               \
+#define POSITIVE_BASE_FAMILIES                                                                             \
     {&power_any_base_family, 8}, {&power_small_base_family, 10}, {&power_near_one_family, 8},              \
         {&power_subnormal_base_family, 2}, {&power_patterned_base_family, 3}, {&power_at_edges_family, 5}, \
         {&power_subnormal_result_family, 3}, {&power_small_result_family, 4},                              \
@@ -32,10 +32,10 @@ REAL_FAMILY(edge_real_and_int_family, edge_real_and_int);
         &moderate_reals_family, 1                                                                          \
     }
 
-const Share pow_inputs[] = {POSITIVE_BASE_SHARES, {&power_negative_base_family, 7}, {0}};
-const Share powr_inputs[] = {POSITIVE_BASE_SHARES, {0}};
+const WeightedFamily pow_inputs[] = {POSITIVE_BASE_FAMILIES, {&power_negative_base_family, 7}, {0}};
+const WeightedFamily powr_inputs[] = {POSITIVE_BASE_FAMILIES, {0}};
 
-const Share pown_inputs[] = {
+const WeightedFamily pown_inputs[] = {
     {&pown_any_n_family, 14},    {&pown_small_n_family, 18},     {&pown_small_base_family, 12},
     {&pown_near_one_family, 10}, {&pown_edge_n_family, 4},       {&pown_exact_family, 3},
     {&uniform_bits_family, 1},   {&edge_real_and_int_family, 2}, {0}};

@@ -21,34 +21,29 @@ UNARY_FAMILY(many_turns_family, real_in_binades(format, draw, 0, 1, format.preci
 UNARY_FAMILY(half_range_turns_family, real_in_binades(format, draw, 0, 1, 15));
 UNARY_FAMILY(huge_reals_family, real_in_binades(format, draw, 0, format.precision, format.emax));
 
-#define FIRST_TURN_SHARES                                                                \
+#define FIRST_TURN_FAMILIES                                                              \
     {&one_turn_family, 12}, {&first_eighth_turns_family, 6}, {&small_reals_family, 6}, { \
         &under_unit_family, 2                                                            \
     }
 
-const Share radian_inputs[] = {FIRST_TURN_SHARES,
-                               {&eighth_turns_family, 10},
-                               {&many_turns_family, 10},
-                               {&huge_reals_family, 10},
-                               {&switch_points_family, 2},
-                               GENERAL_SHARES,
-                               {0}};
-const Share half_radian_inputs[] = {FIRST_TURN_SHARES,
-                                    {&half_range_eighth_turns_family, 16},
-                                    {&half_range_turns_family, 18},
-                                    {&edge_reals_family, 2},
-                                    {&switch_points_family, 1},
-                                    {0}};
-const Share half_turn_inputs[] = {{&across_unit_family, 14},
-                                  {&quarter_multiples_family, 14},
-                                  {&many_turns_family, 10},
-                                  {&small_reals_family, 7},
-                                  {&under_unit_family, 4},
-                                  {&switch_points_family, 4},
-                                  {&around_unit_family, 3},
-                                  {&huge_reals_family, 1},
-                                  GENERAL_SHARES,
-                                  {0}};
+const WeightedFamily radian_inputs[] = {FIRST_TURN_FAMILIES,
+                                        {&eighth_turns_family, 10},
+                                        {&many_turns_family, 10},
+                                        {&huge_reals_family, 10},
+                                        {&switch_points_family, 2},
+                                        GENERAL_FAMILIES,
+                                        {0}};
+const WeightedFamily half_radian_inputs[] = {FIRST_TURN_FAMILIES,
+                                             {&half_range_eighth_turns_family, 16},
+                                             {&half_range_turns_family, 18},
+                                             {&edge_reals_family, 2},
+                                             {&switch_points_family, 1},
+                                             {0}};
+const WeightedFamily half_turn_inputs[] = {{&across_unit_family, 14}, {&quarter_multiples_family, 14},
+                                           {&many_turns_family, 10},  {&small_reals_family, 7},
+                                           {&under_unit_family, 4},   {&switch_points_family, 4},
+                                           {&around_unit_family, 3},  {&huge_reals_family, 1},
+                                           GENERAL_FAMILIES,          {0}};
 
 // clang-format off
 // Where libraries change the way they reduce a slope: the tangents of multiples of pi / 16 and pi / 12, and
@@ -61,14 +56,14 @@ static const double slopes[] = {0.198912367379658, 0.2679491924311227, 0.4142135
 UNARY_FAMILY(telling_slopes_family,
              either_sign(format, draw, around(format, draw, ONE_OF(slopes, shape_word(draw, 0)))));
 
-const Share atan_inputs[] = {{&middling_reals_family, 18},
-                             {&small_reals_family, 10},
-                             {&many_turns_family, 9},
-                             {&telling_slopes_family, 10},
-                             {&switch_points_family, 4},
-                             {&any_binade_family, 6},
-                             GENERAL_SHARES,
-                             {0}};
+const WeightedFamily atan_inputs[] = {{&middling_reals_family, 18},
+                                      {&small_reals_family, 10},
+                                      {&many_turns_family, 9},
+                                      {&telling_slopes_family, 10},
+                                      {&switch_points_family, 4},
+                                      {&any_binade_family, 6},
+                                      GENERAL_FAMILIES,
+                                      {0}};
 
 // y from the binade, and x within `spread` binades of it.
 LANE Arguments legs_near(Format format, Draw draw, int64_t binade, int64_t spread) {
@@ -120,11 +115,11 @@ REAL_FAMILY(extreme_legs_family, extreme_legs);
 REAL_FAMILY(vanishing_slope_family, vanishing_slope);
 REAL_FAMILY(legs_at_telling_slope_family, legs_at_telling_slope);
 
-const Share two_legs_inputs[] = {{&like_legs_family, 16},
-                                 {&unlike_legs_family, 12},
-                                 {&extreme_legs_family, 10},
-                                 {&vanishing_slope_family, 4},
-                                 {&legs_at_telling_slope_family, 8},
-                                 {&moderate_reals_family, 7},
-                                 GENERAL_SHARES,
-                                 {0}};
+const WeightedFamily two_legs_inputs[] = {{&like_legs_family, 16},
+                                          {&unlike_legs_family, 12},
+                                          {&extreme_legs_family, 10},
+                                          {&vanishing_slope_family, 4},
+                                          {&legs_at_telling_slope_family, 8},
+                                          {&moderate_reals_family, 7},
+                                          GENERAL_FAMILIES,
+                                          {0}};

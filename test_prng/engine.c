@@ -1,7 +1,7 @@
 #include "test_prng/engine.h"
 
 #include "common/catalog/lacking.h"
-#include "common/compare/compare.h"
+#include "common/engines/compare/compare.h"
 #include "test_prng/diagnosis.h"
 #include "test_prng/explain.h"
 #include "test_prng/kernels.h"

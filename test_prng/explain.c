@@ -1,8 +1,8 @@
 #include "test_prng/explain.h"
 
 #include "common/check/packed.h"
-#include "common/device/source.h"
-#include "common/shrink/plain_source.h"
+#include "common/explain/plain_source.h"
+#include "common/opencl/source.h"
 #include "test_prng/kernels.h"
 #include "test_prng/streams.h"
 

@@ -1,6 +1,6 @@
 // Engine.explain for generators: the fewest calls, lanes and work-items, from the plainest state.
 #pragma once
 
-#include "common/shrink/trials.h"
+#include "common/explain/trials.h"
 
 void generator_explain(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases);

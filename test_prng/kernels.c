@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "common/compare/compare.h"
-#include "common/device/source.h"
+#include "common/engines/compare/compare.h"
+#include "common/opencl/source.h"
 
 bool generator_write_prototype(GString *source, Group group, Width width, const char *name) {
     g_autofree char *word =

@@ -1,7 +1,7 @@
 // The host's side of generator.cl.
 #pragma once
 
-#include "common/device/batch.h"
+#include "common/opencl/batch.h"
 #include "test_prng/engine.h"
 
 enum { GENERATOR_LOCAL_SIZE = 64 };

@@ -1,6 +1,6 @@
 #include "test_prng/streams.h"
 
-#include "common/compare/compare.h"
+#include "common/engines/compare/compare.h"
 #include "reference/prng/leap.h"
 
 // The leap of 2^exponent steps. Each is worked out once in a process.

@@ -14,7 +14,7 @@ LANE Arguments top_bits(Format format, Draw draw) {
 
 INTEGER_FAMILY(top_bits_family, top_bits);
 
-static const Share top_bit_inputs[] = {{&top_bits_family, 1}, {0}};
+static const WeightedFamily top_bit_inputs[] = {{&top_bits_family, 1}, {0}};
 
 #define SIGNED_TYPES (ONLY(TYPE_CHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_INT) | ONLY(TYPE_LONG))
 

@@ -80,10 +80,10 @@ REAL_FAMILY(vanishing_lanes_family, vanishing_lanes);
 REAL_FAMILY(close_vectors_family, close_vectors);
 REAL_FAMILY(special_lanes_family, special_lanes);
 
-static const Share vector_inputs[] = {{&like_lanes_family, 5},    {&vanishing_lanes_family, 1},
-                                      {&unlike_lanes_family, 3},  {&close_vectors_family, 3},
-                                      {&special_lanes_family, 2}, {&patterned_reals_family, 1},
-                                      {&uniform_bits_family, 1},  {0}};
+static const WeightedFamily vector_inputs[] = {{&like_lanes_family, 5},    {&vanishing_lanes_family, 1},
+                                               {&unlike_lanes_family, 3},  {&close_vectors_family, 3},
+                                               {&special_lanes_family, 2}, {&patterned_reals_family, 1},
+                                               {&uniform_bits_family, 1},  {0}};
 
 // The definitions have the bounds, which depend on the width. The embedded profile has none.
 #define GEOMETRIC(own_widths)                                                                 \

@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-#include "common/compare/compare.h"
-#include "common/device/source.h"
+#include "common/engines/compare/compare.h"
+#include "common/opencl/source.h"
 #include "test_vector/suite.h"
 
 enum { LOADED, LITERAL };

@@ -2,7 +2,7 @@
 
 #include "common/catalog/engine.h"
 #include "common/catalog/group_rules.h"
-#include "common/model/value_text.h"
+#include "common/text/value_text.h"
 
 char *group_budget_text(Group group, const Settings *settings) {
     const Function *function = catalog_function(group.function);

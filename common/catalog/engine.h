@@ -99,7 +99,7 @@ typedef struct {
     uint64_t listing_limits[WIDTH_COUNT]; // As in a Chunk.
     KnownRegions known[WIDTH_COUNT];
     Sharers sharers;
-    uint32_t company;   // Unless 0, later jobs with this number will want its program again.
+    uint32_t cluster;   // Unless 0, later jobs with this number will want its program again.
     uint64_t inputs_id; // Unless 0, jobs with this number have the same inputs.
     // Set where the job is used.
     const Settings *settings;

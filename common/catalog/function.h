@@ -29,7 +29,7 @@ typedef enum { NO_ACCESS, LOADS, STORES } Access;
 typedef struct {
     const char *expression;
     const Definition *definition;
-    const Share *inputs;
+    const WeightedFamily *inputs;
     uint32_t count_positions;
     uint32_t widths; // Where not all six.
 } Composition;
@@ -47,7 +47,7 @@ typedef struct {
     const Definition *result;
     const Definition *stored; // The output that goes through a pointer, if any.
     Budget budget;
-    const Share *inputs;
+    const WeightedFamily *inputs;
     // Optional from here on. Sets of arguments are masks of positions.
     double absolute_budget; // For full-profile float, in place of its ulps.
     RelaxedBudget relaxed;

@@ -1,6 +1,6 @@
 #include "common/check/findings.h"
 
-#include "common/model/value_text.h"
+#include "common/text/value_text.h"
 
 void describe_values(const Subject *subject, Width width, Arguments in, const uint64_t *got,
                      const Truths *exact, Verdict verdict, Finding *finding) {

@@ -2,20 +2,20 @@
 
 #include "common/cli/paths.h"
 #include "common/explain/explain.h"
-#include "common/gate/baseline.h"
-#include "common/gate/expect_write.h"
-#include "common/gate/expected.h"
+#include "common/explain/repro.h"
 #include "common/report/console.h"
 #include "common/report/cts_results.h"
 #include "common/report/failures_csv.h"
 #include "common/report/junit.h"
 #include "common/report/page.h"
-#include "common/report/record.h"
 #include "common/report/summary.h"
-#include "common/repro/repro.h"
-#include "common/stored/report_json.h"
+#include "common/run/record.h"
+#include "common/store/report_json.h"
 #include "common/support/interrupts.h"
 #include "common/support/output.h"
+#include "common/verdict/baseline.h"
+#include "common/verdict/expect_write.h"
+#include "common/verdict/expected.h"
 
 enum { REPORT_KINDS = 5 };
 

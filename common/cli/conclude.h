@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/cli/options.h"
-#include "common/gate/expectations.h"
-#include "common/run/plan.h"
+#include "common/plan/plan.h"
+#include "common/verdict/expectations.h"
 
 // The command, with the files that it names read before anything runs.
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "common/report/console.h"
 #include "common/run/estimate.h"
-#include "common/stored/resume.h"
+#include "common/store/resume.h"
 
 // With no more digits than an estimate has. Free it.
 static char *duration_text(double seconds) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/cli/options.h"
-#include "common/run/plan.h"
+#include "common/plan/plan.h"
 #include "common/support/quit.h"
 
 // Takes over the worker. The results have their identity.

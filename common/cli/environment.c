@@ -1,6 +1,6 @@
 #include "common/cli/environment.h"
 
-#include "common/run/selection.h"
+#include "common/plan/selection.h"
 #include "common/support/quit.h"
 
 const char *environment_text(const char *name) {

@@ -1,9 +1,9 @@
 #include "common/cli/impl.h"
 
-#include "common/device/source.h"
 #include "common/impl/directives.h"
 #include "common/impl/names.h"
 #include "common/impl/preprocessor_options.h"
+#include "common/opencl/source.h"
 #include "common/report/console.h"
 #include "common/support/quit.h"
 

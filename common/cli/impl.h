@@ -1,8 +1,8 @@
 // Which functions the user's --impl files define.
 #pragma once
 
+#include "common/plan/selection.h"
 #include "common/run/child.h"
-#include "common/run/selection.h"
 
 // For --list, which has no driver: notes the functions in every branch of every conditional. Quits if a file
 // has none.

@@ -10,13 +10,13 @@
 #include "common/cli/impl.h"
 #include "common/cli/route.h"
 #include "common/cli/run_plan.h"
-#include "common/elementwise/elementwise.h"
-#include "common/report/record.h"
+#include "common/engines/elementwise/elementwise.h"
 #include "common/report/summary.h"
+#include "common/run/record.h"
 #include "common/run/worker.h"
-#include "common/stored/identity.h"
-#include "common/stored/merge.h"
-#include "common/stored/report_json.h"
+#include "common/store/identity.h"
+#include "common/store/merge.h"
+#include "common/store/report_json.h"
 
 static void report_quitting(void *command, const char *message) {
     write_no_verdict(command, message, true);

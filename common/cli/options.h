@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/impl/sources.h"
-#include "common/run/selection.h"
+#include "common/plan/selection.h"
 
 // Paths, or NULL.
 typedef struct {

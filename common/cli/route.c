@@ -1,7 +1,7 @@
 #include "common/cli/route.h"
 
 #include "common/catalog/build_options.h"
-#include "common/device/translator.h"
+#include "common/opencl/translator.h"
 #include "common/support/quit.h"
 
 enum { OLDEST_LLVM = 14, NEWEST_LLVM = 40 };

@@ -1,11 +1,11 @@
 #include "common/cli/run_plan.h"
 
-#include "common/gate/expected.h"
 #include "common/report/progress.h"
-#include "common/report/record.h"
-#include "common/stored/resume.h"
+#include "common/run/record.h"
+#include "common/store/resume.h"
 #include "common/support/clock.h"
 #include "common/support/interrupts.h"
+#include "common/verdict/expected.h"
 
 typedef struct {
     const Options *options;

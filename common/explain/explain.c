@@ -1,9 +1,9 @@
 #include "common/explain/explain.h"
 
 #include "common/explain/other_route.h"
+#include "common/plan/expected_inputs.h"
 #include "common/report/digest.h"
-#include "common/run/expected_inputs.h"
-#include "common/run/witness_text.h"
+#include "common/text/witness_text.h"
 
 // Each has a context of its own on the device.
 enum { MOST_PROCESSES = 4 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/explain/trial_process.h"
-#include "common/run/plan.h"
+#include "common/plan/plan.h"
 
 // Gives their examples an explanation and, where the smallest call fails in their case too, a shrunk witness.
 void explain_faults(RunResults *results, const Plan *plan, TrialLimits limits);

@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "common/device/plain_run.h"
+#include "common/opencl/plain_run.h"
 
 enum { POLL_MILLISECONDS = 50 };
 

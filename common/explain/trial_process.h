@@ -3,8 +3,8 @@
 
 #include <signal.h>
 
+#include "common/explain/trials.h"
 #include "common/run/child.h"
-#include "common/shrink/trials.h"
 
 typedef struct {
     int64_t deadline;       // By g_get_monotonic_time.

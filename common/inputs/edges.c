@@ -189,7 +189,7 @@ static void search_line(const Subject *subject, size_t output, Edge base, GArray
     }
 }
 
-static void search_lines(const Subject *subject, size_t output, const Share *mix, GArray *edges) {
+static void search_lines(const Subject *subject, size_t output, const WeightedFamily *mix, GArray *edges) {
     g_autofree Stream *stream = g_new(Stream, 1);
     *stream =
         (Stream){STREAM_AIMED, subject->arity, subject->format, .result_format = subject->output_formats[0]};
@@ -206,7 +206,7 @@ static void search_lines(const Subject *subject, size_t output, const Share *mix
     }
 }
 
-static GArray *find_edges(const Subject *subject, const Share *mix) {
+static GArray *find_edges(const Subject *subject, const WeightedFamily *mix) {
     GArray *edges = g_array_new(FALSE, FALSE, sizeof(Edge));
     for (size_t k = 0; k < subject->output_count; k++) {
         if (is_real(subject->output_formats[k]) && subject->arity > 1) {
@@ -221,7 +221,7 @@ static GArray *find_edges(const Subject *subject, const Share *mix) {
     return edges;
 }
 
-EdgeList edges_of(const Subject *subject, const Share *mix) {
+EdgeList edges_of(const Subject *subject, const WeightedFamily *mix) {
     static GMutex lock;
     static GHashTable *found;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);

@@ -17,7 +17,7 @@ typedef struct {
 
 // For a function whose first argument and result are real. Where it has several arguments, each search varies
 // one and takes the others from the mix. The list is made once, and lasts as long as the process.
-EdgeList edges_of(const Subject *subject, const Share *mix);
+EdgeList edges_of(const Subject *subject, const WeightedFamily *mix);
 
 // A finite number on either side of the edge after this pattern, at any distance from none to a binade. Every
 // length of distance is as likely.

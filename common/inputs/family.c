@@ -8,9 +8,9 @@ GENERAL_FAMILY(moderate_reals_family, moderate_reals);
 GENERAL_FAMILY(patterned_reals_family, patterned_reals);
 GENERAL_FAMILY(edge_reals_family, edge_reals);
 
-const Share general_real_inputs[] = {{&uniform_bits_family, 1},   {&any_binade_family, 1},
-                                     {&moderate_reals_family, 1}, {&patterned_reals_family, 1},
-                                     {&edge_reals_family, 1},     {0}};
+const WeightedFamily general_real_inputs[] = {{&uniform_bits_family, 1},   {&any_binade_family, 1},
+                                              {&moderate_reals_family, 1}, {&patterned_reals_family, 1},
+                                              {&edge_reals_family, 1},     {0}};
 
-const Share literal_partner_inputs[] = {
+const WeightedFamily literal_partner_inputs[] = {
     {&any_binade_family, 1}, {&moderate_reals_family, 2}, {&patterned_reals_family, 1}, {0}};

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const Family *family;
     uint32_t weight;
-} Share;
+} WeightedFamily;
 
 // A family's aim is lost once another value replaces its second argument. This moves the first to suit that
 // value, as a random word chooses.
@@ -79,7 +79,7 @@ extern const Family uniform_bits_family, any_binade_family, moderate_reals_famil
     edge_reals_family;
 
 // Those five in even parts.
-extern const Share general_real_inputs[];
+extern const WeightedFamily general_real_inputs[];
 
 // Run-time values that suit the usual literals, whatever the function.
-extern const Share literal_partner_inputs[];
+extern const WeightedFamily literal_partner_inputs[];

@@ -14,9 +14,9 @@ uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *
     return random_word(absorb(absorb(absorb(scramble(seed), function), type_name(type)), form), segment);
 }
 
-void stream_deal_slots(const Family **slots, size_t count, const Share *mix) {
+void stream_deal_slots(const Family **slots, size_t count, const WeightedFamily *mix) {
     size_t total = 0;
-    for (const Share *share = mix; share->family; share++) {
+    for (const WeightedFamily *share = mix; share->family; share++) {
         total += share->weight;
     }
     size_t dealt = mix->weight;

@@ -46,7 +46,7 @@ typedef struct {
 uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *form, uint32_t segment);
 
 // Gives each family of the mix its share of `count` slots.
-void stream_deal_slots(const Family **slots, size_t count, const Share *mix);
+void stream_deal_slots(const Family **slots, size_t count, const WeightedFamily *mix);
 
 // How many inputs a grid has, with the repeats that keep its scalar arguments constant over a row.
 uint64_t stream_grid_size(const Stream *stream);

@@ -2,7 +2,7 @@
 
 #include <jansson.h>
 
-#include "common/run/selection.h"
+#include "common/plan/selection.h"
 
 char *cts_results_text(const RunResults *results) {
     static const char *const words[] = {"skip", "pass", "fail"};

@@ -1,8 +1,8 @@
 #include "common/report/failures_csv.h"
 
-#include "common/model/value_text.h"
 #include "common/report/digest.h"
 #include "common/report/facts.h"
+#include "common/text/value_text.h"
 
 typedef struct {
     FailingInput input;

@@ -4,10 +4,10 @@
 
 #include "common/catalog/engine.h"
 #include "common/check/poison.h"
-#include "common/model/value_text.h"
-#include "common/run/region_text.h"
-#include "common/run/witness_text.h"
 #include "common/support/text.h"
+#include "common/text/region_text.h"
+#include "common/text/value_text.h"
+#include "common/text/witness_text.h"
 
 enum { SHOWN_LOG_LINES = 12 };
 

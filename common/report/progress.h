@@ -2,7 +2,7 @@
 // status line with the rate and the time left.
 #pragma once
 
-#include "common/run/plan.h"
+#include "common/plan/plan.h"
 
 typedef struct {
     const Plan *plan;

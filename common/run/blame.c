@@ -1,7 +1,7 @@
 #include "common/run/blame.h"
 
-#include "common/device/source.h"
-#include "common/run/program_sets.h"
+#include "common/opencl/source.h"
+#include "common/plan/program_sets.h"
 #include "common/support/clock.h"
 #include "common/support/text.h"
 
@@ -94,7 +94,7 @@ static bool halt_is_expected(const Inquiry *inquiry, Assignment assignment, Halt
 // If no call of the program then halts alone, that is an incident, unless one of them is expected to.
 static void dissolve_set(const Inquiry *inquiry, ProgramSet *set, Halt halt, const char *reason) {
     bool expected = false;
-    for (PlannedGroup *member = set->first; member; member = member->next_in_company) {
+    for (PlannedGroup *member = set->first; member; member = member->next_in_cluster) {
         expected = expected || halt_is_expected(inquiry, (Assignment){member, {0, member->widths}}, halt);
     }
     program_set_dissolve(set, expected ? "" : reason);

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "common/device/protocol.h"
+#include "common/opencl/protocol.h"
 
 // The file that the parent shares with every worker.
 typedef struct {

@@ -109,7 +109,7 @@ static Assignment take_next(PlannedGroup *planned, uint32_t widths) {
 // go on together.
 static void take_from_siblings(const Schedule *schedule, PlannedGroup *first, GQueue *own) {
     uint64_t least = UINT64_MAX;
-    for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_company) {
+    for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_cluster) {
         const Job job = next_job(schedule, sibling);
         if (job.widths && !job.inputs_id) {
             queue_assignment(own, take_next(sibling, job.widths));
@@ -117,7 +117,7 @@ static void take_from_siblings(const Schedule *schedule, PlannedGroup *first, GQ
         }
         least = job.widths ? MIN(least, job_order(&job, 0)) : least;
     }
-    for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_company) {
+    for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_cluster) {
         const Job job = next_job(schedule, sibling);
         if (job.widths && job_order(&job, 0) == least) {
             queue_assignment(own, take_next(sibling, job.widths));
@@ -144,8 +144,8 @@ static void take_from_group(const Schedule *schedule, PlannedGroup *planned, GQu
 }
 
 static Assignment take_from(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
-    if (planned && !planned->set && planned->first_in_company->next_in_company) {
-        take_from_siblings(schedule, planned->first_in_company, own);
+    if (planned && !planned->set && planned->first_in_cluster->next_in_cluster) {
+        take_from_siblings(schedule, planned->first_in_cluster, own);
     } else if (planned) {
         take_from_group(schedule, planned, own);
     }
@@ -166,12 +166,12 @@ static PlannedGroup *group_with_most_left(const Schedule *schedule, uint64_t hor
 
 static PlannedGroup *group_after(Schedule *schedule, const PlannedGroup *last) {
     const GPtrArray *groups = schedule->plan->groups;
-    if (last && last->next_in_company) {
-        return last->next_in_company;
+    if (last && last->next_in_cluster) {
+        return last->next_in_cluster;
     }
     while (schedule->next_fresh < groups->len) {
         PlannedGroup *fresh = groups->pdata[schedule->next_fresh++];
-        if (fresh->first_in_company == fresh) {
+        if (fresh->first_in_cluster == fresh) {
             return fresh;
         }
     }

@@ -1,8 +1,8 @@
-// Which task a runner gets next. Each keeps to one group, and then to its company, so that different runners
+// Which task a runner gets next. Each keeps to one group, and then to its cluster, so that different runners
 // build different programs.
 #pragma once
 
-#include "common/run/plan.h"
+#include "common/plan/plan.h"
 
 typedef struct {
     PlannedGroup *planned; // NULL for no task.
@@ -26,7 +26,7 @@ void schedule_free(Schedule *schedule);
 
 // Its chunks take far longer than its builds.
 static inline bool is_long_group(const PlannedGroup *planned) {
-    return planned->first_in_company->ordinals > 1024;
+    return planned->first_in_cluster->ordinals > 1024;
 }
 
 void schedule_release_long(Schedule *schedule);

@@ -1,7 +1,7 @@
 // Times a program's builds and chunks on one worker. No result is looked at.
 #pragma once
 
-#include "common/run/workload.h"
+#include "common/plan/workload.h"
 
 typedef struct {
     Plan *plan; // Its tallies are spoilt.

@@ -2,9 +2,9 @@
 
 #include <poll.h>
 
+#include "common/plan/program_sets.h"
 #include "common/run/blame.h"
 #include "common/run/hang_probe.h"
-#include "common/run/program_sets.h"
 #include "common/support/clock.h"
 
 enum { POLL_MILLISECONDS = 100, MOST_WORKERS = 8 };

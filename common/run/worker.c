@@ -8,10 +8,10 @@
 
 #include "common/catalog/build_options.h"
 #include "common/check/memo.h"
-#include "common/device/discover.h"
-#include "common/device/held_programs.h"
-#include "common/device/link.h"
-#include "common/device/plain_run.h"
+#include "common/opencl/discover.h"
+#include "common/opencl/held_programs.h"
+#include "common/opencl/link.h"
+#include "common/opencl/plain_run.h"
 
 // A job between its start and its reply.
 typedef struct {

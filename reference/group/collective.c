@@ -18,7 +18,7 @@ uint32_t collective_result_lanes(Collective collective, uint32_t lanes) {
 }
 
 // A scan goes by increasing local id, and a cluster is a run of ids.
-static void fold_results(Collective collective, const GroupCall *call, GroupResult *results) {
+static void fold_results(Collective collective, const CollectiveCall *call, CollectiveResult *results) {
     const uint32_t step = collective.clustered ? call->cluster_size : call->size;
     for (uint32_t first = 0; first < call->size; first += step) {
         const uint32_t end = first + step < call->size ? first + step : call->size;
@@ -34,7 +34,7 @@ static void fold_results(Collective collective, const GroupCall *call, GroupResu
                 results[id] = fold_result(&fold);
             }
         }
-        const GroupResult whole = fold_result(&fold);
+        const CollectiveResult whole = fold_result(&fold);
         for (uint32_t id = first; id < end && collective.kind == REDUCE; id++) {
             results[id] = whole;
         }
@@ -42,7 +42,8 @@ static void fold_results(Collective collective, const GroupCall *call, GroupResu
 }
 
 // It may lie outside the group.
-static int64_t source_id(Collective collective, const GroupCall *call, int64_t id, int64_t first_active) {
+static int64_t source_id(Collective collective, const CollectiveCall *call, int64_t id,
+                         int64_t first_active) {
     const int64_t index = call->indices[id];
     const int64_t period = collective.clustered ? call->cluster_size : call->max_size;
     switch (collective.kind) {
@@ -72,7 +73,7 @@ static uint32_t mask_lane(CollectiveKind kind, uint32_t id, uint32_t max_size, u
     return ids_under(end, lane) & ~ids_under(first, lane);
 }
 
-static GroupResult read_ballot(CollectiveKind kind, const GroupCall *call, uint32_t id) {
+static CollectiveResult read_ballot(CollectiveKind kind, const CollectiveCall *call, uint32_t id) {
     const uint64_t *ballot = &call->values[(size_t)id * BALLOT_LANES];
     if (kind == INVERSE_BALLOT || kind == BIT_EXTRACT) {
         const uint32_t bit = kind == BIT_EXTRACT ? (uint32_t)call->indices[id] : id;
@@ -95,18 +96,18 @@ static GroupResult read_ballot(CollectiveKind kind, const GroupCall *call, uint3
     return count && lowest < call->size ? bits_result(kind == FIND_LSB ? lowest : highest) : NOT_JUDGED;
 }
 
-static GroupResult moved_result(const GroupCall *call, int64_t source, uint32_t lane) {
+static CollectiveResult moved_result(const CollectiveCall *call, int64_t source, uint32_t lane) {
     if (source < 0 || source >= call->size || !call->active[source]) {
         return NOT_JUDGED;
     }
-    GroupResult result = bits_result(call->values[source * call->lanes + lane]);
+    CollectiveResult result = bits_result(call->values[source * call->lanes + lane]);
     if (call->rules->may_flush && is_subnormal_bits(call->format, result.bits)) {
         result.demand = BITS_OR_ZERO;
     }
     return result;
 }
 
-void collective_results(Collective collective, const GroupCall *call, GroupResult *results) {
+void collective_results(Collective collective, const CollectiveCall *call, CollectiveResult *results) {
     const CollectiveKind kind = collective.kind;
     const uint32_t lanes = collective_result_lanes(collective, call->lanes);
     // A ballot has no room for a larger sub-group.
@@ -123,7 +124,7 @@ void collective_results(Collective collective, const GroupCall *call, GroupResul
     }
     for (uint32_t id = 0; id < call->size; id++) {
         for (uint32_t lane = 0; lane < lanes; lane++) {
-            GroupResult *result = &results[id * lanes + lane];
+            CollectiveResult *result = &results[id * lanes + lane];
             if (!call->active[id] || !is_defined) {
                 *result = NOT_JUDGED;
             } else if (kind >= INVERSE_BALLOT) {

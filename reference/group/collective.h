@@ -52,10 +52,10 @@ typedef struct {
     const bool *active;
     const uint64_t *values;
     const int32_t *indices; // The second argument: an index, a mask or a delta.
-} GroupCall;
+} CollectiveCall;
 
 Type collective_result_type(Collective collective, Type type);
 uint32_t collective_result_lanes(Collective collective, uint32_t lanes);
 
 // Fills in each lane of each work-item's result. Those of inactive work-items are not judged.
-void collective_results(Collective collective, const GroupCall *call, GroupResult *results);
+void collective_results(Collective collective, const CollectiveCall *call, CollectiveResult *results);

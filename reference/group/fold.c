@@ -3,7 +3,7 @@
 // Covers the error of the pairs, and the rounding of the bound itself, for up to 2^16 terms.
 #define SLACK (1 + 0x1p-30)
 
-bool result_permits(const GroupResult *result, Format format, uint64_t got) {
+bool result_permits(const CollectiveResult *result, Format format, uint64_t got) {
     switch (result->demand) {
     case SAME_BITS:
         return got == result->bits ||
@@ -122,7 +122,7 @@ void fold_add(Fold *fold, uint64_t bits) {
 // "The order of floating-point operations is not guaranteed", and the spec sets no bound. So this is the
 // bound of every order: k terms take k - 1 roundings, which give a relative error of at most (k - 1)u / (1 -
 // (k - 1)u).
-static GroupResult real_result(const Fold *fold) {
+static CollectiveResult real_result(const Fold *fold) {
     const Format format = fold->format;
     const bool adds = fold->operation == FOLD_ADD;
     const double unit = power_of_two((fold->rules->rounding == TOWARD_ZERO) - format.precision);
@@ -149,22 +149,23 @@ static GroupResult real_result(const Fold *fold) {
     // Each term and each partial sum may be flushed.
     const bool may_flush = adds && fold->rules->may_flush && fold->grain < least_normal;
     const double flushed = may_flush ? 2 * fold->terms * least_normal * (1 + growth) : 0;
-    return (GroupResult){WITHIN_BOUND, encode_real(format, fold->exact.high), fold->exact,
-                         (rounded + flushed) * SLACK};
+    return (CollectiveResult){WITHIN_BOUND, encode_real(format, fold->exact.high), fold->exact,
+                              (rounded + flushed) * SLACK};
 }
 
 // The spec says nothing of NaNs, or of which zero is less. A device that flushes takes subnormals for zeros.
-static GroupResult real_extreme(const Fold *fold, bool may_flush) {
+static CollectiveResult real_extreme(const Fold *fold, bool may_flush) {
     const uint64_t least_normal = smallest_normal_bits(fold->format);
     if (may_flush && magnitude_bits(fold->format, fold->bits) < least_normal && !fold->has_nan) {
-        return (GroupResult){WITHIN_BOUND, fold->bits, .bound = decode_real(fold->format, least_normal - 1)};
+        return (CollectiveResult){WITHIN_BOUND, fold->bits,
+                                  .bound = decode_real(fold->format, least_normal - 1)};
     }
     return fold->has_nan                              ? NOT_JUDGED
            : magnitude_bits(fold->format, fold->bits) ? bits_result(fold->bits)
-                                                      : (GroupResult){WITHIN_BOUND, fold->bits};
+                                                      : (CollectiveResult){WITHIN_BOUND, fold->bits};
 }
 
-GroupResult fold_result(const Fold *fold) {
+CollectiveResult fold_result(const Fold *fold) {
     const Format format = fold->format;
     const bool may_flush = fold->has_subnormal && fold->rules->may_flush;
     switch (fold->operation) {

@@ -33,19 +33,19 @@ typedef struct {
     uint64_t bits; // A result that is right.
     Pair exact;
     double bound;
-} GroupResult;
+} CollectiveResult;
 
-#define NOT_JUDGED ((GroupResult){ANYTHING})
+#define NOT_JUDGED ((CollectiveResult){ANYTHING})
 
-static inline GroupResult bits_result(uint64_t bits) {
-    return (GroupResult){SAME_BITS, bits};
+static inline CollectiveResult bits_result(uint64_t bits) {
+    return (CollectiveResult){SAME_BITS, bits};
 }
 
-static inline GroupResult truth_result(bool truth) {
-    return (GroupResult){truth ? NOT_ZERO : SAME_BITS, truth};
+static inline CollectiveResult truth_result(bool truth) {
+    return (CollectiveResult){truth ? NOT_ZERO : SAME_BITS, truth};
 }
 
-bool result_permits(const GroupResult *result, Format format, uint64_t got);
+bool result_permits(const CollectiveResult *result, Format format, uint64_t got);
 
 typedef struct {
     Operation operation;
@@ -67,4 +67,4 @@ uint64_t identity_of(Operation operation, Format format);
 
 Fold fold_start(Operation operation, Format format, const Rules *rules);
 void fold_add(Fold *fold, uint64_t bits);
-GroupResult fold_result(const Fold *fold);
+CollectiveResult fold_result(const Fold *fold);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/device/opencl.h"
+#include "common/opencl/opencl.h"
 
 #include <CL/cl_icd.h>
 

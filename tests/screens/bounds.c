@@ -147,10 +147,10 @@ static bool is_selected(const char *name) {
 }
 
 // Rows such as exp and native_exp share all of these.
-static bool is_new(const Subject *subject, const Share *inputs) {
+static bool is_new(const Subject *subject, const WeightedFamily *inputs) {
     static struct {
         const Definition *definition;
-        const Share *inputs;
+        const WeightedFamily *inputs;
         Type type;
     } tried[MOST_TRIED];
     static size_t count;

@@ -2,7 +2,7 @@
 // false.
 #pragma once
 
-#include "common/stored/members.h"
+#include "common/store/members.h"
 
 static inline const char *text_of(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <inttypes.h>
 
-#include "common/model/value_text.h"
+#include "common/text/value_text.h"
 #include "tests/support/testing.h"
 
 #define ROUNDING_ROOM (1 + 0x1p-30)

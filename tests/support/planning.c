@@ -1,6 +1,6 @@
 #include "tests/support/planning.h"
 
-#include "common/elementwise/elementwise.h"
+#include "common/engines/elementwise/elementwise.h"
 #include "test_convert/suite.h"
 #include "test_group/suite.h"
 #include "test_integer/suite.h"

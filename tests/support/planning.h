@@ -1,7 +1,7 @@
 // The catalog and plans, for a made-up device and with no driver.
 #pragma once
 
-#include "common/run/plan.h"
+#include "common/plan/plan.h"
 
 // Loads the catalog, and sets the settings that all plans share to a full-profile OpenCL 3.0 device with
 // every type and feature.

@@ -9,7 +9,7 @@ typedef struct {
     const char *function;   // The row's name.
     const char *expression; // The composition's, or else the name again.
     Subject subject;
-    const Share *inputs;
+    const WeightedFamily *inputs;
     Stream special; // The cross product of the arguments' special values.
     Stream aimed;   // The input families.
 } Trial;

@@ -1,9 +1,9 @@
 // Launches of one kernel from two queues of a real driver.
 #include <unistd.h>
 
-#include "common/device/discover.h"
-#include "common/device/link.h"
-#include "common/device/program.h"
+#include "common/opencl/discover.h"
+#include "common/opencl/link.h"
+#include "common/opencl/program.h"
 #include "tests/support/testing.h"
 
 static Program *program;

@@ -1,6 +1,6 @@
 // Holds the catalog to the tables of OpenCL C, Relative Error as ULPs.
 #include "common/catalog/group_rules.h"
-#include "common/model/value_text.h"
+#include "common/text/value_text.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
 

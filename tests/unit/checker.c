@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "common/check/checker.h"
-#include "common/elementwise/variant.h"
+#include "common/engines/elementwise/variant.h"
 #include "reference/output.h"
 #include "reference/shortcuts.h"
 #include "tests/support/planning.h"

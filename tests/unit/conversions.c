@@ -1,7 +1,7 @@
 // Conversions: every row against a naive statement of the spec, and the rules against worked values. An
 // argument gives the number of aimed blocks for each function and type.
 #include "common/check/scan.h"
-#include "common/elementwise/variant.h"
+#include "common/engines/elementwise/variant.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"

@@ -1,11 +1,11 @@
 // The parts of expectations, plans and values that need no driver.
-#include "common/elementwise/elementwise.h"
-#include "common/gate/cover.h"
-#include "common/gate/describe.h"
-#include "common/gate/expected.h"
-#include "common/gate/line.h"
-#include "common/model/value_text.h"
-#include "common/run/plan.h"
+#include "common/engines/elementwise/elementwise.h"
+#include "common/plan/plan.h"
+#include "common/text/value_text.h"
+#include "common/verdict/cover.h"
+#include "common/verdict/describe.h"
+#include "common/verdict/expected.h"
+#include "common/verdict/line.h"
 #include "test_math/suite.h"
 #include "tests/support/command.h"
 

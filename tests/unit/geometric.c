@@ -1,7 +1,7 @@
 // The functions of whole vectors against values worked out from the spec's text, and their screens against
 // MPFR.
-#include "common/elementwise/variant.h"
-#include "common/model/value_text.h"
+#include "common/engines/elementwise/variant.h"
+#include "common/text/value_text.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"

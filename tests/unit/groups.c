@@ -14,12 +14,12 @@ static void check_call(Collective collective, int32_t index, const uint64_t want
     static const bool active[] = {true, false, true, true, false, true};
     static const uint64_t values[] = {3, 1, 7, 0, 4, 6};
     const int32_t indices[] = {index, index, index, index, index, index};
-    const GroupCall call = {
+    const CollectiveCall call = {
         type_format(TYPE_UINT), &(Rules){.may_flush = false}, 1, 6, 8, 4, active, values, indices};
-    GroupResult results[6 * BALLOT_LANES];
+    CollectiveResult results[6 * BALLOT_LANES];
     collective_results(collective, &call, results);
     for (size_t id = 0; id < 6; id++) {
-        const GroupResult *result = &results[id * collective_result_lanes(collective, 1)];
+        const CollectiveResult *result = &results[id * collective_result_lanes(collective, 1)];
         assert_int_equal(result->demand == ANYTHING ? UNDEFINED_RESULT : result->bits,
                          active[id] ? *want++ : UNDEFINED_RESULT);
     }
@@ -44,8 +44,8 @@ TEST(only_the_active_work_items_take_part) {
     check_call((Collective){MASK_GT}, 0, (uint64_t[]){0xfe, 0xf8, 0xf0, 0xc0});
 }
 
-static GroupResult folded(Operation operation, Type type, const Rules *rules, const uint64_t *values,
-                          size_t count) {
+static CollectiveResult folded(Operation operation, Type type, const Rules *rules, const uint64_t *values,
+                               size_t count) {
     Fold fold = fold_start(operation, type_format(type), rules);
     for (size_t i = 0; i < count; i++) {
         fold_add(&fold, values[i]);
@@ -92,7 +92,7 @@ static uint64_t in_some_order(Operation operation, Format format, const Rules *r
 
 // The bound is no looser than (k - 1)u / (1 - (k - 1)u) of the magnitudes, about MPFR's value.
 static void check_bound(Operation operation, Format format, const uint64_t *values, size_t count,
-                        const GroupResult *result) {
+                        const CollectiveResult *result) {
     MPFR_DECL_INIT(exact, 4096);
     const bool adds = operation == FOLD_ADD;
     double sizes = 0;
@@ -113,7 +113,7 @@ static void try_orders(Operation operation, Type type) {
     const Rules all_rules[] = {{.may_flush = false}, {.may_flush = true}, {.rounding = TOWARD_ZERO}};
     uint32_t exact = 0, bounded = 0;
     for (uint64_t key = 0; key < GROUPS; key++) {
-        const GroupInputs inputs = {
+        const CollectiveInputs inputs = {
             {REDUCE, operation}, format, scramble(key), 2 + (uint32_t)key % (MOST - 1), 1};
         uint32_t controls[MOST];
         uint64_t packed[MOST], values[MOST];
@@ -122,7 +122,7 @@ static void try_orders(Operation operation, Type type) {
             values[i] = value_at((const uint8_t *)packed + i * format_bytes(format), format);
         }
         for (size_t k = 0; k < 3; k++) {
-            const GroupResult result = folded(operation, type, &all_rules[k], values, inputs.size);
+            const CollectiveResult result = folded(operation, type, &all_rules[k], values, inputs.size);
             for (uint64_t order = 0; order < ORDERS; order++) {
                 assert_true(result_permits(&result, format,
                                            in_some_order(operation, format, &all_rules[k], values,

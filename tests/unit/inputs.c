@@ -52,7 +52,7 @@ static size_t check_blocks(const Stream *stream, uint64_t first) {
 }
 
 // What every function of reals gets beside its families.
-static void check_shared_kinds(Stream *stream, const Subject *subject, const Share *mix) {
+static void check_shared_kinds(Stream *stream, const Subject *subject, const WeightedFamily *mix) {
     static const StreamKind kinds[] = {STREAM_EDGES, STREAM_CROSSINGS, STREAM_CUT_OFFS, STREAM_HIGH_WORDS};
     stream->subject = *subject;
     stream->edges = edges_of(subject, mix);

@@ -1,5 +1,5 @@
 // The inputs that every function of reals gets beside its row's families.
-#include "common/elementwise/variant.h"
+#include "common/engines/elementwise/variant.h"
 #include "common/inputs/cut_offs.h"
 #include "common/inputs/reductions.h"
 #include "reference/judge.h"

@@ -1,6 +1,6 @@
 // Where the spec gives latitude, how far it goes: relaxed formulas, flushing, build options and --max-ulp.
-#include "common/elementwise/notes.h"
-#include "common/elementwise/variant.h"
+#include "common/engines/elementwise/notes.h"
+#include "common/engines/elementwise/variant.h"
 #include "reference/interval.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"

@@ -1,7 +1,7 @@
 // Lists of inputs and ranges, as people and other programs write them.
-#include "common/run/listed.h"
+#include "common/text/listed.h"
 
-#include "common/model/value_text.h"
+#include "common/text/value_text.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 // A check with a memo against one without, in each way that a later chunk can differ from the one kept.
 #include "common/check/memo.h"
-#include "common/elementwise/chunk.h"
+#include "common/engines/elementwise/chunk.h"
 #include "reference/judge.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"

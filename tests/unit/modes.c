@@ -1,5 +1,5 @@
 // Under the rules of every mode, and of the weakest device, the screen and the scan agree with the reference.
-#include "common/elementwise/variant.h"
+#include "common/engines/elementwise/variant.h"
 #include "tests/support/judging.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"

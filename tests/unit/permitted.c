@@ -1,7 +1,7 @@
 // A reproducer's spans must hold what the judge accepts, and nothing else.
-#include "common/elementwise/permitted.h"
+#include "common/engines/elementwise/permitted.h"
 #include "common/catalog/group_rules.h"
-#include "common/elementwise/elementwise.h"
+#include "common/engines/elementwise/elementwise.h"
 #include "reference/judge.h"
 #include "test_math/suite.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
 // A plot holds its points, and depends on nothing but them.
-#include "common/stored/plot_json.h"
+#include "common/store/plot_json.h"
 #include "tests/support/testing.h"
 
 enum { POINTS = 400, PARTS = 5, TRIALS = 60 };

@@ -1,6 +1,6 @@
 // What the plan lets cases share: inputs among siblings, and programs in sets.
-#include "common/elementwise/chunk.h"
-#include "common/run/program_sets.h"
+#include "common/engines/elementwise/chunk.h"
+#include "common/plan/program_sets.h"
 #include "common/run/supervisor.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"

@@ -4,7 +4,7 @@
 #include "common/catalog/group_rules.h"
 #include "common/catalog/lacking.h"
 
-#include "common/elementwise/layout.h"
+#include "common/engines/elementwise/layout.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
 

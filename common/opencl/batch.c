@@ -1,0 +1,278 @@
+#include "common/opencl/batch.h"
+
+#include "common/opencl/link.h"
+
+// The second is half of what the full profile promises, which leaves room for the driver's own tables.
+enum { PAGE_BYTES = 4096, MOST_CONSTANT_BYTES = 32768 };
+
+// A CPU works in the host's memory, which is mapped while the host has it. Other devices get copies, through
+// pinned memory that stays mapped.
+typedef struct {
+    cl_mem on_device, host_side; // One and the same for a CPU.
+    uint8_t *on_host;
+    size_t capacity;
+    bool mapped;
+} Buffer;
+
+struct Batch {
+    cl_command_queue queue;
+    Buffer in, out;
+    size_t input_bytes;
+    Kernels *kernels;
+    cl_event fetched;
+    GQueue launched; // The events of kernels since the last wait.
+    uint8_t poison;
+    cl_mem constants, workspace;
+    size_t workspace_bytes;
+};
+
+Batch *batch_new(void) {
+    return g_new0(Batch, 1);
+}
+
+static cl_command_queue queue_of(Batch *batch) {
+    if (!batch->queue) {
+        cl_int status = CL_SUCCESS;
+        batch->queue = clCreateCommandQueue(device_context(), device_id(), 0, &status);
+        require_success(status, "clCreateCommandQueue");
+    }
+    return batch->queue;
+}
+
+static bool works_in_place(void) {
+    return is_cpu(&link_shared()->settings.device);
+}
+
+static cl_mem new_buffer(cl_mem_flags flags, size_t bytes, void *memory) {
+    cl_int status = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(device_context(), CL_MEM_READ_WRITE | flags, bytes, memory, &status);
+    require_success(status, "clCreateBuffer");
+    return buffer;
+}
+
+static void map(Batch *batch, Buffer *buffer, cl_bool blocking, cl_event *event) {
+    cl_int status = CL_SUCCESS;
+    buffer->on_host =
+        clEnqueueMapBuffer(queue_of(batch), buffer->host_side, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           buffer->capacity, 0, NULL, event, &status);
+    require_success(status, "clEnqueueMapBuffer");
+    buffer->mapped = true;
+}
+
+static void unmap(Batch *batch, Buffer *buffer) {
+    if (buffer->mapped) {
+        CL_CALL(clEnqueueUnmapMemObject, queue_of(batch), buffer->host_side, buffer->on_host, 0, NULL, NULL);
+        buffer->mapped = false;
+    }
+}
+
+static void hand_to_device(Batch *batch) {
+    if (works_in_place()) {
+        unmap(batch, &batch->in);
+        unmap(batch, &batch->out);
+    }
+}
+
+static void release(Batch *batch, Buffer *buffer) {
+    unmap(batch, buffer);
+    CL_CALL(clFinish, queue_of(batch));
+    CL_CALL(clReleaseMemObject, buffer->host_side);
+    if (works_in_place()) {
+        g_aligned_free(buffer->on_host);
+    } else {
+        CL_CALL(clReleaseMemObject, buffer->on_device);
+    }
+}
+
+static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
+    if (buffer->on_host && bytes <= buffer->capacity) {
+        return;
+    }
+    if (buffer->on_host) {
+        release(batch, buffer);
+    }
+    buffer->capacity = round_up(MAX(bytes, 1), PAGE_BYTES);
+    buffer->host_side = works_in_place() ? new_buffer(CL_MEM_USE_HOST_PTR, buffer->capacity,
+                                                      g_aligned_alloc(1, buffer->capacity, PAGE_BYTES))
+                                         : new_buffer(CL_MEM_ALLOC_HOST_PTR, buffer->capacity, NULL);
+    buffer->on_device = works_in_place() ? buffer->host_side : new_buffer(0, buffer->capacity, NULL);
+    map(batch, buffer, CL_TRUE, NULL);
+}
+
+void batch_use_kernels(Batch *batch, Kernels *kernels) {
+    batch->kernels = kernels;
+}
+
+uint8_t *batch_input(Batch *batch, size_t bytes) {
+    link_enter(PHASE_LAUNCHING);
+    reserve(batch, &batch->in, bytes);
+    link_enter(PHASE_IDLE);
+    return batch->in.on_host;
+}
+
+bool batch_copy_input(Batch *batch, const Batch *other) {
+    if (!works_in_place()) {
+        memcpy(batch_input(batch, other->input_bytes), other->in.on_host, other->input_bytes);
+    }
+    return !works_in_place();
+}
+
+void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {
+    // Drivers fill faster with a long pattern.
+    uint8_t pattern[16];
+    batch->poison = poison;
+    memset(pattern, poison, sizeof pattern);
+    CL_CALL(clEnqueueFillBuffer, queue_of(batch), buffer, pattern,
+            (offset | bytes) % sizeof pattern ? 1 : sizeof pattern, offset, bytes, 0, NULL, NULL);
+}
+
+void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {
+    link_enter(PHASE_LAUNCHING);
+    batch->input_bytes = input_bytes;
+    reserve(batch, &batch->in, input_bytes);
+    reserve(batch, &batch->out, output_bytes);
+    atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
+    if (works_in_place()) {
+        memset(batch->out.on_host, poison, output_bytes);
+        return;
+    }
+    if (input_bytes > 0) {
+        CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->in.on_device, CL_FALSE, 0, input_bytes,
+                batch->in.on_host, 0, NULL, NULL);
+    }
+    batch_poison(batch, batch->out.on_device, 0, output_bytes, poison);
+}
+
+static size_t most_local_size(cl_kernel kernel) {
+    size_t most = 0;
+    CL_CALL(clGetKernelWorkGroupInfo, kernel, device_id(), CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+            NULL);
+    return MAX(MIN(most, link_shared()->settings.device.capabilities.max_work_group), 1);
+}
+
+cl_kernel batch_kernel(Batch *batch, Width width) {
+    if (!batch->kernels->of_width[width]) {
+        g_autofree char *name = g_strconcat("run_", width_name(width), NULL);
+        cl_int status = CL_SUCCESS;
+        batch->kernels->of_width[width] = clCreateKernel(batch->kernels->program->built, name, &status);
+        require_success(status, "clCreateKernel");
+        batch->kernels->most_local_size[width] = most_local_size(batch->kernels->of_width[width]);
+    }
+    return batch->kernels->of_width[width];
+}
+
+cl_mem batch_workspace(Batch *batch, size_t bytes) {
+    link_enter(PHASE_LAUNCHING);
+    if (bytes > batch->workspace_bytes) {
+        if (batch->workspace) {
+            CL_CALL(clReleaseMemObject, batch->workspace);
+        }
+        batch->workspace = new_buffer(0, bytes, NULL);
+        batch->workspace_bytes = bytes;
+    }
+    return batch->workspace;
+}
+
+void batch_reserve_output(Batch *batch, size_t bytes) {
+    link_enter(PHASE_LAUNCHING);
+    reserve(batch, &batch->out, bytes);
+}
+
+cl_mem batch_device_output(Batch *batch) {
+    return batch->out.on_device;
+}
+
+static size_t local_size_under(size_t most, size_t work_items, size_t local) {
+    while (local > 1 && (local > most || work_items % local != 0)) {
+        local = local % 2 ? 1 : local / 2;
+    }
+    return local;
+}
+
+size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
+    return local_size_under(most_local_size(kernel), work_items, local);
+}
+
+// A GPU's driver serves one call at a time, and an event for each kernel would slow a run by a quarter. A
+// kernel that fails there leaves the poison, and so is run again, with an event.
+static void launch_kernel(Batch *batch, cl_kernel kernel, size_t most, cl_mem in, cl_mem out, Launch launch) {
+    link_enter(PHASE_LAUNCHING);
+    hand_to_device(batch);
+    const size_t local = local_size_under(most, launch.is_ragged ? 0 : launch.work_items, launch.local_size);
+    CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
+    CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
+    CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
+    const bool has_event = works_in_place() || batch->poison != FIRST_POISON;
+    cl_event event = NULL;
+    enqueue_under_lock(batch->kernels->program->launch_lock, queue_of(batch), kernel, launch.work_items,
+                       local, has_event ? &event : NULL);
+    if (has_event) {
+        g_queue_push_tail(&batch->launched, event);
+    }
+}
+
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
+    launch_kernel(batch, kernel, most_local_size(kernel), in, out, launch);
+}
+
+// The input's own buffer may have grown too large for a constant argument.
+static cl_mem constant_copy(Batch *batch, size_t bytes) {
+    g_assert(bytes <= MOST_CONSTANT_BYTES);
+    link_enter(PHASE_LAUNCHING);
+    hand_to_device(batch);
+    batch->constants = batch->constants ? batch->constants : new_buffer(0, MOST_CONSTANT_BYTES, NULL);
+    CL_CALL(clEnqueueCopyBuffer, queue_of(batch), batch->in.on_device, batch->constants, 0, 0, bytes, 0, NULL,
+            NULL);
+    return batch->constants;
+}
+
+void batch_launch(Batch *batch, Width width, Launch launch) {
+    cl_mem in = launch.constant_bytes ? constant_copy(batch, launch.constant_bytes) : batch->in.on_device;
+    cl_kernel kernel = batch_kernel(batch, width);
+    launch_kernel(batch, kernel, batch->kernels->most_local_size[width], in, batch->out.on_device, launch);
+}
+
+void batch_fetch(Batch *batch, size_t bytes) {
+    if (works_in_place()) {
+        hand_to_device(batch);
+        if (batch->in.on_host) {
+            map(batch, &batch->in, CL_FALSE, NULL);
+        }
+        map(batch, &batch->out, CL_FALSE, &batch->fetched);
+    } else {
+        // A read that silently does nothing must not leave the last chunk's results looking like this one's.
+        memset(batch->out.on_host, batch->poison, MIN(bytes, 64));
+        CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, 0, bytes,
+                batch->out.on_host, 0, NULL, &batch->fetched);
+    }
+    CL_CALL(clFlush, queue_of(batch));
+    link_enter(PHASE_IDLE);
+}
+
+const uint8_t *batch_wait(Batch *batch) {
+    if (batch->fetched) {
+        link_enter(PHASE_LAUNCHING);
+        const cl_int waited = clWaitForEvents(1, &batch->fetched);
+        if (waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+            require_success(waited, "clWaitForEvents");
+        }
+        while (!g_queue_is_empty(&batch->launched)) {
+            require_completed(g_queue_pop_head(&batch->launched), "clEnqueueNDRangeKernel");
+        }
+        require_completed(g_steal_pointer(&batch->fetched), "clWaitForEvents");
+        require_success(waited, "clWaitForEvents");
+        link_enter(PHASE_IDLE);
+    }
+    return batch->out.on_host;
+}
+
+const uint8_t *rerun_output(void *rerun) {
+    Rerun *own = rerun;
+    if (!own->output) {
+        memcpy(batch_input(own->spare, own->input_bytes), batch_input(own->first, own->input_bytes),
+               own->input_bytes);
+        own->queue(own->context, own->spare, SECOND_POISON);
+        own->output = batch_wait(own->spare);
+    }
+    return own->output;
+}

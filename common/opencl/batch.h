@@ -1,0 +1,71 @@
+// One round trip to the device: input up, output poisoned, kernels run, output down.
+// Every kernel has the form
+//     kernel void run_v4(global const uchar *in, global uchar *out, uint8 at)
+// where `at` holds offsets or counts of the engine's choice.
+#pragma once
+
+#include "common/check/poison.h"
+#include "common/opencl/program.h"
+
+enum { KERNEL_NUMBERS = 8 };
+
+typedef struct {
+    size_t work_items;
+    size_t local_size; // 0 leaves it to the driver. See possible_local_size.
+    uint32_t at[KERNEL_NUMBERS];
+    size_t constant_bytes; // Unless 0, the kernel takes this much of the input as constant memory.
+    bool is_ragged;        // The local size need not divide the work-items.
+} Launch;
+
+// Halves the size, or makes it 1, until the kernel can have it.
+size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local);
+
+typedef struct Batch Batch;
+
+Batch *batch_new(void);
+
+// A runner's own, made as they are needed.
+typedef struct {
+    Program *program;
+    cl_kernel of_width[WIDTH_COUNT];
+    size_t most_local_size[WIDTH_COUNT];
+} Kernels;
+
+// The program must have been built.
+void batch_use_kernels(Batch *batch, Kernels *kernels);
+
+// Host memory for the input. It keeps its contents until it is asked for with a larger size.
+uint8_t *batch_input(Batch *batch, size_t bytes);
+
+// Gives it the input of the other's last launches. False on a CPU, which may still be working in that memory.
+bool batch_copy_input(Batch *batch, const Batch *other);
+
+// These queue work, in this order, and do not wait.
+void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison);
+void batch_launch(Batch *batch, Width width, Launch launch);
+void batch_fetch(Batch *batch, size_t bytes);
+
+// The fetched output.
+const uint8_t *batch_wait(Batch *batch);
+
+// The launches of a batch once more, on the same input in a spare one, under SECOND_POISON.
+typedef struct {
+    Batch *first, *spare;
+    size_t input_bytes;
+    void (*queue)(const void *context, Batch *batch, uint8_t poison);
+    const void *context;
+    const uint8_t *output; // NULL until it has been run.
+} Rerun;
+
+// Takes a Rerun, and runs it unless it has been.
+const uint8_t *rerun_output(void *rerun);
+
+// For kernels of another program, and for data that stays on the device.
+cl_kernel batch_kernel(Batch *batch, Width width);
+cl_mem batch_workspace(Batch *batch, size_t bytes);
+cl_mem batch_device_output(Batch *batch);
+void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch);
+void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison);
+
+// Makes room for an output, as batch_begin does, but neither sends nor poisons anything.
+void batch_reserve_output(Batch *batch, size_t bytes);

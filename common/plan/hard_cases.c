@@ -1,0 +1,121 @@
+#include "common/plan/hard_cases.h"
+
+#include "common/support/embedded.h"
+#include "common/support/quit.h"
+#include "common/support/text.h"
+#include "common/text/listed.h"
+#include "common/text/witness_text.h"
+
+#define BUILT_IN_FILE "hard-cases.txt"
+
+// Of one function and type. Each fills a row, so that it is a whole call at every width.
+typedef struct {
+    GArray *inputs;
+    uint64_t offset; // In the shared file, once a group has them.
+} Calls;
+
+struct HardCases {
+    Calls calls[MAX_FUNCTIONS][TYPE_COUNT];
+    GChecksum *digest;
+};
+
+// False if the catalog has no such function and type.
+static bool group_named(const char *name, Group *group) {
+    const size_t length = strcspn(name, ".");
+    for (*group = (Group){0}; name[length] && group->function < catalog_size(); group->function++) {
+        const Function *row = catalog_function(group->function);
+        const bool same = strncmp(row->name, name, length) == 0 && !row->name[length];
+        for (group->type = 0; same && group->type < TYPE_COUNT; group->type++) {
+            if ((row->types & ONLY(group->type)) && g_str_equal(type_name(group->type), name + length + 1)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void add_call(HardCases *cases, Group group, const char *values, const char *source) {
+    Witness witness;
+    g_autofree char *text = g_strconcat("at ", values, NULL);
+    g_autofree char *problem = witness_read(text, group, source, &witness);
+    if (problem) {
+        quit(EXIT_BAD_USAGE, "%s", problem);
+    }
+    if (witness.literal_positions || witness.narrowing || witness.composition || witness.padded ||
+        witness.work_items) {
+        quit(EXIT_BAD_USAGE,
+             "%s: a hard case has only values; the rest of a witness belongs in an expectation file", source);
+    }
+    GArray **inputs = &cases->calls[group.function][group.type].inputs;
+    *inputs = *inputs ? *inputs : g_array_new(FALSE, FALSE, sizeof(Arguments));
+    for (uint32_t lane = 0; lane < ROW_LANES; lane++) {
+        g_array_append_val(*inputs, witness.lanes[MIN(lane % MAX_LANES, witness.lane_count - 1)]);
+    }
+}
+
+HardCases *hard_cases_load(const char *path) {
+    HardCases *cases = g_new0(HardCases, 1);
+    cases->digest = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *text = !path                              ? g_strdup(embedded_text(BUILT_IN_FILE))
+                            : g_str_equal(path, NO_HARD_CASES) ? g_strdup("")
+                                                               : read_text_file(path, MOST_HARD_CASE_BYTES);
+    char *rest = text;
+    for (size_t number = 1; rest; number++) {
+        char *line = strsep(&rest, "\n");
+        line[strcspn(line, "#")] = '\0';
+        char *values = g_strstrip(line);
+        g_checksum_update(cases->digest, (const uint8_t *)values, (gssize)strlen(values) + (*values != '\0'));
+        const char *name = strsep(&values, " \t");
+        g_autofree char *source = g_strdup_printf("%s:%zu", path ? path : BUILT_IN_FILE, number);
+        Group group;
+        if (group_named(name, &group)) {
+            add_call(cases, group, values ? values : "", source);
+        } else if (*name && path) { // The built-in file serves programs that hold one catalog too.
+            quit(EXIT_BAD_USAGE, "%s: '%.60s' is not a function and its type, such as pow.float", source,
+                 name);
+        }
+    }
+    return cases;
+}
+
+void hard_cases_free(HardCases *cases) {
+    for (size_t i = 0; i < (size_t)MAX_FUNCTIONS * TYPE_COUNT; i++) {
+        g_clear_pointer(&cases->calls[i / TYPE_COUNT][i % TYPE_COUNT].inputs, g_array_unref);
+    }
+    g_checksum_free(cases->digest);
+    g_free(cases);
+}
+
+const char *hard_cases_digest(const HardCases *cases) {
+    return g_checksum_get_string(cases->digest);
+}
+
+void add_hard_cases(const Plan *plan, PlannedGroup *planned) {
+    const Selection *selection = plan->selection;
+    const Group group = planned->group;
+    Calls *calls = &plan->hard_cases->calls[group.function][group.type];
+    const bool is_replayed = selection->has_chunk && selection->chunk % SEGMENT_NUMBERS == HARD_CASE_SEGMENT;
+    if (!calls->inputs || (selection_has_own_inputs(selection) && !is_replayed)) {
+        return;
+    }
+    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Segment));
+    function_engine(catalog_function(group.function))
+        ->add_segments(group, &plan->shared.shared->settings,
+                       (Effort){selection->level, INPUTS_LISTED, calls->inputs->len, .in_rows = true},
+                       listed);
+    if (listed->len == 0) {
+        return;
+    }
+    if (!calls->offset) {
+        calls->offset =
+            shared_file_add(plan->shared, &g_array_index(calls->inputs, Arguments, 0), calls->inputs->len);
+    }
+    Segment segment = g_array_index(listed, Segment, 0);
+    segment.number = HARD_CASE_SEGMENT;
+    segment.is_extra = true;
+    segment.seed = selection->seed;
+    segment.listed_offset = calls->offset;
+    if (!is_replayed || segment_excerpt(&segment, selection->chunk)) {
+        g_array_insert_val(planned->segments, MIN(planned->segments->len, 1), segment);
+    }
+}

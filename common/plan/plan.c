@@ -1,0 +1,385 @@
+#include "common/plan/plan.h"
+
+#include "common/catalog/lacking.h"
+#include "common/plan/expected_inputs.h"
+#include "common/plan/hard_cases.h"
+#include "common/plan/program_sets.h"
+#include "common/plan/siblings.h"
+#include "common/support/quit.h"
+#include "common/support/text.h"
+#include "common/text/listed.h"
+#include "common/text/witness_text.h"
+
+// Starting a segment, with its share of a build, takes about as long as this many results.
+enum { SEGMENT_OVERHEAD = 1 << 20 };
+
+typedef struct {
+    uint64_t offset, count;
+    char *problem;
+} ListedInputs;
+
+typedef struct {
+    Plan *plan;
+    Listing listing;
+    GHashTable *listed; // By argument types.
+    char *first_problem;
+    bool any_suited;
+} Planning;
+
+static Segment *segment_at(const PlannedGroup *planned, uint32_t i) {
+    return &g_array_index(planned->segments, Segment, i);
+}
+
+static uint64_t chunks_of(const Segment *segment) {
+    return segment_chunks(segment) - segment->first_chunk;
+}
+
+static const Segment *find_segment(const PlannedGroup *planned, uint64_t *ordinal) {
+    uint32_t i = 0;
+    for (; *ordinal >= chunks_of(segment_at(planned, i)); i++) {
+        *ordinal -= chunks_of(segment_at(planned, i));
+    }
+    return segment_at(planned, i);
+}
+
+void cluster_join(PlannedGroup *first, PlannedGroup *newcomer) {
+    PlannedGroup **end = &first->next_in_cluster;
+    while (*end) {
+        end = &(*end)->next_in_cluster;
+    }
+    *end = newcomer == first ? NULL : newcomer;
+    newcomer->first_in_cluster = first;
+    newcomer->is_home = first->is_home;
+}
+
+Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task) {
+    const Segment *segment = find_segment(planned, &task.ordinal);
+    Job job = {planned->group, *segment, task.widths & segment->widths, segment->first_chunk + task.ordinal,
+               .settings = &plan->shared.shared->settings};
+    FOR_EACH_WIDTH (width, job.widths & planned->widths) {
+        job.known[width] = planned->cases[width]->known;
+    }
+    const PlannedGroup *first = planned->first_in_cluster;
+    job.cluster = planned->set || first->next_in_cluster ? first->number + 1 : 0;
+    // The last chunk is padded to whole work-groups, whose size may differ.
+    if (segment->shares_inputs && job_inputs(&job) == segment->chunk_inputs) {
+        job.inputs_id = (job.chunk * SEGMENT_NUMBERS + segment->number) * plan->groups->len + job.cluster;
+    }
+    return job;
+}
+
+// How many of the segment's first `end` chunks are this shard's. A large one is dealt round from its home.
+static uint64_t own_chunks_under(const Plan *plan, const PlannedGroup *planned, const Segment *segment,
+                                 uint64_t end) {
+    if (!is_long_segment(segment) || planned->set) {
+        return planned->is_home ? end : 0;
+    }
+    const uint64_t shards = plan->selection->shard_count;
+    const uint64_t first =
+        (plan->selection->shard - 1 + shards - scramble(planned->first_in_cluster->number) % shards) % shards;
+    return (end + shards - 1 - first) / shards;
+}
+
+bool plan_find_job(const Plan *plan, const CaseResult *result, const Finding *finding, Job *job) {
+    const PlannedGroup *planned = plan->groups->pdata[result->number / WIDTH_COUNT];
+    const uint32_t widths = ONLY(result->number % WIDTH_COUNT);
+    const uint64_t chunk = finding ? finding->chunk : result->halted_chunk;
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        const Segment *segment = &g_array_index(planned->segments, Segment, i);
+        *job = (Job){planned->group, *segment, widths, chunk / SEGMENT_NUMBERS,
+                     .settings = &plan->shared.shared->settings};
+        if (segment->number == chunk % SEGMENT_NUMBERS && (segment->widths & widths) &&
+            job->chunk >= segment->first_chunk && job->chunk < segment_chunks(segment) &&
+            (!finding || (job_order(job, finding->lane) == finding->order && segment->seed == finding->seed &&
+                          job_inputs(job) == finding->chunk_inputs))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool plan_owns(const Plan *plan, const PlannedGroup *planned, uint64_t ordinal) {
+    const Segment *segment = find_segment(planned, &ordinal);
+    return own_chunks_under(plan, planned, segment, ordinal + 1) >
+           own_chunks_under(plan, planned, segment, ordinal);
+}
+
+static double work_in(const PlannedGroup *planned, const Segment *segment, uint64_t chunks) {
+    const int widths =
+        __builtin_popcount(planned->widths & ~planned->left_out & segment->widths & ~segment->idle_widths);
+    const double inputs = (double)chunks * (double)MIN(segment->chunk_inputs, segment->inputs);
+    return chunks && widths ? inputs * widths + SEGMENT_OVERHEAD : 0;
+}
+
+// A task that was begun counts as not done.
+static uint64_t ordinals_done(const PlannedGroup *planned) {
+    return planned->next - MIN(planned->next, planned->unfinished->len);
+}
+
+SegmentLeft plan_segment_left(const Plan *plan, const PlannedGroup *planned, uint32_t index) {
+    const Segment *segment = segment_at(planned, index);
+    SegmentLeft left = {.chunks = chunks_of(segment)};
+    for (uint32_t i = 0; i < index; i++) {
+        left.first_ordinal += chunks_of(segment_at(planned, i));
+    }
+    const uint64_t done = ordinals_done(planned);
+    const uint64_t passed = MIN(done - MIN(done, left.first_ordinal), left.chunks);
+    left.own_chunks = planned_is_finished(planned) ? 0
+                                                   : own_chunks_under(plan, planned, segment, left.chunks) -
+                                                         own_chunks_under(plan, planned, segment, passed);
+    return left;
+}
+
+double plan_share_done(const Plan *plan) {
+    double all = 0;
+    double left = 0;
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
+        const bool finished = planned_is_finished(planned);
+        uint64_t done = ordinals_done(planned);
+        for (uint32_t k = 0; k < planned->segments->len; k++) {
+            const Segment *segment = segment_at(planned, k);
+            const uint64_t passed = MIN(done, chunks_of(segment));
+            const double work =
+                work_in(planned, segment, own_chunks_under(plan, planned, segment, chunks_of(segment)));
+            all += work;
+            left += finished
+                        ? 0
+                        : work - work_in(planned, segment, own_chunks_under(plan, planned, segment, passed));
+            done -= passed;
+        }
+    }
+    return all > 0 ? 1 - left / all : 1;
+}
+
+uint32_t planned_live_widths(const PlannedGroup *planned) {
+    uint32_t live = 0;
+    FOR_EACH_WIDTH (width, planned->widths) {
+        live |= planned->cases[width]->halt == HALT_NONE ? ONLY(width) : 0;
+    }
+    return live;
+}
+
+bool planned_is_finished(const PlannedGroup *planned) {
+    bool finished = true;
+    FOR_EACH_WIDTH (width, planned_live_widths(planned)) {
+        finished = finished && planned->cases[width]->tally.chunks == planned->cases[width]->own_chunks;
+    }
+    return finished;
+}
+
+static void free_listed(void *listed) {
+    g_free(((ListedInputs *)listed)->problem);
+    g_free(listed);
+}
+
+static const ListedInputs *listed_inputs(Planning *planning, Group group, const Subject *subject) {
+    // Functions with the same arguments share one reading, unless the file gives each its own rows.
+    uint32_t key =
+        listing_names_cases(&planning->listing) ? 1 + (uint32_t)group.function * TYPE_COUNT + group.type : 1;
+    planning->listing.function = catalog_function(group.function)->name;
+    for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        key = key * (TYPE_COUNT + 1) + (k < subject->arity ? subject->argument_types[k] : TYPE_COUNT);
+    }
+    ListedInputs *listed = g_hash_table_lookup(planning->listed, GUINT_TO_POINTER(key));
+    if (!listed) {
+        g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+        listed = g_new0(ListedInputs, 1);
+        listed->problem = listing_read(&planning->listing, subject, inputs);
+        listed->count = listed->problem ? 0 : inputs->len;
+        listed->offset =
+            shared_file_add(planning->plan->shared, (const Arguments *)(void *)inputs->data, listed->count);
+        g_hash_table_insert(planning->listed, GUINT_TO_POINTER(key), listed);
+    }
+    return listed;
+}
+
+// Fills in the effort and the parts that all the group's segments share. Returns NULL, or why the user's
+// inputs do not suit the group.
+static char *read_users_inputs(Planning *planning, Group group, Effort *effort, Segment *common) {
+    const Selection *selection = planning->plan->selection;
+    const Function *function = catalog_function(group.function);
+    if (!planning->listing.text && selection->ranges->len == 0) {
+        return NULL;
+    }
+    if (!function->result) {
+        return g_strdup("it takes no arguments to give or limit");
+    }
+    const Subject subject = subject_of(function->result, function->stored, group.type);
+    char *problem = NULL;
+    for (uint32_t i = 0; i < selection->ranges->len && !problem; i++) {
+        problem = range_read(selection->ranges->pdata[i], &subject, common->ranges);
+    }
+    if (planning->listing.text && !problem) {
+        const ListedInputs *listed = listed_inputs(planning, group, &subject);
+        *effort = (Effort){.level = effort->level, .kind = INPUTS_LISTED, .inputs = listed->count};
+        common->listed_offset = listed->offset;
+        problem = g_strdup(listed->problem);
+    }
+    return problem;
+}
+
+// For an --at that says more than the arguments. Returns NULL, or why it does not suit the group.
+static char *add_call(const Plan *plan, PlannedGroup *planned) {
+    Witness witness;
+    char *problem = call_read(plan->selection->at, planned->group, &witness);
+    FOR_EACH_WIDTH (width, problem ? 0 : planned->widths) {
+        Job job = {planned->group, .widths = ONLY(width), .settings = &plan->shared.shared->settings};
+        g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+        if (witness.lane_count <= width_lanes(width) && plan_call(&job, witness, inputs)) {
+            job.segment.seed = plan->selection->seed;
+            job.segment.listed_offset =
+                shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), inputs->len);
+            g_array_append_val(planned->segments, job.segment);
+        }
+    }
+    return problem;
+}
+
+// Returns NULL, or why the group is skipped.
+static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorough) {
+    const Selection *selection = planning->plan->selection;
+    const Settings *settings = &planning->plan->shared.shared->settings;
+    const Group group = planned->group;
+    Effort effort = {selection->level, INPUTS_AIMED, selection->inputs, thorough, selection->ranges->len > 0};
+    Segment common = {.seed = selection->seed};
+    // Slices of a second or less, a runner each at a time.
+    const double slices = ceil(selection->hunt_seconds);
+    if (slices > 0) {
+        effort.kind = INPUTS_HUNTED;
+        effort.inputs = (uint64_t)slices * selection->jobs;
+    }
+    const bool is_call = selection->at && is_call_text(selection->at);
+    char *problem =
+        is_call ? add_call(planning->plan, planned) : read_users_inputs(planning, group, &effort, &common);
+    planning->any_suited |= !problem;
+    if (problem && !planning->first_problem) {
+        planning->first_problem = g_strdup_printf("%s: %s", catalog_function(group.function)->name, problem);
+    }
+    if (problem || (problem = group_lacking(group, settings))) {
+        g_array_set_size(planned->segments, 0);
+        return problem;
+    }
+    if (is_call) {
+        add_expected_inputs(planning->plan, planned, effort);
+        return NULL;
+    }
+    if (selection->has_chunk) {
+        add_one_chunk(group, settings, effort, selection->chunk, planned->segments);
+    } else {
+        function_engine(catalog_function(group.function))
+            ->add_segments(group, settings, effort, planned->segments);
+    }
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        Segment *segment = segment_at(planned, i);
+        segment->seed = common.seed;
+        segment->listed_offset = common.listed_offset;
+        segment->seconds = slices > 0 ? selection->hunt_seconds / slices : 0;
+        memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
+    }
+    add_expected_inputs(planning->plan, planned, effort);
+    add_hard_cases(planning->plan, planned);
+    return NULL;
+}
+
+static void count_chunks(const Plan *plan, PlannedGroup *planned) {
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        const Segment *segment = segment_at(planned, i);
+        const uint64_t chunks = chunks_of(segment);
+        planned->ordinals += chunks;
+        FOR_EACH_WIDTH (width, planned->widths & ~planned->left_out & segment->widths) {
+            planned->cases[width]->planned_chunks += chunks;
+            planned->cases[width]->own_chunks += own_chunks_under(plan, planned, segment, chunks);
+        }
+    }
+}
+
+static void free_group(void *data) {
+    PlannedGroup *planned = data;
+    FOR_EACH_WIDTH (width, planned->widths) {
+        tally_clear(&planned->cases[width]->tally);
+        g_free(planned->cases[width]->reason);
+        g_free(planned->cases[width]->build_log);
+        g_free(planned->cases[width]->kernel_source);
+        g_clear_pointer(&planned->cases[width]->witnesses, g_ptr_array_unref);
+        g_free(planned->cases[width]);
+    }
+    g_array_unref(planned->segments);
+    g_array_unref(planned->unfinished);
+    g_free(planned);
+}
+
+static void add_group(Planning *planning, Group group, Chosen chosen) {
+    Plan *plan = planning->plan;
+    PlannedGroup *planned = g_new(PlannedGroup, 1);
+    *planned = (PlannedGroup){group,
+                              chosen.widths,
+                              plan->groups->len,
+                              .segments = g_array_new(FALSE, FALSE, sizeof(Segment)),
+                              .first_in_cluster = planned,
+                              .unfinished = g_array_new(FALSE, FALSE, sizeof(Task))};
+    const Selection *selection = plan->selection;
+    planned->is_home = scramble(planned->number) % selection->shard_count == selection->shard - 1;
+    g_ptr_array_add(plan->groups, planned);
+    FOR_EACH_WIDTH (width, planned->widths) {
+        planned->cases[width] = g_new0(Case, 1);
+        plan->case_count++;
+        GPtrArray *lines = planned->cases[width]->lines =
+            selection->lines_of ? selection->lines_of(selection->expectations, case_name(group, width).text)
+                                : NULL;
+        if (lines && ((const Expectation *)lines->pdata[0])->status == LISTED_SKIP) {
+            planned->left_out |= ONLY(width);
+        }
+    }
+    g_autofree char *reason = add_segments(planning, planned, chosen.thorough);
+    program_set_join(plan, planned, chosen.thorough);
+    siblings_join(plan, planned);
+    count_chunks(plan, planned);
+    FOR_EACH_WIDTH (width, planned->widths) {
+        if (planned->cases[width]->planned_chunks == 0) {
+            planned->cases[width]->halt = HALT_SKIP;
+            planned->cases[width]->reason =
+                g_strdup(planned->left_out & ONLY(width) ? LEFT_OUT_REASON
+                         : reason                        ? reason
+                         : selection->has_chunk          ? "the case has no such chunk"
+                                                         : "the case cannot be run with these options");
+        }
+    }
+}
+
+Plan *plan_new(const Selection *selection, SharedFile shared) {
+    Plan *plan = g_new(Plan, 1);
+    *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group),
+                   .sets = g_ptr_array_new_with_free_func(program_set_free),
+                   .hard_cases = hard_cases_load(selection->hard_cases)};
+    g_autofree char *text = selection->inputs_from
+                                ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
+                                : g_strdup(selection->at);
+    plan->listed_digest = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : NULL;
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(NULL, NULL, NULL, free_listed);
+    Planning planning = {
+        plan,
+        {text, selection->inputs_from ? selection->inputs_from : "--at", selection->inputs_from != NULL},
+        listed,
+        NULL,
+        false};
+    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+        const Chosen chosen = selection_choose(selection, &shared.shared->settings.impl, group);
+        if (chosen.widths) {
+            add_group(&planning, group, chosen);
+        }
+    }
+    if (planning.first_problem && !planning.any_suited) {
+        quit(EXIT_BAD_USAGE, "%s", planning.first_problem);
+    }
+    g_free(planning.first_problem);
+    return plan;
+}
+
+void plan_free(Plan *plan) {
+    g_ptr_array_unref(plan->groups);
+    g_ptr_array_unref(plan->sets);
+    hard_cases_free(plan->hard_cases);
+    g_free(plan->listed_digest);
+    g_free(plan);
+}

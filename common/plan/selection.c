@@ -1,0 +1,182 @@
+#include "common/plan/selection.h"
+
+#include <fnmatch.h>
+
+#include "common/support/quit.h"
+#include "common/text/witness_text.h"
+
+enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_PART = 256 };
+
+typedef struct {
+    const char *names[PART_COUNT];
+} Parts;
+
+typedef struct {
+    bool matches, names_mode, names_form;
+} Match;
+
+static Parts parts_of(Group group, Width width) {
+    return (Parts){{catalog_function(group.function)->name, type_name(group.type), mode_name(group.mode),
+                    form_name(group), width_name(width)}};
+}
+
+// Copies the glob that starts the pattern, and returns the rest or NULL. One that is too long is left empty.
+static const char *next_glob(const char *pattern, char glob[LONGEST_PART]) {
+    const size_t length = strcspn(pattern, ".");
+    *(char *)mempcpy(glob, pattern, length < LONGEST_PART ? length : 0) = '\0';
+    return pattern[length] ? pattern + length + 1 : NULL;
+}
+
+static bool glob_matches(char *glob, const char *name) {
+    for (char *bar = NULL; (bar = strchr(glob, '|')); glob = bar + 1) {
+        *bar = '\0';
+        const bool matches = fnmatch(glob, name, 0) == 0;
+        *bar = '|';
+        if (matches) {
+            return true;
+        }
+    }
+    return fnmatch(glob, name, 0) == 0;
+}
+
+// The Khronos CTS's sqrt_cr and divide_cr.
+static bool is_rounded_alias(const char *glob, const char *function) {
+    return g_str_has_prefix(glob, function) && g_str_equal(glob + strlen(function), "_cr");
+}
+
+bool pattern_may_match(const char *pattern, uint32_t function) {
+    char glob[LONGEST_PART];
+    next_glob(pattern, glob);
+    const char *name = catalog_function(function)->name;
+    return glob_matches(glob, name) || is_rounded_alias(glob, name);
+}
+
+static Match match(const char *pattern, Group group, Width width) {
+    const Parts parts = parts_of(group, width);
+    char glob[LONGEST_PART];
+    const char *rest = next_glob(pattern, glob);
+    Match found = {.matches = glob_matches(glob, parts.names[PART_FUNCTION])};
+    if (!found.matches && group.mode == MODE_CR) {
+        found.matches = found.names_mode = is_rounded_alias(glob, parts.names[PART_FUNCTION]);
+    }
+    while (found.matches && rest) {
+        rest = next_glob(rest, glob);
+        uint32_t matched = 0;
+        for (size_t part = PART_TYPE; part < PART_COUNT; part++) {
+            matched |= glob_matches(glob, parts.names[part]) ? ONLY(part) : 0;
+        }
+        found.matches = matched != 0;
+        found.names_mode |= matched == ONLY(PART_MODE);
+        found.names_form |= matched == ONLY(PART_FORM);
+    }
+    return found;
+}
+
+bool pattern_matches(const char *pattern, Group group, Width width) {
+    return match(pattern, group, width).matches;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+    size_t row[LONGEST_PART + 1] = {0};
+    const size_t length = MIN(strlen(a), LONGEST_PART);
+    for (size_t i = 0; i <= length; i++) {
+        row[i] = i;
+    }
+    for (size_t j = 1; *b; b++, j++) {
+        size_t diagonal = row[0];
+        row[0] = j;
+        for (size_t i = 1; i <= length; i++) {
+            const size_t replaced = diagonal + (g_ascii_tolower(a[i - 1]) != *b);
+            diagonal = row[i];
+            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+// The glob itself if it matches any name in its place, and otherwise the nearest such name.
+static const char *nearest_name(char *glob, bool is_function) {
+    const char *nearest = glob;
+    size_t least = SIZE_MAX;
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+        FOR_EACH_WIDTH (width, group_widths(group)) {
+            const Parts parts = parts_of(group, width);
+            for (size_t part = is_function ? PART_FUNCTION : PART_TYPE;
+                 part < (is_function ? PART_TYPE : PART_COUNT); part++) {
+                if (!g_hash_table_add(tried, (char *)parts.names[part])) {
+                    continue;
+                }
+                if (glob_matches(glob, parts.names[part])) {
+                    return glob;
+                }
+                const size_t distance = edit_distance(glob, parts.names[part]);
+                nearest = distance < least ? parts.names[part] : nearest;
+                least = MIN(least, distance);
+            }
+        }
+    }
+    return nearest;
+}
+
+char *pattern_advice(const char *pattern) {
+    g_autoptr(GString) suggestion = g_string_new(NULL);
+    char glob[LONGEST_PART];
+    const char *rest = pattern;
+    size_t part = 0;
+    do {
+        rest = next_glob(rest, glob);
+        g_string_append_printf(suggestion, "%s%s", part ? "." : "", nearest_name(glob, part == 0));
+    } while (rest && ++part < PART_COUNT);
+    return g_str_has_prefix(pattern, suggestion->str) && (rest || strlen(pattern) == suggestion->len)
+               ? g_strdup_printf("no case matches '%.200s'; --list '%.*s' shows the cases there are", pattern,
+                                 (int)strcspn(pattern, "."), pattern)
+               : g_strdup_printf("no case matches '%.200s'; did you mean '%s'?", pattern, suggestion->str);
+}
+
+static void check_pattern(void *pattern, void *unused) {
+    (void)unused;
+    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+        FOR_EACH_WIDTH (width, group_widths(group)) {
+            if (pattern_matches(pattern, group, width)) {
+                return;
+            }
+        }
+    }
+    quit(EXIT_BAD_USAGE, "%s", pattern_advice(pattern));
+}
+
+void selection_check_patterns(const Selection *selection) {
+    g_ptr_array_foreach(selection->patterns, check_pattern, NULL);
+    g_ptr_array_foreach(selection->excludes, check_pattern, NULL);
+}
+
+Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
+    const Function *function = catalog_function(group.function);
+    const uint32_t defined = impl_widths(impl, group);
+    const bool lane_by_lane = (defined & ONLY(V1)) && !differs_for_scalars(function->result, group.type) &&
+                              !takes_whole_vectors(function->result);
+    const uint32_t possible = group_widths(group) & (!impl->given || lane_by_lane ? ALL_WIDTHS : defined);
+    const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;
+    const bool says_form = selection->at && names_form_of_call(selection->at);
+    const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || impl->given;
+    const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
+    Chosen chosen = {0, thorough};
+    FOR_EACH_WIDTH (width, possible) {
+        for (uint32_t i = 0; i < MAX(selection->patterns->len, 1); i++) {
+            const Match found = selection->patterns->len ? match(selection->patterns->pdata[i], group, width)
+                                                         : (Match){.matches = true};
+            const bool named = found.names_mode || found.names_form;
+            const bool plain = (found.names_mode || group.mode == MODE_STRICT) &&
+                               (found.names_form || group.form == 0 || says_form);
+            if (found.matches && (plain_by_default ? plain : named || (unnamed & ONLY(width)))) {
+                chosen = (Chosen){chosen.widths | ONLY(width), chosen.thorough || named};
+            }
+        }
+        for (uint32_t i = 0; i < selection->excludes->len; i++) {
+            chosen.widths &=
+                pattern_matches(selection->excludes->pdata[i], group, width) ? ~ONLY(width) : ALL_WIDTHS;
+        }
+    }
+    return chosen;
+}

@@ -1,0 +1,42 @@
+#include "common/plan/siblings.h"
+
+static Segment *segment_like(const Plan *plan, const PlannedGroup *earlier, const Job *job) {
+    const Engine *engine = function_engine(catalog_function(job->group.function));
+    for (uint32_t i = 0; i < earlier->segments->len; i++) {
+        Segment *segment = &g_array_index(earlier->segments, Segment, i);
+        const Job other = {earlier->group, *segment, .settings = &plan->shared.shared->settings};
+        if (is_long_segment(segment) && !segment->addition && engine->has_same_inputs(&other, job)) {
+            return segment;
+        }
+    }
+    return NULL;
+}
+
+static bool share_inputs(const Plan *plan, const PlannedGroup *earlier, const PlannedGroup *planned) {
+    bool any = false;
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        Segment *own = &g_array_index(planned->segments, Segment, i);
+        const Job job = {planned->group, *own, .settings = &plan->shared.shared->settings};
+        Segment *other = own->addition ? NULL : segment_like(plan, earlier, &job);
+        if (other) {
+            own->shares_inputs = other->shares_inputs = any = true;
+        }
+    }
+    return any;
+}
+
+void siblings_join(const Plan *plan, PlannedGroup *planned) {
+    const Group group = planned->group;
+    if (planned->set || !function_engine(catalog_function(group.function))->has_same_inputs) {
+        return;
+    }
+    for (uint32_t number = planned->number; number-- > 0 && planned->first_in_cluster == planned;) {
+        PlannedGroup *earlier = plan->groups->pdata[number];
+        if (earlier->group.function != group.function || earlier->group.type != group.type) {
+            return;
+        }
+        if (earlier->first_in_cluster == earlier && !earlier->set && share_inputs(plan, earlier, planned)) {
+            cluster_join(earlier, planned);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+// From a plan, as far as it has been run, to results.
+#pragma once
+
+#include "common/model/results.h"
+#include "common/plan/plan.h"
+
+// What is known of a command that has reached no device. `command` ends with NULL.
+RunResults *record_command(const Selection *selection, char *const *command);
+
+DeviceRecord record_device(const DeviceInfo *info);
+
+// Adds all else that is known before the run.
+void record_plan(RunResults *results, const Plan *plan);
+
+CaseResult *record_case(const Plan *plan, const PlannedGroup *planned, Width width);
+
+bool plan_is_complete(const Plan *plan);
+
+// A shard has only the cases that it has a part in.
+void record_cases(RunResults *results, const Plan *plan);
+
+// A pattern is a request to test something, so one whose cases were all skipped is an error.
+void note_unmet_patterns(RunResults *results);

@@ -1,8 +1,0 @@
-// Siblings are the modes and forms of one function and type that have long segments with the same inputs. A
-// runner gets such a chunk of each in turn, and makes and screens its inputs once.
-#pragma once
-
-#include "common/run/plan.h"
-
-// Links the plan's newest group, which has its segments, to any siblings.
-void siblings_join(const Plan *plan, PlannedGroup *planned);

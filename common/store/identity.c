@@ -1,0 +1,138 @@
+#include "common/store/identity.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+#include "common/plan/hard_cases.h"
+
+enum { SHORT_DIGEST = 16 };
+
+// The variables by which drivers and their compilers are tuned; and of those, the ones that only choose a
+// device, a cache, a number of threads or a log, in which the parts of a run may differ.
+#define DRIVER_VARIABLES                                                                                  \
+    "@(POCL|CL_CONFIG|VOLCANO|IGC|NEO|RUSTICL|CLOVER|MESA|GALLIUM|GALLIVM|LP|NIR|RADV|ACO|INTEL|AMD|GPU|" \
+    "HSA|CUDA|NV_OPENCL|CLVK|"                                                                            \
+    "CLSPV|OCLGRIND)_*"
+#define HARMLESS_VARIABLES                                                                                   \
+    "@(*CACHE*|*VISIBLE*|*ORDINAL*|*DEVICE_ORDER|*THREAD*|*AFFINITY*|*_CU_COUNT|*_LOG*|*_DIR|*_PATH|*_HOME|" \
+    "*_ROOT|*VERSION|*_MPS_*|"                                                                               \
+    "POCL_DEBUG|POCL_DEVICES|RUSTICL_ENABLE|*LICENSE*)"
+
+static const char *short_digest(const char *text) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    return kept_format("%.*s", *text ? SHORT_DIGEST : 0, digest);
+}
+
+// Development builds share their version strings.
+static const char *library_digest(const char *path, RunRecord *run) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (!file) {
+        texts_add(&run->notices,
+                  "cannot read the driver's library '%s': builds of one version will pass as one", path);
+        return "unknown";
+    }
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    return kept_text(digest);
+}
+
+static const char *sorted_text(GPtrArray *texts) {
+    texts_sort(texts);
+    g_autofree char *joined = texts_joined(texts, " ");
+    return kept_text(joined);
+}
+
+// A report is passed on, so it has each variable's name, and only a digest of its value.
+static const char *driver_settings(void) {
+    g_auto(GStrv) names = g_listenv();
+    g_autoptr(GPtrArray) settings = NULL;
+    for (char **name = names; *name; name++) {
+        if (fnmatch(DRIVER_VARIABLES, *name, FNM_EXTMATCH) == 0 &&
+            fnmatch(HARMLESS_VARIABLES, *name, FNM_EXTMATCH) != 0) {
+            texts_add(&settings, "%s=#%.8s", *name, short_digest(g_getenv(*name)));
+        }
+    }
+    return sorted_text(settings);
+}
+
+static const char *translator_name(const Settings *settings) {
+    const Translator *translator = &settings->translator;
+    return settings->route == VIA_SOURCE || *translator->command
+               ? translator->command
+               : kept_format("clang%s and llvm-spirv%s", translator->suffix, translator->suffix);
+}
+
+static void describe_plan(const Plan *plan, GString *chunks, GString *expected) {
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
+        g_string_append_printf(chunks, "\n%s %u", case_name(planned->group, V1).text, planned->widths);
+        for (uint32_t k = 0; k < planned->segments->len; k++) {
+            const Segment *segment = &g_array_index(planned->segments, Segment, k);
+            g_string_append_printf(segment->addition ? expected : chunks,
+                                   ",%u %u %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %g",
+                                   segment->number, segment->widths, segment->kind, segment->inputs,
+                                   segment->chunk_inputs, segment->first_chunk, segment->seed,
+                                   segment->seconds);
+        }
+        FOR_EACH_WIDTH (width, planned->widths) {
+            FOR_EACH_LINE (line, planned->cases[width]->lines) {
+                g_string_append_printf(expected, ",%u %d %s", i, width, line->text);
+            }
+        }
+    }
+}
+
+void identity_set(RunResults *results, const Plan *plan, bool hash_driver) {
+    RunRecord *run = &results->run;
+    const DeviceRecord *device = &results->device;
+    const Settings *settings = &plan->shared.shared->settings;
+    g_autoptr(GString) chunks = g_string_new(NULL);
+    g_autoptr(GString) expected = g_string_new(NULL);
+    describe_plan(plan, chunks, expected);
+    g_autofree char *ranges = texts_joined(plan->selection->ranges, " ");
+    g_autofree char *has = texts_joined(device->has, " ");
+    // In the order in which a difference is named: the cause before what follows from it.
+    const char *const members[][2] = {
+        {"ulpgate version", ULPGATE_VERSION},
+        {"build of ulpgate", source_digest},
+        {"device", device->name},
+        {"driver version", device->driver_version},
+        {"driver library", hash_driver ? library_digest(settings->device.library, run) : ""},
+        {"driver setting", driver_settings()},
+        {"set of capabilities",
+         short_digest(kept_format("%s %s %s", has, device->language, device->extensions))},
+        {"--via",
+         settings->route == VIA_SOURCE ? "" : route_names[settings->route]}, // As older files have it.
+        {"translator", translator_name(settings)},
+        {"seed", kept_format("%" PRIu64, run->seed)},
+        {"level", level_names[run->level]},
+        {"--inputs", kept_format("%" PRIu64, run->inputs)},
+        {"--screen", screen_names[run->screen]},
+        {"--budget", settings->has_own_budget ? kept_format("%.15g", settings->max_ulp) : ""},
+        {"--max-ulp", kept_format("%.15g", settings->has_own_budget ? DOUBLE_INFINITY : settings->max_ulp)},
+        {"--failures", settings->lists_failures ? "given" : ""},
+        {"--build-options", settings->build_options},
+        {"--range", ranges},
+        {settings->impl.given ? "--impl file" : "included header", short_digest(settings->impl.source)},
+        {"list of inputs", short_digest(plan->listed_digest ? plan->listed_digest : "")},
+        {"list of hard cases", short_digest(hard_cases_digest(plan->hard_cases))},
+        {"selection", short_digest(chunks->str)},
+        {"--expect file", short_digest(expected->str)}};
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
+        pairs_add(&run->identity, members[i][0], members[i][1]);
+    }
+}
+
+const char *identity_difference(const Texts *found, const Texts *wanted) {
+    const Texts *const both[] = {wanted, found};
+    for (size_t side = 0; side < G_N_ELEMENTS(both); side++) {
+        for (uint32_t i = 0; i < texts_count(both[side]); i += 2) {
+            const char *name = texts_at(both[side], i);
+            if (!g_str_equal(pairs_find(found, name), pairs_find(wanted, name))) {
+                return kept_format("%.100s ('%.100s', not '%.100s')", name, pairs_find(found, name),
+                                   pairs_find(wanted, name));
+            }
+        }
+    }
+    return NULL;
+}
