@@ -1,7 +1,7 @@
 #include "common/cli/devices.h"
 
 #include "common/cli/environment.h"
-#include "common/report/console.h"
+#include "common/support/console.h"
 #include "common/support/quit.h"
 
 GArray *devices_receive(Child *child, const Shared *shared, double timeout_seconds) {

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "common/report/console.h"
 #include "common/run/estimate.h"
 #include "common/store/resume.h"
+#include "common/support/console.h"
 
 // With no more digits than an estimate has. Free it.
 static char *duration_text(double seconds) {

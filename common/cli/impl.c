@@ -4,7 +4,7 @@
 #include "common/impl/names.h"
 #include "common/impl/preprocessor_options.h"
 #include "common/opencl/source.h"
-#include "common/report/console.h"
+#include "common/support/console.h"
 #include "common/support/quit.h"
 
 // What an impl_* name stands for. The group's mode and form are the first.

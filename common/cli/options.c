@@ -8,7 +8,7 @@
 #include "common/cli/environment.h"
 #include "common/cli/paths.h"
 #include "common/opencl/protocol.h"
-#include "common/report/console.h"
+#include "common/support/console.h"
 #include "common/support/embedded.h"
 #include "common/support/quit.h"
 

@@ -1,8 +1,10 @@
 #include "common/explain/explain.h"
 
+#include "common/engines/elementwise/elementwise.h"
+#include "common/explain/elementwise/explain.h"
 #include "common/explain/other_route.h"
+#include "common/model/function_faults.h"
 #include "common/plan/expected_inputs.h"
-#include "common/report/digest.h"
 #include "common/text/witness_text.h"
 
 // Each has a context of its own on the device.
@@ -21,6 +23,14 @@ typedef struct {
     GArray *works;
     _Atomic uint32_t next_work, next_process, unfinished;
 } Explaining;
+
+typedef void Explainer(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases);
+
+// NULL if there is none. The element-wise engine lies below this folder, so it cannot name its own.
+static Explainer *explainer_of(Group group) {
+    const Engine *engine = function_engine(catalog_function(group.function));
+    return engine == &elementwise_engine ? elementwise_explain : engine->explain;
+}
 
 static int by_gravity(const void *a, const void *b) {
     return (((const Work *)a)->gravity < ((const Work *)b)->gravity) -
@@ -48,8 +58,7 @@ static GArray *list_work(const RunResults *results) {
         FOR_EACH_FAULT (fault, faults) {
             Unexplained unexplained = {result, fault};
             if (!fault->is_expected && case_named(result->id, &unexplained.group, &unexplained.width) &&
-                (function_engine(catalog_function(unexplained.group.function))->explain ||
-                 results->run.route != VIA_SOURCE)) {
+                (explainer_of(unexplained.group) || results->run.route != VIA_SOURCE)) {
                 g_array_append_val(work->faults, unexplained);
                 work->gravity = MAX(work->gravity, fault_gravity(result, fault));
             }
@@ -132,9 +141,9 @@ static void *work_through(void *context) {
     for (uint32_t i = 0; (i = explaining->next_work++) < explaining->works->len;) {
         const Work *work = &g_array_index(explaining->works, Work, i);
         const Unexplained *faults = &g_array_index(work->faults, Unexplained, 0);
-        const Engine *engine = function_engine(catalog_function(faults->group.function));
-        if (engine->explain) {
-            engine->explain(trials, faults, work->faults->len, work->cases);
+        Explainer *explain = explainer_of(faults->group);
+        if (explain) {
+            explain(trials, faults, work->faults->len, work->cases);
         }
         if (trials->settings->route != VIA_SOURCE) {
             compare_with_source(trials, explaining->plan, faults, work->faults->len);

@@ -1,6 +1,6 @@
 #include "common/explain/markdown.h"
 
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 #include "common/support/text.h"
 #include "common/text/value_text.h"
 
@@ -41,7 +41,7 @@ static void append_launch(GString *text, const Reproducer *reproducer) {
 }
 
 char *markdown_text(const char *name, const Reproducer *reproducer, const RunResults *results,
-                    const DigestFailure *failure) {
+                    const FunctionFault *failure) {
     const DeviceRecord *device = &results->device;
     const char *const *parts = failure->result->parts;
     const Explanation *explanation = fault_explanation(failure->fault);

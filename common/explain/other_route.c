@@ -1,6 +1,6 @@
 #include "common/explain/other_route.h"
 
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 
 static Showing smallest_from_source(Trials *trials, Reproducer reproducer) {
     reproducer.route = VIA_SOURCE;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 #include "common/support/embedded.h"
 #include "common/support/output.h"
 #include "common/support/text.h"
@@ -36,7 +36,7 @@ static void append_string(GString *text, const char *string, const char *ending)
 }
 
 static void append_heading(GString *text, const char *name, const RunResults *results,
-                           const DigestFailure *failure) {
+                           const FunctionFault *failure) {
     const DeviceRecord *device = &results->device;
     g_autofree char *told = reproduced_text(&results->run, failure->result, failure->fault, "ulpgate");
     g_autofree char *heading =
@@ -171,7 +171,7 @@ static double patience_seconds(const CaseResult *result) {
 }
 
 bool program_write(const char *folder, const char *name, const Reproducer *reproducer, GBytes *module,
-                   const RunResults *results, const DigestFailure *failure) {
+                   const RunResults *results, const FunctionFault *failure) {
     const bool may_die = !failure->fault && failure->result->halt != HALT_BUILD_ERROR;
     const struct {
         bool needed;

@@ -7,7 +7,7 @@
 #include "common/explain/program.h"
 #include "common/opencl/source.h"
 #include "common/opencl/translator.h"
-#include "common/report/console.h"
+#include "common/support/console.h"
 #include "common/support/output.h"
 #include "common/support/quit.h"
 
@@ -40,7 +40,7 @@ static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
 }
 
 // With the test's own kernel and launch. NULL if the chunk is not in the plan.
-static Reproducer *as_it_was_run(const Plan *plan, const DigestFailure *failure) {
+static Reproducer *as_it_was_run(const Plan *plan, const FunctionFault *failure) {
     const CaseResult *result = failure->result;
     g_autofree Finding *finding = failure->fault ? g_memdup2(failure->fault->example, sizeof *finding) : NULL;
     Job job;
@@ -63,7 +63,7 @@ static Reproducer *as_it_was_run(const Plan *plan, const DigestFailure *failure)
 }
 
 static bool write_one(const char *folder, const char *name, const RunResults *results, const Plan *plan,
-                      const DigestFailure *failure) {
+                      const FunctionFault *failure) {
     const Explanation *explanation = fault_explanation(failure->fault);
     const Reproducer *smallest = explanation ? explanation->reproducer : NULL;
     g_autoptr(Reproducer) whole = smallest ? NULL : as_it_was_run(plan, failure);
@@ -90,11 +90,11 @@ static bool write_one(const char *folder, const char *name, const RunResults *re
 }
 
 bool repro_write(const char *folder, const RunResults *results, const Plan *plan) {
-    g_autoptr(GPtrArray) failures = digest_failures(results);
+    g_autoptr(GPtrArray) failures = unexpected_function_faults(results);
     g_autoptr(GPtrArray) names = NULL;
     bool written = true;
     for (uint32_t i = 0; i < failures->len; i++) {
-        const DigestFailure *failure = failures->pdata[i];
+        const FunctionFault *failure = failures->pdata[i];
         const char *stem =
             kept_format("%s.%s", failure->result->id, failure_kind(failure->result, failure->fault));
         const char *name = stem;

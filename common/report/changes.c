@@ -1,6 +1,6 @@
 #include "common/report/changes.h"
 
-#include "common/report/console.h"
+#include "common/support/console.h"
 
 enum { SHOWN_ROWS = 25 };
 

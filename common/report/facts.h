@@ -8,8 +8,5 @@ void add_device_facts(Texts **facts, const RunResults *results);
 void add_run_facts(Texts **facts, const RunResults *results);
 void add_part_facts(Texts **facts, const RunResults *results);
 
-// What no run of ulpgate says anything of. Free it.
-Texts *untested_texts(const RunRecord *run);
-
 // One sentence on what the verdict means.
 const char *verdict_text(const RunResults *results);

@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "common/report/console.h"
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
+#include "common/support/console.h"
 
 enum { FEW_FAULTS = 8, SHOWN_OF_MANY = 2 };
 
-static const char *label_of(const DigestFailure *failure) {
+static const char *label_of(const FunctionFault *failure) {
     g_autofree char *label =
         g_ascii_strup(status_names[failure->fault ? STATUS_FAIL : failure->result->status], -1);
     return kept_text(label);
@@ -16,7 +16,7 @@ static const char *label_of(const DigestFailure *failure) {
 void print_faults(const RunResults *results, const GPtrArray *failures, const char *program, bool verbose) {
     const uint32_t shown = verbose || failures->len <= FEW_FAULTS ? failures->len : SHOWN_OF_MANY;
     for (uint32_t i = 0; i < shown; i++) {
-        const DigestFailure *failure = failures->pdata[i];
+        const FunctionFault *failure = failures->pdata[i];
         const CaseResult *result = failure->result;
         g_autofree char *text = failure_text(&results->run, result, failure->fault, program);
         g_autofree char *extent = cases_extent_text(failure->cases);
@@ -38,7 +38,7 @@ void print_faults(const RunResults *results, const GPtrArray *failures, const ch
 }
 
 // Such as "ulp-budget, up to 5.2 ulp: wrong for x > 100".
-static const char *gist_of(const DigestFailure *failure) {
+static const char *gist_of(const FunctionFault *failure) {
     const CaseResult *result = failure->result;
     if (!failure->fault) {
         return result->halt == HALT_BUILD_ERROR ? "it does not build" : result->reason;
@@ -78,14 +78,14 @@ void print_fault_lines(const RunResults *results, const GPtrArray *failures, con
     g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
     const bool joins = !verbose && failures->len > FEW_FAULTS;
     for (uint32_t i = 0; i < failures->len; i++) {
-        const DigestFailure *failure = failures->pdata[i];
+        const FunctionFault *failure = failures->pdata[i];
         const char *gist = gist_of(failure);
         if (joins && !g_hash_table_add(printed, (char *)gist)) {
             continue;
         }
         g_autoptr(GPtrArray) names = NULL;
         for (uint32_t k = i; k < (joins ? failures->len : i + 1); k++) {
-            const DigestFailure *other = failures->pdata[k];
+            const FunctionFault *other = failures->pdata[k];
             if (k == i || gist_of(other) == gist) {
                 texts_add_once(&names, "%s.%s", other->result->parts[CASE_FUNCTION],
                                other->result->parts[CASE_TYPE]);

@@ -2,9 +2,10 @@
 
 #include <inttypes.h>
 
+#include "common/explain/finding_text.h"
+#include "common/model/untested.h"
 #include "common/report/digest.h"
 #include "common/report/facts.h"
-#include "common/report/finding_text.h"
 #include "common/report/markup.h"
 
 typedef enum { TEST_PASSED, TEST_FAILED, TEST_IN_ERROR, TEST_SKIPPED, TEST_ENDINGS } Ending;

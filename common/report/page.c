@@ -2,12 +2,13 @@
 
 #include <inttypes.h>
 
-#include "common/report/console.h"
+#include "common/explain/finding_text.h"
+#include "common/model/untested.h"
 #include "common/report/digest.h"
 #include "common/report/facts.h"
-#include "common/report/finding_text.h"
 #include "common/report/page_coverage.h"
 #include "common/report/page_results.h"
+#include "common/support/console.h"
 #include "common/support/embedded.h"
 
 typedef struct {
@@ -136,7 +137,7 @@ static void write_failure_list(const Page *page, const GPtrArray *failures) {
     enum { MOST_SHOWN_OPEN = 6 };
     Markup *markup = page->markup;
     for (uint32_t i = 0; i < failures->len; i++) {
-        const DigestFailure *failure = failures->pdata[i];
+        const FunctionFault *failure = failures->pdata[i];
         const CaseResult *result = failure->result;
         g_autofree char *extent = cases_extent_text(failure->cases);
         g_autofree char *text = failure_text(page->run, result, failure->fault, "ulpgate");
@@ -250,8 +251,8 @@ static void write_sections(const Page *page) {
 
 char *page_text(const RunResults *results) {
     g_autoptr(GPtrArray) rows = digest_rows(results);
-    g_autoptr(GPtrArray) failures = digest_failures(results);
-    g_autoptr(GPtrArray) expected = digest_expected_failures(results);
+    g_autoptr(GPtrArray) failures = unexpected_function_faults(results);
+    g_autoptr(GPtrArray) expected = expected_function_faults(results);
     Markup *markup = markup_new();
     const Page page = {results, &results->run, rows, failures, expected, markup};
     const DeviceRecord *device = &results->device;

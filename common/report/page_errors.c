@@ -1,9 +1,9 @@
 #include "common/report/page_errors.h"
 
 #include "common/report/charts.h"
-#include "common/report/console.h"
 #include "common/report/plots.h"
 #include "common/report/ticks.h"
+#include "common/support/console.h"
 
 // By the output that is furthest from the right one. If each is the right one, the exact value tells.
 static bool is_under(const Finding *finding) {

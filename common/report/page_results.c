@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "common/report/console.h"
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 #include "common/report/page_errors.h"
+#include "common/support/console.h"
 #include "reference/types.h"
 
 static const char *tone_class(Status status) {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/report/console.h"
+#include "common/support/console.h"
 
 // A short run says nothing before its summary.
 enum { QUIET_MICROSECONDS = 2000000, TERMINAL_MICROSECONDS = 250000, PIPE_MICROSECONDS = 60000000 };

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "common/explain/finding_text.h"
 #include "common/report/changes.h"
-#include "common/report/console.h"
 #include "common/report/digest.h"
 #include "common/report/fault_list.h"
-#include "common/report/finding_text.h"
+#include "common/support/console.h"
 
 // Longer tables and lists are left to --verbose and the HTML.
 enum { MOST_ROWS = 30, MOST_PLACES = 4 };
@@ -192,7 +192,7 @@ void print_summary(const RunResults *results, const char *program, bool verbose)
         statuses[result->status]++;
     }
     g_autoptr(GPtrArray) rows = digest_rows(results);
-    g_autoptr(GPtrArray) failures = digest_failures(results);
+    g_autoptr(GPtrArray) failures = unexpected_function_faults(results);
     print_table(rows, verbose);
     print_calls(results->cases);
     print_faults(results, failures, program, verbose);

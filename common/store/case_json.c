@@ -1,6 +1,6 @@
 #include "common/store/case_json.h"
 
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 #include "common/store/finding_json.h"
 #include "common/store/plot_json.h"
 #include "common/text/region_text.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 #include "common/text/value_text.h"
 #include "common/text/witness_text.h"
 

@@ -1,7 +1,7 @@
 #include "common/store/report_json.h"
 
+#include "common/model/untested.h"
 #include "common/plan/selection.h"
-#include "common/report/facts.h"
 #include "common/store/case_json.h"
 #include "common/support/text.h"
 

@@ -5,12 +5,12 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "common/report/console.h"
 #include "common/run/record.h"
 #include "common/store/identity.h"
 #include "common/store/journal.h"
 #include "common/store/members.h"
 #include "common/support/clock.h"
+#include "common/support/console.h"
 #include "common/support/output.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <sys/wait.h>
 
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 
 static char *scratch;
 

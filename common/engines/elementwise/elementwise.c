@@ -3,7 +3,6 @@
 #include "common/engines/elementwise/chunk.h"
 #include "common/engines/elementwise/describe.h"
 #include "common/engines/elementwise/device_screen.h"
-#include "common/engines/elementwise/explain.h"
 #include "common/engines/elementwise/hunt.h"
 #include "common/engines/elementwise/kernels.h"
 #include "common/engines/elementwise/search.h"
@@ -46,5 +45,4 @@ const Engine elementwise_engine = {.forms = elementwise_forms,
                                    .start = start,
                                    .finish = finish,
                                    .describe = elementwise_describe,
-                                   .explain = elementwise_explain,
                                    .plan_witness = elementwise_plan_witness};

@@ -1,6 +1,6 @@
-#include "common/engines/elementwise/explain.h"
+#include "common/explain/elementwise/explain.h"
 
-#include "common/engines/elementwise/sentence.h"
+#include "common/explain/elementwise/sentence.h"
 
 // A case's worst error is taken for another fault's if it is so many times that of the example.
 enum { OTHER_FAULT_FACTOR = 16 };

@@ -2,7 +2,7 @@
 // for each of its calls.
 #pragma once
 
-#include "common/engines/elementwise/variation.h"
+#include "common/explain/elementwise/variation.h"
 
 extern const char *const output_names[MAX_OUTPUTS];
 

@@ -1,4 +1,4 @@
-#include "common/engines/elementwise/shrink.h"
+#include "common/explain/elementwise/shrink.h"
 
 #include "common/engines/elementwise/literals.h"
 #include "common/engines/elementwise/narrow.h"

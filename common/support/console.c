@@ -1,4 +1,4 @@
-#include "common/report/console.h"
+#include "common/support/console.h"
 
 #include <unistd.h>
 
@@ -28,13 +28,6 @@ void print_indented(const char *text) {
     for (char **line = lines; *line && **line; line++) {
         say(stdout, PLAIN, "  %s\n", *line);
     }
-}
-
-Tone tone_of_status(Status status) {
-    return status == STATUS_PASS       ? GOOD
-           : status <= STATUS_MEASURED ? PLAIN
-           : status <= STATUS_NOT_RUN  ? DOUBTFUL
-                                       : BAD;
 }
 
 char *short_count(double count) {

@@ -1,11 +1,10 @@
-#include "common/report/finding_text.h"
+#include "common/explain/finding_text.h"
 
 #include <inttypes.h>
 
 #include "common/catalog/engine.h"
 #include "common/check/poison.h"
 #include "common/support/text.h"
-#include "common/text/region_text.h"
 #include "common/text/value_text.h"
 #include "common/text/witness_text.h"
 
@@ -36,25 +35,6 @@ const char *worst_input_text(const CaseResult *result) {
     g_autofree char *input = finding_input_text(worst);
     const bool is_plain = g_str_equal(parts[CASE_MODE], "strict") && g_str_equal(parts[CASE_FORM], "buffer");
     return is_plain ? kept_text(input) : kept_format("%s (%s.%s)", input, parts[CASE_MODE], parts[CASE_FORM]);
-}
-
-char *fault_region_text(const Fault *fault) {
-    const Region reach = fault_reach(fault);
-    Region seen = fault->region;
-    seen.largest_lane = reach.largest_lane;
-    if (reach.extents[RESULT_AXIS].least == 0 && reach.extents[RESULT_AXIS].most == UINT64_MAX) {
-        seen.extents[RESULT_AXIS] = ANY_SIZE;
-    }
-    return region_text(&seen);
-}
-
-const char *fault_sentence(const Fault *fault) {
-    const Explanation *explanation = fault_explanation(fault);
-    g_autofree char *region = fault_region_text(fault);
-    return explanation && *explanation->sentence ? explanation->sentence
-           : fault->region.arity                 ? kept_format("seen %s", region)
-           : *fault->example->note               ? kept_format("first seen at %s", fault->example->note)
-                                                 : rule_terms[fault->region.rule].meaning;
 }
 
 const Fault *first_fault(const CaseResult *result) {

@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "common/model/results.h"
-
 typedef enum { PLAIN, GOOD, BAD, DOUBTFUL, STRONG } Tone;
 
 // One that takes escape codes.
@@ -17,8 +15,6 @@ void say(FILE *stream, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // To standard output, up to the first empty line.
 void print_indented(const char *text);
-
-Tone tone_of_status(Status status);
 
 // Such as "16.8M". Free it.
 char *short_count(double count);

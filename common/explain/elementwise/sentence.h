@@ -1,7 +1,7 @@
 // What a shrunk fault needs and where it lies, in words.
 #pragma once
 
-#include "common/engines/elementwise/shrink.h"
+#include "common/explain/elementwise/shrink.h"
 
 typedef struct {
     const Unexplained *first;

@@ -2,18 +2,13 @@
 #pragma once
 
 #include "common/model/results.h"
+#include "common/text/fault_text.h"
 
 // The call as --at takes it: its arguments, and any other lanes, literals or launch that it needs. Free it.
 char *finding_input_text(const Finding *finding);
 
 // The worst input of the case, as a table shows it: with the rest of the case's name, where --at needs that.
 const char *worst_input_text(const CaseResult *result);
-
-// Where the fault's failures were seen, as in "where 0x1p+0 <= x <= 0x1.8p+0". Free it.
-char *fault_region_text(const Fault *fault);
-
-// Its explanation or, without one, where it was seen.
-const char *fault_sentence(const Fault *fault);
 
 // The first that is not expected, or else the first. NULL if there is none.
 const Fault *first_fault(const CaseResult *result);

@@ -1,10 +1,10 @@
-#include "common/engines/elementwise/variation.h"
+#include "common/explain/elementwise/variation.h"
 
 #include "common/check/findings.h"
 #include "common/engines/elementwise/narrow.h"
 #include "common/engines/elementwise/notes.h"
 #include "common/engines/elementwise/permitted.h"
-#include "common/engines/elementwise/plain_kernel.h"
+#include "common/explain/elementwise/plain_kernel.h"
 #include "common/explain/plain_source.h"
 
 Variant variation_variant(Trials *trials, const Variation *variation) {

@@ -1,7 +1,7 @@
 // Reduces a failing call to the least that still shows its fault, and notes what could not be taken away.
 #pragma once
 
-#include "common/engines/elementwise/variation.h"
+#include "common/explain/elementwise/variation.h"
 #include "common/explain/values.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "common/engines/elementwise/plain_kernel.h"
+#include "common/explain/elementwise/plain_kernel.h"
 
 #include "common/engines/elementwise/kernels.h"
 #include "common/opencl/source.h"

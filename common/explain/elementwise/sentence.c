@@ -1,4 +1,4 @@
-#include "common/engines/elementwise/sentence.h"
+#include "common/explain/elementwise/sentence.h"
 
 #include "common/explain/range_text.h"
 

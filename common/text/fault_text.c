@@ -1,0 +1,23 @@
+#include "common/text/fault_text.h"
+
+#include "common/support/texts.h"
+#include "common/text/region_text.h"
+
+char *fault_region_text(const Fault *fault) {
+    const Region reach = fault_reach(fault);
+    Region seen = fault->region;
+    seen.largest_lane = reach.largest_lane;
+    if (reach.extents[RESULT_AXIS].least == 0 && reach.extents[RESULT_AXIS].most == UINT64_MAX) {
+        seen.extents[RESULT_AXIS] = ANY_SIZE;
+    }
+    return region_text(&seen);
+}
+
+const char *fault_sentence(const Fault *fault) {
+    const Explanation *explanation = fault_explanation(fault);
+    g_autofree char *region = fault_region_text(fault);
+    return explanation && *explanation->sentence ? explanation->sentence
+           : fault->region.arity                 ? kept_format("seen %s", region)
+           : *fault->example->note               ? kept_format("first seen at %s", fault->example->note)
+                                                 : rule_terms[fault->region.rule].meaning;
+}
