@@ -3,6 +3,7 @@
 
 #include "common/cli/options.h"
 #include "common/plan/plan.h"
+#include "common/run/child.h"
 #include "common/support/quit.h"
 
 // Takes over the worker. The results have their identity.

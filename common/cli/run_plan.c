@@ -38,7 +38,9 @@ static bool watch_progress(void *context, const PlannedGroup *changed) {
 
 static void note_ending(RunRecord *run, const Supervision *supervision) {
     run->harness_error = supervision->harness_error;
-    texts_extend_once(&run->incidents, supervision->incidents);
+    FOR_EACH_TEXT (incident, supervision->incidents) {
+        events_add(run->events, EVENT_OTHER, incident);
+    }
     texts_extend_once(&run->notices, supervision->notices);
     if (supervision->stop_reason && (!run->complete || run->harness_error)) {
         texts_add(run->harness_error ? &run->errors : &run->notices, "%s", supervision->stop_reason);

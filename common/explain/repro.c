@@ -7,6 +7,7 @@
 #include "common/explain/program.h"
 #include "common/opencl/source.h"
 #include "common/opencl/translator.h"
+#include "common/run/child.h"
 #include "common/support/console.h"
 #include "common/support/output.h"
 #include "common/support/quit.h"

@@ -38,6 +38,7 @@ RunResults *results_new(void) {
                              "",
                              {"", "", ""},
                              .timeout = DOUBLE_NAN,
+                             .events = events_new(),
                              .parts = g_array_new(FALSE, FALSE, sizeof(PartRecord))},
                             cases_new()};
     g_array_set_clear_func(results->run.parts, clear_part);
@@ -50,7 +51,7 @@ void results_free(RunResults *results) {
         &results->device.has, &results->device.lacks, &results->baseline.notes, &run->command,
         &run->patterns,       &run->excludes,         &run->expectations,       &run->replay_options,
         &run->plan_options,   &run->identity,         &run->deviations,         &run->errors,
-        &run->incidents,      &run->notices,          &run->merge_command,      &results->cases};
+        &run->events,         &run->notices,          &run->merge_command,      &results->cases};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_clear_pointer(lists[i], g_ptr_array_unref);
     }
@@ -111,7 +112,7 @@ void case_result_settle(CaseResult *result) {
 
 ExitCode results_exit_code(const RunResults *results) {
     const RunRecord *run = &results->run;
-    bool failed = texts_count(run->incidents) > 0;
+    bool failed = events_fail_the_run(run->events);
     bool judged = run->shard_count > 0; // A shard's part may be empty.
     FOR_EACH_CASE (result, results->cases) {
         failed = failed || case_counts_as(result) == COUNTS_AS_FAILED;

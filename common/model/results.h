@@ -1,6 +1,7 @@
 // The results of a run. Every report, the gate and the exit code are made from these.
 #pragma once
 
+#include "common/model/event.h"
 #include "common/model/expectation.h"
 #include "common/model/faults.h"
 #include "common/model/tally.h"
@@ -108,7 +109,7 @@ typedef struct {
     bool complete, harness_error;
     Texts *deviations; // All that makes the run less than its level promises.
     Texts *errors;     // Each leaves the run without a pass.
-    Texts *incidents;  // Failures of the driver that belong to no one case.
+    GPtrArray *events; // Of Event.
     Texts *notices;
     GArray *parts; // Of PartRecord, after a merge.
 } RunRecord;

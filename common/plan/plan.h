@@ -2,8 +2,8 @@
 // every shard computes the same. It also holds their results as they come in.
 #pragma once
 
+#include "common/opencl/shared_file.h"
 #include "common/plan/selection.h"
-#include "common/run/child.h"
 
 typedef struct {
     Tally tally;

@@ -1,7 +1,5 @@
 #include "common/plan/program_sets.h"
 
-#include "common/run/supervisor.h"
-
 // A set stays on one shard and is one runner's work, so it must be small. Sizes are a CallShare's.
 enum { MOST_INPUTS_IN_A_SET = 1 << 20, MOST_PROGRAM_SIZE = 2048, MOST_SET_SIZE = 2 * MOST_PROGRAM_SIZE };
 
@@ -118,23 +116,4 @@ Sharers planned_sharers(const PlannedGroup *planned, const Segment *segment) {
 
 void program_set_dissolve(ProgramSet *set, const char *trouble) {
     set->trouble = set->trouble ? set->trouble : g_strdup(trouble);
-}
-
-char *program_set_incident(const ProgramSet *set) {
-    if (!set->trouble || !*set->trouble) {
-        return NULL;
-    }
-    const CaseName first = case_name(set->first->group, (Width)__builtin_ctz(set->first->widths));
-    bool finished = true;
-    for (const PlannedGroup *member = set->first; member; member = member->next_in_cluster) {
-        FOR_EACH_WIDTH (width, member->widths) {
-            if (is_drivers_halt(member->cases[width]->halt)) {
-                return NULL;
-            }
-        }
-        finished = finished && planned_is_finished(member);
-    }
-    return g_strdup_printf("%s%s, with the calls of %s and others in one program%s",
-                           finished ? "" : UNTRACED_INCIDENT, set->trouble, first.text,
-                           finished ? "; no case did so alone" : "");
 }

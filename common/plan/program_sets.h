@@ -21,6 +21,3 @@ void program_set_join(Plan *plan, PlannedGroup *planned, bool thorough);
 Sharers planned_sharers(const PlannedGroup *planned, const Segment *segment);
 
 void program_set_dissolve(ProgramSet *set, const char *trouble);
-
-// For a set that was dissolved though none of its cases has halted: says so. Otherwise NULL. Free it.
-char *program_set_incident(const ProgramSet *set);

@@ -8,7 +8,7 @@ char *cts_results_text(const RunResults *results) {
     static const char *const words[] = {"skip", "pass", "fail"};
     const RunRecord *run = &results->run;
     // What no one case can be blamed for leaves none with a pass.
-    const bool in_doubt = texts_count(run->incidents) > 0 || texts_count(run->errors) > 0;
+    const bool in_doubt = events_fail_the_run(run->events) || texts_count(run->errors) > 0;
     json_t *functions = json_object();
     FOR_EACH_CASE (result, results->cases) {
         const char *so_far = json_string_value(json_object_get(functions, result->parts[CASE_FUNCTION]));

@@ -120,7 +120,8 @@ static char *run_problems(const RunResults *results) {
         texts_add(&problems, "%s", verdict_text(results));
     }
     texts_extend(&problems, results->run.errors);
-    texts_extend(&problems, results->run.incidents);
+    g_autoptr(GPtrArray) events = failing_event_sentences(results->run.events);
+    texts_extend(&problems, events);
     return texts_joined(problems, "\n");
 }
 

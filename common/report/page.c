@@ -67,7 +67,8 @@ static void write_verdict(const Page *page) {
                                              : "Pass");
     markup_text(markup, " %s", verdict_text(page->results));
     write_list(markup, "Errors", page->run->errors);
-    write_list(markup, "Failures outside any case", page->run->incidents);
+    g_autoptr(GPtrArray) events = failing_event_sentences(page->run->events);
+    write_list(markup, "Failures outside any case", events);
     write_list(markup, "Where this run is less than its level promises", page->run->deviations);
     write_list(markup, "Notes", page->run->notices);
     markup_close(markup);

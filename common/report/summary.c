@@ -36,7 +36,8 @@ void print_heading(const RunResults *results) {
     }
     // What is known already to deny the run a pass should not wait hours for the summary.
     if (results->cases->len == 0) {
-        print_messages(run->incidents, BAD, "FAIL:");
+        g_autoptr(GPtrArray) events = failing_event_sentences(run->events);
+        print_messages(events, BAD, "FAIL:");
         print_messages(run->errors, BAD, "Error:");
     }
     (void)fflush(stdout);
@@ -166,7 +167,7 @@ static void print_verdict(const RunResults *results, bool only_by_passing) {
         subject = g_str_has_prefix(option, "--impl=") ? "--impl file, as this driver builds it," : subject;
     }
     const ExitCode code = results_exit_code(results);
-    if (code == EXIT_DRIVER_FAILED && only_by_passing && texts_count(run->incidents) == 0) {
+    if (code == EXIT_DRIVER_FAILED && only_by_passing && !events_fail_the_run(run->events)) {
         say(stdout, BAD, "The expectations are out of date:");
         say(stdout, PLAIN, " these faults are gone.\n");
     } else if (code == EXIT_DRIVER_FAILED) {
@@ -207,7 +208,8 @@ void print_summary(const RunResults *results, const char *program, bool verbose)
     print_reasons(results->cases, COUNTS_AS_SKIPPED, "Skipped", verbose);
     print_reasons(results->cases, COUNTS_AS_UNFINISHED, "Did not finish", verbose);
     print_messages(results->run.notices, DOUBTFUL, "Note:");
-    print_messages(results->run.incidents, BAD, "FAIL:");
+    g_autoptr(GPtrArray) events = failing_event_sentences(results->run.events);
+    print_messages(events, BAD, "FAIL:");
     print_messages(results->run.errors, BAD, "Error:");
     print_verdict(results, counted[COUNTS_AS_FAILED] == statuses[STATUS_XPASS]);
     print_fault_lines(results, failures, program, verbose);

@@ -341,6 +341,25 @@ void inquiry_review(Inquiry *inquiry) {
     }
 }
 
+static char *program_set_incident(const ProgramSet *set) {
+    if (!set->trouble || !*set->trouble) {
+        return NULL;
+    }
+    const CaseName first = case_name(set->first->group, (Width)__builtin_ctz(set->first->widths));
+    bool finished = true;
+    for (const PlannedGroup *member = set->first; member; member = member->next_in_cluster) {
+        FOR_EACH_WIDTH (width, member->widths) {
+            if (is_drivers_halt(member->cases[width]->halt)) {
+                return NULL;
+            }
+        }
+        finished = finished && planned_is_finished(member);
+    }
+    return g_strdup_printf("%s%s, with the calls of %s and others in one program%s",
+                           finished ? "" : UNTRACED_INCIDENT, set->trouble, first.text,
+                           finished ? "; no case did so alone" : "");
+}
+
 void inquiry_end(Inquiry *inquiry) {
     inquiry->open = inquiry->suspect_is_out || !g_queue_is_empty(&inquiry->suspects);
     inquiry_review(inquiry);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/plan/workload.h"
+#include "common/run/child.h"
 
 typedef struct {
     Plan *plan; // Its tallies are spoilt.

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "common/run/child.h"
 #include "common/run/schedule.h"
 
 // One job is being checked, one is on the device, and one waits in the socket.

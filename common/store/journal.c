@@ -2,13 +2,13 @@
 
 #include "common/run/record.h"
 #include "common/store/case_json.h"
+#include "common/store/event_json.h"
 #include "common/store/report_json.h"
 #include "common/support/text.h"
 
-enum { PROGRESS_FORMAT = 2 };
+enum { PROGRESS_FORMAT = 3 };
 
 static const Member state_members[] = {{"seconds", AS_NUMBER, offsetof(RunRecord, seconds)},
-                                       {"incidents", AS_TEXTS, offsetof(RunRecord, incidents)},
                                        {"notices", AS_TEXTS, offsetof(RunRecord, notices)},
                                        {"complete", AS_FLAG, offsetof(RunRecord, complete), OPTIONAL},
                                        {0}};
@@ -40,7 +40,9 @@ void journal_append_heading(GString *lines, const RunResults *results) {
 }
 
 void journal_append_state(GString *lines, const RunRecord *state) {
-    append_line(lines, members_write(NULL, state_members, state));
+    json_t *line = members_write(NULL, state_members, state);
+    events_write(line, state->events);
+    append_line(lines, line);
 }
 
 void journal_append_group(GString *lines, const RunRecord *run, const Plan *plan,
@@ -137,6 +139,7 @@ Journal journal_read(const char *path) {
             json_object_set(latest, kept_format("%" JSON_INTEGER_FORMAT, json_integer_value(group)), line);
         } else if (json_object_get(line, "incidents")) {
             members_read((Origin){path, "a line"}, line, state_members, &journal.results->run);
+            events_read((Origin){path, "a line"}, line, journal.results->run.events);
         } else {
             quit(EXIT_BAD_USAGE, "%s:%zu is damaged; remove that line and those after it to go on", path,
                  number);

@@ -148,7 +148,6 @@ static void join_run(RunRecord *run, const Part *part) {
     }
     if (own != run) {
         texts_extend_once(&run->errors, own->errors);
-        texts_extend_once(&run->incidents, own->incidents);
         texts_extend_once(&run->notices, own->notices);
         texts_extend_once(&run->deviations, own->deviations);
     }
@@ -212,9 +211,13 @@ RunResults *merge_parts(const GPtrArray *paths) {
     if (missing && !merging.has_journal) {
         quit(EXIT_NO_VERDICT, "%s", missing);
     }
+    GPtrArray *events = events_new();
     for (uint32_t i = 0; i < loaded->len; i++) {
         join_run(&whole->run, &parts[i]);
+        events_extend_once(events, parts[i].results->run.events);
     }
+    g_ptr_array_unref(whole->run.events);
+    whole->run.events = events;
     if (missing) {
         texts_add(&whole->run.errors, "%s", missing);
         whole->run.complete = false;

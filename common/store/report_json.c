@@ -3,6 +3,7 @@
 #include "common/model/untested.h"
 #include "common/plan/selection.h"
 #include "common/store/case_json.h"
+#include "common/store/event_json.h"
 #include "common/support/text.h"
 
 #define IN(type, field) offsetof(type, field)
@@ -50,7 +51,6 @@ static const Member run_members[] = {{"command", AS_TEXTS, IN(RunRecord, command
                                      {"replay_options", AS_TEXTS, IN(RunRecord, replay_options)},
                                      {"plan_options", AS_TEXTS, IN(RunRecord, plan_options)},
                                      {"errors", AS_TEXTS, IN(RunRecord, errors)},
-                                     {"incidents", AS_TEXTS, IN(RunRecord, incidents)},
                                      {"notices", AS_TEXTS, IN(RunRecord, notices)},
                                      {"excludes", AS_TEXTS, IN(RunRecord, excludes)},
                                      {"own_inputs", AS_FLAG, IN(RunRecord, own_inputs)},
@@ -108,6 +108,7 @@ json_t *report_head_json(const RunResults *results) {
     json_object_set_new(device, "capabilities", capabilities);
     const RunRecord *run = &results->run;
     json_t *told = members_write(NULL, run_members, run);
+    events_write(told, run->events);
     json_object_update_new(told,
                            json_pack("{s:o*, s:o*}", "shard",
                                      run->shard_count ? members_write(NULL, shard_members, run) : NULL,
@@ -120,6 +121,7 @@ void report_head_from_json(const char *path, const json_t *object, RunResults *r
     const json_t *told = json_object_get(object, "run"), *device = json_object_get(object, "device");
     const Origin origin = {path, "the run"};
     members_read(origin, told, run_members, run);
+    events_read(origin, told, run->events);
     if (json_object_get(told, "shard")) {
         members_read(origin, json_object_get(told, "shard"), shard_members, run);
         require_member(origin,

@@ -38,16 +38,16 @@ struct Resume {
 // The run's line goes first, so that no work is kept without an incident that it caused. It goes last too if
 // the run is complete, which is true only once the groups are written.
 static void append_state(const Resume *resume, GString *lines, bool whole) {
-    g_autoptr(GPtrArray) incidents = NULL;
+    g_autoptr(GPtrArray) events = events_new();
     g_autoptr(GPtrArray) notices = NULL;
     FOR_EACH_TEXT (incident, resume->supervision->incidents) {
         if (!g_str_has_prefix(incident, UNTRACED_INCIDENT)) {
-            texts_add(&incidents, "%s", incident);
+            events_add(events, EVENT_OTHER, incident);
         }
     }
     texts_extend(&notices, resume->supervision->notices);
     RunRecord state = {.seconds = resume->earlier_seconds + seconds_since(resume->opened),
-                       .incidents = incidents,
+                       .events = events,
                        .notices = notices};
     journal_append_state(lines, &state);
     for (uint32_t i = 0; i < resume->plan->groups->len; i++) {
@@ -167,7 +167,8 @@ static void restore(Resume *resume, const char *folder) {
         restore_group(resume, journal.groups->pdata[i]);
     }
     resume->earlier_seconds = saved->seconds;
-    restore_messages(resume->supervision->incidents, saved->incidents);
+    g_autoptr(GPtrArray) incidents = failing_event_sentences(saved->events);
+    restore_messages(resume->supervision->incidents, incidents);
     restore_messages(resume->supervision->notices, saved->notices);
     say(stdout, PLAIN, "Resuming from %s: %.0f%% done\n", resume->path,
         floor(100 * plan_share_done(resume->plan)));

@@ -212,7 +212,7 @@ static void require_route(const ExpectationFile *file, Route route) {
     }
 }
 
-static void check_capabilities(const ExpectationFile *file, const DeviceRecord *device, Texts **incidents) {
+static void check_capabilities(const ExpectationFile *file, const DeviceRecord *device, GPtrArray *events) {
     const char *language = file->headings[HEADING_LANGUAGE];
     g_auto(GStrv) recorded = g_strsplit(kept_text(file->headings[HEADING_CAPABILITIES]), " ", -1);
     g_autofree char *lowered = g_ascii_strdown(device->extensions, -1);
@@ -227,7 +227,8 @@ static void check_capabilities(const ExpectationFile *file, const DeviceRecord *
         g_string_append_printf(lost, " OpenCL C %s", language);
     }
     if (lost->len) {
-        texts_add_once(incidents, "the device has lost what %s records:%s", file->path, lost->str);
+        events_add(events, EVENT_OTHER,
+                   kept_format("the device has lost what %s records:%s", file->path, lost->str));
     }
 }
 
@@ -244,7 +245,7 @@ void expectations_check_device(const Expectations *expectations, RunResults *res
         // A resume folder of format 1 says no more of its device than the name.
         if (*results->device.language) {
             require_name(file, HEADING_PLATFORM, results->device.platform);
-            check_capabilities(file, &results->device, &run->incidents);
+            check_capabilities(file, &results->device, run->events);
         }
     }
     if (expectations->unused) {
