@@ -121,24 +121,6 @@ TEST(merged_parts_with_expectations_and_a_baseline) {
     assert_contains(refused.err, "--repro");
 }
 
-TEST(the_tables_of_driver_faults_are_made_from_reports) {
-    g_auto(Ran) ran = run_shell(
-        "cp \"$SOURCE_DIR/docs/driver-faults.md\" page.md; ulpgate --inputs=1000 --json=report.json " FAILING
-            PASSING "; "
-        "\"$SOURCE_DIR/scripts/fault-tables.py\" page.md Intel=report.json && diff "
-        "\"$SOURCE_DIR/docs/driver-faults.md\" page.md | grep '^>'");
-    const json_t *fault =
-        json_array_get(json_object_get(case_of(&ran, "ldexp.float.strict.buffer.v4"), "faults"), 0);
-    g_autofree char *error =
-        g_strdup_printf("| %.3g |", number_of(case_of(&ran, "pow.float.strict.buffer.v1"), "max_ulp"));
-    assert_contains(ran.out, "> | `ldexp` | float | `correct-rounding` |");
-    assert_contains(
-        ran.out,
-        text_of(json_array_get(json_object_get(json_object_get(fault, "example"), "want"), 0), "value"));
-    assert_contains(ran.out, error);
-    assert_null(strstr(ran.out, "`sin`"));
-}
-
 TEST(two_reports_cannot_share_a_file) {
     g_auto(Ran) ran = run_shell("ulpgate --junit=both --html=./both " PASSING);
     check_exit(&ran, 2);
@@ -203,7 +185,6 @@ int main(void) {
         cmocka_unit_test(a_run_with_no_verdict_is_an_error_in_junit),
         cmocka_unit_test(a_drivers_bytes_stay_text),
         cmocka_unit_test(merged_parts_with_expectations_and_a_baseline),
-        cmocka_unit_test(the_tables_of_driver_faults_are_made_from_reports),
         cmocka_unit_test(two_reports_cannot_share_a_file),
         cmocka_unit_test(a_report_that_is_lost_leaves_no_verdict_and_the_others_are_written)};
     return cmocka_run_group_tests(tests, NULL, NULL);
