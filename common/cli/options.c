@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <sched.h>
 
 #include "common/cli/environment.h"
 #include "common/cli/paths.h"
 #include "common/opencl/protocol.h"
 #include "common/support/console.h"
 #include "common/support/embedded.h"
+#include "common/support/platform.h"
 #include "common/support/quit.h"
 
 enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT_SECONDS = 300, FIRST_OPTION_CODE = 256 };
@@ -213,7 +213,7 @@ static const Option all_options[] = {
 
 const char *program_name(void) {
     const char *wrapper = g_getenv("ULPGATE_COMMAND");
-    return wrapper ? wrapper : program_invocation_name;
+    return wrapper ? wrapper : invoked_name();
 }
 
 static void show_help(const Option *option, const char *text, void *field) {
@@ -230,12 +230,6 @@ static void show_help(const Option *option, const char *text, void *field) {
     }
     g_print("%s", embedded_text("common/cli/help.txt.in"));
     _Exit(EXIT_AS_EXPECTED);
-}
-
-static uint32_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CLAMP(CPU_COUNT(&cores), 1, MAX_JOBS)
-                                                           : 1;
 }
 
 static void check_together(const Options *options) {
@@ -396,7 +390,7 @@ Options options_parse(int argc, char **argv) {
     Options options = {.selection = {g_ptr_array_new(), g_ptr_array_new(),
                                      g_getenv("CL_WIMPY_MODE") ? LEVEL_STANDARD : LEVEL_QUICK,
                                      .seed = DEFAULT_SEED, .ranges = g_ptr_array_new(), .shard = 1,
-                                     .shard_count = 1, .jobs = usable_cores()},
+                                     .shard_count = 1, .jobs = MIN(usable_cores(), MAX_JOBS)},
                        .build_options = "",
                        .max_ulp = DOUBLE_INFINITY,
                        .budget = DOUBLE_INFINITY,

@@ -1,10 +1,10 @@
 #include "common/cli/paths.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include "common/support/file_identity.h"
 #include "common/support/output.h"
+#include "common/support/platform.h"
 #include "common/support/quit.h"
 
 // The names of the files that ulpgate keeps in a folder. Any other file may share it.
@@ -40,7 +40,7 @@ static void add_files_in(GArray *uses, const char *option, const char *folder, c
     g_autoptr(GDir) listing = folder ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        add_use(uses, option, fnmatch(names, name, FNM_EXTMATCH) == 0 ? path : NULL);
+        add_use(uses, option, matches_extended_glob(names, name) ? path : NULL);
     }
 }
 
@@ -68,7 +68,7 @@ static void add_folder(GArray *outputs, const char *option, const char *folder, 
     for (uint32_t i = folder ? outputs->len : 0; i-- > 0;) {
         g_autofree char *name = g_path_get_basename(g_array_index(outputs, Use, i).path);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (fnmatch(names, name, FNM_EXTMATCH) == 0 && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        if (matches_extended_glob(names, name) && !g_file_test(path, G_FILE_TEST_EXISTS)) {
             add_use(outputs, option, path);
         }
     }

@@ -1,8 +1,7 @@
 #include "common/opencl/discover.h"
 
-#include <dlfcn.h>
-
 #include "common/opencl/link.h"
+#include "common/support/platform.h"
 #include "common/support/text.h"
 
 enum {
@@ -177,10 +176,8 @@ static void query_capabilities(Query query) {
 static void name_library(cl_device_id device, DeviceInfo *info) {
     enum { GET_DEVICE_INFO_ENTRY = 3 };
     void *const *entries = device ? *(void *const *const *)device : NULL;
-    Dl_info found;
-    if (entries && dladdr(entries[GET_DEVICE_INFO_ENTRY], &found) && found.dli_fname) {
-        g_strlcpy(info->library, found.dli_fname, sizeof info->library);
-    }
+    const char *path = entries ? library_holding(entries[GET_DEVICE_INFO_ENTRY]) : NULL;
+    g_strlcpy(info->library, path ? path : "", sizeof info->library);
 }
 
 static void note_unmet_needs(Query query) {

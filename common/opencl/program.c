@@ -1,10 +1,10 @@
 #include "common/opencl/program.h"
 
-#include <malloc.h>
-
+#include "common/opencl/cache_key.h"
 #include "common/opencl/discover.h"
 #include "common/opencl/link.h"
 #include "common/opencl/translator.h"
+#include "common/support/platform.h"
 
 static cl_context context;
 static cl_device_id device;
@@ -91,6 +91,27 @@ static void build(Program *program, const char *options) {
     }
 }
 
+static bool compiles(const char *source) {
+    Program probe = {0};
+    create(&probe, source, "", VIA_SOURCE);
+    build(&probe, "");
+    g_free(probe.log);
+    if (probe.built) {
+        CL_CALL(clReleaseProgram, probe.built);
+    }
+    link_enter(PHASE_IDLE);
+    return probe.built != NULL;
+}
+
+// Free it.
+static char *with_cache_key(const char *source) {
+    static char *kernel;
+    if (g_once_init_enter(&kernel)) {
+        g_once_init_leave(&kernel, cache_key_kernel(&link_shared()->settings.device, compiles));
+    }
+    return g_strconcat(source, "\n", kernel, NULL);
+}
+
 Program *program_acquire(const char *source, const char *options, Route route) {
     g_autofree char *key = g_strconcat(route_names[route], " ", options, "\n", source, NULL);
     g_mutex_lock(&lock);
@@ -110,7 +131,8 @@ Program *program_acquire(const char *source, const char *options, Route route) {
     g_mutex_unlock(&lock);
     if (is_new) {
         link_count_build();
-        create(program, source, options, route);
+        g_autofree char *keyed = with_cache_key(source);
+        create(program, keyed, options, route);
         if (program->built) {
             build(program, options);
         }
@@ -146,7 +168,7 @@ void program_release(Program *program) {
             CL_CALL(clReleaseProgram, program->built);
             link_enter(PHASE_IDLE);
         }
-        malloc_trim(0); // Each thread's heap would keep all that the compiler has ever needed there.
+        release_free_memory(); // Each thread's heap would keep all that the compiler has ever needed there.
         launch_lock_free(program->launch_lock);
         g_free(program->key);
         g_free(program->log);

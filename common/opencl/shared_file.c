@@ -1,10 +1,10 @@
 #include "common/opencl/shared_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/support/platform.h"
 #include "common/support/quit.h"
 
 static void require(bool succeeded, const char *action) {
@@ -14,7 +14,7 @@ static void require(bool succeeded, const char *action) {
 }
 
 SharedFile shared_file_new(void) {
-    const int file = memfd_create("ulpgate", MFD_CLOEXEC);
+    const int file = memory_file_new("ulpgate");
     require(file >= 0 && ftruncate(file, sizeof(Shared)) == 0, "make shared memory");
     Shared *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     require(shared != MAP_FAILED, "map shared memory");
@@ -32,7 +32,7 @@ uint64_t shared_file_add(SharedFile shared, const Arguments *inputs, size_t coun
 }
 
 void shared_file_discard(SharedFile shared, uint64_t offset, size_t size) {
-    fallocate(shared.file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)size);
+    memory_file_discard(shared.file, offset, size);
 }
 
 Arguments shared_file_input(SharedFile shared, uint64_t offset) {

@@ -1,6 +1,7 @@
 #include "common/opencl/translator.h"
 
 #include "common/catalog/build_options.h"
+#include "common/opencl/cache_key.h"
 #include "common/support/filter.h"
 #include "common/support/texts.h"
 
@@ -72,15 +73,22 @@ static char *module_problem(GBytes *module, const char *source, uint32_t newest_
     if ((words[1] >> 16) * 100 + (words[1] >> 8 & 0xff) * 10 > newest_version) {
         return g_strdup("its module has a later version of SPIR-V than the device takes");
     }
-    int64_t contracting_kernels = 0;
+    g_autoptr(GHashTable) contracting = g_hash_table_new(NULL, NULL);
     for (size_t at = HEADER_WORDS, length = 0;
          at < count && (length = words[at] >> 16) > 0 && at + length <= count; at += length) {
         const uint32_t opcode = words[at] & 0xffff, kind = length > 2 ? words[at + 2] : 0;
         if (opcode == OP_CAPABILITY && length == 2 && words[at + 1] <= SHADER) {
             return g_strdup("its module needs the capability Matrix or Shader, which OpenCL does not have");
         }
-        contracting_kernels += opcode == OP_ENTRY_POINT;
-        contracting_kernels -= opcode == OP_EXECUTION_MODE && kind == CONTRACTION_OFF;
+        if (opcode == OP_ENTRY_POINT && length > 3) {
+            g_autofree char *name = g_strndup((const char *)&words[at + 3], (length - 3) * sizeof *words);
+            if (!g_str_has_prefix(name, CACHE_KEY_KERNEL)) {
+                g_hash_table_add(contracting, GUINT_TO_POINTER(kind));
+            }
+        }
+        if (opcode == OP_EXECUTION_MODE && kind == CONTRACTION_OFF) {
+            g_hash_table_remove(contracting, GUINT_TO_POINTER(words[at + 1]));
+        }
         if (opcode == OP_DECORATE && kind == LINKAGE_ATTRIBUTES && length > 4 &&
             words[at + length - 1] == IMPORT) {
             g_autofree char *name = g_strndup((const char *)&words[at + 3], (length - 4) * sizeof *words);
@@ -89,7 +97,7 @@ static char *module_problem(GBytes *module, const char *source, uint32_t newest_
             }
         }
     }
-    return contracting_kernels > 0 && strstr(source, "FP_CONTRACT OFF")
+    return g_hash_table_size(contracting) > 0 && strstr(source, "FP_CONTRACT OFF")
                ? g_strdup("the source has FP_CONTRACT OFF, and a kernel of its module lacks ContractionOff")
                : NULL;
 }

@@ -1,22 +1,11 @@
 #include "common/store/identity.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
+#include "common/opencl/cache_key.h"
 #include "common/plan/hard_cases.h"
 
 enum { SHORT_DIGEST = 16 };
-
-// The variables by which drivers and their compilers are tuned; and of those, the ones that only choose a
-// device, a cache, a number of threads or a log, in which the parts of a run may differ.
-#define DRIVER_VARIABLES                                                                                  \
-    "@(POCL|CL_CONFIG|VOLCANO|IGC|NEO|RUSTICL|CLOVER|MESA|GALLIUM|GALLIVM|LP|NIR|RADV|ACO|INTEL|AMD|GPU|" \
-    "HSA|CUDA|NV_OPENCL|CLVK|"                                                                            \
-    "CLSPV|OCLGRIND)_*"
-#define HARMLESS_VARIABLES                                                                                   \
-    "@(*CACHE*|*VISIBLE*|*ORDINAL*|*DEVICE_ORDER|*THREAD*|*AFFINITY*|*_CU_COUNT|*_LOG*|*_DIR|*_PATH|*_HOME|" \
-    "*_ROOT|*VERSION|*_MPS_*|"                                                                               \
-    "POCL_DEBUG|POCL_DEVICES|RUSTICL_ENABLE|*LICENSE*)"
 
 static const char *short_digest(const char *text) {
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
@@ -36,23 +25,15 @@ static const char *library_digest(const char *path, RunRecord *run) {
     return kept_text(digest);
 }
 
-static const char *sorted_text(GPtrArray *texts) {
-    texts_sort(texts);
-    g_autofree char *joined = texts_joined(texts, " ");
-    return kept_text(joined);
-}
-
 // A report is passed on, so it has each variable's name, and only a digest of its value.
 static const char *driver_settings(void) {
-    g_auto(GStrv) names = g_listenv();
+    g_autoptr(GPtrArray) names = driver_variables();
     g_autoptr(GPtrArray) settings = NULL;
-    for (char **name = names; *name; name++) {
-        if (fnmatch(DRIVER_VARIABLES, *name, FNM_EXTMATCH) == 0 &&
-            fnmatch(HARMLESS_VARIABLES, *name, FNM_EXTMATCH) != 0) {
-            texts_add(&settings, "%s=#%.8s", *name, short_digest(g_getenv(*name)));
-        }
+    FOR_EACH_TEXT (name, names) {
+        texts_add(&settings, "%s=#%.8s", name, short_digest(g_getenv(name)));
     }
-    return sorted_text(settings);
+    g_autofree char *joined = texts_joined(settings, " ");
+    return kept_text(joined);
 }
 
 static const char *translator_name(const Settings *settings) {

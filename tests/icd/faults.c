@@ -42,7 +42,7 @@ static void trace(const char *event, pid_t process, const char *detail) {
     }
 }
 
-static bool program_has(Site site, const char *text) {
+bool program_has(Site site, const char *text) {
     size_t size = 0;
     if (!site.program || real.clGetProgramInfo(site.program, CL_PROGRAM_SOURCE, 0, NULL, &size)) {
         return false;

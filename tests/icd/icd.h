@@ -40,6 +40,9 @@ typedef struct {
     const char *kernel;  // Of a launch or a read.
 } Site;
 
+// Whether the source of its program, or the options of its build, have this text.
+bool program_has(Site site, const char *text);
+
 // What a fault leaves for the call to do.
 typedef struct {
     cl_int error;

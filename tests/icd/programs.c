@@ -1,6 +1,7 @@
 // Sources and builds.
 #include "tests/icd/icd.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,8 +60,19 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     return program;
 }
 
+// ulpgate builds it only for a driver that is new to it, so it must not count among a test's builds.
+static bool is_probe(cl_program program) {
+    return program_has((Site){"build", program}, "ulpgate_probe_");
+}
+
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
                             const char *options, void (*notify)(cl_program, void *), void *data) {
+    if (setting("COMPILER") && !dlopen(setting("COMPILER"), RTLD_NOW)) {
+        return CL_COMPILER_NOT_AVAILABLE;
+    }
+    if (is_probe(program)) {
+        return real.clBuildProgram(program, count, devices, options, notify, data);
+    }
     char all[16384];
     (void)snprintf(all, sizeof all, "%s%s%s", options ? options : "", setting("BUILD_OPTIONS") ? " " : "",
                    setting("BUILD_OPTIONS") ? setting("BUILD_OPTIONS") : "");

@@ -10,6 +10,7 @@
 // Programs.
 //   REPLACE WITH     Replaces each occurrence in every source. REPLACE_2 and WITH_2, up to 9, follow in turn.
 //   BUILD_OPTIONS    Added to every build.
+//   COMPILER         A library that is opened at the first build.
 //   BUILD_LOG        Stands for every log.
 // LAST_WORDS    Printed before a fatal signal.
 // TRACE    A file that gets a line "PLACE PROCESS DETAIL" for each call, fault and helper process.
