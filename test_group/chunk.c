@@ -151,12 +151,13 @@ static void describe_call(const CollectiveChunk *chunk, uint32_t id, uint32_t la
 
 // The failures of each rule.
 typedef struct {
-    uint64_t counts[RULE_COUNT];
+    uint64_t counts[RULE_COUNT], digests[RULE_COUNT];
     Finding first[RULE_COUNT];
 } Failures;
 
 // The finding to complete if it is the rule's first, or NULL.
-static Finding *count_failure(Failures *failures, const Job *job, uint32_t place, Rule rule) {
+static Finding *count_failure(Failures *failures, const Job *job, uint32_t place, Rule rule, uint64_t got) {
+    failures->digests[rule] += wrong_call_digest(job_order(job, place), got);
     if (failures->counts[rule]++) {
         return NULL;
     }
@@ -188,7 +189,7 @@ static bool judge_item(const CollectiveChunk *chunk, const uint8_t *output, Reru
             const Rule rule = unwritten           ? RULE_UNWRITTEN
                               : result->bound > 0 ? RULE_ABSOLUTE_BUDGET
                                                   : RULE_EXACT;
-            Finding *finding = count_failure(failures, &chunk->job, first + id, rule);
+            Finding *finding = count_failure(failures, &chunk->job, first + id, rule, scramble(lane) + got);
             if (finding) {
                 finding->output_count = 1;
                 finding->got[0] = (Value){chunk->result_type, got};
@@ -213,7 +214,7 @@ static void judge_chunk(CollectiveChunk *chunk, const uint8_t *output, Rerun *re
     g_autofree Failures *failures = g_new0(Failures, 1);
     for (uint32_t first = 0, size = 0; first < chunk->items; first += size) {
         if (!is_whole_group(chunk, sizes, first)) {
-            Finding *finding = count_failure(failures, &chunk->job, first, RULE_UNWRITTEN);
+            Finding *finding = count_failure(failures, &chunk->job, first, RULE_UNWRITTEN, 0);
             if (finding) {
                 g_snprintf(finding->note, sizeof finding->note,
                            "place %u, where the work-items' ids and sizes do not make up a group", first);
@@ -229,11 +230,12 @@ static void judge_chunk(CollectiveChunk *chunk, const uint8_t *output, Rerun *re
         }
     }
     if (is_overrun(output + chunk->output_bytes, GUARD_BYTES, FIRST_POISON)) {
-        count_failure(failures, &chunk->job, chunk->items - 1, RULE_OVERRUN);
+        count_failure(failures, &chunk->job, chunk->items - 1, RULE_OVERRUN, 0);
     }
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         if (failures->counts[rule]) {
-            tally_add_failures(tally, &failures->first[rule], failures->counts[rule]);
+            tally_add_failures(tally, &failures->first[rule], failures->counts[rule],
+                               failures->digests[rule]);
         }
     }
 }

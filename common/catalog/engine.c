@@ -42,6 +42,7 @@ void job_mark_tallies(const Job *job, Tally tallies[WIDTH_COUNT]) {
             Cell *cell = &g_array_index(tally->cells, Cell, i);
             cell->has_witness = job->segment.number == WITNESS_SEGMENT;
             cell->sample_count = in_sample ? cell->count : 0;
+            cell->digest = in_sample ? cell->digest : 0;
             cell->sample_error = in_sample ? cell->error : 0;
         }
     }

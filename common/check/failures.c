@@ -2,7 +2,7 @@
 
 #include "common/check/findings.h"
 
-enum { TABLE_ENTRIES = 255, INDEX_BITS = 13, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
+enum { TABLE_DRAFTS = 255, INDEX_BITS = 13, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
 
 // A word has a field for each vector width, with the binade of the largest first argument in a call. The top
 // bit of a field stays clear, so that one subtraction compares them all.
@@ -17,13 +17,13 @@ LANE uint64_t field_of(Width width) {
 typedef struct {
     uint64_t key, known;
     uint64_t least[REGION_AXES], most[REGION_AXES];
-    uint64_t count;
+    uint64_t count, digest;
     double error;
     uint32_t last_example; // No later lane can be a better one.
     uint32_t has_example, has_plain_example;
     uint32_t example_lanes[WIDTH_COUNT]; // In the chunk.
     uint64_t largest_binades;            // The least that each field has been.
-} Entry;
+} Draft;
 
 // A key holds the rule, the kind of result, and each argument's place. Its rule's mask leaves the bands.
 struct FailureTable {
@@ -31,8 +31,8 @@ struct FailureTable {
     size_t count;
     uint8_t shifts[RULE_COUNT][MAX_ARGUMENTS];
     uint64_t masks[RULE_COUNT];
-    uint8_t index[1 << INDEX_BITS]; // Of entries, from 1. It is sparse, since a collision costs a branch.
-    Entry entries[TABLE_ENTRIES];
+    uint8_t index[1 << INDEX_BITS]; // Of drafts, from 1. It is sparse, since a collision costs a branch.
+    Draft drafts[TABLE_DRAFTS];
 };
 
 static const GArray *earlier_cells(const Chunk *chunk, Width width) {
@@ -65,27 +65,28 @@ static uint8_t sign_in_key(uint64_t key, size_t k) {
     return key >> ((k + 1) * PLACE_BITS - 1) & 1 ? NEGATIVE : POSITIVE;
 }
 
-static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Entry *entry, Width width) {
+static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Draft *draft, Width width) {
     const Subject *subject = chunk->subject;
     // The device screen's lanes have neighbours that may be of any size.
     const uint64_t largest_lane =
-        width == V1 ? entry->least[0]
+        width == V1 ? draft->least[0]
         : chunk->places
             ? UINT64_MAX
             : binade_start(subject->argument_formats[0],
-                           (entry->largest_binades & field_of(width)) >> (width - V2) * FIELD_BITS);
-    Cell cell = {{(Rule)(entry->key >> RULE_SHIFT), chunk->origin.witness.composition,
+                           (draft->largest_binades & field_of(width)) >> (width - V2) * FIELD_BITS);
+    Cell cell = {{(Rule)(draft->key >> RULE_SHIFT), chunk->origin.witness.composition,
                   (uint32_t)subject->arity, .largest_lane = largest_lane},
-                 entry->known,
-                 .count = entry->count,
-                 .error = entry->error};
+                 draft->known,
+                 .count = draft->count,
+                 .digest = draft->digest,
+                 .error = draft->error};
     memcpy(cell.region.types, subject->argument_types, subject->arity * sizeof(Type));
     cell.region.types[RESULT_AXIS] = subject->output_types[0];
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        cell.region.extents[axis] = (Extent){entry->least[axis], entry->most[axis]};
+        cell.region.extents[axis] = (Extent){draft->least[axis], draft->most[axis]};
     }
     for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
-        cell.region.signs[k] = sign_in_key(entry->key, k);
+        cell.region.signs[k] = sign_in_key(draft->key, k);
         cell.shifts[k] = table->shifts[cell.region.rule][k];
     }
     return cell;
@@ -94,12 +95,12 @@ static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Entry *
 // An example has only its order and lane, until finish_cells describes those that are left.
 static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table) {
     FOR_EACH_WIDTH (width, table->count ? table->widths : 0) {
-        for (const Entry *entry = table->entries; entry < table->entries + table->count; entry++) {
-            Cell cell = cell_of(chunk, table, entry, width);
+        for (const Draft *draft = table->drafts; draft < table->drafts + table->count; draft++) {
+            Cell cell = cell_of(chunk, table, draft, width);
             const Cell *before = cells_find(earlier_cells(chunk, width), &cell);
-            const Finding example = {.beside_undefined = !(entry->has_plain_example & ONLY(width)),
-                                     .order = order_of(chunk, entry->example_lanes[width]),
-                                     .lane = entry->example_lanes[width]};
+            const Finding example = {.beside_undefined = !(draft->has_plain_example & ONLY(width)),
+                                     .order = order_of(chunk, draft->example_lanes[width]),
+                                     .lane = draft->example_lanes[width]};
             const bool has_plainer = before && before->example && is_plainer(before->example, &example);
             cell.example = has_plainer ? NULL : finding_shared(&example);
             cells_append(&tallies[width].cells, &cell);
@@ -158,37 +159,37 @@ static bool call_reaches(const Block *block, Width width, size_t lane, uint64_t 
     return reaches;
 }
 
-static void grow_entry(const Placing *placing, const Block *block, uint32_t widths, Entry *entry,
+static void grow_draft(const Placing *placing, const Block *block, uint32_t widths, Draft *draft,
                        uint32_t lane, double error, const uint64_t *sizes) {
     const Chunk *chunk = block->chunk;
     const uint32_t own = (uint32_t)block->first_lane + lane;
-    entry->error = MAX(entry->error, error);
+    draft->error = MAX(draft->error, error);
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        entry->least[axis] = MIN(entry->least[axis], sizes[axis]);
-        entry->most[axis] = MAX(entry->most[axis], sizes[axis]);
+        draft->least[axis] = MIN(draft->least[axis], sizes[axis]);
+        draft->most[axis] = MAX(draft->most[axis], sizes[axis]);
     }
-    entry->last_example = 0;
+    draft->last_example = 0;
     FOR_EACH_WIDTH (width, widths) {
         const bool plain =
             !block->has_undefined ||
             !memchr(&block->undefined[first_of_call(chunk, width, lane)], true, known_lanes(chunk, width));
-        const bool was_plain = (entry->has_plain_example & ONLY(width)) != 0;
-        if (!(entry->has_example & ONLY(width)) ||
-            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, entry->example_lanes[width])
+        const bool was_plain = (draft->has_plain_example & ONLY(width)) != 0;
+        if (!(draft->has_example & ONLY(width)) ||
+            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, draft->example_lanes[width])
                                 : plain)) {
-            entry->example_lanes[width] = own;
-            entry->has_example |= ONLY(width);
-            entry->has_plain_example |= plain ? ONLY(width) : 0;
+            draft->example_lanes[width] = own;
+            draft->has_example |= ONLY(width);
+            draft->has_plain_example |= plain ? ONLY(width) : 0;
         }
-        entry->last_example = MAX(entry->last_example, entry->example_lanes[width]);
+        draft->last_example = MAX(draft->last_example, draft->example_lanes[width]);
     }
     const uint64_t binades = placing->largest_binades[lane];
     FOR_EACH_WIDTH (width, widths & ~ONLY(V1)) {
-        const uint64_t field = field_of(width), before = entry->largest_binades & field;
-        entry->largest_binades -= before - MIN(before, binades & field);
+        const uint64_t field = field_of(width), before = draft->largest_binades & field;
+        draft->largest_binades -= before - MIN(before, binades & field);
     }
-    entry->last_example =
-        chunk->places || entry->has_plain_example != widths ? UINT32_MAX : entry->last_example;
+    draft->last_example =
+        chunk->places || draft->has_plain_example != widths ? UINT32_MAX : draft->last_example;
 }
 
 // Which of the width's known regions hold the failure.
@@ -216,7 +217,7 @@ static uint64_t known_bits(const Block *block, Width width, Rule rule, size_t la
 // Where each of a list of failures lies.
 typedef struct {
     uint64_t keys[BLOCK_LANES], sizes[REGION_AXES][BLOCK_LANES];
-    Entry *entries[BLOCK_LANES];
+    Draft *drafts[BLOCK_LANES];
 } Located;
 
 LANE void locate(size_t arity, const Block *restrict block, Exact *exact, Failures failures,
@@ -253,22 +254,22 @@ LANE void locate(size_t arity, const Block *restrict block, Exact *exact, Failur
     }
 }
 
-LANE Entry *entry_for(FailureTable *table, uint64_t key, uint64_t known) {
+LANE Draft *draft_for(FailureTable *table, uint64_t key, uint64_t known) {
     size_t slot = (key + known) * GOLDEN_STEP >> (64 - INDEX_BITS);
     for (; table->index[slot]; slot = (slot + 1) % G_N_ELEMENTS(table->index)) {
-        Entry *entry = &table->entries[table->index[slot] - 1];
-        if (entry->key == key && entry->known == known) {
-            return entry;
+        Draft *draft = &table->drafts[table->index[slot] - 1];
+        if (draft->key == key && draft->known == known) {
+            return draft;
         }
     }
-    Entry *entry = &table->entries[table->count++];
+    Draft *draft = &table->drafts[table->count++];
     table->index[slot] = (uint8_t)table->count;
-    *entry = (Entry){key, known, .last_example = UINT32_MAX};
-    memset(entry->least, UINT8_MAX, sizeof entry->least);
+    *draft = (Draft){key, known, .last_example = UINT32_MAX};
+    memset(draft->least, UINT8_MAX, sizeof draft->least);
     FOR_EACH_WIDTH (width, table->widths & ~ONLY(V1)) {
-        entry->largest_binades |= field_of(width);
+        draft->largest_binades |= field_of(width);
     }
-    return entry;
+    return draft;
 }
 
 typedef struct {
@@ -280,29 +281,47 @@ LANE Sizes sizes_at(size_t arity, const Located *located, size_t i) {
                     arity > 2 ? located->sizes[2][i] : 0, located->sizes[RESULT_AXIS][i]}};
 }
 
-// Counts each failure in its entry. An entry seldom grows, and stores to it would hold up the next failure's
+// Counts each failure in its draft. A draft seldom grows, and stores to it would hold up the next failure's
 // loads.
-LANE void count_in_entries(size_t arity, bool real, uint32_t widths, const Placing *placing,
-                           const Block *block, Failures failures, const Located *located, size_t first,
-                           size_t end) {
+LANE void count_in_drafts(size_t arity, bool real, uint32_t widths, const Placing *placing,
+                          const Block *block, Failures failures, const Located *located, size_t first,
+                          size_t end) {
     const size_t first_lane = block->first_lane;
     for (size_t i = first; i < end; i++) {
-        Entry *entry = located->entries[i];
+        Draft *draft = located->drafts[i];
         const uint32_t lane = failures.lanes[i];
         const double error = real ? failures.errors[i] : 0;
-        entry->count++;
-        bool grows = first_lane + lane < entry->last_example || (real && error > entry->error);
+        draft->count++;
+        bool grows = first_lane + lane < draft->last_example || (real && error > draft->error);
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
             grows = grows || ((axis < arity || (axis == RESULT_AXIS && real)) &&
-                              (located->sizes[axis][i] < entry->least[axis] ||
-                               located->sizes[axis][i] > entry->most[axis]));
+                              (located->sizes[axis][i] < draft->least[axis] ||
+                               located->sizes[axis][i] > draft->most[axis]));
         }
         grows = grows || (widths != ONLY(V1) &&
-                          (((placing->largest_binades[lane] | FIELD_TOPS) - entry->largest_binades) &
+                          (((placing->largest_binades[lane] | FIELD_TOPS) - draft->largest_binades) &
                            FIELD_TOPS) != FIELD_TOPS);
         if (grows) {
-            grow_entry(placing, block, widths, entry, lane, error, sizes_at(arity, located, i).on);
+            grow_draft(placing, block, widths, draft, lane, error, sizes_at(arity, located, i).on);
         }
+    }
+}
+
+// A result that was never written holds poison, which says nothing of the driver.
+static void add_digests(const Block *block, Width width, Failures failures, const Located *located,
+                        size_t first, size_t end) {
+    const Chunk *chunk = block->chunk;
+    for (size_t i = first; i < end; i++) {
+        const size_t lane = failures.lanes[i];
+        uint64_t got[MAX_OUTPUTS] = {0};
+        if (failures.rule != RULE_UNWRITTEN) {
+            chunk_results(chunk, chunk->output, width, block->first_lane + lane, got);
+        }
+        uint64_t values = scramble(got[0]) + got[1];
+        for (size_t k = 0; k < chunk->subject->arity; k++) {
+            values = values * GOLDEN_STEP + block->in.bits[k][lane];
+        }
+        located->drafts[i]->digest += wrong_call_digest(order_of(chunk, block->first_lane + lane), values);
     }
 }
 
@@ -313,24 +332,27 @@ LANE void add_with_arity(size_t arity, bool real, const Placing *placing, Failur
     Located located;
     locate(arity, block, exact, failures, &located);
     for (size_t first = 0, end = 0; first < failures.count; first = end) {
-        if (table->count == TABLE_ENTRIES) {
+        if (table->count == TABLE_DRAFTS) {
             flush_table(block->chunk, placing->tallies, table);
             empty_table(block->chunk, placing->tallies, table);
         }
         const uint64_t mask = table->masks[failures.rule];
-        for (; !has_known && end < failures.count && table->count < TABLE_ENTRIES; end++) {
-            located.entries[end] = entry_for(table, located.keys[end] & mask, 0);
+        for (; !has_known && end < failures.count && table->count < TABLE_DRAFTS; end++) {
+            located.drafts[end] = draft_for(table, located.keys[end] & mask, 0);
         }
-        for (; end < failures.count && table->count < TABLE_ENTRIES; end++) {
+        for (; end < failures.count && table->count < TABLE_DRAFTS; end++) {
             const uint64_t key = located.keys[end];
-            located.entries[end] = entry_for(table, key & mask,
-                                             known_bits(block, width, failures.rule, failures.lanes[end], key,
-                                                        sizes_at(arity, &located, end).on));
+            located.drafts[end] = draft_for(table, key & mask,
+                                            known_bits(block, width, failures.rule, failures.lanes[end], key,
+                                                       sizes_at(arity, &located, end).on));
+        }
+        if (block->chunk->needs_digests) {
+            add_digests(block, width, failures, &located, first, end);
         }
         if (table->widths == ONLY(V1)) {
-            count_in_entries(arity, real, ONLY(V1), placing, block, failures, &located, first, end);
+            count_in_drafts(arity, real, ONLY(V1), placing, block, failures, &located, first, end);
         } else {
-            count_in_entries(arity, real, table->widths, placing, block, failures, &located, first, end);
+            count_in_drafts(arity, real, table->widths, placing, block, failures, &located, first, end);
         }
     }
 }

@@ -31,6 +31,7 @@ void cell_absorb(Cell *cell, const Cell *other) {
     cell->has_witness |= other->has_witness;
     cell->count += other->count;
     cell->sample_count += other->sample_count;
+    cell->digest += other->digest;
     cell->error = MAX(cell->error, other->error);
     cell->sample_error = MAX(cell->sample_error, other->sample_error);
     if (other->example && (!cell->example || is_plainer(other->example, cell->example))) {

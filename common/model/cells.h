@@ -15,6 +15,7 @@ typedef struct {
     uint8_t shifts[MAX_ARGUMENTS]; // A band is a value's place without so many low bits.
     bool has_witness;              // An expectation's witness is among them.
     uint64_t count, sample_count;  // In all, and in the case's sample.
+    uint64_t digest;               // The sum of wrong_call_digest over those in the sample.
     // The largest errors in ulps, perhaps infinite. Beside a power of two they may be overstated twofold.
     double error, sample_error;
     Finding *example; // Counted by g_rc_box. NULL in a worker that has already reported a plainer one.
@@ -42,6 +43,12 @@ LANE uint64_t place_of_size(Format format, bool negative, uint64_t size) {
 LANE uint64_t kind_of_result(Format format, uint64_t size) {
     const uint64_t binade = smallest_normal_bits(format);
     return !is_real(format) ? 0 : size < 4 * binade ? 1 : size >= infinity_bits(format) - 4 * binade ? 2 : 0;
+}
+
+// A hash of one wrong call: its place in its case, and its arguments and results in any one word. Hashes are
+// added, so that the order in which calls are checked does not matter.
+LANE uint64_t wrong_call_digest(uint64_t order, uint64_t values) {
+    return scramble(scramble(order & ~ORDER_REPEAT_BITS) + values);
 }
 
 // A copy for a cell to share. Release it with g_rc_box_release.

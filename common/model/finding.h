@@ -24,6 +24,10 @@ typedef struct {
 
 typedef struct Explanation Explanation;
 
+// An order has a segment's number in its top byte, and the input's place in that segment in its low 48 bits.
+// The byte between tells apart the segments of one number that the expectations add.
+#define ORDER_REPEAT_BITS (UINT64_C(0xff) << 48)
+
 typedef struct {
     bool present;
     bool failed;

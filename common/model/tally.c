@@ -56,8 +56,9 @@ void tally_clear(Tally *tally) {
     memset(tally, 0, sizeof *tally);
 }
 
-void tally_add_failures(Tally *tally, const Finding *finding, uint64_t count) {
-    const Cell cell = {region_anywhere(finding->rule), .count = count, .example = finding_shared(finding)};
+void tally_add_failures(Tally *tally, const Finding *finding, uint64_t count, uint64_t digest) {
+    const Cell cell = {region_anywhere(finding->rule), .count = count, .digest = digest,
+                       .example = finding_shared(finding)};
     cell.example->witness_is_tried = true;
     tally->broken[finding->rule] += count;
     cells_append(&tally->cells, &cell);

@@ -41,8 +41,9 @@ WorstSoFar tally_worst_so_far(const Tally *tally);
 // Frees what it holds, and zeroes it.
 void tally_clear(Tally *tally);
 
-// For failures that have no region, as a generator's have not. `finding` is the earliest of them.
-void tally_add_failures(Tally *tally, const Finding *finding, uint64_t count);
+// For failures that have no region, as a generator's have not. `finding` is the earliest of them, and
+// `digest` the sum of wrong_call_digest over them all.
+void tally_add_failures(Tally *tally, const Finding *finding, uint64_t count, uint64_t digest);
 
 // Between processes of one program. Unpacking merges into the tally, and returns the end of what it read.
 void tally_pack(const Tally *tally, GByteArray *bytes);

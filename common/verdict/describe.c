@@ -53,7 +53,7 @@ static void pool_fault(GArray **pool, const Fault *fault, bool is_own) {
                     .has_witness = is_own,
                     fault->count,
                     is_own ? fault->sample_count : 0,
-                    fault->error,
+                    .error = fault->error,
                     is_own ? fault->sample_error : 0,
                     finding_shared(fault->example)};
     if (!is_own) { // Any example of its own is then the plainer.

@@ -83,7 +83,7 @@ TEST(the_plainest_failure_of_each_rule_is_kept) {
                                 {true, .rule = RULE_EXACT, .order = 7},
                                 {true, .beside_undefined = true, .rule = RULE_NAN, .order = 2}};
     for (size_t i = 0; i < G_N_ELEMENTS(findings); i++) {
-        tally_add_failures(tally, &findings[i], 2);
+        tally_add_failures(tally, &findings[i], 2, i);
     }
     assert_int_equal(tally_failures(tally), 8);
     assert_int_equal(cells_first_of(tally->cells, RULE_NAN, 0)->example->order, 4);

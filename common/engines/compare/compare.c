@@ -50,7 +50,7 @@ static Finding failure_at(const Job *job, uint64_t input, Rule rule) {
 
 // The failures of one rule.
 typedef struct {
-    uint64_t count;
+    uint64_t count, digest;
     Finding first;
     size_t value; // The one that it shows.
 } Found;
@@ -59,7 +59,7 @@ typedef struct {
 static void find_failures(const Trial *trial, const uint8_t *first, const uint8_t *second, const Tally *tally,
                           Found found[RULE_COUNT]) {
     const Comparison *comparison = trial->comparison;
-    uint8_t *counted = g_malloc0(tally->inputs / 8 + 1);
+    uint8_t *counted = g_malloc0(tally->inputs + 1); // By input: its rule, from 1.
     for (size_t i = 0; i < comparison->values; i++) {
         const uint64_t want = packed_at(trial->format.bits, trial->want, i);
         const uint64_t got = packed_at(trial->format.bits, first, i);
@@ -68,12 +68,21 @@ static void find_failures(const Trial *trial, const uint8_t *first, const uint8_
             continue;
         }
         const uint64_t input = comparison->input_of(comparison->context, i);
-        if (input >= tally->inputs || (counted[input / 8] & ONLY(input % 8))) {
+        if (input >= tally->inputs) {
             continue;
         }
-        counted[input / 8] |= (uint8_t)ONLY(input % 8);
         const bool unwritten = is_unwritten(trial->format, got, again);
         const Rule rule = unwritten ? RULE_UNWRITTEN : RULE_EXACT;
+        // Every wrong value of an input is in the digest, under the rule that the input is counted for.
+        uint8_t *counted_for = &counted[input];
+        const bool is_counted = *counted_for != 0;
+        if (!is_counted) {
+            *counted_for = (uint8_t)(rule + 1);
+        }
+        found[*counted_for - 1].digest += wrong_call_digest(job_order(trial->job, input), scramble(i) + got);
+        if (is_counted) {
+            continue;
+        }
         Finding *finding = &found[rule].first;
         if (found[rule].count++ == 0 || input < finding->lane) {
             *finding = failure_at(trial->job, input, rule);
@@ -96,7 +105,7 @@ static void look_closer(const Trial *trial, const uint8_t *first, Tally *tally) 
     find_failures(trial, first, second, tally, found);
     if (is_overrun(first + trial->bytes, GUARD_BYTES, FIRST_POISON) ||
         is_overrun(second + trial->bytes, GUARD_BYTES, SECOND_POISON)) {
-        found[RULE_OVERRUN] = (Found){1, failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN)};
+        found[RULE_OVERRUN] = (Found){1, 0, failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN)};
     }
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
         Finding *finding = &found[rule].first;
@@ -105,7 +114,7 @@ static void look_closer(const Trial *trial, const uint8_t *first, Tally *tally) 
             comparison->describe(comparison->context, trial->spare, width, found[rule].value, finding);
         }
         if (found[rule].count) {
-            tally_add_failures(tally, finding, found[rule].count);
+            tally_add_failures(tally, finding, found[rule].count, found[rule].digest);
             job_remember(trial->job, width, tally->cells);
         }
     }
