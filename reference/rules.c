@@ -26,6 +26,7 @@ const Term rule_terms[RULE_COUNT] = {
     [RULE_UNWRITTEN] = {"unwritten", "the kernel left this result unwritten"},
     [RULE_OVERRUN] = {"overrun",
                       "the kernel wrote past the end of its output, or a store changed a neighbour"},
+    [RULE_NO_RESULT] = {"no-result", "the driver crashed on this expression, hung, or refused to build it"},
 };
 
 const Term observation_terms[OBSERVATION_COUNT] = {

@@ -87,6 +87,7 @@ typedef enum {
     RULE_EXACT,
     RULE_UNWRITTEN,
     RULE_OVERRUN,
+    RULE_NO_RESULT,
     RULE_COUNT
 } Rule;
 

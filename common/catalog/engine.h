@@ -147,6 +147,9 @@ struct Engine {
     // Whether each whole chunk of the two segments, of one function and type, has the same input in its
     // batch. Optional.
     bool (*has_same_inputs)(const Job *a, const Job *b);
+    // Only the engine of expressions has this. It checks a line of Settings.expressions, and gives the type
+    // of the cases that run it. Returns NULL, or what is wrong and where. Free that.
+    char *(*check_expression)(const char *line, Type *type);
 };
 
 static inline uint64_t round_up(uint64_t count, uint64_t multiple) {

@@ -4,7 +4,10 @@
 #include "reference/requirements.h"
 
 Rules group_rules(Group group, const Settings *settings) {
-    const Function *row = catalog_function(group.function);
+    return function_rules(catalog_function(group.function), group, settings);
+}
+
+Rules function_rules(const Function *row, Group group, const Settings *settings) {
     const Accuracy accuracy = {row->result, row->budget, row->absolute_budget, row->relaxed, row->traits};
     const Conditions conditions = {
         .reals = settings->device.capabilities.reals,

@@ -5,5 +5,8 @@
 
 Rules group_rules(Group group, const Settings *settings);
 
+// The same for another function, which need not be in the catalog, in the group's type and mode.
+Rules function_rules(const Function *row, Group group, const Settings *settings);
+
 // The format in which its first output is judged. It is not real for a function that is not element-wise.
 Format group_result_format(Group group);

@@ -13,7 +13,10 @@ const char *type_lacking(Type type, const Capabilities *capabilities) {
 }
 
 char *group_lacking(Group group, const Settings *settings) {
-    const Function *function = catalog_function(group.function);
+    return function_lacking(catalog_function(group.function), group, settings);
+}
+
+char *function_lacking(const Function *function, Group group, const Settings *settings) {
     const Capabilities *capabilities = &settings->device.capabilities;
     const char *lacking = type_lacking(group.type, capabilities);
     // What a function stores needs no arithmetic.

@@ -7,6 +7,7 @@
 
 enum {
     MAX_BUILD_OPTIONS = 8192,
+    MAX_EXPRESSIONS_BYTES = 1 << 16,
     MAX_IMPL_FILES = 64,
     MAX_IMPL_FILE_BYTES = 1 << 20,
     MAX_IMPL_BYTES = 8 << 20
@@ -57,6 +58,11 @@ typedef struct {
     bool has_own_budget; // `max_ulp` is that of --budget.
     bool lists_failures;
     uint64_t salt; // Unless 0, every program has it, so that no kernel cache knows them. For --dry-run.
+    double timeout_seconds; // For one build or launch; 0 for none.
+    // The hard cases' expressions, or the one of --expression. Each has a line, which may end with " at " and
+    // a call as --at takes it.
+    char expressions[MAX_EXPRESSIONS_BYTES];
+    bool has_own_expression;
     char build_options[MAX_BUILD_OPTIONS];
     Impl impl;
 } Settings;
