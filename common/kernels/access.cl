@@ -40,11 +40,24 @@
     const size_t offset = 1
 #endif
 
+// Without cl_khr_fp16, ELEMENT is ushort where POINTEE is half. The kernel then goes byte by byte, since only a
+// character type may alias another (C99 6.5).
+#undef READ
+#undef WRITE
+#if BY_BYTES
+#define BYTE(place, k) ((SPACE uchar *)&(place))[k]
+#define READ(place) as_ushort((uchar2)(BYTE(place, 0), BYTE(place, 1)))
+#define WRITE(place, bits) BYTE(place, 0) = as_uchar2(bits).s0, BYTE(place, 1) = as_uchar2(bits).s1
+#else
+#define READ(place) (place)
+#define WRITE(place, element) (place) = (element)
+#endif
+
 // These go to EACH_LANE, since PoCL 7.1 miscompiles a loop under a switch.
-#define POISON(k) data[k] = poison; if (k < REACH) data[-1 - k] = data[STRIDE + k] = poison;
-#define PUT(k) data[k] = value.lanes[k];
-#define TAKE(k) value.lanes[k] = data[k];
-#define IS_SPOILT(k) || (k < REACH && (data[-1 - k] != poison || data[STRIDE + k] != poison))
+#define POISON(k) WRITE(data[k], poison); if (k < REACH) { WRITE(data[-1 - k], poison); WRITE(data[STRIDE + k], poison); }
+#define PUT(k) WRITE(data[k], value.lanes[k]);
+#define TAKE(k) value.lanes[k] = READ(data[k]);
+#define IS_SPOILT(k) || (k < REACH && (READ(data[-1 - k]) != poison || READ(data[STRIDE + k]) != poison))
 
 // Unless it must be aligned, the pointer takes every place within a vector in turn.
 #define PREPARE(i) \

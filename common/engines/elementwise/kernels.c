@@ -213,6 +213,7 @@ static void define_access(GString *source, const Job *job, const Variant *varian
     const Type pointee = pointee_of(function, &signature);
     append_define(source, "ELEMENT", "%s", held_as(job, pointee));
     append_define(source, "POINTEE", "%s", type_name(pointee));
+    append_define(source, "BY_BYTES", "%d", !g_str_equal(held_as(job, pointee), type_name(pointee)));
     append_define(source, "STORES", "%d", function->access == STORES);
     append_define(source, "ALIGNED", "%d", (function->traits & ALIGNED_ACCESS) != 0);
     append_define(source, "SPACE_NUMBER", "%d", variant->space);
@@ -276,9 +277,9 @@ static void open_kernel(GString *source, const Job *job, Width width) {
     g_string_append_printf(source, KERNEL_HEAD " {\n", width_name(width),
                            variant.space == CONSTANT_SPACE ? "constant" : "global const");
     if (variant.space == LOCAL_SPACE || variant.space == GENERIC_SPACE) {
-        g_string_append_printf(source, "    local uchar local_places[%u] __attribute__((aligned(32)));\n",
-                               variant.local_size * PLACES_A_CALL * width_lanes(width == V3 ? V4 : width) *
-                                   (uint32_t)variant.subject.format.bits / 8);
+        g_string_append_printf(source, "    local %s local_places[%u] __attribute__((aligned(32)));\n",
+                               type_name(job->group.type),
+                               variant.local_size * PLACES_A_CALL * width_lanes(width == V3 ? V4 : width));
     }
 }
 
