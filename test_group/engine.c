@@ -9,7 +9,7 @@
 enum { CHUNK_ITEMS = 1 << 15, QUICK_SIZES = 2 };
 
 // Of work-groups. Some drivers compile a kernel again for each. The first leaves a short last sub-group
-// whatever their size, and is even, so that a device with smaller work-groups halves it.
+// whatever their size. So do its divisors, which stand in for it on a device with smaller work-groups.
 static const uint32_t local_sizes[] = {78, 256, 1, 7, 32, 64, 129, 1024};
 
 // Only the sums, products and comparisons of reals can flush, and relaxed math leaves them no bound.

@@ -182,11 +182,13 @@ cl_mem batch_device_output(Batch *batch) {
     return batch->out.on_device;
 }
 
+// Under a limit, 78 becomes 39, 26, 13, 6 or 3, each of which still leaves a short last sub-group.
 static size_t local_size_under(size_t most, size_t work_items, size_t local) {
-    while (local > 1 && (local > most || work_items % local != 0)) {
-        local = local % 2 ? 1 : local / 2;
+    size_t size = MIN(local, most);
+    while (size > 1 && (local % size != 0 || work_items % size != 0)) {
+        size--;
     }
-    return local;
+    return size;
 }
 
 size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {

@@ -17,7 +17,7 @@ typedef struct {
     bool is_ragged;        // The local size need not divide the work-items.
 } Launch;
 
-// Halves the size, or makes it 1, until the kernel can have it.
+// The largest divisor of the size that the kernel can have.
 size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local);
 
 typedef struct Batch Batch;

@@ -1,4 +1,5 @@
 // The work-group and sub-group functions on real drivers.
+#include "tests/support/gate.h"
 #include "tests/support/icd.h"
 
 TEST(a_device_without_them_skips_them_and_says_why) {
@@ -32,9 +33,18 @@ TEST(a_fault_shows_its_call_and_has_a_reproducer) {
     assert_string_equal(alone.err, "10");
 }
 
+// The function is right only in a work-group of one.
+TEST(a_small_limit_leaves_work_groups_of_a_size_that_sub_groups_do_not_divide) {
+    USE_TEST_ICD("MAX_WORK_GROUP_SIZE=32");
+    write_scratch_file("alone.cl", "uint impl_work_group_reduce_add_uint(uint x) { return x; }\n");
+    check_says(1, "of a group of 26", "ulpgate --impl=alone.cl --chunk=0 '*.strict.buffer'");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_device_without_them_skips_them_and_says_why),
-                                       cmocka_unit_test(functions_that_share_a_program_pass),
-                                       cmocka_unit_test(a_fault_shows_its_call_and_has_a_reproducer)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_device_without_them_skips_them_and_says_why),
+        cmocka_unit_test(functions_that_share_a_program_pass),
+        cmocka_unit_test(a_small_limit_leaves_work_groups_of_a_size_that_sub_groups_do_not_divide),
+        cmocka_unit_test(a_fault_shows_its_call_and_has_a_reproducer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
