@@ -127,7 +127,8 @@ ExitCode conclude(const Command *command, RunResults *results, const Plan *plan)
         note_lost(&results->run, "a reproducer");
     }
     write_reports(options, results);
-    print_summary(results, program_name(), options->verbose);
+    print_summary(results, &(Invocation){program_name(), options->verbose, options->parts,
+                                         options->write_expect != NULL});
     return results_exit_code(results);
 }
 

@@ -3,7 +3,7 @@
 #include "common/engines/elementwise/elementwise.h"
 #include "common/explain/elementwise/explain.h"
 #include "common/explain/other_route.h"
-#include "common/model/function_faults.h"
+#include "common/model/causes.h"
 #include "common/plan/expected_inputs.h"
 #include "common/text/witness_text.h"
 
@@ -14,7 +14,6 @@ enum { MOST_PROCESSES = 4 };
 typedef struct {
     GPtrArray *cases;
     GArray *faults; // Of Unexplained, the plainest cases first.
-    double gravity;
 } Work;
 
 typedef struct {
@@ -32,40 +31,63 @@ static Explainer *explainer_of(Group group) {
     return engine == &elementwise_engine ? elementwise_explain : engine->explain;
 }
 
-static int by_gravity(const void *a, const void *b) {
-    return (((const Work *)a)->gravity < ((const Work *)b)->gravity) -
-           (((const Work *)a)->gravity > ((const Work *)b)->gravity);
-}
-
 static void clear_work(void *work) {
     g_ptr_array_unref(((Work *)work)->cases);
     g_array_unref(((Work *)work)->faults);
 }
 
-static GArray *list_work(const RunResults *results) {
-    GArray *works = g_array_new(FALSE, FALSE, sizeof(Work));
-    g_array_set_clear_func(works, clear_work);
-    Work *work = NULL;
+static Work work_for(const RunResults *results, const CaseResult *one_case) {
+    const Work work = {g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Unexplained))};
     FOR_EACH_CASE (result, results->cases) {
-        if (!work || !same_function_and_type(work->cases->pdata[0], result)) {
-            g_array_set_size(works, works->len - (work && work->faults->len == 0));
-            g_array_append_vals(
-                works, &(Work){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Unexplained))}, 1);
-            work = &g_array_index(works, Work, works->len - 1);
+        if (!same_function_and_type(result, one_case)) {
+            continue;
         }
-        g_ptr_array_add(work->cases, result);
-        GArray *faults = case_counts_as(result) == COUNTS_AS_FAILED ? result->faults : NULL;
-        FOR_EACH_FAULT (fault, faults) {
-            Unexplained unexplained = {result, fault};
-            if (!fault->is_expected && case_named(result->id, &unexplained.group, &unexplained.width) &&
-                (explainer_of(unexplained.group) || results->run.route != VIA_SOURCE)) {
-                g_array_append_val(work->faults, unexplained);
-                work->gravity = MAX(work->gravity, fault_gravity(result, fault));
+        g_ptr_array_add(work.cases, result);
+        Unexplained unexplained = {result};
+        if (case_counts_as(result) != COUNTS_AS_FAILED ||
+            !case_named(result->id, &unexplained.group, &unexplained.width) ||
+            (!explainer_of(unexplained.group) && results->run.route == VIA_SOURCE)) {
+            continue;
+        }
+        FOR_EACH_FAULT (fault, result->faults) {
+            if (!fault->is_expected) {
+                unexplained.fault = fault;
+                g_array_append_val(work.faults, unexplained);
             }
         }
     }
-    g_array_set_size(works, works->len - (work && work->faults->len == 0));
-    g_array_sort(works, by_gravity);
+    return work;
+}
+
+static void add_work(GArray *works, const RunResults *results, const FunctionFault *joined) {
+    for (uint32_t i = 0; i < works->len; i++) {
+        if (same_function_and_type(g_array_index(works, Work, i).cases->pdata[0], joined->result)) {
+            return;
+        }
+    }
+    Work work = work_for(results, joined->result);
+    if (work.faults->len > 0) {
+        g_array_append_val(works, work);
+    } else {
+        clear_work(&work);
+    }
+}
+
+// Time may run out, so the fault that the summary will show for each cause comes before all the others.
+static GArray *list_work(const RunResults *results) {
+    GArray *works = g_array_new(FALSE, FALSE, sizeof(Work));
+    g_array_set_clear_func(works, clear_work);
+    g_autoptr(GPtrArray) faults = unexpected_function_faults(results);
+    g_autoptr(GPtrArray) causes = causes_of(faults);
+    for (uint32_t i = 0; i < causes->len; i++) {
+        add_work(works, results, ((const Cause *)causes->pdata[i])->faults->pdata[0]);
+    }
+    for (uint32_t i = 0; i < causes->len; i++) {
+        const GPtrArray *members = ((const Cause *)causes->pdata[i])->faults;
+        for (uint32_t k = 1; k < members->len; k++) {
+            add_work(works, results, members->pdata[k]);
+        }
+    }
     return works;
 }
 

@@ -1,87 +1,100 @@
 #include "common/model/function_faults.h"
 
 bool same_function_and_type(const CaseResult *one, const CaseResult *other) {
-    return one->parts[CASE_FUNCTION] == other->parts[CASE_FUNCTION] &&
-           one->parts[CASE_TYPE] == other->parts[CASE_TYPE];
-}
-
-static void free_failure(void *failure) {
-    g_ptr_array_unref(((FunctionFault *)failure)->cases);
-    g_free(failure);
+    return g_str_equal(one->parts[CASE_FUNCTION], other->parts[CASE_FUNCTION]) &&
+           g_str_equal(one->parts[CASE_TYPE], other->parts[CASE_TYPE]);
 }
 
 const char *failure_kind(const CaseResult *result, const Fault *fault) {
-    return fault                           ? rule_terms[fault->region.rule].name
-           : is_drivers_halt(result->halt) ? halt_names[result->halt]
-                                           : status_names[result->status];
-}
-
-// A vendor could dispute an example beside an undefined lane, and one in a known fault shows nothing new.
-static bool is_more_telling(const Fault *fault, const Fault *shown) {
-    return !fault->known != !shown->known
-               ? !fault->known
-               : shown->example->beside_undefined && !fault->example->beside_undefined;
-}
-
-double fault_gravity(const CaseResult *result, const Fault *fault) {
-    return fault->example->exact[0] && fault->region.rule != RULE_EXACT ? fault_error(result, fault)
-                                                                        : DOUBLE_INFINITY;
-}
-
-// Trials on the device have the last word.
-static bool is_same_failure(const FunctionFault *failure, const CaseResult *result, const Fault *fault,
-                            const Region *reach) {
-    if (fault_explanation(fault) || fault_explanation(failure->fault)) {
-        return fault_explanation(fault) == fault_explanation(failure->fault);
+    if (fault) {
+        return rule_terms[fault->region.rule].name;
     }
-    return g_str_equal(failure_kind(failure->result, failure->fault), failure_kind(result, fault)) &&
-           regions_meet(&failure->reach, reach);
+    return is_drivers_halt(result->halt) ? halt_names[result->halt] : status_names[result->status];
 }
 
-// Cases come with strict first, so the first mode's example stands.
-static void add_failure(GPtrArray *failures, const CaseResult *result, const Fault *fault) {
-    const Region reach = fault ? fault_reach(fault) : region_anywhere(RULE_COUNT);
-    FunctionFault *failure = NULL;
-    for (uint32_t i = failures->len; i-- > 0;) {
-        FunctionFault *other = failures->pdata[i];
-        if (!same_function_and_type(other->result, result)) {
+static void free_function_fault(void *data) {
+    FunctionFault *joined = data;
+    g_ptr_array_unref(joined->cases);
+    g_ptr_array_unref(joined->faults);
+    g_free(joined);
+}
+
+static bool is_same_fault(const FunctionFault *joined, const CaseResult *result, const Fault *fault) {
+    // Faults share an explanation where trials on the device showed them to be one.
+    if (fault_explanation(fault) || fault_explanation(joined->fault)) {
+        return fault_explanation(fault) == fault_explanation(joined->fault);
+    }
+    if (!g_str_equal(failure_kind(joined->result, joined->fault), failure_kind(result, fault))) {
+        return false;
+    }
+    if (!fault) {
+        return true;
+    }
+    const Region first = fault_reach(joined->faults->pdata[0]);
+    const Region reach = fault_reach(fault);
+    return regions_meet(&first, &reach);
+}
+
+// The earliest that the fault is a part of, or a new one. The cases of a function and type are adjacent.
+static FunctionFault *function_fault_for(GPtrArray *all, const CaseResult *result, const Fault *fault) {
+    FunctionFault *found = NULL;
+    for (uint32_t i = all->len; i > 0; i--) {
+        FunctionFault *earlier = all->pdata[i - 1];
+        if (!same_function_and_type(earlier->result, result)) {
             break;
         }
-        if (is_same_failure(other, result, fault, &reach)) {
-            failure = other;
+        if (is_same_fault(earlier, result, fault)) {
+            found = earlier;
         }
     }
-    if (!failure) {
-        failure = g_memdup2(&(FunctionFault){result, fault, reach, g_ptr_array_new()}, sizeof *failure);
-        g_ptr_array_add(failures, failure);
+    if (!found) {
+        found = g_new(FunctionFault, 1);
+        *found = (FunctionFault){result, fault, g_ptr_array_new(), g_ptr_array_new()};
+        g_ptr_array_add(all, found);
     }
-    // An explanation may take in the prescribed results of its range, but is not of them.
-    const bool is_of_other_rule = fault && fault->region.rule != failure->fault->region.rule;
-    if (is_of_other_rule ? fault->region.rule != RULE_PRESCRIBED
-                         : fault && is_more_telling(fault, failure->fault) &&
-                               failure->result->parts[CASE_MODE] == result->parts[CASE_MODE]) {
-        failure->result = result;
-        failure->fault = fault;
-    }
-    if (!g_ptr_array_find(failure->cases, result, NULL)) {
-        g_ptr_array_add(failure->cases, (void *)result);
-    }
-    failure->wrong_results += fault ? fault->count : 0;
-    failure->gravity = MAX(failure->gravity, fault                           ? fault_gravity(result, fault)
-                                             : is_drivers_halt(result->halt) ? DOUBLE_INFINITY
-                                                                             : -1);
+    return found;
 }
 
-// A result that is wrong in silence is worse than none, and of two without measure the commoner.
-static int worst_first(const void *a, const void *b) {
-    const FunctionFault *one = *(FunctionFault *const *)a, *other = *(FunctionFault *const *)b;
-    return one->gravity != other->gravity
-               ? (one->gravity < other->gravity) - (one->gravity > other->gravity)
-               : (one->wrong_results < other->wrong_results) - (one->wrong_results > other->wrong_results);
+static bool has_better_example(const FunctionFault *joined, const CaseResult *result, const Fault *fault) {
+    const Fault *shown = joined->fault;
+    // A range of wrong results may hold a few inputs whose results are prescribed. They are not typical of
+    // it.
+    if (fault->region.rule != shown->region.rule) {
+        return shown->region.rule == RULE_PRESCRIBED;
+    }
+    // Strict comes first among the modes, and needs no build option.
+    if (!g_str_equal(joined->result->parts[CASE_MODE], result->parts[CASE_MODE])) {
+        return false;
+    }
+    // An example in a known fault's region shows nothing new.
+    if (!fault->known != !shown->known) {
+        return !fault->known;
+    }
+    // A vendor could dispute one that lies beside an undefined lane.
+    return shown->example->beside_undefined && !fault->example->beside_undefined;
 }
 
-static GPtrArray *gather_failures(const RunResults *results, bool expected) {
-    GPtrArray *failures = g_ptr_array_new_with_free_func(free_failure);
+static void add_fault(GPtrArray *all, const CaseResult *result, const Fault *fault) {
+    FunctionFault *joined = function_fault_for(all, result, fault);
+    if (!g_ptr_array_find(joined->cases, result, NULL)) {
+        g_ptr_array_add(joined->cases, (void *)result);
+    }
+    if (!fault) {
+        return;
+    }
+    if (has_better_example(joined, result, fault)) {
+        joined->result = result;
+        joined->fault = fault;
+    }
+    const bool has_measure = fault->example->exact[0] && fault->region.rule != RULE_EXACT;
+    const double error = has_measure ? fault_error(result, fault) : DOUBLE_INFINITY;
+    g_ptr_array_add(joined->faults, (void *)fault);
+    joined->wrong_results += fault->count;
+    joined->error = MAX(joined->error, error);
+}
+
+static GPtrArray *gather(const RunResults *results, bool expected) {
+    GPtrArray *all = g_ptr_array_new_with_free_func(free_function_fault);
     FOR_EACH_CASE (result, results->cases) {
         if (expected ? result->status != STATUS_XFAIL && result->status != STATUS_FLAKE
                      : case_counts_as(result) != COUNTS_AS_FAILED) {
@@ -90,24 +103,23 @@ static GPtrArray *gather_failures(const RunResults *results, bool expected) {
         bool told = false;
         FOR_EACH_FAULT (fault, result->faults) {
             if (expected || !fault->is_expected) {
-                add_failure(failures, result, fault);
+                add_fault(all, result, fault);
                 told = true;
             }
         }
         if (!told || is_drivers_halt(result->halt)) {
-            add_failure(failures, result, NULL);
+            add_fault(all, result, NULL);
         }
     }
-    g_ptr_array_sort(failures, worst_first);
-    return failures;
+    return all;
 }
 
 GPtrArray *unexpected_function_faults(const RunResults *results) {
-    return gather_failures(results, false);
+    return gather(results, false);
 }
 
 GPtrArray *expected_function_faults(const RunResults *results) {
-    return gather_failures(results, true);
+    return gather(results, true);
 }
 
 char *cases_extent_text(const GPtrArray *cases) {

@@ -1,26 +1,24 @@
-// A run's faults, each with the cases of one function and type that have it.
+// Each case has its own faults. Here those of one function and type are joined where they are the same
+// fault, seen in several modes, forms or widths.
 #pragma once
 
 #include "common/model/results.h"
 
-bool same_function_and_type(const CaseResult *one, const CaseResult *other);
-
-// The cases of one function and type that have one fault.
 typedef struct {
-    const CaseResult *result; // The one with the plainest example.
-    const Fault *fault;       // NULL for a build error, crash, timeout or unexpected pass.
-    Region reach;
-    GPtrArray *cases;
+    const CaseResult *result; // The case that has the plainest example,
+    const Fault *fault;       // and its fault. NULL for a build error, crash, timeout or unexpected pass.
+    GPtrArray *cases;         // All that have it, in the order of the run.
+    GPtrArray *faults;        // Theirs. Empty if `fault` is NULL.
     uint64_t wrong_results;
-    double gravity; // The largest of its faults.
+    double error; // The largest in ulps. Infinite where a wrong result has no measure, as an integer has not.
 } FunctionFault;
 
-// Its largest error in ulps, or infinity for one that has no measure.
-double fault_gravity(const CaseResult *result, const Fault *fault);
-
-// The worst first. Those that no expectation covers, and those of xfail and flake cases.
+// Those that no expectation covers, and those that one does. Both are in the order of the cases, and point
+// into the results. Free them with g_ptr_array_unref.
 GPtrArray *unexpected_function_faults(const RunResults *results);
 GPtrArray *expected_function_faults(const RunResults *results);
+
+bool same_function_and_type(const CaseResult *one, const CaseResult *other);
 
 // The fault's rule; with no fault, a word such as crash or xpass.
 const char *failure_kind(const CaseResult *result, const Fault *fault);

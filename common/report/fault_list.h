@@ -1,11 +1,12 @@
 // The summary's account of the faults that no expectation covers.
 #pragma once
 
-#include "common/report/digest.h"
+#include "common/model/causes.h"
+#include "common/report/summary.h"
 
-// All that is known of each, or of the worst few where there are many and the user has not asked for all.
-void print_faults(const RunResults *results, const GPtrArray *failures, const char *program, bool verbose);
+// All that is known of each fault, if they are few or --verbose asks; or of each cause's first, if those are
+// few.
+void print_fault_details(const RunRecord *run, const GPtrArray *causes, const Invocation *invocation);
 
-// A line for each with its replay command, and then the command that accepts them.
-void print_fault_lines(const RunResults *results, const GPtrArray *failures, const char *program,
-                       bool verbose);
+// A line for each cause. The worst also get their explanation and replay command, as far as there is room.
+void print_causes(const RunRecord *run, const GPtrArray *causes, const Invocation *invocation);

@@ -66,3 +66,12 @@ void markup_element(Markup *markup, const char *element, const char *class, cons
     markup_text(markup, "%s", text);
     markup_close(markup);
 }
+
+void markup_folded(Markup *markup, const char *summary, const char *text) {
+    if (*text) {
+        markup_open(markup, "details", NULL);
+        markup_element(markup, "summary", "note", "%s", summary);
+        markup_element(markup, "pre", NULL, "%s", text);
+        markup_close(markup);
+    }
+}

@@ -25,3 +25,6 @@ void markup_close(Markup *markup);
 // An element that holds only text.
 void markup_element(Markup *markup, const char *element, const char *class, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+// Preformatted text that opens at a click on the summary. Nothing, for empty text.
+void markup_folded(Markup *markup, const char *summary, const char *text);

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "common/explain/finding_text.h"
 #include "common/model/untested.h"
 #include "common/report/digest.h"
 #include "common/report/facts.h"
 #include "common/report/page_coverage.h"
+#include "common/report/page_faults.h"
 #include "common/report/page_results.h"
 #include "common/support/console.h"
 #include "common/support/embedded.h"
@@ -116,62 +116,21 @@ static void write_facts(const Page *page, void (*add_facts)(Texts **, const RunR
     markup_close(page->markup);
 }
 
-static void write_folded(Markup *markup, const char *summary, const char *text) {
-    if (*text) {
-        markup_open(markup, "details", NULL);
-        markup_element(markup, "summary", "note", "%s", summary);
-        markup_element(markup, "pre", NULL, "%s", text);
-        markup_close(markup);
-    }
-}
-
 static void write_setting(const Page *page) {
     markup_open(page->markup, "div", "facts");
     write_facts(page, add_device_facts);
     write_facts(page, add_run_facts);
     markup_close(page->markup);
     write_facts(page, add_part_facts);
-    write_folded(page->markup, "Extensions and features", page->results->device.extensions);
-}
-
-static void write_failure_list(const Page *page, const GPtrArray *failures) {
-    enum { MOST_SHOWN_OPEN = 6 };
-    Markup *markup = page->markup;
-    for (uint32_t i = 0; i < failures->len; i++) {
-        const FunctionFault *failure = failures->pdata[i];
-        const CaseResult *result = failure->result;
-        g_autofree char *extent = cases_extent_text(failure->cases);
-        g_autofree char *text = failure_text(page->run, result, failure->fault, "ulpgate");
-        markup_open(markup, "details", "failure");
-        if (failures->len <= MOST_SHOWN_OPEN) {
-            markup_attribute(markup, "open", "open");
-        }
-        markup_open(markup, "summary", NULL);
-        markup_element(markup, "b", NULL, "%s.%s", result->parts[CASE_FUNCTION], result->parts[CASE_TYPE]);
-        write_status(markup, result->status);
-        if (failure->fault) {
-            markup_text(markup, " %s: %s", failure_kind(result, failure->fault),
-                        fault_sentence(failure->fault));
-        }
-        markup_element(markup, "small", NULL, " %sin %u case%s: %s",
-                       failure->fault ? kept_format("%" PRIu64 " wrong ", failure->wrong_results) : "",
-                       failure->cases->len, failure->cases->len == 1 ? "" : "s", extent);
-        markup_close(markup);
-        const char *source = result->lines ? ((const Expectation *)result->lines->pdata[0])->source : "";
-        markup_element(markup, "pre", NULL, "case       %s\n%s%s%s", result->id, text,
-                       *source ? "listed at  " : "", source);
-        write_folded(markup, "Build log", failure->fault ? "" : result->build_log);
-        write_folded(markup, "Kernel source", failure->fault ? "" : result->kernel_source);
-        markup_close(markup);
-    }
+    markup_folded(page->markup, "Extensions and features", page->results->device.extensions);
 }
 
 static void write_failures(const Page *page) {
-    write_failure_list(page, page->failures);
+    write_causes(page->markup, page->run, page->failures);
 }
 
 static void write_expected_failures(const Page *page) {
-    write_failure_list(page, page->expected);
+    write_causes(page->markup, page->run, page->expected);
 }
 
 static void write_changes(const Page *page) {

@@ -3,13 +3,15 @@
 #include <inttypes.h>
 
 #include "common/explain/finding_text.h"
+#include "common/report/acceptance.h"
 #include "common/report/changes.h"
 #include "common/report/digest.h"
 #include "common/report/fault_list.h"
+#include "common/report/wrapping.h"
 #include "common/support/console.h"
 
 // Longer tables and lists are left to --verbose and the HTML.
-enum { MOST_ROWS = 30, MOST_PLACES = 4 };
+enum { MOST_ROWS = 30, MOST_NAMED = 2 };
 
 static void print_messages(const Texts *messages, Tone tone, const char *label) {
     FOR_EACH_TEXT (message, messages) {
@@ -113,50 +115,52 @@ static void print_calls(const GPtrArray *cases) {
 
 static void print_observations(const GPtrArray *rows, bool verbose) {
     for (size_t kind = 0; kind < OBSERVATION_COUNT; kind++) {
-        g_autoptr(GString) where = g_string_new(NULL);
-        uint32_t places = 0;
+        g_autoptr(GPtrArray) places = NULL;
         for (uint32_t i = 0; i < rows->len; i++) {
             const DigestRow *row = rows->pdata[i];
             uint64_t count = 0;
             FOR_EACH_CASE (result, row->cases) {
                 count += result->tally.observed[kind];
             }
-            if (count && (++places <= MOST_PLACES || verbose)) {
-                g_string_append_printf(where, "%s%s.%s (%" PRIu64 ")", where->len ? ", " : "",
-                                       row->first->parts[CASE_FUNCTION], row->first->parts[CASE_TYPE], count);
+            if (count) {
+                texts_add(&places, "%s.%s (%" PRIu64 ")", row->first->parts[CASE_FUNCTION],
+                          row->first->parts[CASE_TYPE], count);
             }
         }
-        if (where->len) {
-            say(stdout, PLAIN, "Observed, not failed: %s: %s%s\n", observation_terms[kind].meaning,
-                where->str,
-                places > MOST_PLACES && !verbose ? kept_format(" and %u more", places - MOST_PLACES) : "");
+        if (!places) {
+            continue;
         }
+        g_autofree char *where = verbose || places->len <= MOST_NAMED
+                                     ? texts_joined(places, ", ")
+                                     : g_strdup_printf("%u functions and types", places->len);
+        g_autofree char *heading =
+            g_strconcat("Observed, not failed: ", observation_terms[kind].meaning, NULL);
+        g_autofree char *account = account_after(heading, where, NULL);
+        say(stdout, PLAIN, "%s%s", heading, account);
     }
 }
 
+// Why cases were skipped, or did not finish.
 static void print_reasons(const GPtrArray *cases, Counted kind, const char *label, bool verbose) {
     g_autoptr(GPtrArray) reasons = NULL;
+    size_t total = 0;
     FOR_EACH_CASE (result, cases) {
         if (case_counts_as(result) == kind) {
             texts_add_once(&reasons, "%s", case_reason(result));
+            total++;
         }
     }
-    uint32_t printed = 0;
-    size_t others = 0;
+    if (!verbose && texts_count(reasons) > MOST_NAMED + 1) {
+        say(stdout, PLAIN, "%s %zu cases for %u reasons, such as: %s\n", label, total, reasons->len,
+            texts_at(reasons, 0));
+        return;
+    }
     FOR_EACH_TEXT (reason, reasons) {
         size_t count = 0;
         FOR_EACH_CASE (result, cases) {
             count += case_counts_as(result) == kind && g_str_equal(case_reason(result), reason);
         }
-        if (verbose || reasons->len <= MOST_PLACES + 1 || printed++ < MOST_PLACES) {
-            say(stdout, PLAIN, "%s %zu case%s: %s\n", label, count, count == 1 ? "" : "s", reason);
-        } else {
-            others += count;
-        }
-    }
-    if (others) {
-        say(stdout, PLAIN, "%s %zu cases for %u other reasons, which --verbose lists\n", label, others,
-            reasons->len - MOST_PLACES);
+        say(stdout, PLAIN, "%s %zu case%s: %s\n", label, count, count == 1 ? "" : "s", reason);
     }
 }
 
@@ -186,17 +190,19 @@ static void print_verdict(const RunResults *results, bool only_by_passing) {
     }
 }
 
-void print_summary(const RunResults *results, const char *program, bool verbose) {
+void print_summary(const RunResults *results, const Invocation *invocation) {
+    const bool verbose = invocation->verbose;
     size_t counted[COUNTED_KINDS] = {0}, statuses[STATUS_COUNT] = {0};
     FOR_EACH_CASE (result, results->cases) {
         counted[case_counts_as(result)]++;
         statuses[result->status]++;
     }
     g_autoptr(GPtrArray) rows = digest_rows(results);
-    g_autoptr(GPtrArray) failures = unexpected_function_faults(results);
+    g_autoptr(GPtrArray) faults = unexpected_function_faults(results);
+    g_autoptr(GPtrArray) causes = causes_of(faults);
     print_table(rows, verbose);
     print_calls(results->cases);
-    print_faults(results, failures, program, verbose);
+    print_fault_details(&results->run, causes, invocation);
     print_changes(&results->baseline);
     say(stdout, PLAIN, "\n");
     print_messages(results->baseline.notes, DOUBTFUL, "Note:");
@@ -212,7 +218,11 @@ void print_summary(const RunResults *results, const char *program, bool verbose)
     print_messages(events, BAD, "FAIL:");
     print_messages(results->run.errors, BAD, "Error:");
     print_verdict(results, counted[COUNTS_AS_FAILED] == statuses[STATUS_XPASS]);
-    print_fault_lines(results, failures, program, verbose);
+    print_causes(&results->run, causes, invocation);
+    g_autofree char *acceptance = acceptance_text(&results->run, invocation);
+    if (acceptance && counted[COUNTS_AS_FAILED] > 0) {
+        say(stdout, PLAIN, "%s\n", acceptance);
+    }
     say(stdout, PLAIN, "%zu passed, %zu failed, %zu skipped", counted[COUNTS_AS_PASSED],
         counted[COUNTS_AS_FAILED], counted[COUNTS_AS_SKIPPED]);
     say(stdout, PLAIN, counted[COUNTS_AS_UNFINISHED] ? ", %zu unfinished\n" : "\n",

@@ -80,22 +80,40 @@ TEST(only_what_the_fault_needs_is_named) {
 #define TWO_FAULTS \
     "float impl_fabs_float(float x) { return x > 2 && x < 3 ? 0 : x > 1000 && x < 2000 ? x + 1 : fabs(x); }"
 
+// Runs the command on the summary's "To accept" line.
+static void accept_as_printed(const Ran *ran) {
+    const char *command = strstr(strstr(ran->out, "\nTo accept"), ": ") + strlen(": ");
+    check_says(1, "", "%.*s", (int)strcspn(command, "\n"), command);
+}
+
 TEST(two_faults_of_one_function_are_told_apart_with_the_worse_first) {
     write_scratch_file("two.cl", TWO_FAULTS);
     g_auto(Ran) ran = run_shell(
-        "ulpgate --inputs=2^15 --impl=two.cl --repro=two --junit=junit.xml fabs.buffer.strict | tail -n 4");
-    assert_true(g_regex_match_simple("^FAIL fabs.float: .*: wrong for 2 < x < 3. Replay: ulpgate .*\n"
-                                     "FAIL fabs.float: .*: wrong for 1000 < x < 2000. Replay: ulpgate .*\n"
+        "ulpgate --inputs=2^15 --impl=two.cl --repro=two --junit=junit.xml fabs.buffer.strict | tail -n 6");
+    assert_true(g_regex_match_simple("^FAIL fabs.float: .*: wrong for 2 < x < 3\n +Replay: ulpgate .*\n"
+                                     "FAIL fabs.float: .*: wrong for 1000 < x < 2000\n +Replay: ulpgate .*\n"
                                      "To accept .* --write-expect=known-faults.txt\n0 passed, 6 failed",
                                      ran.out, 0, 0));
     check_says(0, "6\n", "ls two | wc -l");
     check_says(0, "wrong for 1000 &lt; x &lt; 2000", "cat junit.xml");
-    // The command that accepts them works as printed, and records the smallest calls.
-    check_says(1, "", "%.*s", (int)strcspn(strstr(ran.out, "known-faults.txt: "), "\n") - 18,
-               strstr(ran.out, "known-faults.txt: ") + 18);
-    check_says(0, "at 0x1p+10", "cat known-faults.txt");
+    accept_as_printed(&ran);
+    check_says(0, "0x1p+10", "cat known-faults.txt");
     check_says(0, "6 passed",
                "ulpgate --inputs=2^15 --impl=two.cl --expect=known-faults.txt fabs.buffer.strict");
+}
+
+TEST(the_command_that_accepts_works_after_a_part_of_a_run_and_overwrites_nothing) {
+    static const char *const options[] = {"--fail-fast", "--shard 1/1 --at=2.5"};
+    write_scratch_file("two.cl", TWO_FAULTS);
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        write_scratch_file("known-faults.txt", "mine");
+        g_auto(Ran) ran = run_ulpgate("--inputs=2^15 --impl=two.cl %s fabs.buffer.strict", options[i]);
+        accept_as_printed(&ran);
+        check_says(0, "mine", "cat known-faults.txt");
+        check_says(0, "6 passed",
+                   "ulpgate --inputs=2^15 --impl=two.cl --expect=known-faults-2.txt "
+                   "fabs.buffer.strict && rm known-faults*");
+    }
 }
 
 TEST(a_merge_keeps_the_explanations) {
@@ -164,6 +182,7 @@ int main(void) {
         cmocka_unit_test(each_argument_gets_its_range),
         cmocka_unit_test(only_what_the_fault_needs_is_named),
         cmocka_unit_test(two_faults_of_one_function_are_told_apart_with_the_worse_first),
+        cmocka_unit_test(the_command_that_accepts_works_after_a_part_of_a_run_and_overwrites_nothing),
         cmocka_unit_test(a_merge_keeps_the_explanations),
         cmocka_unit_test(a_generators_fault_comes_down_to_its_first_wrong_output),
         cmocka_unit_test(a_crash_or_a_hang_in_a_trial_costs_only_the_explanation),
