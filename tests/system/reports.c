@@ -67,7 +67,7 @@ TEST(a_failing_run_with_a_skip) {
     check_xpath("junit.xml", "string(//failure/@message)", "results are wrong: correct-rounding: wrong ");
     check_xpath("junit.xml", "string(//failure)", "replay     ulpgate --device=0:0");
     check_xpath("junit.xml", "string(//skipped/@message)", "no double");
-    check_xpath("page.html", "string(//*[@id = 'failures']//summary)", "correct-rounding: wrong ");
+    check_xpath("page.html", "string(//*[@id = 'failures']//summary)", "correct-rounding, up to 0.7");
     check_xpath("page.html", "string(//*[@id = 'failures'])", "replay     ulpgate --device=0:0");
     check_xpath("page.html", "string(//*[@id = 'coverage'])", "1 case skipped: the device has no double");
     check_true("page.html", "//div[@class = 'verdict bad'] and //svg/path[@class = 'shade5']");
