@@ -8,7 +8,7 @@ typedef struct {
     double f16, f32, f64;
     struct {
         double f16, f32;
-    } embedded; // That profile has no other bounds for double.
+    } embedded; // For double it has the full profile's bounds, or through SPIR-V those of float.
 } Budget;
 
 #define NO_BOUND DOUBLE_INFINITY
@@ -26,12 +26,14 @@ typedef struct {
 
 // The clauses that bear on some functions only.
 typedef enum {
-    ALWAYS_MAY_FLUSH = 1 << 1,      // half_* and native_*.
-    NO_EDGE_CASES = 1 << 2,         // Where the row has no bound, no result at all is required.
-    FOLLOWS_ROUNDING_MODE = 1 << 3, // Rounded toward zero on a device whose default that is.
-    NEEDS_INF_NAN = 1 << 4,         // Defined only for finite values on a device without CL_FP_INF_NAN.
-    EMBEDDED_PLUS_ZERO = 1 << 5,    // On the embedded profile, +0 may stand for any float zero.
-    HAS_ROUNDED_MODE = 1 << 6,      // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
+    ALWAYS_MAY_FLUSH = 1 << 1,        // half_* and native_*.
+    NO_EDGE_CASES = 1 << 2,           // Where the row has no bound, no result at all is required.
+    FOLLOWS_ROUNDING_MODE = 1 << 3,   // Rounded toward zero on a device whose default that is.
+    NEEDS_INF_NAN = 1 << 4,           // Defined only for finite values on a device without CL_FP_INF_NAN.
+    EMBEDDED_PLUS_ZERO = 1 << 5,      // On the embedded profile, +0 may stand for any float zero.
+    HAS_ROUNDED_MODE = 1 << 6,        // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
+    SPIRV_BOUNDS_ALL_TYPES = 1 << 24, // Through SPIR-V, the full profile gives every type the bound of float.
+    SPIRV_ROUNDS_TO_NEAREST = 1 << 25 // Through SPIR-V it does so, whatever the device's default.
 } RuleTrait;
 
 typedef struct {

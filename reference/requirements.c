@@ -3,15 +3,32 @@
 // The loosest bound that the spec gives. Without one, it tells an error from a flushed result.
 enum { NOMINAL_ULPS = 8192 };
 
-static Bound strict_bound(const Accuracy *function, Type type, bool embedded) {
-    if (type == TYPE_FLOAT && !embedded && function->absolute_budget > 0) {
+// OpenCL C, Relative Error as ULPs; SPIR-V Environment, ULP Values for Math Instructions.
+static double strict_ulps(const Accuracy *function, Type type, const Conditions *conditions) {
+    const Budget *budget = &function->budget;
+    if (conditions->embedded) {
+        if (type == TYPE_DOUBLE && !conditions->is_spirv) {
+            return budget->f64;
+        }
+        return type == TYPE_HALF ? budget->embedded.f16 : budget->embedded.f32;
+    }
+    if (type == TYPE_FLOAT || (conditions->is_spirv && (function->traits & SPIRV_BOUNDS_ALL_TYPES))) {
+        return budget->f32;
+    }
+    return type == TYPE_HALF ? budget->f16 : budget->f64;
+}
+
+static Bound strict_bound(const Accuracy *function, Type type, const Conditions *conditions) {
+    if (type == TYPE_FLOAT && !conditions->embedded && function->absolute_budget > 0) {
         return (Bound){0, function->absolute_budget, BINDING};
     }
-    const Budget *budget = &function->budget;
-    const double ulps = type == TYPE_DOUBLE  ? budget->f64
-                        : type == TYPE_FLOAT ? (embedded ? budget->embedded.f32 : budget->f32)
-                                             : (embedded ? budget->embedded.f16 : budget->f16);
+    const double ulps = strict_ulps(function, type, conditions);
     return isinf(ulps) ? (Bound){NOMINAL_ULPS, 0, UNBOUNDED} : (Bound){ulps, 0, BINDING};
+}
+
+// SPIR-V Environment, Rounding Modes for Conversions.
+static bool follows_rounding_mode(uint32_t traits, const Conditions *conditions) {
+    return (traits & FOLLOWS_ROUNDING_MODE) && !(conditions->is_spirv && (traits & SPIRV_ROUNDS_TO_NEAREST));
 }
 
 // A device that disowns what its profile requires is held to it all the same (OpenCL API, device queries).
@@ -35,15 +52,16 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     const bool unsafe = conditions->unsafe_math;
     const bool single = type == TYPE_FLOAT;
     rules.embedded = conditions->embedded;
-    rules.bound = strict_bound(function, type, rules.embedded);
+    rules.bound = strict_bound(function, type, conditions);
     const bool finite = conditions->finite_math_only;
-    // Unsafe math has bounds for float, from OpenCL C 2.0. Finite math alone waives those of float and
-    // double. Neither touches a relation, which has no accuracy. The geometric functions have no relaxed
-    // bounds.
+    // Unsafe math has bounds for float, from OpenCL C 2.0 or through SPIR-V. Finite math alone waives those
+    // of float and double. Neither touches a relation, which has no accuracy. The geometric functions have no
+    // relaxed bounds.
     const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
-    rules.accuracy_waived = !is_relation && (unsafe ? !(single && conditions->language >= 200) ||
-                                                          takes_whole_vectors(function->result)
-                                                    : finite && type != TYPE_HALF);
+    rules.accuracy_waived =
+        !is_relation && (unsafe ? !(single && (conditions->language >= 200 || conditions->is_spirv)) ||
+                                      takes_whole_vectors(function->result)
+                                : finite && type != TYPE_HALF);
     if (rules.accuracy_waived) {
         rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED};
     } else if (unsafe) {
@@ -61,8 +79,9 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || conditions->no_signed_zeros;
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
-    rules.rounding =
-        !support.rounds_to_nearest && (traits & FOLLOWS_ROUNDING_MODE) ? TOWARD_ZERO : TO_NEAREST_EVEN;
+    rules.rounding = !support.rounds_to_nearest && follows_rounding_mode(traits, conditions)
+                         ? TOWARD_ZERO
+                         : TO_NEAREST_EVEN;
     return rules;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const RealSupport *reals; // By type.
     bool embedded;
+    bool is_spirv;     // The SPIR-V Environment specification applies, in place of OpenCL C.
     uint32_t language; // As 120 or 300.
     bool unsafe_math, finite_math_only, no_signed_zeros, denorms_are_zero, rounded_divide_sqrt;
     double ceiling;

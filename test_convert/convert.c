@@ -9,19 +9,19 @@
      ALL_TYPES,                                                  \
      &(definitions)[type][index],                                \
      .inputs = conversion_inputs,                                \
-     .traits = CONVERSION_TRAITS,                                \
+     .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST,      \
      .expression = "convert_" name "{n}" sat suffix "(a)",       \
      .add_specials = add_conversion_specials},
 #define CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "", convert_definitions)
 #define INTEGER_ROWS(name, type, unused) \
     CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "_sat", convert_sat_definitions)
 
-#define CAST_ROW(name, type, unused)        \
-    {"cast_" name,                          \
-     ALL_TYPES,                             \
-     &cast_definitions[type],               \
-     .inputs = conversion_inputs,           \
-     .traits = CONVERSION_TRAITS | IS_CAST, \
+#define CAST_ROW(name, type, unused)                                  \
+    {"cast_" name,                                                    \
+     ALL_TYPES,                                                       \
+     &cast_definitions[type],                                         \
+     .inputs = conversion_inputs,                                     \
+     .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST | IS_CAST, \
      .add_specials = add_conversion_specials},
 
 #define OF_1_BYTE (ONLY(TYPE_CHAR) | ONLY(TYPE_UCHAR))

@@ -92,8 +92,12 @@ static void look_at_call(CollectiveChunk *chunk, uint32_t first, uint32_t size, 
     const uint32_t *controls = (const uint32_t *)(chunk->input + chunk->controls_offset) + first;
     const CollectiveKind kind = chunk->collective.kind;
     const uint32_t common = controls[0] >> 1;
-    const int32_t common_index =
-        kind == ROTATE ? (int32_t)(common % (3 * max_size)) - (int32_t)max_size : (int32_t)(common % size);
+    int32_t common_index = (int32_t)(common % size);
+    if (kind == ROTATE) {
+        common_index = (int32_t)(common % (3 * max_size)) - (int32_t)max_size;
+    } else if (has_constant_id(chunk->job.group, chunk->job.settings)) {
+        common_index = (1 << MIN(g_bit_storage(common % size + 1) - 1, 7)) - 1;
+    }
     for (uint32_t id = 0; id < size; id++) {
         const size_t place = first + (kind == INVERSE_BALLOT ? 0 : id);
         chunk->active[id] = chunk->job.group.form != DIVERGENT || controls[id] & 1;

@@ -18,6 +18,13 @@ enum { ALL_CALL, DIVERGENT }; // The forms.
 // extension and lack some of its functions, which then spoil no program of the others.
 extern const Engine work_group_engine, sub_group_engine, ballot_engine;
 
+// Before SPIR-V 1.5, the id of a non-uniform broadcast must be a constant. The kernel then has a call for
+// each id of the form 2^k - 1, and takes the largest that is no more than the one that was drawn.
+static inline bool has_constant_id(Group group, const Settings *settings) {
+    return settings->route == VIA_SPIRV && settings->device.capabilities.spirv_version < 150 &&
+           g_str_equal(catalog_function(group.function)->name, "sub_group_non_uniform_broadcast");
+}
+
 static inline const GroupFunction *group_function(uint32_t function) {
     return catalog_function(function)->detail;
 }

@@ -9,7 +9,17 @@ static bool takes_value(CollectiveKind kind) {
     return kind != ELECT && (kind < MASK_EQ || kind > MASK_LT);
 }
 
-// One call and the store of its result. `last` is any argument after the index.
+static const char *index_text(CollectiveKind kind) {
+    if (!takes_index(kind)) {
+        return "";
+    }
+    if (has_own_index(kind)) {
+        return ", own % size";
+    }
+    return kind == ROTATE ? ", (int)(common % (3 * max_size)) - (int)max_size" : ", common % size";
+}
+
+// One call and the store of its result. `last` has the arguments that are constants.
 static void append_call(GString *text, const Job *job, Group group, Width width, const char *last) {
     const Collective collective = group_function(group.function)->collective;
     const CollectiveKind kind = collective.kind;
@@ -18,10 +28,7 @@ static void append_call(GString *text, const Job *job, Group group, Width width,
     g_autofree char *name = job->settings->impl.given ? impl_name(group, width)
                                                       : g_strdup(catalog_function(group.function)->name);
     const char *value = !takes_value(kind) ? "" : kind == INVERSE_BALLOT ? "VALUE(first)" : "VALUE(place)";
-    const char *index = !takes_index(kind)    ? ""
-                        : has_own_index(kind) ? ", own % size"
-                        : kind == ROTATE      ? ", (int)(common % (3 * max_size)) - (int)max_size"
-                                              : ", common % size";
+    const char *index = has_constant_id(group, job->settings) ? "" : index_text(kind);
     if (lanes == 1) {
         g_string_append_printf(text, "((global %s *)out)[place] = %s(%s%s%s);", type, name, value, index,
                                last);
@@ -31,19 +38,28 @@ static void append_call(GString *text, const Job *job, Group group, Width width,
     }
 }
 
+// A switch on an exponent under 8, whose calls end with that power of two, less the given number.
+static void append_call_for_each_power(GString *text, const Job *job, Group group, Width width,
+                                       const char *exponent, uint32_t less) {
+    g_string_append_printf(text, "switch (%s) {", exponent);
+    for (uint32_t log = 0; log < 8; log++) {
+        g_autofree char *constant = g_strdup_printf(", %uU", (1U << log) - less);
+        g_string_append_printf(text, " case %u: ", log);
+        append_call(text, job, group, width, constant);
+        g_string_append(text, " break;");
+    }
+    g_string_append(text, " }");
+}
+
 static void append_calls(GString *text, const Job *job, Group group, Width width) {
     const Collective collective = group_function(group.function)->collective;
     g_string_append(text, group.form == DIVERGENT ? "if (controls[place] & 1) { " : "{ ");
     if (collective.clustered) {
         // The size must be a constant, and no more than the largest sub-group's.
-        g_string_append(text, "switch ((common >> 16) % min(32 - clz(max_size), 8U)) {");
-        for (uint32_t log = 0; log < 8; log++) {
-            g_autofree char *size = g_strdup_printf(", %uU", 1U << log);
-            g_string_append_printf(text, " case %u: ", log);
-            append_call(text, job, group, width, size);
-            g_string_append(text, " break;");
-        }
-        g_string_append(text, " }");
+        append_call_for_each_power(text, job, group, width, "(common >> 16) % min(32 - clz(max_size), 8U)",
+                                   0);
+    } else if (has_constant_id(group, job->settings)) {
+        append_call_for_each_power(text, job, group, width, "min(31 - clz(common % size + 1), 7U)", 1);
     } else if (collective.kind == BROADCAST && !is_of_sub_groups(group) && !job->settings->impl.given) {
         // The overloads for more dimensions take turns by work-group.
         static const char *const further_ids[] = {"", ", 0", ", 0, 0"};

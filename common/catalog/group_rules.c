@@ -12,6 +12,7 @@ Rules function_rules(const Function *row, Group group, const Settings *settings)
     const Conditions conditions = {
         .reals = settings->device.capabilities.reals,
         .embedded = settings->device.capabilities.embedded,
+        .is_spirv = settings->route == VIA_SPIRV,
         .language = build_language(settings),
         .unsafe_math = group_is_unsafe_math(group, settings),
         .finite_math_only = group_has_option(group, settings, "-cl-finite-math-only"),

@@ -109,9 +109,11 @@ LANE Truth fma_lane(Format format, Arguments in) {
                                         real_argument(format, in, 2));
 }
 
-// The product may be rounded before the sum. Only float has a bound.
+// The product may be rounded before the sum. Half and double have that bound only through SPIR-V.
 static bool mad_tolerates(const Mismatch *mismatch) {
-    return mismatch->format.bits == FLOAT_FORMAT.bits && is_unfused_result(mismatch);
+    const bool has_bound =
+        mismatch->format.bits == FLOAT_FORMAT.bits || is_rounded_only(mismatch->rules->bound);
+    return has_bound && is_unfused_result(mismatch);
 }
 
 DEFINITION(add_definition, add_reference, sum_of(format, x, y), ROUNDED_ONCE, TWO_REALS);

@@ -164,6 +164,11 @@ char *argument_text(const Variant *variant, const Literal *row, size_t k, const 
     const Type type = variant->subject.argument_types[k];
     if (row->positions & ONLY(k)) {
         g_autofree char *text = literal_text(&variant->subject, (Value){type, row->values.bits[k]});
+        if (variant->hides_literals) {
+            // A front end loads it from the array. Any optimiser of the driver's finds the constant again.
+            g_autofree char *plain = g_steal_pointer(&text);
+            text = g_strdup_printf("(%s[1]){%s}[0]", type_name(type), plain);
+        }
         return g_strdup_printf(variant->scalar_positions & ONLY(k) ? "((%s)(%s))" : "((VECTOR(%s))(%s))",
                                type_name(type), text);
     }

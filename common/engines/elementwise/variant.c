@@ -33,6 +33,9 @@ Variant variant_of(Group group, uint32_t program, const Settings *settings) {
                             .count_positions = composition->count_positions,
                             .per_item = 1};
     }
+    // Clang folds operators and casts, and leaves calls of functions alone.
+    variant.hides_literals = settings->route == VIA_SPIRV && !settings->impl.given &&
+                             (function->expression || (function->traits & IS_CAST));
     variant.subject.rules = group_rules(group, settings);
     // An --impl function takes a private pointer, whatever the form.
     if (group.form >= FORM_GLOBAL && group.form <= FORM_GENERIC && !settings->impl.given) {

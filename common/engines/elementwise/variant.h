@@ -57,6 +57,7 @@ typedef struct {
     uint32_t local_size;
     Space space;
     bool padded;
+    bool hides_literals; // From a translator, which would compute the call in the driver's place.
 } Variant;
 
 Variant variant_of(Group group, uint32_t program, const Settings *settings);
