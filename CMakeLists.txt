@@ -7,6 +7,10 @@ option(ULPGATE_SANITIZE "Build with ASan and UBSan" OFF)
 option(ULPGATE_CONFORMANCE_TESTS "Register the conformance cases with CTest, a test for each function" OFF)
 set(ULPGATE_CONFORMANCE_OPTIONS "" CACHE STRING "A list of options for those tests")
 
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "ulpgate needs a 64-bit host, and this compiler builds for one with ${CMAKE_SIZEOF_VOID_P}-byte pointers")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()

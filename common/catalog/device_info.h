@@ -16,7 +16,8 @@ typedef struct {
     uint32_t language;               // The newest OpenCL C version, as 120 or 300.
     uint32_t version, spirv_version; // Likewise, of OpenCL and of SPIR-V. 0 for no SPIR-V.
     uint32_t address_bits;
-    uint64_t max_allocation, local_memory, max_work_group;
+    uint32_t compute_units;
+    uint64_t global_memory, max_allocation, local_memory, max_work_group;
     char extensions[INFO_LIST_SIZE]; // With the OpenCL C features, blank-separated.
 } Capabilities;
 

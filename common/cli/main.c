@@ -11,12 +11,14 @@
 #include "common/cli/route.h"
 #include "common/cli/run_plan.h"
 #include "common/engines/elementwise/elementwise.h"
+#include "common/opencl/device_limits.h"
 #include "common/report/summary.h"
 #include "common/run/record.h"
 #include "common/run/worker.h"
 #include "common/store/identity.h"
 #include "common/store/merge.h"
 #include "common/store/report_json.h"
+#include "common/support/console.h"
 
 static void report_quitting(void *command, const char *message) {
     write_no_verdict(command, message, true);
@@ -63,7 +65,20 @@ static ExitCode test_device(const Command *command, SharedFile shared, Child *ch
     return code;
 }
 
-static ExitCode use_driver(const Command *command, SharedFile shared) {
+// The worker was started before the device was known, so it starts again with the threads that are left.
+static void fit_threads(Selection *selection, SharedFile shared, Child *child) {
+    const uint32_t fitting = threads_that_fit(&shared.shared->settings, selection->jobs);
+    if (fitting < selection->jobs) {
+        say(stderr, PLAIN, "ulpgate: the device's memory has room for %u of the %u threads\n", fitting,
+            selection->jobs);
+        selection->jobs = fitting;
+        g_free(child_stop(child));
+        child->runner_count = fitting;
+        child_start(child, shared);
+    }
+}
+
+static ExitCode use_driver(Command *command, SharedFile shared) {
     const Options *options = &command->options;
     if (!options->dry_run) {
         prepare_outputs(command);
@@ -77,6 +92,7 @@ static ExitCode use_driver(const Command *command, SharedFile shared) {
         return EXIT_AS_EXPECTED;
     }
     child_use_device(&child, shared.shared, devices_choose(devices, options->device, options->local_rank));
+    fit_threads(&command->options.selection, shared, &child);
     return test_device(command, shared, &child);
 }
 
@@ -93,7 +109,7 @@ static ExitCode list_cases(const Selection *selection, const Impl *impl) {
     return EXIT_AS_EXPECTED;
 }
 
-static ExitCode run_or_list(const Command *command) {
+static ExitCode run_or_list(Command *command) {
     const Options *options = &command->options;
     selection_check_patterns(&options->selection);
     const SharedFile shared = shared_file_new();

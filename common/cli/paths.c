@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "common/opencl/translator.h"
 #include "common/support/file_identity.h"
 #include "common/support/output.h"
 #include "common/support/platform.h"
@@ -51,6 +52,12 @@ static GArray *inputs_of(const Options *options) {
     add_use(inputs, "--baseline", options->baseline);
     for (uint32_t i = 0; i < options->sources.read->len; i++) {
         add_use(inputs, options->impl->len ? "--impl" : "--build-options", options->sources.read->pdata[i]);
+    }
+    if (options->route == VIA_SPIRV) {
+        g_autoptr(GPtrArray) files = translator_files(options->translator);
+        FOR_EACH_TEXT (path, files) {
+            add_use(inputs, "--translator", path);
+        }
     }
     for (uint32_t i = 0; i < options->expect->len; i++) {
         add_use(inputs, "--expect", options->expect->pdata[i]);

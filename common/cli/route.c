@@ -4,22 +4,13 @@
 #include "common/opencl/translator.h"
 #include "common/support/quit.h"
 
-enum { OLDEST_LLVM = 14, NEWEST_LLVM = 40 };
-
-static bool is_installed(const char *program, const char *suffix) {
-    g_autofree char *path = g_find_program_in_path(kept_format("%s%s", program, suffix));
-    return path != NULL;
-}
-
-// Each llvm-spirv reads the bitcode of its own LLVM, and Debian has it only under a name with that number.
-static const char *newest_pair(void) {
-    for (uint32_t version = NEWEST_LLVM; version >= OLDEST_LLVM; version--) {
-        const char *suffix = kept_format("-%u", version);
-        if (is_installed("clang", suffix) && is_installed("llvm-spirv", suffix)) {
-            return suffix;
-        }
+// A translation that outlasts the whole run's limit is of no use.
+static double translator_timeout(const Options *options) {
+    if (options->time_limit_seconds > 0 &&
+        (options->timeout_seconds == 0 || options->time_limit_seconds < options->timeout_seconds)) {
+        return options->time_limit_seconds;
     }
-    return "";
+    return options->timeout_seconds;
 }
 
 void route_prepare(const Options *options, Settings *settings) {
@@ -31,10 +22,10 @@ void route_prepare(const Options *options, Settings *settings) {
              settings->device.name);
     }
     Translator *translator = &settings->translator;
-    translator->timeout_seconds = options->timeout_seconds;
+    translator->timeout_seconds = translator_timeout(options);
     g_strlcpy(translator->command, options->translator ? options->translator : "",
               sizeof translator->command);
-    g_strlcpy(translator->suffix, options->translator ? "" : newest_pair(), sizeof translator->suffix);
+    g_strlcpy(translator->suffix, options->translator ? "" : translator_suffix(), sizeof translator->suffix);
     g_autofree char *problem = NULL;
     const uint32_t language = MIN(build_language(settings), NEWEST_TRANSLATED_LANGUAGE);
     const char *standard = kept_format("-cl-std=CL%u.%u", language / 100, language / 10 % 10);

@@ -1,14 +1,16 @@
 #include "common/opencl/batch.h"
 
+#include "common/opencl/device_limits.h"
 #include "common/opencl/link.h"
+#include "common/support/clock.h"
 
 // The second is half of what the full profile promises, which leaves room for the driver's own tables.
 enum { PAGE_BYTES = 4096, MOST_CONSTANT_BYTES = 32768 };
 
 // A CPU works in the host's memory, which is mapped while the host has it. Other devices get copies, through
-// pinned memory that stays mapped.
+// pinned memory that stays mapped, or through plain memory if they have no room for that.
 typedef struct {
-    cl_mem on_device, host_side; // One and the same for a CPU.
+    cl_mem on_device, host_side; // One and the same for a CPU. The second is NULL for plain memory.
     uint8_t *on_host;
     size_t capacity;
     bool mapped;
@@ -46,7 +48,7 @@ static bool works_in_place(void) {
 static cl_mem new_buffer(cl_mem_flags flags, size_t bytes, void *memory) {
     cl_int status = CL_SUCCESS;
     cl_mem buffer = clCreateBuffer(device_context(), CL_MEM_READ_WRITE | flags, bytes, memory, &status);
-    require_success(status, "clCreateBuffer");
+    require_allocated(status, "clCreateBuffer");
     return buffer;
 }
 
@@ -55,7 +57,8 @@ static void map(Batch *batch, Buffer *buffer, cl_bool blocking, cl_event *event)
     buffer->on_host =
         clEnqueueMapBuffer(queue_of(batch), buffer->host_side, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
                            buffer->capacity, 0, NULL, event, &status);
-    require_success(status, "clEnqueueMapBuffer");
+    // The first map is the one that waits, and it may be what allocates the memory.
+    (blocking ? require_allocated : require_success)(status, "clEnqueueMapBuffer");
     buffer->mapped = true;
 }
 
@@ -76,11 +79,11 @@ static void hand_to_device(Batch *batch) {
 static void release(Batch *batch, Buffer *buffer) {
     unmap(batch, buffer);
     CL_CALL(clFinish, queue_of(batch));
-    CL_CALL(clReleaseMemObject, buffer->host_side);
-    if (works_in_place()) {
-        g_aligned_free(buffer->on_host);
+    CL_CALL(clReleaseMemObject, buffer->on_device);
+    if (uses_pinned_memory(&link_shared()->settings)) {
+        CL_CALL(clReleaseMemObject, buffer->host_side);
     } else {
-        CL_CALL(clReleaseMemObject, buffer->on_device);
+        g_aligned_free(buffer->on_host);
     }
 }
 
@@ -92,11 +95,18 @@ static void reserve(Batch *batch, Buffer *buffer, size_t bytes) {
         release(batch, buffer);
     }
     buffer->capacity = round_up(MAX(bytes, 1), PAGE_BYTES);
-    buffer->host_side = works_in_place() ? new_buffer(CL_MEM_USE_HOST_PTR, buffer->capacity,
-                                                      g_aligned_alloc(1, buffer->capacity, PAGE_BYTES))
-                                         : new_buffer(CL_MEM_ALLOC_HOST_PTR, buffer->capacity, NULL);
-    buffer->on_device = works_in_place() ? buffer->host_side : new_buffer(0, buffer->capacity, NULL);
-    map(batch, buffer, CL_TRUE, NULL);
+    if (works_in_place()) {
+        void *memory = g_aligned_alloc(1, buffer->capacity, PAGE_BYTES);
+        buffer->on_device = buffer->host_side = new_buffer(CL_MEM_USE_HOST_PTR, buffer->capacity, memory);
+        map(batch, buffer, CL_TRUE, NULL);
+    } else if (uses_pinned_memory(&link_shared()->settings)) {
+        buffer->host_side = new_buffer(CL_MEM_ALLOC_HOST_PTR, buffer->capacity, NULL);
+        buffer->on_device = new_buffer(0, buffer->capacity, NULL);
+        map(batch, buffer, CL_TRUE, NULL);
+    } else {
+        buffer->on_host = g_aligned_alloc(1, buffer->capacity, PAGE_BYTES);
+        buffer->on_device = new_buffer(0, buffer->capacity, NULL);
+    }
 }
 
 void batch_use_kernels(Batch *batch, Kernels *kernels) {
@@ -197,24 +207,59 @@ size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
 
 // A GPU's driver serves one call at a time, and an event for each kernel would slow a run by a quarter. A
 // kernel that fails there leaves the poison, and so is run again, with an event.
-static void launch_kernel(Batch *batch, cl_kernel kernel, size_t most, cl_mem in, cl_mem out, Launch launch) {
-    link_enter(PHASE_LAUNCHING);
-    hand_to_device(batch);
-    const size_t local = local_size_under(most, launch.is_ragged ? 0 : launch.work_items, launch.local_size);
-    CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
-    CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
-    CL_CALL(clSetKernelArg, kernel, 2, sizeof launch.at, launch.at);
+static void enqueue(Batch *batch, cl_kernel kernel, WorkItems items) {
     const bool has_event = works_in_place() || batch->poison != FIRST_POISON;
     cl_event event = NULL;
-    enqueue_under_lock(batch->kernels->program->launch_lock, queue_of(batch), kernel, launch.work_items,
-                       local, has_event ? &event : NULL);
+    enqueue_under_lock(batch->kernels->program->launch_lock, queue_of(batch), kernel, items,
+                       has_event ? &event : NULL);
     if (has_event) {
         g_queue_push_tail(&batch->launched, event);
     }
 }
 
+// The time includes that of other threads' kernels, which errs toward smaller pieces.
+static double enqueue_timed(Batch *batch, cl_kernel kernel, WorkItems items) {
+    CL_CALL(clFinish, queue_of(batch));
+    link_enter(PHASE_LAUNCHING);
+    const int64_t started = g_get_monotonic_time();
+    enqueue(batch, kernel, items);
+    CL_CALL(clFinish, queue_of(batch));
+    return seconds_since(started);
+}
+
+static void enqueue_in_pieces(Batch *batch, cl_kernel kernel, WorkItems left, const Launch *launch,
+                              Piece *piece) {
+    if (!piece->lanes || memcmp(piece->at, launch->at, sizeof piece->at) != 0) {
+        piece->lanes = first_piece_lanes(&link_shared()->settings.device.capabilities);
+        memcpy(piece->at, launch->at, sizeof piece->at);
+    }
+    for (;;) {
+        const size_t count = round_up(MAX(piece->lanes / launch->item_lanes, 1), left.local_size);
+        if (count >= left.count) {
+            enqueue(batch, kernel, left);
+            return;
+        }
+        const double seconds = enqueue_timed(batch, kernel, (WorkItems){count, left.local_size, left.first});
+        piece->lanes = next_piece_lanes(count * launch->item_lanes, seconds);
+        left.first += count;
+        left.count -= count;
+    }
+}
+
+// Sets the kernel's arguments. `most` is its largest local size.
+static WorkItems prepare_launch(Batch *batch, cl_kernel kernel, size_t most, cl_mem in, cl_mem out,
+                                const Launch *launch) {
+    link_enter(PHASE_LAUNCHING);
+    hand_to_device(batch);
+    CL_CALL(clSetKernelArg, kernel, 0, sizeof(cl_mem), &in);
+    CL_CALL(clSetKernelArg, kernel, 1, sizeof(cl_mem), &out);
+    CL_CALL(clSetKernelArg, kernel, 2, sizeof launch->at, launch->at);
+    return (WorkItems){launch->work_items, local_size_under(most, launch->is_ragged ? 0 : launch->work_items,
+                                                            launch->local_size)};
+}
+
 void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
-    launch_kernel(batch, kernel, most_local_size(kernel), in, out, launch);
+    enqueue(batch, kernel, prepare_launch(batch, kernel, most_local_size(kernel), in, out, &launch));
 }
 
 // The input's own buffer may have grown too large for a constant argument.
@@ -222,7 +267,9 @@ static cl_mem constant_copy(Batch *batch, size_t bytes) {
     g_assert(bytes <= MOST_CONSTANT_BYTES);
     link_enter(PHASE_LAUNCHING);
     hand_to_device(batch);
-    batch->constants = batch->constants ? batch->constants : new_buffer(0, MOST_CONSTANT_BYTES, NULL);
+    if (!batch->constants) {
+        batch->constants = new_buffer(0, MOST_CONSTANT_BYTES, NULL);
+    }
     CL_CALL(clEnqueueCopyBuffer, queue_of(batch), batch->in.on_device, batch->constants, 0, 0, bytes, 0, NULL,
             NULL);
     return batch->constants;
@@ -231,7 +278,13 @@ static cl_mem constant_copy(Batch *batch, size_t bytes) {
 void batch_launch(Batch *batch, Width width, Launch launch) {
     cl_mem in = launch.constant_bytes ? constant_copy(batch, launch.constant_bytes) : batch->in.on_device;
     cl_kernel kernel = batch_kernel(batch, width);
-    launch_kernel(batch, kernel, batch->kernels->most_local_size[width], in, batch->out.on_device, launch);
+    const WorkItems items = prepare_launch(batch, kernel, batch->kernels->most_local_size[width], in,
+                                           batch->out.on_device, &launch);
+    if (launch.item_lanes && items.local_size && !works_in_place()) {
+        enqueue_in_pieces(batch, kernel, items, &launch, &batch->kernels->pieces[width]);
+    } else {
+        enqueue(batch, kernel, items);
+    }
 }
 
 void batch_fetch(Batch *batch, size_t bytes) {

@@ -15,6 +15,9 @@ typedef struct {
     uint32_t at[KERNEL_NUMBERS];
     size_t constant_bytes; // Unless 0, the kernel takes this much of the input as constant memory.
     bool is_ragged;        // The local size need not divide the work-items.
+    // Unless 0, a GPU may get the launch in pieces of whole work-groups, and a work-item computes this many
+    // lanes. The kernel must then find its place by get_global_id, the one id that counts a piece's offset.
+    uint32_t item_lanes;
 } Launch;
 
 // The largest divisor of the size that the kernel can have.
@@ -24,11 +27,18 @@ typedef struct Batch Batch;
 
 Batch *batch_new(void);
 
+// How much of a kernel's work is safe in one launch. With other numbers it may run other code.
+typedef struct {
+    uint64_t lanes; // 0 until it has been launched.
+    uint32_t at[KERNEL_NUMBERS];
+} Piece;
+
 // A runner's own, made as they are needed.
 typedef struct {
     Program *program;
     cl_kernel of_width[WIDTH_COUNT];
     size_t most_local_size[WIDTH_COUNT];
+    Piece pieces[WIDTH_COUNT];
 } Kernels;
 
 // The program must have been built.
@@ -40,7 +50,7 @@ uint8_t *batch_input(Batch *batch, size_t bytes);
 // Gives it the input of the other's last launches. False on a CPU, which may still be working in that memory.
 bool batch_copy_input(Batch *batch, const Batch *other);
 
-// These queue work, in this order, and do not wait.
+// These queue work, in this order. They do not wait, but for a launch that is made in pieces.
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison);
 void batch_launch(Batch *batch, Width width, Launch launch);
 void batch_fetch(Batch *batch, size_t bytes);

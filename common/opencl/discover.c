@@ -1,5 +1,6 @@
 #include "common/opencl/discover.h"
 
+#include "common/opencl/device_limits.h"
 #include "common/opencl/link.h"
 #include "common/support/platform.h"
 #include "common/support/text.h"
@@ -53,8 +54,9 @@ static size_t ask(Query query, cl_uint name, const char *label, size_t capacity,
     if (status != CL_SUCCESS) {
         note_problem(query.info, "the query of %s returned %s (%d)", label, opencl_error_name(status),
                      status);
+        return 0;
     }
-    return status != CL_SUCCESS ? 0 : answer ? MIN(size, capacity) : size;
+    return answer ? MIN(size, capacity) : size;
 }
 
 static void query_text(Query query, cl_uint name, const char *label, char *text, size_t capacity) {
@@ -162,7 +164,11 @@ static void query_capabilities(Query query) {
     capabilities->rounded_divide_sqrt = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     capabilities->compiler = QUERY_FLAG(query, CL_DEVICE_COMPILER_AVAILABLE);
     capabilities->little_endian = QUERY_FLAG(query, CL_DEVICE_ENDIAN_LITTLE);
-    capabilities->max_allocation = QUERY_WIDE(query, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    ask(query, CL_DEVICE_MAX_COMPUTE_UNITS, "CL_DEVICE_MAX_COMPUTE_UNITS", sizeof(cl_uint),
+        &capabilities->compute_units);
+    capabilities->global_memory = QUERY_WIDE(query, CL_DEVICE_GLOBAL_MEM_SIZE);
+    capabilities->max_allocation =
+        usable_allocation(QUERY_WIDE(query, CL_DEVICE_MAX_MEM_ALLOC_SIZE), capabilities->global_memory);
     capabilities->local_memory = QUERY_WIDE(query, CL_DEVICE_LOCAL_MEM_SIZE);
     size_t items[MAX_DIMENSIONS] = {0};
     (void)QUERY_ARRAY(query, CL_DEVICE_MAX_WORK_ITEM_SIZES, items);
@@ -194,16 +200,22 @@ static void note_unmet_needs(Query query) {
     }
 }
 
+static const char *kind_of(cl_device_type type) {
+    if (type & CL_DEVICE_TYPE_GPU) {
+        return "gpu";
+    }
+    if (type & CL_DEVICE_TYPE_CPU) {
+        return "cpu";
+    }
+    if (type & CL_DEVICE_TYPE_ACCELERATOR) {
+        return "accelerator";
+    }
+    return type ? "custom" : "unknown";
+}
+
 static void describe(Query query) {
     DeviceInfo *info = query.info;
-    const cl_device_type type = QUERY_WIDE(query, CL_DEVICE_TYPE);
-    g_strlcpy(info->kind,
-              type & CL_DEVICE_TYPE_GPU           ? "gpu"
-              : type & CL_DEVICE_TYPE_CPU         ? "cpu"
-              : type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
-              : type                              ? "custom"
-                                                  : "unknown",
-              sizeof info->kind);
+    g_strlcpy(info->kind, kind_of(QUERY_WIDE(query, CL_DEVICE_TYPE)), sizeof info->kind);
     QUERY_TEXT(query, CL_DEVICE_NAME, info->name);
     QUERY_TEXT(query, CL_DEVICE_VENDOR, info->vendor);
     QUERY_TEXT(query, CL_DEVICE_VERSION, info->version);
@@ -224,7 +236,9 @@ static void add_devices(GArray *found, cl_platform_id id, cl_uint place) {
     const bool is_unlisted = common.problem[0] != '\0';
     QUERY_TEXT(platform, CL_PLATFORM_NAME, common.platform);
     QUERY_TEXT(platform, CL_PLATFORM_VERSION, common.platform_version);
-    g_array_append_vals(found, &common, is_unlisted);
+    if (is_unlisted) {
+        g_array_append_val(found, common);
+    }
     for (cl_uint i = 0; i < count; i++) {
         DeviceInfo info = common;
         info.device_index = i;

@@ -45,13 +45,13 @@ static void wait_for_other_queues(LaunchLock *lock, cl_command_queue queue, cl_k
     }
 }
 
-void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, size_t work_items,
-                        size_t local_size, cl_event *event) {
-    g_autoptr(GMutexLocker) held =
-        is_cpu(&link_shared()->settings.device) ? g_mutex_locker_new(&lock->mutex) : NULL;
-    if (held) {
-        wait_for_other_queues(lock, queue, kernel, work_items, local_size);
+void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, WorkItems items,
+                        cl_event *event) {
+    g_autoptr(GMutexLocker) held = NULL;
+    if (is_cpu(&link_shared()->settings.device)) {
+        held = g_mutex_locker_new(&lock->mutex);
+        wait_for_other_queues(lock, queue, kernel, items.count, items.local_size);
     }
-    CL_CALL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &work_items, local_size ? &local_size : NULL, 0,
-            NULL, event);
+    CL_CALL(clEnqueueNDRangeKernel, queue, kernel, 1, items.first ? &items.first : NULL, &items.count,
+            items.local_size ? &items.local_size : NULL, 0, NULL, event);
 }

@@ -11,6 +11,12 @@ typedef struct LaunchLock LaunchLock;
 LaunchLock *launch_lock_new(void);
 void launch_lock_free(LaunchLock *lock);
 
-// A local size of 0 leaves it to the driver. `event` may be NULL.
-void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, size_t work_items,
-                        size_t local_size, cl_event *event);
+typedef struct {
+    size_t count;
+    size_t local_size; // 0 leaves it to the driver.
+    size_t first;      // The global id of the first.
+} WorkItems;
+
+// `event` may be NULL.
+void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, WorkItems items,
+                        cl_event *event);

@@ -81,7 +81,24 @@ const char *opencl_error_name(cl_int status) {
     return "an error of the vendor's own";
 }
 
+// The device's memory may be in use by other programs, so a driver may refuse any amount of it.
+static _Noreturn void abandon_for_memory(cl_int status, const char *call) {
+    link_abandon(REPLY_HARNESS_ERROR,
+                 "the device is out of memory (%s returned %s): free some of it, or give fewer --jobs", call,
+                 opencl_error_name(status));
+}
+
+void require_allocated(cl_int status, const char *call) {
+    if (status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY) {
+        abandon_for_memory(status, call);
+    }
+    require_success(status, call);
+}
+
 void require_success(cl_int status, const char *call) {
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) { // Many drivers allocate at a buffer's first use.
+        abandon_for_memory(status, call);
+    }
     if (status != CL_SUCCESS) {
         link_abandon(REPLY_DRIVER_ERROR, "%s returned %s (%d)", call, opencl_error_name(status), status);
     }

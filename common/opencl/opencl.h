@@ -6,8 +6,12 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
-// Ends the worker with the call's and the error's names, unless the status is CL_SUCCESS.
+// Ends the worker with the call's and the error's names, unless the status is CL_SUCCESS. The driver is
+// blamed, unless it had no memory for a buffer: then the run has no verdict.
 void require_success(cl_int status, const char *call);
+
+// The same for a call that does nothing but allocate, where a lack of any resource is no fault.
+void require_allocated(cl_int status, const char *call);
 
 // The same if the event's command has failed; else releases the event. Whether a kernel's failure also fails
 // later commands is up to the driver, and on PoCL it is a race.

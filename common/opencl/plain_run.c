@@ -54,7 +54,7 @@ static void launch(const Head *head, cl_kernel kernel, uint8_t *contents) {
     for (size_t k = 0, offset = 0; k < head->buffer_count; offset += head->buffer_bytes[k++]) {
         buffers[k] = clCreateBuffer(device_context(), CL_MEM_COPY_HOST_PTR, head->buffer_bytes[k],
                                     contents + offset, &status);
-        require_success(status, "clCreateBuffer");
+        require_allocated(status, "clCreateBuffer");
         CL_CALL(clSetKernelArg, kernel, (cl_uint)k, sizeof(cl_mem), &buffers[k]);
     }
     const size_t local_size = possible_local_size(kernel, head->work_items, head->local_size);

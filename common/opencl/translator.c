@@ -1,23 +1,10 @@
 #include "common/opencl/translator.h"
 
 #include "common/catalog/build_options.h"
-#include "common/opencl/cache_key.h"
+#include "common/opencl/spirv_module.h"
 #include "common/support/filter.h"
-#include "common/support/texts.h"
 
-// SPIR-V: Physical Layout, and the numbers of instructions and their operands.
-enum {
-    MAGIC = 0x07230203,
-    HEADER_WORDS = 5,
-    OP_ENTRY_POINT = 15,
-    OP_EXECUTION_MODE = 16,
-    OP_CAPABILITY = 17,
-    OP_DECORATE = 71,
-    SHADER = 1,
-    CONTRACTION_OFF = 31,
-    LINKAGE_ATTRIBUTES = 41,
-    IMPORT = 1
-};
+enum { OLDEST_LLVM = 14, NEWEST_LLVM = 40 };
 
 // Drivers write their own lists, and each name becomes part of an option.
 static bool is_macro_of_device(const char *name, const Settings *settings) {
@@ -47,7 +34,7 @@ static void add_device_options(Texts **words, const Settings *settings) {
 }
 
 // Clang's header gives SPIR-V the macros of many extensions, whatever -cl-ext says.
-static GBytes *without_others_macros(const char *source, const Settings *settings) {
+static GBytes *with_device_macros(const char *source, const Settings *settings) {
     g_autoptr(GRegex) pattern = g_regex_new("\\b(cl_(khr|ext|intel)|__opencl_c)_\\w+", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     GString *text = g_string_new(NULL);
@@ -58,48 +45,13 @@ static GBytes *without_others_macros(const char *source, const Settings *setting
             g_string_append_printf(text, "#undef %s\n", name);
         }
     }
+    // Each driver chooses these two, and only its own ilogb can tell a module what it chose.
+    if (!settings->impl.given) {
+        g_string_append(text, "#undef FP_ILOGB0\n#define FP_ILOGB0 ilogb(0.0f)\n"
+                              "#undef FP_ILOGBNAN\n#define FP_ILOGBNAN ilogb(NAN)\n");
+    }
     g_string_append_printf(text, "#line 1\n%s", source);
     return g_string_free_to_bytes(text);
-}
-
-// What a valid module may still hold that would make a right driver fail. Free it.
-static char *module_problem(GBytes *module, const char *source, uint32_t newest_version) {
-    size_t bytes = 0;
-    const uint32_t *words = g_bytes_get_data(module, &bytes);
-    const size_t count = bytes / sizeof *words;
-    if (count <= HEADER_WORDS || words[0] != MAGIC) {
-        return g_strdup("its output is not a SPIR-V module");
-    }
-    if ((words[1] >> 16) * 100 + (words[1] >> 8 & 0xff) * 10 > newest_version) {
-        return g_strdup("its module has a later version of SPIR-V than the device takes");
-    }
-    g_autoptr(GHashTable) contracting = g_hash_table_new(NULL, NULL);
-    for (size_t at = HEADER_WORDS, length = 0;
-         at < count && (length = words[at] >> 16) > 0 && at + length <= count; at += length) {
-        const uint32_t opcode = words[at] & 0xffff, kind = length > 2 ? words[at + 2] : 0;
-        if (opcode == OP_CAPABILITY && length == 2 && words[at + 1] <= SHADER) {
-            return g_strdup("its module needs the capability Matrix or Shader, which OpenCL does not have");
-        }
-        if (opcode == OP_ENTRY_POINT && length > 3) {
-            g_autofree char *name = g_strndup((const char *)&words[at + 3], (length - 3) * sizeof *words);
-            if (!g_str_has_prefix(name, CACHE_KEY_KERNEL)) {
-                g_hash_table_add(contracting, GUINT_TO_POINTER(kind));
-            }
-        }
-        if (opcode == OP_EXECUTION_MODE && kind == CONTRACTION_OFF) {
-            g_hash_table_remove(contracting, GUINT_TO_POINTER(words[at + 1]));
-        }
-        if (opcode == OP_DECORATE && kind == LINKAGE_ATTRIBUTES && length > 4 &&
-            words[at + length - 1] == IMPORT) {
-            g_autofree char *name = g_strndup((const char *)&words[at + 3], (length - 4) * sizeof *words);
-            if (!g_str_has_prefix(name, "__spirv_BuiltIn")) {
-                return g_strdup_printf("it has no instruction or definition for %s", name);
-            }
-        }
-    }
-    return g_hash_table_size(contracting) > 0 && strstr(source, "FP_CONTRACT OFF")
-               ? g_strdup("the source has FP_CONTRACT OFF, and a kernel of its module lacks ContractionOff")
-               : NULL;
 }
 
 // SPIR-V Environment, OpenCL Extensions.
@@ -141,7 +93,7 @@ GBytes *translate(const Settings *settings, const char *source, const char *opti
     const uint32_t newest = settings->device.capabilities.spirv_version;
     const char *version = kept_format("%u.%u", newest / 100, newest / 10 % 10);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "ULPGATE_SPIRV_VERSION", version, TRUE);
-    const FilterOptions filter = {environment, translator->timeout_seconds, waiting};
+    const FilterOptions filter = {environment, translator->timeout_seconds, g_get_monotonic_time(), waiting};
     g_autoptr(GPtrArray) compile = NULL;
     g_autoptr(GPtrArray) convert = NULL;
     g_autoptr(GPtrArray) validate = NULL;
@@ -158,20 +110,66 @@ GBytes *translate(const Settings *settings, const char *source, const char *opti
         return NULL;
     }
     // Where the source permits contraction the module has mad. Without ContractionOff, a driver could also
-    // fuse across statements. Version 1.5 adds nothing for kernels, and older releases refuse its name.
+    // fuse across statements. Older releases refuse any version past 1.4, so spirv_module.c raises it where a
+    // module needs that.
     add_words(&convert, kept_format("llvm-spirv%s --spirv-fp-contract=off --spirv-max-version=%s -o - -",
                                     translator->suffix, newest > 140 ? "1.4" : version));
     add_spirv_extensions(&convert, settings);
     add_words(&validate, "spirv-val -");
-    g_autoptr(GBytes) module = without_others_macros(source, settings);
+    g_autoptr(GBytes) module = with_device_macros(source, settings);
     pass_through(&module, compile, filter, problem);
     if (!*translator->command) {
         pass_through(&module, convert, filter, problem);
     }
-    if (!module || (*problem = module_problem(module, source, newest))) {
+    g_autoptr(GBytes) prepared =
+        module ? spirv_module_prepare(module, source, &settings->device.capabilities, problem) : NULL;
+    if (!prepared) {
         return NULL;
     }
-    g_autoptr(GBytes) passed = g_bytes_ref(module);
+    g_autoptr(GBytes) passed = g_bytes_ref(prepared);
     pass_through(&passed, validate, filter, problem);
-    return passed ? g_steal_pointer(&module) : NULL;
+    return passed ? g_steal_pointer(&prepared) : NULL;
+}
+
+static void add_program(Texts **files, const char *name) {
+    g_autofree char *path = g_find_program_in_path(name);
+    if (path) {
+        texts_add_once(files, "%s", path);
+    }
+}
+
+const char *translator_suffix(void) {
+    for (uint32_t version = NEWEST_LLVM; version >= OLDEST_LLVM; version--) {
+        g_autoptr(GPtrArray) found = NULL;
+        add_program(&found, kept_format("clang-%u", version));
+        add_program(&found, kept_format("llvm-spirv-%u", version));
+        if (texts_count(found) == 2) {
+            return kept_format("-%u", version);
+        }
+    }
+    return "";
+}
+
+Texts *translator_files(const char *command) {
+    Texts *files = NULL;
+    if (!command || !*command) {
+        add_program(&files, kept_format("clang%s", translator_suffix()));
+        add_program(&files, kept_format("llvm-spirv%s", translator_suffix()));
+        return files;
+    }
+    g_autoptr(GPtrArray) words = NULL;
+    add_words(&words, command);
+    FOR_EACH_TEXT (word, words) {
+        if (g_file_test(word, G_FILE_TEST_IS_REGULAR)) {
+            texts_add_once(&files, "%s", word);
+        }
+        add_program(&files, word);
+        // A word may be a command itself, as after sh -c. Only its programs count, since it may write a log.
+        g_autoptr(GPtrArray) inner_words = NULL;
+        add_words(&inner_words, word);
+        FOR_EACH_TEXT (inner, inner_words) {
+            add_program(&files, inner);
+        }
+    }
+    return files;
 }

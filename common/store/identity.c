@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/opencl/cache_key.h"
+#include "common/opencl/translator.h"
 #include "common/plan/hard_cases.h"
 
 enum { SHORT_DIGEST = 16 };
@@ -12,17 +13,28 @@ static const char *short_digest(const char *text) {
     return kept_format("%.*s", *text ? SHORT_DIGEST : 0, digest);
 }
 
-// Development builds share their version strings.
-static const char *library_digest(const char *path, RunRecord *run) {
+// `owner` names the file in a notice, if it cannot be read.
+static const char *file_digest(const char *path, const char *owner, RunRecord *run) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (!file) {
-        texts_add(&run->notices,
-                  "cannot read the driver's library '%s': builds of one version will pass as one", path);
+        texts_add(&run->notices, "cannot read %s '%s': builds of one version will pass as one", owner, path);
         return "unknown";
     }
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     return kept_text(digest);
+}
+
+static const char *translator_digest(const Settings *settings, RunRecord *run) {
+    if (settings->route == VIA_SOURCE) {
+        return "";
+    }
+    g_autoptr(GString) digests = g_string_new(NULL);
+    g_autoptr(GPtrArray) files = translator_files(settings->translator.command);
+    FOR_EACH_TEXT (path, files) {
+        g_string_append(digests, file_digest(path, "the translator's file", run));
+    }
+    return short_digest(digests->str);
 }
 
 // A report is passed on, so it has each variable's name, and only a digest of its value.
@@ -78,13 +90,15 @@ void identity_set(RunResults *results, const Plan *plan, bool hash_driver) {
         {"build of ulpgate", source_digest},
         {"device", device->name},
         {"driver version", device->driver_version},
-        {"driver library", hash_driver ? library_digest(settings->device.library, run) : ""},
+        {"driver library",
+         hash_driver ? file_digest(settings->device.library, "the driver's library", run) : ""},
         {"driver setting", driver_settings()},
         {"set of capabilities",
          short_digest(kept_format("%s %s %s", has, device->language, device->extensions))},
         {"--via",
          settings->route == VIA_SOURCE ? "" : route_names[settings->route]}, // As older files have it.
         {"translator", translator_name(settings)},
+        {"file of the translator", hash_driver ? translator_digest(settings, run) : ""},
         {"seed", kept_format("%" PRIu64, run->seed)},
         {"level", level_names[run->level]},
         {"--inputs", kept_format("%" PRIu64, run->inputs)},

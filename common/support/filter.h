@@ -1,11 +1,16 @@
-// Runs a program from its standard input to its standard output.
+// Runs a program from its standard input to its standard output. The program, and all that it starts, ends
+// with the call or with the calling process.
 #pragma once
 
 #include <glib.h>
+#include <stdint.h>
+
+enum { MOST_FILTER_OUTPUT_BYTES = 64 << 20 }; // Of its output, and apart from that of its messages.
 
 typedef struct {
-    char **environment;
+    char **environment;     // NULL for the caller's.
     double timeout_seconds; // 0 for none.
+    int64_t started;        // When the timeout began, by g_get_monotonic_time.
     void (*waiting)(void);  // Called every few milliseconds, unless it is NULL.
 } FilterOptions;
 

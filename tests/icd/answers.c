@@ -25,6 +25,8 @@ static const struct {
                 ANSWER(HALF_FP_CONFIG, sizeof(cl_device_fp_config)),
                 ANSWER(SINGLE_FP_CONFIG, sizeof(cl_device_fp_config)),
                 ANSWER(DOUBLE_FP_CONFIG, sizeof(cl_device_fp_config)),
+                ANSWER(MAX_COMPUTE_UNITS, sizeof(cl_uint)),
+                ANSWER(GLOBAL_MEM_SIZE, sizeof(cl_ulong)),
                 ANSWER(MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong)),
                 ANSWER(LOCAL_MEM_SIZE, sizeof(cl_ulong)),
                 ANSWER(MAX_WORK_GROUP_SIZE, sizeof(size_t)),
@@ -89,6 +91,10 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t capac
             return editable[i].size == TEXT ? give_answer(text, strlen(text) + 1, capacity, value, size)
                                             : give_answer(numbers, editable[i].size, capacity, value, size);
         }
+    }
+    // As a GPU it is a large one, whose launches do not depend on timing.
+    if (name == CL_DEVICE_MAX_COMPUTE_UNITS && setting("TYPE")) {
+        return give_answer(&(cl_uint){128}, sizeof(cl_uint), capacity, value, size);
     }
     if (name == CL_DEVICE_EXTENSIONS && setting("WITHOUT")) {
         return remaining_extensions(device, capacity, value, size);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static _Atomic bool device_lost;
+static _Atomic size_t allocated_bytes; // By this process.
 
 // The thread's last launch, whose results the next read is taken to fetch.
 static _Thread_local struct {
@@ -14,9 +15,21 @@ static _Thread_local struct {
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
                             cl_int *status) {
-    *status = exceeds_limit("MAX_MEM_ALLOC_SIZE", bytes) ? CL_INVALID_BUFFER_SIZE
-                                                         : strike((Site){"allocate"}).error;
+    if (exceeds_limit("MAX_MEM_ALLOC_SIZE", bytes)) {
+        *status = CL_INVALID_BUFFER_SIZE;
+    } else if (exceeds_limit("GLOBAL_MEM_SIZE", allocated_bytes += bytes)) {
+        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    } else {
+        *status = strike((Site){"allocate"}).error;
+    }
     return *status ? NULL : real.clCreateBuffer(context, flags, bytes, host, status);
+}
+
+static cl_int release_buffer(cl_mem buffer) {
+    size_t bytes = 0;
+    real.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    allocated_bytes -= bytes;
+    return real.clReleaseMemObject(buffer);
 }
 
 static cl_int check_limits(cl_command_queue queue, cl_kernel kernel, const size_t *local) {
@@ -101,6 +114,7 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events) {
 
 void wrap_queues(cl_icd_dispatch *table) {
     table->clCreateBuffer = create_buffer;
+    table->clReleaseMemObject = release_buffer;
     table->clEnqueueNDRangeKernel = launch;
     table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueMapBuffer = map_buffer;

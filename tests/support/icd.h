@@ -2,11 +2,15 @@
 // selects it, and variables named TEST_ICD_ and one of the following steer it.
 //
 // Answers, named after their queries. A suffix such as _1 applies one to that device alone.
-//   NAME VENDOR VERSION OPENCL_C_VERSION DRIVER_VERSION PROFILE EXTENSIONS IL_VERSION PLATFORM_NAME    Any
-//   bytes. TYPE (4 is a GPU) HALF_FP_CONFIG SINGLE_FP_CONFIG DOUBLE_FP_CONFIG (1 is CL_FP_DENORM) AVAILABLE
-//   COMPILER_AVAILABLE ENDIAN_LITTLE MAX_MEM_ALLOC_SIZE LOCAL_MEM_SIZE MAX_WORK_GROUP_SIZE
-//   MAX_WORK_ITEM_SIZES    Enforced, as is VERSION 1.x. WITHOUT    An extension to withhold. For cl_khr_fp64
-//   and cles_khr_int64, its types no longer compile. DEVICES    How many, up to 8.
+//   NAME VENDOR VERSION OPENCL_C_VERSION DRIVER_VERSION PROFILE EXTENSIONS IL_VERSION PLATFORM_NAME
+//       Any bytes.
+//   TYPE HALF_FP_CONFIG SINGLE_FP_CONFIG DOUBLE_FP_CONFIG AVAILABLE COMPILER_AVAILABLE ENDIAN_LITTLE
+//   MAX_COMPUTE_UNITS
+//       Numbers. TYPE 4 is a GPU, and a configuration of 1 is CL_FP_DENORM.
+//   GLOBAL_MEM_SIZE MAX_MEM_ALLOC_SIZE LOCAL_MEM_SIZE MAX_WORK_GROUP_SIZE MAX_WORK_ITEM_SIZES
+//       Limits, which are enforced, as is VERSION 1.x.
+//   WITHOUT    An extension to withhold. For cl_khr_fp64 and cles_khr_int64, its types no longer compile.
+//   DEVICES    How many, up to 8.
 // Programs.
 //   REPLACE WITH     Replaces each occurrence in every source. REPLACE_2 and WITH_2, up to 9, follow in turn.
 //   BUILD_OPTIONS    Added to every build.

@@ -30,7 +30,7 @@ static int open_driver(void **state) {
 static cl_event held_launch(cl_command_queue queue, size_t work_items) {
     cl_event gate = clCreateUserEvent(device_context(), NULL);
     assert_int_equal(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL), CL_SUCCESS);
-    enqueue_under_lock(program->launch_lock, queue, kernel, work_items, 1, NULL);
+    enqueue_under_lock(program->launch_lock, queue, kernel, (WorkItems){work_items, 1}, NULL);
     return gate;
 }
 
@@ -46,7 +46,7 @@ static void *open_later(void *gate) {
 static void check_second_waits(size_t first, size_t second) {
     opened = false;
     GThread *opener = g_thread_new("opener", open_later, held_launch(queues[0], first));
-    enqueue_under_lock(program->launch_lock, queues[1], kernel, second, 1, NULL);
+    enqueue_under_lock(program->launch_lock, queues[1], kernel, (WorkItems){second, 1}, NULL);
     assert_true(opened);
     g_thread_join(opener);
 }
@@ -56,7 +56,7 @@ TEST(only_a_launch_that_is_larger_than_any_before_runs_apart) {
     check_second_waits(8, 16);
     // A wait here would never end.
     cl_event gate = held_launch(queues[0], 16);
-    enqueue_under_lock(program->launch_lock, queues[1], kernel, 16, 1, NULL);
+    enqueue_under_lock(program->launch_lock, queues[1], kernel, (WorkItems){16, 1}, NULL);
     assert_int_equal(clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
 }
 

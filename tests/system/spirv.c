@@ -48,7 +48,8 @@ TEST(a_translators_failure_is_not_the_drivers) {
     static const char *const failures[][2] = {
         {FOR_CASES("echo no luck >&2; exit 1"), "no luck"},
         {FOR_CASES("kill -SEGV $$"), "signal 11"},
-        {FOR_CASES("exec sleep 9"), "did not finish"},
+        {FOR_CASES("sleep 9"), "did not finish"},
+        {FOR_CASES("yes"), "more than the limit of 64 MiB"},
         {FOR_CASES("more='OpName %missing \"x\"'"), "spirv-val"},
         {FOR_CASES("more='OpDecorate %f LinkageAttributes \"_Z3dot\" Import'"),
          "no instruction or definition for _Z3dot"},
@@ -66,6 +67,39 @@ TEST(a_translators_failure_is_not_the_drivers) {
         assert_int_equal(json_array_size(json_object_get(json_object_get(ran.report, "run"), "incidents")),
                          0);
     }
+}
+
+// Each translator starts a process that holds the write end of a pipe, so cat ends only when that has.
+TEST(nothing_that_a_translator_starts_outlives_it) {
+    static const char *const runs[][2] = {
+        {"sleep 999 & exit 1", ""},
+        {"sleep 999 | cat", "--timeout=0.2"},
+        {"sleep 999 | cat", "--timeout=0 --time-limit=0.2"},
+        {"sleep 999 & kill -KILL $PPID; wait", "--timeout=0"},
+        {FOR_CASES("sleep 999 & kill -KILL $(cut -d' ' -f4 /proc/$PPID/stat); wait"), "--timeout=0"}};
+    USE_TEST_ICD("IL_VERSION=SPIR-V_1.2");
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        g_autofree char *lines = g_strconcat("exec 9>held\n", runs[i][0], NULL);
+        write_translator(lines);
+        g_auto(Ran) ran = run_shell("rm -f held; mkfifo held; exec 8<>held 7<held; "
+                                    "ulpgate " OWN_TRANSLATOR "%s fabs.float.strict.buffer.v1 8>&-; "
+                                    "code=$?; exec 8>&-; timeout 60 cat <&7 && test $code != 0",
+                                    runs[i][1]);
+        check_exit(&ran, 0);
+    }
+}
+
+TEST(a_translator_is_an_input_of_the_run) {
+    USE_TEST_ICD("IL_VERSION=SPIR-V_1.2");
+    write_translator(FOR_CASES("exit 1"));
+    check_run(OWN_TRANSLATOR "--junit='./my translator' fabs.float", 2, "which --translator reads");
+    g_auto(Ran) nested = run_shell("cp 'my translator' run && chmod +x run && ulpgate " VIA
+                                   "--translator=\"sh -c './run -O0'\" --json=run fabs.float");
+    check_exit(&nested, 2);
+    check_run(OWN_TRANSLATOR "--resume=begun fabs.float.strict.buffer.v1", 3, "not_run");
+    check_run(OWN_TRANSLATOR "--resume=begun fabs.float.strict.buffer.v1", 3, "not_run");
+    write_translator(FOR_CASES("exit 2"));
+    check_run(OWN_TRANSLATOR "--resume=begun fabs.float.strict.buffer.v1", 2, "file of the translator");
 }
 
 TEST(a_sample_passes_on_a_real_driver) {
@@ -125,6 +159,8 @@ int main(void) {
         cmocka_unit_test(a_driver_without_spirv_has_no_verdict),
         cmocka_unit_test(a_translator_that_does_not_work_stops_the_run),
         cmocka_unit_test(a_translators_failure_is_not_the_drivers),
+        cmocka_unit_test(nothing_that_a_translator_starts_outlives_it),
+        cmocka_unit_test(a_translator_is_an_input_of_the_run),
         cmocka_unit_test(a_sample_passes_on_a_real_driver),
         cmocka_unit_test(a_fault_says_whether_source_has_it_and_its_reproducer_loads_the_module),
         cmocka_unit_test(the_routes_do_not_mix)};

@@ -54,13 +54,15 @@ Layout layout_for(const Job *job, size_t inputs) {
 Launch layout_launch(const Layout *layout, const Job *job, Width width) {
     const size_t *in = layout->argument_offsets;
     const size_t *out = layout->output_offsets[width];
-    return (Launch){layout->launched[width] / lanes_a_call(&layout->variant, width) /
-                        layout->variant.per_item,
+    const uint32_t item_lanes = (uint32_t)lanes_a_call(&layout->variant, width) * layout->variant.per_item;
+    return (Launch){layout->launched[width] / item_lanes,
                     job->segment.work_items ? job->segment.local_size : layout->variant.local_size,
                     {(uint32_t)in[0], (uint32_t)in[1], (uint32_t)in[2], (uint32_t)out[0], (uint32_t)out[1],
                      (uint32_t)layout->output_bytes,
                      (uint32_t)(out[0] + layout->output_strides[0] - sizeof(uint64_t)), job_sharer(job)},
-                    layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0};
+                    layout->variant.space == CONSTANT_SPACE ? layout->input_bytes : 0,
+                    // A launch shape is itself under test.
+                    .item_lanes = job->segment.work_items ? 0 : item_lanes};
 }
 
 void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison) {

@@ -7,6 +7,7 @@
 #include "common/engines/elementwise/literals.h"
 #include "common/engines/elementwise/search.h"
 #include "common/inputs/cut_offs.h"
+#include "common/opencl/device_limits.h"
 
 const char *const elementwise_forms[] = {"buffer",   "scalar",  "literal",  "nested",       "global", "local",
                                          "constant", "generic", "implicit", "scalar_first", "narrow", NULL};
@@ -31,7 +32,6 @@ enum {
 enum {
     // Smaller chunks spend their time in the driver's calls, and larger ones in pinning memory.
     CHUNK_INPUTS = 64 * LAUNCH_GRANULE,
-    MOST_SCREENED_BYTES_ON_A_GPU = 384 << 20,
     MOST_SCREENED_BYTES_ELSEWHERE = 24 << 20,
     SMALL_SAMPLE = 4 * LAUNCH_GRANULE,
     ALWAYS_EXHAUSTIVE = 1 << 16,
@@ -193,7 +193,7 @@ static void offer_to_device_screen(const Planner *planner, Segment *segment) {
     const uint64_t bytes =
         segment->chunk_inputs * (WIDTH_COUNT + 2) * (uint64_t)type_format(planner->group.type).bits / 8;
     const uint64_t most =
-        g_str_equal(device->kind, "gpu") ? MOST_SCREENED_BYTES_ON_A_GPU : MOST_SCREENED_BYTES_ELSEWHERE;
+        g_str_equal(device->kind, "gpu") ? MOST_WORKSPACE_BYTES : MOST_SCREENED_BYTES_ELSEWHERE;
     segment->host_chunk_inputs = segment->chunk_inputs;
     segment->chunk_inputs *= MAX(MIN(device->capabilities.max_allocation / 32, most) / bytes, 1);
 }
