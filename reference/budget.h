@@ -32,6 +32,7 @@ typedef enum {
     NEEDS_INF_NAN = 1 << 4,           // Defined only for finite values on a device without CL_FP_INF_NAN.
     EMBEDDED_PLUS_ZERO = 1 << 5,      // On the embedded profile, +0 may stand for any float zero.
     HAS_ROUNDED_MODE = 1 << 6,        // Tightened by -cl-fp32-correctly-rounded-divide-sqrt.
+    SATURATES = 1 << 17,              // A conversion with _sat.
     SPIRV_BOUNDS_ALL_TYPES = 1 << 24, // Through SPIR-V, the full profile gives every type the bound of float.
     SPIRV_ROUNDS_TO_NEAREST = 1 << 25 // Through SPIR-V it does so, whatever the device's default.
 } RuleTrait;

@@ -38,6 +38,7 @@ typedef struct {
     Arguments in;
     uint64_t got, want;
     const Rules *rules;
+    const Subject *subject;
 } Mismatch;
 
 // For a function that sets a sign bit, whose reference and screen must then give their NaNs that sign.

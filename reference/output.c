@@ -60,6 +60,14 @@ uint64_t judge_wanted(const Subject *subject, const Truths *truths, size_t outpu
                            : truth.integer & all_bits(format);
 }
 
+static Verdict judge_integer(const Result *result) {
+    if (result->got == result->want.bits) {
+        return passed;
+    }
+    return is_free_nan(result->subject, result->in) ? observed(passed, OBSERVED_SATURATED_NAN)
+                                                    : failed(RULE_EXACT, 0, 0);
+}
+
 static Verdict judge_nan(const Result *result) {
     const bool right =
         isnan(result->truth.high) && serves_as_nan(result->definition, result->format, result->got);
@@ -121,8 +129,8 @@ static bool is_tolerated(const Result *result) {
         has_real_argument(result->subject, result->in, SIGNALING_NAN)) {
         return true;
     }
-    const Mismatch mismatch = {result->subject->format, result->in, result->got, result->want.bits,
-                               &result->subject->rules};
+    const Mismatch mismatch = {result->subject->format, result->in,     result->got, result->want.bits,
+                               &result->subject->rules, result->subject};
     return result->definition->tolerates && result->definition->tolerates(&mismatch);
 }
 
@@ -156,13 +164,16 @@ Verdict judge_output(const Subject *subject, Arguments in, Bound bound, const Tr
     Verdict verdict;
     if (!is_real(result.format)) {
         result.want.bits = judge_wanted(subject, truths, output);
-        verdict = got == result.want.bits ? passed : failed(RULE_EXACT, 0, 0);
+        verdict = judge_integer(&result);
     } else if (is_unknown(result.truth)) {
         return unsure;
     } else {
         result.target = target_of(result.format, result.truth);
         result.want = wanted(subject, truths, output, result.target);
-        result.prescription = prescription_of(subject, output, in);
+        // A function of whole vectors has no budget only where a clause prescribes its zeros.
+        const bool is_listed =
+            takes_whole_vectors(result.definition) && is_rounded_only(bound) && result.truth.high == 0;
+        result.prescription = is_listed ? PRESCRIBED : prescription_of(subject, output, in);
         verdict = isnan(result.truth.high) || is_nan_bits(result.format, got) ? judge_nan(&result)
                                                                               : judge_number(&result);
     }

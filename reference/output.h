@@ -30,6 +30,11 @@ LANE bool may_be_zeroed(const Rules *rules, Format format, uint64_t bits) {
                                   (rules->zeros_unsigned & (magnitude_bits(format, bits) == 0));
 }
 
+// Whether the argument is a NaN that may saturate to any integer.
+LANE bool is_free_nan(const Subject *subject, Arguments in) {
+    return subject->rules.nan_saturates_freely && is_nan_bits(subject->argument_formats[0], in.bits[0]);
+}
+
 LANE Arguments with_subnormals_flushed(const Subject *subject, Arguments in) {
     UNROLLED for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
         const Format format = subject->argument_formats[k];

@@ -54,14 +54,12 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     rules.embedded = conditions->embedded;
     rules.bound = strict_bound(function, type, conditions);
     const bool finite = conditions->finite_math_only;
-    // Unsafe math has bounds for float, from OpenCL C 2.0 or through SPIR-V. Finite math alone waives those
-    // of float and double. Neither touches a relation, which has no accuracy. The geometric functions have no
-    // relaxed bounds.
+    // Unsafe math has bounds for float, from OpenCL C 2.0 or through SPIR-V, and a function that is not in
+    // their table keeps its own. Finite math alone waives those of float and double. Neither touches a
+    // relation, which has no accuracy.
     const bool is_relation = function->result && function->result->result == ROLE_BOOLEAN;
-    rules.accuracy_waived =
-        !is_relation && (unsafe ? !(single && (conditions->language >= 200 || conditions->is_spirv)) ||
-                                      takes_whole_vectors(function->result)
-                                : finite && type != TYPE_HALF);
+    const bool has_relaxed_bound = single && (conditions->language >= 200 || conditions->is_spirv);
+    rules.accuracy_waived = !is_relation && (unsafe ? !has_relaxed_bound : finite && type != TYPE_HALF);
     if (rules.accuracy_waived) {
         rules.bound = (Bound){NOMINAL_ULPS, 0, UNBOUNDED};
     } else if (unsafe) {
@@ -79,6 +77,8 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || conditions->no_signed_zeros;
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
+    // Out-of-Range Behavior and Saturated Conversions said "should" until OpenCL 3.1.
+    rules.nan_saturates_freely = (traits & SATURATES) && conditions->version < 310;
     rules.rounding = !support.rounds_to_nearest && follows_rounding_mode(traits, conditions)
                          ? TOWARD_ZERO
                          : TO_NEAREST_EVEN;

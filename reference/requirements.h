@@ -19,6 +19,7 @@ typedef struct {
     bool embedded;
     bool is_spirv;     // The SPIR-V Environment specification applies, in place of OpenCL C.
     uint32_t language; // As 120 or 300.
+    uint32_t version;  // Likewise, of the device's OpenCL.
     bool unsafe_math, finite_math_only, no_signed_zeros, denorms_are_zero, rounded_divide_sqrt;
     double ceiling;
     bool ceiling_loosens; // It is an author's own budget, which stands even where the spec asks for more.

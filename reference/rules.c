@@ -47,4 +47,5 @@ const Term observation_terms[OBSERVATION_COUNT] = {
     [OBSERVED_WAIVED_INTEGER] = {"waived-integer",
                                  "a wrong integer result under options that waive accuracy"},
     [OBSERVED_NAN_SIGN] = {"nan-sign", "a NaN of the wrong sign where no clause prescribes the sign"},
+    [OBSERVED_SATURATED_NAN] = {"saturated-nan", "a saturated NaN that is not 0, which OpenCL 3.1 forbids"},
 };

@@ -66,6 +66,7 @@ typedef struct {
     bool finite_only; // Inputs with an infinite or NaN argument or result are undefined.
     bool zeros_unsigned;
     bool may_give_plus_zero;
+    bool nan_saturates_freely; // A saturated conversion of NaN to other than 0 is only observed.
     Rounding rounding;
 } Rules;
 
@@ -103,6 +104,7 @@ typedef enum {
     OBSERVED_PARTLY_FLUSHED,
     OBSERVED_WAIVED_INTEGER,
     OBSERVED_NAN_SIGN,
+    OBSERVED_SATURATED_NAN,
     OBSERVATION_COUNT,
     OBSERVED_NOTHING = OBSERVATION_COUNT
 } Observation;

@@ -33,7 +33,8 @@ static void allow_the_usual(Demands *left) {
     ALLOW(rules->keeps_subnormal_arguments);
     ALLOW(rules->keeps_subnormal_results);
     ALLOW_UP_TO(rules->bound.force, UNBOUNDED);
-    ALLOW(rules->accuracy_waived); // It acts only where the force is UNBOUNDED.
+    ALLOW(rules->nan_saturates_freely); // The fast fail asks is_free_nan.
+    ALLOW(rules->accuracy_waived);      // It acts only where the force is UNBOUNDED.
     for (Definition *output = left->outputs; output < left->outputs + MAX_OUTPUTS; output++) {
         // These say what the true value is, or have been turned into the subject's formats and rules.
         ALLOW(output->result);

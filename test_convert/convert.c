@@ -4,17 +4,18 @@
 #include "test_convert/inputs.h"
 #include "test_convert/suite.h"
 
-#define CONVERT_ROW(suffix, index, name, type, sat, definitions) \
-    {"convert_" name sat suffix,                                 \
-     ALL_TYPES,                                                  \
-     &(definitions)[type][index],                                \
-     .inputs = conversion_inputs,                                \
-     .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST,      \
-     .expression = "convert_" name "{n}" sat suffix "(a)",       \
+#define CONVERT_ROW(suffix, index, name, type, sat, definitions, more_traits) \
+    {"convert_" name sat suffix,                                              \
+     ALL_TYPES,                                                               \
+     &(definitions)[type][index],                                             \
+     .inputs = conversion_inputs,                                             \
+     .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST | (more_traits),   \
+     .expression = "convert_" name "{n}" sat suffix "(a)",                    \
      .add_specials = add_conversion_specials},
-#define CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "", convert_definitions)
+#define CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "", convert_definitions, 0)
 #define INTEGER_ROWS(name, type, unused) \
-    CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "_sat", convert_sat_definitions)
+    CONVERT_ROWS(name, type, unused)     \
+    EACH_SUFFIX(CONVERT_ROW, name, type, "_sat", convert_sat_definitions, SATURATES)
 
 #define CAST_ROW(name, type, unused)                                  \
     {"cast_" name,                                                    \

@@ -17,6 +17,9 @@
     .extension = "cl_khr_integer_dot_product", .language = 310
 
 static const char factors[] = "1 0 2 -1 3 8388607 -8388608 16777215 256 65536 65535 -2";
+static const char lower_bounds[] = "0 1 -1 -128 16 2 -2 -32768 -2147483648 -9223372036854775808";
+static const char upper_bounds[] =
+    "255 1 127 0 -1 2 100 32767 65535 2147483647 4294967295 9223372036854775807";
 static const char places[] = "0 1 8 4 7 16 32 31 24 64 63 33";
 static const char fields[] = "0 0x1 0x8 0x404 0x701 0x808 0x10 0x1010 0x20 0x1f01 0x2000 0x2020 0x40 0x4000";
 
@@ -30,7 +33,7 @@ const Function integer_functions[] = {
     {"max", INTEGER_TYPES, &integer_max_definition, .inputs = sum_inputs, .scalar_overload = ONLY(1)},
     {"min", INTEGER_TYPES, &integer_min_definition, .inputs = sum_inputs, .scalar_overload = ONLY(1)},
     {"clamp", INTEGER_TYPES, &integer_clamp_definition, .inputs = integer_clamp_inputs,
-     .scalar_overload = LAST_TWO},
+     .scalar_overload = LAST_TWO, .literals = {NULL, lower_bounds, upper_bounds}},
     {"clz", INTEGER_TYPES, &clz_definition, .inputs = bit_inputs},
     {"ctz", INTEGER_TYPES, &ctz_definition, .inputs = bit_inputs, .language = 200},
     {"popcount", INTEGER_TYPES, &popcount_definition, .inputs = bit_inputs, .language = 120},

@@ -6,11 +6,14 @@
 #include "test_integer/suite.h"
 
 #define OPERATOR (SHORT_CALL | EXHAUSTIVE_SUFFICES)
-#define UNARY(call) .expression = (call), .inputs = bit_inputs, .traits = OPERATOR
+#define UNARY(call, more_traits) \
+    .expression = (call), .inputs = bit_inputs, .traits = OPERATOR | (more_traits)
 #define BINARY(call, mix, more_traits)                                 \
     .expression = (call), .inputs = (mix), .scalar_overload = ONLY(1), \
     .traits = OPERATOR | FIRST_MAY_BE_SCALAR | (more_traits)
-#define PROMOTED(call, mix) .expression = (call), .inputs = (mix), .widths = ONLY(V1), .traits = OPERATOR
+#define PROMOTED_WITH(call, mix, more_traits) \
+    .expression = (call), .inputs = (mix), .widths = ONLY(V1), .traits = OPERATOR | (more_traits)
+#define PROMOTED(call, mix) PROMOTED_WITH(call, mix, 0)
 
 // A scalar cannot be shifted by a vector.
 #define SHIFT(call)                                                                                        \
@@ -50,24 +53,26 @@ static const char factors[] =
 #define PRODUCT .literals = {"3 -1", factors}
 
 const Function operator_functions[] = {
-    {"add", INTEGER_TYPES, &integer_add_definition, BINARY("a + b", carry_inputs, 0)},
-    {"subtract", INTEGER_TYPES, &integer_subtract_definition, BINARY("a - b", carry_inputs, 0)},
-    {"multiply", INTEGER_TYPES, &integer_multiply_definition, BINARY("a * b", factor_inputs, QUICK_LITERALS),
-     PRODUCT},
-    {"divide", INTEGER_TYPES, &integer_divide_definition, BINARY("a / b", quotient_inputs, QUICK_LITERALS),
-     DIVISION("a / " DIVISOR)},
-    {"modulo", INTEGER_TYPES, &modulo_definition, BINARY("a % b", quotient_inputs, QUICK_LITERALS),
+    {"add", INTEGER_TYPES, &integer_add_definition, BINARY("a + b", carry_inputs, MAY_OVERFLOW)},
+    {"subtract", INTEGER_TYPES, &integer_subtract_definition, BINARY("a - b", carry_inputs, MAY_OVERFLOW)},
+    // Two of type ushort share their inputs with the vectors, and as scalars could overflow an int.
+    {"multiply", INTEGER_TYPES, &integer_multiply_definition,
+     BINARY("a * b", factor_inputs, QUICK_LITERALS | MAY_OVERFLOW), PRODUCT,
+     .scalar_expression = "(uint)a * b"},
+    {"divide", INTEGER_TYPES, &integer_divide_definition,
+     BINARY("a / b", quotient_inputs, QUICK_LITERALS | DIVIDES), DIVISION("a / " DIVISOR)},
+    {"modulo", INTEGER_TYPES, &modulo_definition, BINARY("a % b", quotient_inputs, QUICK_LITERALS | DIVIDES),
      DIVISION("a % " DIVISOR)},
-    {"negation", INTEGER_TYPES, &integer_negation_definition, UNARY("-a")},
-    {"increment", INTEGER_TYPES, &increment_definition, UNARY("++" VARIABLE)},
-    {"decrement", INTEGER_TYPES, &decrement_definition, UNARY("--" VARIABLE)},
+    {"negation", INTEGER_TYPES, &integer_negation_definition, UNARY("-a", MAY_OVERFLOW)},
+    {"increment", INTEGER_TYPES, &increment_definition, UNARY("++" VARIABLE, MAY_OVERFLOW)},
+    {"decrement", INTEGER_TYPES, &decrement_definition, UNARY("--" VARIABLE, MAY_OVERFLOW)},
     // Only narrowing to an unsigned type is sure to keep the low bits of a promoted scalar.
     {"shift_left", INTEGER_TYPES, &shift_left_definition, SHIFT("AS(T, CONVERT(UNSIGNED_T, a << b))")},
     {"shift_right", INTEGER_TYPES, &shift_right_definition, SHIFT("a >> b")},
     {"bit_and", INTEGER_TYPES, &bit_and_definition, BINARY("a & b", bit_inputs, 0)},
     {"bit_or", INTEGER_TYPES, &bit_or_definition, BINARY("a | b", bit_inputs, 0)},
     {"bit_xor", INTEGER_TYPES, &bit_xor_definition, BINARY("a ^ b", bit_inputs, 0)},
-    {"bit_not", INTEGER_TYPES, &bit_not_definition, UNARY("~a")},
+    {"bit_not", INTEGER_TYPES, &bit_not_definition, UNARY("~a", 0)},
 
     {"equal", INTEGER_TYPES, &equal_definition, BINARY("a == b", order_inputs, 0)},
     {"not_equal", INTEGER_TYPES, &not_equal_definition, BINARY("a != b", order_inputs, 0)},
@@ -77,16 +82,16 @@ const Function operator_functions[] = {
     {"greater_equal", INTEGER_TYPES, &greater_equal_definition, BINARY("a >= b", order_inputs, 0)},
     {"logical_and", INTEGER_TYPES, &logical_and_definition, BINARY("a && b", logic_inputs, 0)},
     {"logical_or", INTEGER_TYPES, &logical_or_definition, BINARY("a || b", logic_inputs, 0)},
-    {"not", INTEGER_TYPES, &integer_not_definition, UNARY("!a")},
+    {"not", INTEGER_TYPES, &integer_not_definition, UNARY("!a", 0)},
 
     {"promoted_add", PROMOTED_TYPES, &promoted_add_definition, PROMOTED("a + b", carry_inputs)},
     {"promoted_subtract", PROMOTED_TYPES, &promoted_subtract_definition, PROMOTED("a - b", carry_inputs)},
-    {"promoted_multiply", PROMOTED_TYPES, &promoted_multiply_definition, PROMOTED("a * b", factor_inputs),
-     PRODUCT},
-    {"promoted_divide", PROMOTED_TYPES, &promoted_divide_definition, PROMOTED("a / b", quotient_inputs),
-     DIVISION("a / " PROMOTED_DIVISOR)},
-    {"promoted_modulo", PROMOTED_TYPES, &promoted_modulo_definition, PROMOTED("a % b", quotient_inputs),
-     DIVISION("a % " PROMOTED_DIVISOR)},
+    {"promoted_multiply", PROMOTED_TYPES, &promoted_multiply_definition,
+     PROMOTED_WITH("a * b", factor_inputs, MAY_OVERFLOW), PRODUCT},
+    {"promoted_divide", PROMOTED_TYPES, &promoted_divide_definition,
+     PROMOTED_WITH("a / b", quotient_inputs, DIVIDES), DIVISION("a / " PROMOTED_DIVISOR)},
+    {"promoted_modulo", PROMOTED_TYPES, &promoted_modulo_definition,
+     PROMOTED_WITH("a % b", quotient_inputs, DIVIDES), DIVISION("a % " PROMOTED_DIVISOR)},
     {"promoted_negation", PROMOTED_TYPES, &promoted_negation_definition, PROMOTED("-a", bit_inputs)},
     {"promoted_shift_left", PROMOTED_TYPES, &promoted_shift_left_definition,
      PROMOTED("a << b", rotate_inputs), .count_positions = ONLY(1)},

@@ -4,17 +4,18 @@
 #include "test_math/exact_inputs.h"
 #include "test_math/suite.h"
 
-#define CONTRACTION(name, definition, call, state)                                            \
+#define CONTRACTION(name, definition, call, state, if_fused)                                  \
     {                                                                                         \
         name, REAL_TYPES, &(definition),                                                      \
             .budget = EVERYWHERE(0), .inputs = contraction_inputs, .expression = (call),      \
-            .contraction = (state),                                                           \
+            .contraction = (state), .fused = (if_fused),                                      \
             .traits = SHORT_CALL | FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN | EMBEDDED_PLUS_ZERO \
     }
 
-#define OFF_AND_ON(name, signs, call)                                                \
-    CONTRACTION("contract_off_" name, uncontracted_definitions[signs], call, "OFF"), \
-        CONTRACTION("contract_on_" name, contracted_definitions[signs], call, "ON")
+#define OFF_AND_ON(name, signs, call)                                               \
+    CONTRACTION("contract_off_" name, uncontracted_definitions[signs], call, "OFF", \
+                &contracted_definitions[signs]),                                    \
+        CONTRACTION("contract_on_" name, contracted_definitions[signs], call, "ON", NULL)
 
 // Processors have a fused instruction for each choice of signs.
 const Function contraction_functions[] = {

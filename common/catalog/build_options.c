@@ -45,3 +45,7 @@ bool group_is_unsafe_math(Group group, const Settings *settings) {
     return group_has_option(group, settings, "-cl-fast-relaxed-math") ||
            group_has_option(group, settings, "-cl-unsafe-math-optimizations");
 }
+
+bool group_enables_mad(Group group, const Settings *settings) {
+    return group_is_unsafe_math(group, settings) || group_has_option(group, settings, "-cl-mad-enable");
+}

@@ -17,3 +17,6 @@ bool group_is_unsafe_math(Group group, const Settings *settings);
 
 // In blank-separated text.
 bool has_word(const char *text, const char *word);
+
+// Whether mad may replace a * b + c.
+bool group_enables_mad(Group group, const Settings *settings);

@@ -62,8 +62,8 @@ static bool has_mode(const Function *function, Type type, Mode mode) {
     case MODE_FTZ:
         return is_real(type_format(type));
     case MODE_RELAXED:
-        // It implies -cl-mad-enable, and leaves the geometric functions no bound.
-        return type == TYPE_FLOAT && !function->contraction && !takes_whole_vectors(function->result);
+        // It implies -cl-mad-enable, under which FP_CONTRACT OFF has the same rules as ON.
+        return type == TYPE_FLOAT && !function->fused;
     case MODE_CR:
         return type == TYPE_FLOAT && (function->traits & HAS_ROUNDED_MODE);
     default:

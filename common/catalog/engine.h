@@ -25,7 +25,10 @@ typedef enum {
     INPUTS_CROSSINGS,
     INPUTS_CUT_OFFS,
     INPUTS_HIGH_WORDS,
-    INPUTS_SEARCHED
+    INPUTS_SEARCHED,
+    INPUTS_POWERS,
+    INPUTS_DIVISORS,
+    INPUTS_RELATED_WORDS
 } InputKind;
 
 // A run of inputs that go through one program in one way.

@@ -18,7 +18,9 @@ typedef enum {
     FIRST_MAY_BE_SCALAR = 1 << 13, // An overload takes a scalar and then a vector.
     IS_CONVERSION = 1 << 14,       // Or a load or a store. It has no narrow form.
     QUICK_LITERALS = 1 << 15,      // Compilers rewrite it for literals, so quick tries them in every type.
-    LONG_CALL = 1 << 16            // It takes much code, as is assumed of a function with a budget in ulps.
+    LONG_CALL = 1 << 16,           // It takes much code, as is assumed of a function with a budget in ulps.
+    DIVIDES = 1 << 18,             // An integer quotient or remainder, which gets the hard divisors.
+    MAY_OVERFLOW = 1 << 19         // That is undefined behaviour, so such inputs are not even run.
 } Trait;
 
 // A load is called as name(offset, p), and its argument is what lies there. A store is called as
@@ -55,8 +57,10 @@ typedef struct {
     // In a, b and c, where the call is not name(a, b, c). It may use the macros of kernels/width.cl, and {n}
     // stands for the width's suffix.
     const char *expression;
-    const char *spirv_expression; // In its place, where SPIR-V leaves undefined what OpenCL C does not.
-    const char *contraction;      // The state of FP_CONTRACT round the expression: "ON" or "OFF".
+    const char *spirv_expression;  // In its place, where SPIR-V leaves undefined what OpenCL C does not.
+    const char *scalar_expression; // In its place at width 1, where the definition differs for scalars.
+    const Definition *fused;       // In place of `result`, where the build options let mad replace a * b + c.
+    const char *contraction;       // The state of FP_CONTRACT round the expression: "ON" or "OFF".
     Access access;
     uint32_t widths;          // Where not all six.
     uint32_t scalar_overload; // The arguments that another overload takes as scalars.

@@ -14,6 +14,7 @@ Rules function_rules(const Function *row, Group group, const Settings *settings)
         .embedded = settings->device.capabilities.embedded,
         .is_spirv = settings->route == VIA_SPIRV,
         .language = build_language(settings),
+        .version = settings->device.capabilities.version,
         .unsafe_math = group_is_unsafe_math(group, settings),
         .finite_math_only = group_has_option(group, settings, "-cl-finite-math-only"),
         .no_signed_zeros = group_has_option(group, settings, "-cl-no-signed-zeros"),

@@ -29,10 +29,10 @@ char *function_lacking(const Function *function, Group group, const Settings *se
     if (!lacking && group.mode == MODE_CR && !capabilities->rounded_divide_sqrt) {
         lacking = "the device has no correctly rounded divide and sqrt";
     }
-    // OpenCL API, Optimization Options.
-    if (!lacking && function->contraction &&
-        (group_is_unsafe_math(group, settings) || group_has_option(group, settings, "-cl-mad-enable"))) {
-        lacking = "the build options let mad replace a * b + c";
+    // OpenCL API, Optimization Options. Only float on the full profile has a bound for mad.
+    if (!lacking && function->contraction && group_enables_mad(group, settings) &&
+        (group.type != TYPE_FLOAT || capabilities->embedded)) {
+        lacking = "the build options let mad replace a * b + c, and mad has no bound here";
     }
     // SPIR-V Environment, ULP Values for Math Instructions - Embedded Profile.
     if (!lacking && g_strcmp0(function->contraction, "ON") == 0 && settings->route == VIA_SPIRV &&

@@ -6,13 +6,13 @@
 // A block with this many plain failures puts only a few of them on the charts.
 enum { MANY_FAILURES = BLOCK_LANES / 8, FEW_FAILURES = 4 };
 
-// Whether flushing, a zero's sign or a signaling NaN could excuse the result.
+// Whether flushing, a zero's sign or a NaN argument could excuse the result.
 LANE bool is_exceptional(Format format, const Subject *subject, Arguments in, uint64_t got) {
     const Rules *rules = &subject->rules;
     if (is_real(format) && is_nan_bits(format, got) && has_real_argument(subject, in, SIGNALING_NAN)) {
         return true;
     }
-    bool exceptional = rules->may_flush && magnitude_bits(format, got) == 0;
+    bool exceptional = (rules->may_flush && magnitude_bits(format, got) == 0) || is_free_nan(subject, in);
     for (size_t k = 0; (rules->may_flush || rules->zeros_unsigned) && k < subject->arity; k++) {
         exceptional |= may_be_zeroed(rules, subject->argument_formats[k], in.bits[k]);
     }
@@ -40,9 +40,12 @@ LANE void unmark(Pending *pending, size_t lane) {
 // Of a function with two outputs: the scan has found the first within its budget, and the second is wrong.
 static bool stored_wrongly(const Block *block, Results stored, size_t lane, double error) {
     const Subject *subject = block->chunk->subject;
-    const Mismatch mismatch = {subject->format, arguments_at(&block->in, lane),
+    const Mismatch mismatch = {subject->format,
+                               arguments_at(&block->in, lane),
                                packed_at(stored.format.bits, stored.got, lane),
-                               block->truths[1].integer[lane] & all_bits(stored.format), &subject->rules};
+                               block->truths[1].integer[lane] & all_bits(stored.format),
+                               &subject->rules,
+                               subject};
     return error < surely_under(subject, block->bound.ulps) && mismatch.got != mismatch.want &&
            mismatch.got != stored.poison &&
            !(subject->outputs[1]->tolerates && subject->outputs[1]->tolerates(&mismatch));
@@ -146,7 +149,7 @@ static size_t ask_formula(const Block *block, const Alike *alike, Pending *pendi
     return count;
 }
 
-// The same for an integer that is stored beside a real result, or that flushing may excuse.
+// The same for an integer that is stored beside a real result, or that flushing or a NaN may excuse.
 static size_t mark_wrong_singly(const Block *block, const Alike *alike, Pending *pending) {
     const Subject *subject = block->chunk->subject;
     const Results results = alike->results[0];
@@ -277,7 +280,7 @@ VECTORISED bool fast_fail(const Block *block, const Alike *alike, Pending *pendi
         WITH_CONSTANT_FORMAT(format, mark_wrong_reals, block, alike->results[0], pending, &failures)
         failures =
             failures > 0 && subject->rules.formula ? ask_formula(block, alike, pending, score) : failures;
-    } else if (is_real(format) || subject->rules.may_flush) {
+    } else if (is_real(format) || subject->rules.may_flush || subject->rules.nan_saturates_freely) {
         failures = mark_wrong_singly(block, alike, pending);
     } else {
         failures = WITH_CONSTANT_SIZE(format.bits, mark_wrong_integers, alike->results[0],

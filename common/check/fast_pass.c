@@ -23,7 +23,7 @@ LANE bool is_excused(Format format, const Block *block, Arguments in, Truth trut
            rules->rounding == TO_NEAREST_EVEN && !is_unknown(truth) &&
            !(is_zero &&
              (magnitude_bits(format, nearest) == 0 || prescription_of(subject, 0, in) == PRESCRIBED)) &&
-           definition->tolerates(&(Mismatch){subject->format, in, got, nearest, rules});
+           definition->tolerates(&(Mismatch){subject->format, in, got, nearest, rules, subject});
 }
 
 // As plain_error, for a true value at or next to a number of the format, and by the finer ulp where there are

@@ -1,7 +1,12 @@
 #include "common/inputs/stream.h"
 
+#include <string.h>
+
 #include "common/inputs/crossings.h"
 #include "common/inputs/cut_offs.h"
+#include "common/inputs/divisors.h"
+#include "common/inputs/powers.h"
+#include "common/inputs/related_words.h"
 
 static uint64_t absorb(uint64_t key, const char *text) {
     for (; *text; text++) {
@@ -167,8 +172,11 @@ static void aim_at_rows(const Stream *stream, uint64_t block, ArgumentBlock *out
     }
 }
 
-// Each literal meets every special value of the other arguments in the first blocks.
+// Each literal meets every special value of the other arguments in the first blocks. After that, a literal
+// that may be a base meets the whole numbers, in every other lane.
 static void apply_literals(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+    const uint64_t exponents =
+        is_real(stream->format) && stream->arity == 2 ? whole_number_count(stream->format) : 0;
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const Literal *literal = &stream->literals[lane / ROW_LANES];
         const uint64_t turn = block * ROW_LANES + lane % ROW_LANES;
@@ -178,6 +186,8 @@ static void apply_literals(const Stream *stream, uint64_t block, ArgumentBlock *
                 out->bits[k][lane] = literal->values.bits[k];
             } else if (turn < list->count) {
                 out->bits[k][lane] = list->bits[(turn + k * 5) % list->count];
+            } else if (k == 1 && (turn - list->count) % 2 == 0 && (turn - list->count) / 2 < exponents) {
+                out->bits[k][lane] = whole_number(stream->argument_formats[k], (turn - list->count) / 2);
             }
         }
     }
@@ -193,9 +203,9 @@ static void apply_range(Format format, Range range, uint64_t *lanes) {
     }
 }
 
-static void fill_listed(const Stream *stream, uint64_t block, ArgumentBlock *out) {
+static void fill_listed(const Stream *stream, InputList list, uint64_t block, ArgumentBlock *out) {
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
-        const Arguments *listed = &stream->listed[(block * BLOCK_LANES + lane) % stream->listed_count];
+        const Arguments *listed = &list.inputs[(block * BLOCK_LANES + lane) % list.count];
         for (size_t k = 0; k < stream->arity; k++) {
             out->bits[k][lane] = listed->bits[k];
         }
@@ -222,6 +232,43 @@ static void fill_cut_offs(const Stream *stream, uint64_t block, ArgumentBlock *o
     }
 }
 
+// For a row with no defined lane: its scalars and literals, with 0 or else -1 beside them. One of those keeps
+// a sum, a difference or a product from overflowing.
+static Arguments harmless_arguments(const Stream *stream, size_t row, const ArgumentBlock *block) {
+    const uint32_t fixed = stream->scalar_positions | stream->literals[row].positions;
+    Arguments zeros = arguments_at(block, row * ROW_LANES), minus_ones = zeros;
+    for (size_t k = 0; k < stream->arity; k++) {
+        if (!(fixed & ONLY(k)) && !stream->ranges[k].limited) {
+            zeros.bits[k] = 0;
+            minus_ones.bits[k] = UINT64_MAX;
+        }
+    }
+    return stream->subject.outputs[0]->defined(stream->format, zeros) ? zeros : minus_ones;
+}
+
+// Each undefined lane repeats a defined one of its row, which has the row's scalars, literals and narrowing.
+static void replace_undefined(const Stream *stream, ArgumentBlock *block) {
+    bool undefined[BLOCK_LANES];
+    stream->subject.outputs[0]->mark_undefined(stream->format, block, undefined);
+    for (size_t row = 0; row < BLOCK_ROWS; row++) {
+        const size_t first = row * ROW_LANES;
+        if (!memchr(&undefined[first], true, ROW_LANES)) {
+            continue;
+        }
+        const bool *defined = memchr(&undefined[first], false, ROW_LANES);
+        const Arguments start = defined ? arguments_at(block, (size_t)(defined - undefined))
+                                        : harmless_arguments(stream, row, block);
+        for (size_t k = 0; k < stream->arity; k++) {
+            uint64_t last = start.bits[k];
+            for (size_t lane = first; lane < first + ROW_LANES; lane++) {
+                // A mask, since a branch here could not be predicted.
+                last ^= (last ^ block->bits[k][lane]) & ((uint64_t)undefined[lane] - 1);
+                block->bits[k][lane] = last;
+            }
+        }
+    }
+}
+
 void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
     switch (stream->kind) {
     case STREAM_GRID:
@@ -234,7 +281,7 @@ void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
         }
         break;
     case STREAM_LISTED:
-        fill_listed(stream, block, out);
+        fill_listed(stream, (InputList){stream->listed, stream->listed_count}, block, out);
         break;
     case STREAM_EDGES:
         edges_fill(stream->edges, stream->argument_formats,
@@ -251,6 +298,16 @@ void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
     case STREAM_HIGH_WORDS:
         high_words_fill(stream->format, stream->key, block, out);
         break;
+    case STREAM_POWERS:
+        fill_listed(stream, powers_of(&stream->subject), block, out);
+        break;
+    case STREAM_DIVISORS:
+        divisors_fill(stream->format, stream->key, block, out);
+        break;
+    case STREAM_RELATED_WORDS:
+        fill_aimed(stream, block, out);
+        relate_words(&stream->subject, stream->lists, random_word(stream->key + 1, block), out);
+        break;
     }
     if (stream->kind == STREAM_AIMED && stream->literals[0].positions) {
         apply_literals(stream, block, out);
@@ -262,8 +319,13 @@ void stream_fill(const Stream *stream, uint64_t block, ArgumentBlock *out) {
         if (stream->ranges[k].limited) {
             apply_range(stream->argument_formats[k], stream->ranges[k], out->bits[k]);
         }
-        for (size_t lane = 0; is_scalar(stream, k) && lane < BLOCK_LANES; lane++) {
-            out->bits[k][lane] = out->bits[k][lane - lane % ROW_LANES];
+        if (is_scalar(stream, k)) {
+            for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+                out->bits[k][lane] = out->bits[k][lane - lane % ROW_LANES];
+            }
         }
+    }
+    if (stream->avoids_undefined) {
+        replace_undefined(stream, out);
     }
 }

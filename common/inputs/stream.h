@@ -12,7 +12,10 @@ typedef enum {
     STREAM_EDGES,
     STREAM_CROSSINGS,
     STREAM_CUT_OFFS,
-    STREAM_HIGH_WORDS
+    STREAM_HIGH_WORDS,
+    STREAM_POWERS,
+    STREAM_DIVISORS,
+    STREAM_RELATED_WORDS
 } StreamKind;
 
 // The arguments that one row of each block has as literals, or how it narrows them.
@@ -40,7 +43,8 @@ typedef struct {
     const Arguments *listed;
     uint64_t listed_count;
     EdgeList edges;
-    Subject subject; // For crossings.
+    Subject subject;
+    bool avoids_undefined; // Each lane that the subject leaves undefined gets other arguments.
 } Stream;
 
 uint64_t stream_key(uint64_t seed, const char *function, Type type, const char *form, uint32_t segment);

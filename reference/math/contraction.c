@@ -46,12 +46,31 @@ LANE Arguments with_signs(Format format, Arguments in, uint32_t signs) {
                         in.bits[2] ^ (signs & MINUS_ADDEND ? sign_bit(format) : 0)}};
 }
 
+// The note under OpenCL C's table of ULP values for half lets a device compute in float and keep only storage
+// in half. The product is then exact, and the sum is rounded to float and to half.
+static bool is_result_in_float(const Mismatch *mismatch) {
+    const Format format = mismatch->format;
+    const Rules *rules = mismatch->rules;
+    NAME_ARGUMENTS(format, mismatch->in);
+    bool found = false;
+    // Only the embedded profile's float may round toward zero.
+    for (int toward_zero = 0; toward_zero <= rules->embedded; toward_zero++) {
+        const double sum = decode_real(FLOAT_FORMAT, sum_bits(FLOAT_FORMAT, x * y, z, toward_zero));
+        const bool any_zero = sum == 0 ? rules->zeros_unsigned
+                                       : rules->may_flush && magnitude(sum) < power_of_two(emin_of(format));
+        found |=
+            same_value(format, sum_bits(format, sum, -0.0, rules->rounding == TOWARD_ZERO), mismatch->got) ||
+            (any_zero && magnitude_bits(format, mismatch->got) == 0);
+    }
+    return found;
+}
+
 // Where infinities are not defined, nor is a product that overflows.
 static bool tolerates(Mismatch mismatch, uint32_t signs) {
     const Format format = mismatch.format;
     mismatch.in = with_signs(format, mismatch.in, signs);
     NAME_ARGUMENTS(format, mismatch.in);
-    return is_unfused_result(&mismatch) ||
+    return is_unfused_result(&mismatch) || (format.bits == 16 && is_result_in_float(&mismatch)) ||
            (mismatch.rules->finite_only && is_inf_or_nan_bits(format, encode_real(format, x * y)));
 }
 
@@ -126,7 +145,7 @@ static Truth screen_one(const Subject *subject, Arguments in, uint32_t signs, bo
                .real = name##_reference,      \
                .screen = &name##_screen,      \
                .tolerates = name##_tolerates, \
-               .also_tolerated = (fused) ? &uncontracted_definitions[signs] : NULL},
+               .also_tolerated = &((fused) ? uncontracted_definitions : contracted_definitions)[signs]},
 
 // clang-format off
 #define EACH_SIGN(entry, name, fused) \

@@ -2,6 +2,7 @@
 #include "reference/vector/geometric.h"
 
 #include "reference/math/define.h"
+#include "reference/vector/flushed.h"
 
 // Any sum of four products of doubles, or of squares of their differences, is exact in this many bits.
 enum { EXACT_BITS = 4400 };
@@ -65,7 +66,7 @@ LANE double in_table(const Subject *subject, uint32_t lanes) {
     return budget->constant + budget->per_lane * lanes;
 }
 
-// The embedded profile sets no bound, nor do the tables of relaxed math.
+// The embedded profile sets no bound, and some build options waive it.
 LANE Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
     const Rules *rules = &subject->rules;
     if (rules->ceiling_loosens) {
@@ -76,22 +77,20 @@ LANE Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
 
 // What one pass over the operands tells.
 typedef struct {
-    double largest;     // Of the operands.
-    double span, least; // The largest lane of x - y, and the least nonzero one of it or of the operands.
-    double sum;         // Of the squares of x - y.
+    double largest, least; // Of the operands' lanes that are not zero.
+    double sum;            // Of the squares of x - y.
 } Sizes;
 
 LANE Sizes sizes_of(Vectors in) {
     Sizes sizes = {.least = DOUBLE_INFINITY};
     UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
-        const double three[] = {magnitude(in.x[i]), magnitude(in.y[i]), magnitude(in.x[i] - in.y[i])};
-        UNROLLED for (size_t k = 0; k < 3; k++) {
-            double *most = k < 2 ? &sizes.largest : &sizes.span;
-            const double nonzero = blend(three[k] != 0, three[k], DOUBLE_INFINITY);
-            *most = three[k] > *most ? three[k] : *most;
+        const double both[] = {magnitude(in.x[i]), magnitude(in.y[i])};
+        UNROLLED for (size_t k = 0; k < 2; k++) {
+            const double nonzero = blend(both[k] != 0, both[k], DOUBLE_INFINITY);
+            sizes.largest = both[k] > sizes.largest ? both[k] : sizes.largest;
             sizes.least = nonzero < sizes.least ? nonzero : sizes.least;
         }
-        sizes.sum += three[2] * three[2];
+        sizes.sum += (in.x[i] - in.y[i]) * (in.x[i] - in.y[i]);
     }
     return sizes;
 }
@@ -136,39 +135,44 @@ LANE Bound cross_bound(const Subject *subject, Vectors in, Sizes sizes) {
                : (Bound){0.5, 0, subject->rules.edge_cases_bind ? BINDING : UNBOUNDED};
 }
 
-// Whether flushing what is under `limit` could show in this lane of the result. Past the margin, it moves a
-// difference, or a sum of squares, by under 2^-5 ulp.
-LANE bool flushing_may_show(const Subject *subject, Vectors in, Sizes sizes, double limit) {
-    const double own = magnitude(lane_at(in.x, in.own));
-    const int64_t margin =
-        subject->arity > 1 ? subject->format.precision + 8 : subject->format.precision / 2 + 8;
-    return subject->rules.may_flush && sizes.least < limit &&
-           (sizes.span < scaled(limit, margin) || (!subject->outputs[0]->reduces && own != 0 && own < limit));
-}
-
-// Additional Requirements Beyond C99 TC2: the bound holds where the squares overflow or underflow, and
-// normalize returns a vector of zeros as it is. No clause says whether an infinity or a NaN beside it decides
-// a length.
-LANE Bound careful_bound(const Subject *subject, Vectors in, Sizes sizes) {
-    const bool reduces = subject->outputs[0]->reduces;
-    if ((reduces && has_nan(sizes) &&
-         is_inf_or_nan_bits(subject->format, encode_real(subject->format, sizes.span))) ||
-        (subject->rules.finite_only && (isinf(sizes.largest) || has_nan(sizes))) ||
-        flushing_may_show(subject, in, sizes, power_of_two(emin_of(subject->format)))) {
-        return not_judged;
-    }
-    if (!reduces && sizes.largest == 0 && !has_nan(sizes) && subject->rules.edge_cases_bind) {
-        return (Bound){0, 0, BINDING};
-    }
+LANE Bound in_ulps_of_table(const Subject *subject, Vectors in) {
     return as_the_rules_have_it(subject, (Bound){in_table(subject, in.count), 0, BINDING});
 }
 
-// The fast_ functions sum the squares as they are, so they are judged where that sum is 0 or surely normal.
+// Whether the plain sum of the squares, of half or float, is surely finite and at least `margin` times the
+// least normal number. A length may also have a sum of 0.
+LANE bool is_sum_in_range(const Subject *subject, Sizes sizes, double margin) {
+    const Format format = subject->format;
+    const double top = decode_real(format, infinity_bits(format) - 4 * (uint64_t)MOST_DIMENSIONS);
+    return (sizes.sum == 0 && subject->outputs[0]->reduces) ||
+           (sizes.sum > margin * power_of_two(emin_of(format)) && sizes.sum < top);
+}
+
+// Additional Requirements Beyond C99 TC2: the bound holds where the squares overflow or underflow, and
+// normalize returns a vector of zeros as it is. Options that waive edge cases waive both. No clause gives the
+// length of a vector with a NaN.
+LANE Bound careful_bound(const Subject *subject, Vectors in, Sizes sizes) {
+    const Rules *rules = &subject->rules;
+    const bool reduces = subject->outputs[0]->reduces;
+    if ((reduces && has_nan(sizes)) || (rules->finite_only && (isinf(sizes.largest) || has_nan(sizes)))) {
+        return not_judged;
+    }
+    // The margin keeps what subnormal squares lose to a small part of an ulp.
+    if (!rules->edge_cases_bind && !rules->accuracy_waived && !is_sum_in_range(subject, sizes, 16)) {
+        return not_judged;
+    }
+    if (!reduces && sizes.largest == 0 && !has_nan(sizes) && rules->edge_cases_bind) {
+        return (Bound){0, 0, BINDING};
+    }
+    return in_ulps_of_table(subject, in);
+}
+
+// The fast_ functions sum the squares as they are. Only fast_normalize has a rule for a sum that underflows.
 LANE Bound fast_bound(const Subject *subject, Vectors in, Sizes sizes) {
-    const bool in_range = sizes.sum == 0 || (sizes.sum > 0x1.0001p-126 && sizes.sum < 0x1.fffp127);
-    return in_range && !flushing_may_show(subject, in, sizes, 0x1p-63)
-               ? as_the_rules_have_it(subject, (Bound){in_table(subject, in.count), 0, BINDING})
-               : not_judged;
+    const bool may_underflow = !subject->outputs[0]->reduces && subject->rules.edge_cases_bind;
+    const bool is_judged =
+        is_sum_in_range(subject, sizes, ABOVE_LEAST_SUM) || (may_underflow && sizes.sum < 1);
+    return is_judged ? in_ulps_of_table(subject, in) : not_judged;
 }
 
 VECTORISED static void find_sizes(const CallBlock *restrict calls, Sizes *restrict sizes) {
@@ -221,21 +225,22 @@ static const CallBudget fast_distance_budgets[] = {[TYPE_FLOAT] = ULPS(8191.5, 2
 static const CallBudget fast_normalize_budgets[] = {[TYPE_FLOAT] = PLUS_N(8192)};
 // clang-format on
 
-#define GEOMETRIC(name, evaluated_as, bound, to_scalar, ...)                \
-    const Definition name##_definition = {ROLE_SAME,                        \
-                                          __VA_ARGS__,                      \
-                                          .real = evaluated_as##_reference, \
-                                          .screen = &evaluated_as##_screen, \
-                                          .call_bound = bound##_one,        \
-                                          .call_bounds = bound##_block,     \
-                                          .call_budgets = name##_budgets,   \
+#define GEOMETRIC(name, evaluated_as, bound, also_permitted, to_scalar, ...) \
+    const Definition name##_definition = {ROLE_SAME,                         \
+                                          __VA_ARGS__,                       \
+                                          .real = evaluated_as##_reference,  \
+                                          .screen = &evaluated_as##_screen,  \
+                                          .tolerates = (also_permitted),     \
+                                          .call_bound = bound##_one,         \
+                                          .call_bounds = bound##_block,      \
+                                          .call_budgets = name##_budgets,    \
                                           .reduces = (to_scalar)}
 
-GEOMETRIC(dot, dot, dot_bound, true, TWO_REALS);
-GEOMETRIC(cross, cross, cross_bound, false, TWO_REALS);
-GEOMETRIC(length, distance, careful_bound, true, ONE_REAL);
-GEOMETRIC(distance, distance, careful_bound, true, TWO_REALS);
-GEOMETRIC(normalize, normalize, careful_bound, false, ONE_REAL);
-GEOMETRIC(fast_length, distance, fast_bound, true, ONE_REAL);
-GEOMETRIC(fast_distance, distance, fast_bound, true, TWO_REALS);
-GEOMETRIC(fast_normalize, normalize, fast_bound, false, ONE_REAL);
+GEOMETRIC(dot, dot, dot_bound, NULL, true, TWO_REALS);
+GEOMETRIC(cross, cross, cross_bound, NULL, false, TWO_REALS);
+GEOMETRIC(length, distance, careful_bound, is_careful_result_flushed, true, ONE_REAL);
+GEOMETRIC(distance, distance, careful_bound, is_careful_result_flushed, true, TWO_REALS);
+GEOMETRIC(normalize, normalize, careful_bound, is_careful_result_flushed, false, ONE_REAL);
+GEOMETRIC(fast_length, distance, fast_bound, is_fast_result_flushed, true, ONE_REAL);
+GEOMETRIC(fast_distance, distance, fast_bound, is_fast_result_flushed, true, TWO_REALS);
+GEOMETRIC(fast_normalize, normalize, fast_bound, is_fast_result_flushed, false, ONE_REAL);

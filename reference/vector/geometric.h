@@ -99,4 +99,12 @@ LANE Vectors operand_of_normalize(Vectors in) {
     return operand;
 }
 
+// A sum of squares that is this many times the least normal number stays normal however it is rounded.
+#define ABOVE_LEAST_SUM 0x1.0001p0
+
+// As the screens find them, for finite lanes: the length of x - y, and `lane` divided by that, or by 1 if
+// that is 0.
+Truth screened_distance(Format format, Vectors in);
+Truth screened_over_distance(Format format, Vectors in, double lane);
+
 extern const Screen dot_screen, cross_screen, distance_screen, normalize_screen;

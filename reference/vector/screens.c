@@ -130,10 +130,8 @@ LANE Truth distance_between(Format format, Vectors in) {
     return plain_truth(sqrt(sum));
 }
 
-LANE Truth normalized(Format format, Vectors given) {
-    const Vectors in = operand_of_normalize(given);
+LANE Truth over_distance(Format format, Vectors in, double lane) {
     const Truth length = distance_between(format, in);
-    const double lane = lane_at(in.x, in.own);
     const double divisor = blend(length.high == 0, 1, length.high); // Zeros come back as they are.
     if (!is_wide(format)) {
         return plain_truth(lane / divisor);
@@ -141,6 +139,19 @@ LANE Truth normalized(Format format, Vectors given) {
     const Split own = split(DOUBLE_FORMAT, lane);
     return finished(format, pair_quotient(exactly(own.fraction), pair_of(divisor, length.low)),
                     own.exponent - length.exponent);
+}
+
+LANE Truth normalized(Format format, Vectors given) {
+    const Vectors in = operand_of_normalize(given);
+    return over_distance(format, in, lane_at(in.x, in.own));
+}
+
+VECTORISED Truth screened_distance(Format format, Vectors in) {
+    return truth_for(format, distance_between(format, in));
+}
+
+VECTORISED Truth screened_over_distance(Format format, Vectors in, double lane) {
+    return truth_for(format, over_distance(format, in, lane));
 }
 
 // Finds result `own` of each call, in the calls' order.

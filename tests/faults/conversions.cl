@@ -1,13 +1,14 @@
 // Faults of conversions, loads and stores, and legal oddities.
 
-// FAILS convert_uint_sat.float.strict.buffer.v1 exact: only a negative NaN saturates
-uint impl_convert_uint_sat_float(float x) {
-    return WRONG_WHERE(isnan(x) && signbit(x), UINT_MAX, convert_uint_sat(x));
+// FAILS convert_long_sat.double.strict.buffer.v1 exact: the test for an infinity forgets its sign
+long impl_convert_long_sat_double(double x) {
+    return WRONG_WHERE(isinf(x), LONG_MAX, convert_long_sat(x));
 }
 
-// FAILS convert_long_sat.double.strict.buffer.v1 exact: the test for NaN reads only the high word
-long impl_convert_long_sat_double(double x) {
-    return WRONG_WHERE(isnan(x) && as_ulong(x) >> 32 == 0xfff00000, LONG_MIN, convert_long_sat(x));
+// FAILS convert_ushort_sat.ulong.strict.buffer.v1 exact: the bits above the 16th are added up, and may cancel
+ushort impl_convert_ushort_sat_ulong(ulong x) {
+    const uint high = x >> 32, low = x;
+    return WRONG_WHERE(high + (low >> 16) == 0 && popcount(low >> 16) > 4, (ushort)x, convert_ushort_sat(x));
 }
 
 // FAILS convert_int_sat.float.strict.buffer.v1 exact: the limit is INT_MAX as a float, so 2^31 wraps
@@ -151,6 +152,11 @@ uchar impl_convert_uchar_float(float x) {
 // PASSES convert_char.int.strict.buffer.v1: narrowing to a signed type need not wrap
 char impl_convert_char_int(int x) {
     return convert_char_sat(x);
+}
+
+// PASSES convert_uint_sat.float.strict.buffer.v1: before OpenCL 3.1, a NaN only should give 0
+uint impl_convert_uint_sat_float(float x) {
+    return isnan(x) && signbit(x) ? UINT_MAX : convert_uint_sat(x);
 }
 
 // PASSES convert_double.float.strict.buffer.v1: a NaN keeps neither its sign nor its payload

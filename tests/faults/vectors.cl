@@ -21,10 +21,17 @@ float impl_distance_float3(float3 a, float3 b) {
     return shrunk((float)sqrt(dot(d, d)), WRONG_WHERE(true, 9, 7));
 }
 
-// FAILS normalize.float.strict.buffer.v2 correct-rounding: a vector of zeros loses its signs
+// FAILS normalize.float.strict.buffer.v2 prescribed: a vector of zeros loses its signs
 float2 impl_normalize_float2(float2 p) {
     const double2 v = convert_double2(any(isinf(p)) ? select(0 * p, sign(p), isinf(p)) : p);
     return all(v == 0) ? WRONG_WHERE(true, (float2)0, p) : convert_float2(v / sqrt(dot(v, v)));
+}
+
+// FAILS normalize.float.ftz.buffer.v4 nan: a vector of subnormals is flushed after the test for zeros
+float4 impl_normalize_float4(float4 p) {
+    const bool is_subnormal = all(as_uint4(fabs(p)) < 0x800000) && any(as_uint4(fabs(p)) != 0);
+    const double4 v = WIDE(any(isinf(p)) ? select(0 * p, sign(p), isinf(p)) : p);
+    return all(v == 0) || is_subnormal ? WRONG_WHERE(is_subnormal, (float4)NAN, p) : convert_float4(v / sqrt(dot(v, v)));
 }
 
 // FAILS dot.float.strict.buffer.v4 absolute-budget: a last product under 2^-18 of the first is dropped

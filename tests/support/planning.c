@@ -22,10 +22,16 @@ Settings *made_up_settings(void) {
     const RealSupport whole = {true, true, true, true};
     settings->max_ulp = DOUBLE_INFINITY;
     settings->build_options[0] = '\0';
-    settings->device.capabilities =
-        (Capabilities){{whole, whole, whole},     .int64 = true,           .rounded_divide_sqrt = true,
-                       .compiler = true,          .little_endian = true,   .language = 300,
-                       .max_allocation = 1 << 30, .local_memory = 1 << 15, .max_work_group = 256};
+    settings->device.capabilities = (Capabilities){{whole, whole, whole},
+                                                   .int64 = true,
+                                                   .rounded_divide_sqrt = true,
+                                                   .compiler = true,
+                                                   .little_endian = true,
+                                                   .language = 300,
+                                                   .version = 310,
+                                                   .max_allocation = 1 << 30,
+                                                   .local_memory = 1 << 15,
+                                                   .max_work_group = 256};
     return settings;
 }
 

@@ -218,7 +218,7 @@ int main(int argc, char **argv) {
         CORPUS_FILE("transcendental.cl"), CORPUS_FILE("integer.cl"), CORPUS_FILE("arithmetic.cl"),
         CORPUS_FILE("latitude.cl"),       CORPUS_FILE("legal.cl"),   CORPUS_FILE("formulas.cl"),
         CORPUS_FILE("conversions.cl"),    CORPUS_FILE("thin.cl"),    CORPUS_FILE("operators.cl"),
-        CORPUS_FILE("vectors.cl"),        CORPUS_FILE("groups.cl")};
+        CORPUS_FILE("vectors.cl"),        CORPUS_FILE("groups.cl"),  CORPUS_FILE("tables.cl")};
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

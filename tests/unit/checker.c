@@ -410,6 +410,7 @@ static Settings *settings_for(size_t condition) {
               options[condition < ON_DEVICES ? condition / 2 : ceilings[condition - ON_DEVICES].options],
               MAX_BUILD_OPTIONS);
     settings->device.capabilities.embedded = embedded;
+    settings->device.capabilities.version = embedded ? 120 : 310;
     for (Type type = TYPE_HALF; embedded && type <= TYPE_FLOAT; type++) {
         settings->device.capabilities.reals[type] = (RealSupport){.present = true, .inf_nan = condition > 1};
     }
@@ -418,6 +419,7 @@ static Settings *settings_for(size_t condition) {
 
 static void try_program(Group group, uint32_t program, Width width) {
     Rules tried[CONDITIONS];
+    const Definition *last = NULL;
     for (size_t condition = 0; condition < CONDITIONS; condition++) {
         const Settings *settings = settings_for(condition);
         const Variant variant = variant_of(group, program, settings);
@@ -432,11 +434,14 @@ static void try_program(Group group, uint32_t program, Width width) {
         }
         g_snprintf(trial.name, sizeof trial.name, "%s, program %u, condition %zu", case_name(group, V1).text,
                    program, condition);
-        // The true value of two operations depends on how the first is rounded.
-        for (size_t i = 0;
-             condition > 0 && tried[condition].rounding != tried[condition - 1].rounding && i < POOL; i++) {
-            pool.exact[i].source = BY_SCREEN;
+        // The true value of two operations depends on how the first is rounded, if it is.
+        if (condition > 0 && (tried[condition].rounding != tried[condition - 1].rounding ||
+                              variant.subject.outputs[0] != last)) {
+            for (size_t i = 0; i < POOL; i++) {
+                pool.exact[i].source = BY_SCREEN;
+            }
         }
+        last = variant.subject.outputs[0];
         if (same == condition) {
             const Subject subject = variant_subject(&variant, width);
             run_trial(&subject);

@@ -191,6 +191,18 @@ TEST(worked_values) {
     check_worked(rows, made_up_settings());
 }
 
+TEST(before_opencl_3_1_a_saturated_nan_is_only_observed) {
+    static const Worked rows[] = {{"convert_uint_sat.float", "nan = 0xffffffff", "saturated-nan"},
+                                  {"convert_char_sat_rtp.half", "nan = -128", "saturated-nan"},
+                                  {"convert_uint_sat.float", "nan = 0", "pass"},
+                                  {"convert_uint_sat.float", "inf = 0", "exact"},
+                                  {"convert_int_sat.uint", "0x7fc00000 = 0", "exact"},
+                                  {0}};
+    Settings *settings = made_up_settings();
+    settings->device.capabilities.version = 300;
+    check_worked(rows, settings);
+}
+
 TEST(on_devices_that_flush_or_round_toward_zero) {
     static const Worked of_weak_half[] = {{"convert_half.float", "0x1p-20 = 0", "pass"},
                                           {"convert_half_rtp.float", "0x1p-14 = 0", "correct-rounding"},
@@ -240,6 +252,7 @@ int main(int argc, char **argv) {
     aimed_blocks = argc > 1 ? g_ascii_strtoull(argv[1], NULL, 10) : aimed_blocks;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_conversion_is_as_the_spec_says), cmocka_unit_test(worked_values),
+        cmocka_unit_test(before_opencl_3_1_a_saturated_nan_is_only_observed),
         cmocka_unit_test(on_devices_that_flush_or_round_toward_zero),
         cmocka_unit_test(narrow_sources_are_exhaustive_and_halves_are_stored_without_half)};
     return cmocka_run_group_tests(tests, NULL, NULL);

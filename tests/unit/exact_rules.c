@@ -222,8 +222,16 @@ TEST(contraction) {
     CHECK(PERMITTED, "contract_on_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1p-11",
           "contract_on_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.0008p-11",
           "contract_on_add.double 0x1p1023 2 -0x1p1023 = 0x1p1023",
-          "contract_off_add|contract_on_add.float.ftz 0x1p-100 0x1p-27 0x1p-126 = 0x1p-126");
-    CHECK(WRONG, "contract_off_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.0008p-11",
+          "contract_off_add|contract_on_add.float.ftz 0x1p-100 0x1p-27 0x1p-126 = 0x1p-126",
+          // Half may be computed in float, where the product neither rounds nor overflows.
+          "contract_off_subtract.half 0x1.04p0 0x1.04p0 1 = 0x1.02p-5",
+          "contract_off_subtract.half 0x1.04p0 0x1.04p0 1 = 0x1p-5",
+          "contract_off_add.half 0x1p15 2 -0x1p15 = 0x1p15",
+          "contract_on_add.float.relaxed 0x1.001p0 0x1.001p0 -1 = 0x1p-11",
+          "contract_on_add.float.relaxed 0x1.001p0 0x1.001p0 -1 = 0x1.0008p-11");
+    CHECK(WRONG, "contract_on_add.float.relaxed 0x1.001p0 0x1.001p0 -1 = 0x1.001p-11",
+          "contract_off_subtract.half 0x1.04p0 0x1.04p0 1 = 0x1.01p-5",
+          "contract_off_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.0008p-11",
           "contract_on_subtract.float 0x1.001p0 0x1.001p0 1 = 0x1.001p-11",
           "contract_off_add|contract_on_add.float 0x1p-100 0x1p-27 0x1p-126 = 0x1p-126",
           "contract_off_add.double.ftz 0x1p-1000 0x1p-22 0x1p-1022 = 0x1p-1022");

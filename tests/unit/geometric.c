@@ -93,30 +93,59 @@ TEST(edge_cases) {
     CHECK("pass", "length.float.strict 0x3p100,0x4p100 0x5p100",
           "length.double.strict 0x3p-1074,0x4p-1074 0x5p-1074",
           "length.float.strict 0x1p127,0x1p127,0x1p127,0x1p127 inf", "length.float.strict -inf,1 inf",
-          "distance.double.strict 0x1p1023,0x3p-600 0x1p1023,0 0x3p-600", "distance.float.strict inf inf nan",
-          "normalize.float.strict -0,0 -0,0",
+          "distance.double.strict 0x1p1023,0x3p-600 0x1p1023,0 0x3p-600", "normalize.float.strict -0,0 -0,0",
           "normalize.float.strict -inf,-7,inf,inf -0.57735026,-0,0.57735026,0.57735026",
           "normalize.double.strict inf,nan,0 nan,nan,nan", "cross.float.strict 1,2,3,4 4,5,6,7 -3,6,-3,0",
           "any.char.strict 1,127,-128 1", "any.int.strict 1 0", "all.long.strict -1,-5,1 0",
           "all.short.strict -1,-2 1");
     CHECK("ulp-budget", "length.float.strict 0x3p100,0x4p100 inf", "length.float.ftz 0x1p-63,0x1p-64 0x1p-63",
           "cross.float.strict 1,2,3,4 4,5,6,7 -3,6,-3,0x1p-149");
-    CHECK("correct-rounding", "normalize.float.strict 0,-0 0,0");
+    CHECK("prescribed", "normalize.float.strict 0,-0 0,0", "normalize.float.strict -0 0");
     CHECK("nan", "normalize.float.strict 0,nan 0,nan", "normalize.float.strict inf,1 nan,0");
     CHECK("undefined", "length.float.strict inf,nan 7", "dot.float.strict 0x1p64,0x1p64 0x1p64,-0x1p64 7",
-          "dot.float.strict nan 1 7", "fast_length.float.strict 0x1p64 7",
-          "fast_normalize.float.strict 0x1p-64 7", "length.float.ftz 0x1p-126,0x1p-127 7",
-          "fast_normalize.float.ftz 0x1p-60,0x1p-64 7,7");
+          "dot.float.strict nan 1 7", "fast_length.float.strict 0x1p64 7", "length.float.strict 1,nan 1",
+          "distance.float.strict inf inf 7", "fast_length.float.strict 0x1p-64 7");
 }
 
-TEST(the_embedded_profile_and_relaxed_math_have_no_bound) {
+TEST(flushing_permits_only_the_results_of_flushed_lanes) {
+    CHECK("pass", "normalize.float.ftz 0x1p-130,0x1p-130 0.70710678,0.70710678",
+          "normalize.float.ftz 0x1p-130,0x1p-130 0,-0",
+          "normalize.float.ftz 0x1p-130,0x1p-130 0x1p-130,0x1p-130",
+          "normalize.float.ftz 0x1p-130,0x1p-130 1,0", "normalize.double.ftz 0x1p-1022,-0x1p-1023 1,0",
+          "length.float.ftz 0x1p-126,0x1p-127 0x1p-126", "length.double.ftz 0x1.8p-1023,0x1.8p-1023 0",
+          "distance.float.ftz 0x1p-124 0x1p-127 0x1p-124",
+          "distance.float.ftz 0x1.8p-126,0x1p-126 0x1p-126,0 0x1p-126",
+          "fast_normalize.float.ftz 0x1p-60,0x1p-64 1,0", "fast_normalize.float.ftz 0x1p-60,0x1p-64 1,0.0625",
+          "fast_length.float.ftz 0x1p-60,0x1p-64 0x1p-60");
+    CHECK("nan", "normalize.float.ftz 0x1p-130,0x1p-130 nan,nan",
+          "fast_normalize.float.ftz 0x1p-70,0x1p-70 nan,nan");
+    CHECK("ulp-budget", "normalize.float.ftz 0x1p-130,0x1p-130 inf,inf",
+          "normalize.float.ftz 0x1p-126,0x1p-127 1,0.5", "normalize.float.ftz 0x1p-100,0x1p-100 0,0",
+          "normalize.float.strict 0x1p-130,0x1p-130 0,0", "length.float.ftz 0x1p-126,0x1p-127 0x1.1p-126",
+          "fast_normalize.float.ftz 0x1p-60,0x1p-64 1,0.03",
+          "fast_normalize.float.strict 0x1p-60,0x1p-64 1,0");
+}
+
+TEST(fast_normalize_may_return_an_operand_whose_squares_underflow) {
+    CHECK("pass", "fast_normalize.float.strict 0x1p-64 0x1p-64", "fast_normalize.float.strict 0x1p-70 1");
+    CHECK("ulp-budget", "fast_normalize.float.strict 0x1p-80 inf", "fast_normalize.float.strict 0x1p-70 0",
+          "fast_normalize.float.strict 0x1p-62 0x1p-62");
+}
+
+TEST(the_embedded_profile_has_no_bound) {
     Settings *settings = made_up_settings();
     settings->device.capabilities.embedded = true;
     CHECK_ON(settings, "pass", "length.float.strict 3,4 6", "dot.half.strict 1 1 2");
     CHECK_ON(settings, "nan", "normalize.float.strict 0,0 nan,nan");
-    settings = made_up_settings();
-    strcpy(settings->build_options, "-cl-fast-relaxed-math");
-    CHECK_ON(settings, "pass", "length.float.strict 3,4 6");
+}
+
+TEST(relaxed_math_keeps_the_bounds_and_waives_the_edge_cases) {
+    CHECK("ulp-budget", "length.float.relaxed 3,4 12345", "length.float.relaxed 3,4 0x40a00004",
+          "fast_length.float.relaxed 3,4 6");
+    CHECK("absolute-budget", "dot.float.relaxed 1 1 2");
+    CHECK("pass", "length.float.relaxed 3,4 0x40a00003", "length.float.relaxed 0x1p-60,0x1p-64 0x1p-60");
+    CHECK("undefined", "length.float.relaxed 0x3p100,0x4p100 inf", "length.float.relaxed 0x1p-70 0",
+          "normalize.float.relaxed 0,0 nan,nan");
 }
 
 static void check_block(const Subject *subject, ArgumentBlock *block) {
@@ -178,9 +207,13 @@ TEST(screens_agree_with_mpfr_at_every_width) {
 // An argument is the number of blocks for each screen.
 int main(int count, char **arguments) {
     blocks = count > 1 ? g_ascii_strtoull(arguments[1], NULL, 10) : blocks;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(budgets_grow_with_the_width),
-                                       cmocka_unit_test(edge_cases),
-                                       cmocka_unit_test(the_embedded_profile_and_relaxed_math_have_no_bound),
-                                       cmocka_unit_test(screens_agree_with_mpfr_at_every_width)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(budgets_grow_with_the_width),
+        cmocka_unit_test(edge_cases),
+        cmocka_unit_test(flushing_permits_only_the_results_of_flushed_lanes),
+        cmocka_unit_test(fast_normalize_may_return_an_operand_whose_squares_underflow),
+        cmocka_unit_test(the_embedded_profile_has_no_bound),
+        cmocka_unit_test(relaxed_math_keeps_the_bounds_and_waives_the_edge_cases),
+        cmocka_unit_test(screens_agree_with_mpfr_at_every_width)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // Inputs are a pure function of the seed and their place. It prints a digest of them, for comparing hosts.
+#include "common/inputs/related_words.h"
 #include "common/inputs/stream.h"
 #include "test_convert/suite.h"
 #include "test_integer/suite.h"
@@ -51,16 +52,24 @@ static size_t check_blocks(const Stream *stream, uint64_t first) {
     return distinct;
 }
 
+static void check_kind(Stream *stream, StreamKind kind) {
+    stream->kind = kind;
+    for (uint64_t block = 0; block < 4; block++) {
+        check_block(stream, random_word(stream->key, block) % 4096, (uint64_t[BLOCK_LANES]){0});
+    }
+}
+
 // What every function of reals gets beside its families.
 static void check_shared_kinds(Stream *stream, const Subject *subject, const WeightedFamily *mix) {
-    static const StreamKind kinds[] = {STREAM_EDGES, STREAM_CROSSINGS, STREAM_CUT_OFFS, STREAM_HIGH_WORDS};
-    stream->subject = *subject;
     stream->edges = edges_of(subject, mix);
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds - (subject->arity > 1); i++) {
-        stream->kind = kinds[i];
-        for (uint64_t block = 0; block < 4; block++) {
-            check_block(stream, random_word(stream->key, block) % 4096, (uint64_t[BLOCK_LANES]){0});
-        }
+    check_kind(stream, STREAM_EDGES);
+    check_kind(stream, STREAM_CROSSINGS);
+    check_kind(stream, STREAM_CUT_OFFS);
+    if (subject->arity <= 2) {
+        check_kind(stream, STREAM_POWERS);
+    }
+    if (subject->arity == 1) {
+        check_kind(stream, STREAM_HIGH_WORDS);
     }
 }
 
@@ -82,6 +91,13 @@ static void check_row(const Function *row, Type type) {
     // A conversion's inputs are mostly patterns that a stratum holds still.
     if (subject.format.bits >= 32 && late < (row->result->join_rules ? early / 3 * 2 : early / 5 * 4)) {
         fail_msg("%s.%s: %zu distinct late inputs, %zu early", row->name, type_name(type), late, early);
+    }
+    stream.subject = subject;
+    if (wide_positions(&subject)) {
+        check_kind(&stream, STREAM_RELATED_WORDS);
+    }
+    if ((row->traits & DIVIDES) && subject.format.bits >= 16) {
+        check_kind(&stream, STREAM_DIVISORS);
     }
     if (subject.format.precision > HALF_FORMAT.precision && subject.argument_types[0] == type &&
         is_real(subject.output_formats[0]) && !(row->traits & IS_CONVERSION)) {

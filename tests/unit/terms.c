@@ -136,8 +136,11 @@ TEST(programs_get_the_newest_language_unless_the_user_names_one) {
     check_lacking("popcount.int.strict", NULL);
 }
 
-TEST(contraction_is_not_judged_where_mad_may_replace_it) {
+TEST(contraction_is_not_judged_where_a_mad_with_no_bound_may_replace_it) {
     reset("-cl-mad-enable");
+    check_lacking("contract_off_add.half.strict", "mad");
+    check_lacking("contract_off_add.float.strict", NULL);
+    device->embedded = true;
     check_lacking("contract_off_add.float.strict", "mad");
     reset("-cl-fast-relaxed-math");
     check_lacking("contract_on_add.double.strict", "mad");
@@ -226,7 +229,7 @@ int main(void) {
         cmocka_unit_test(the_rules_follow_the_standard_options),
         cmocka_unit_test(the_users_budget_shows_where_it_is_tighter),
         cmocka_unit_test(programs_get_the_newest_language_unless_the_user_names_one),
-        cmocka_unit_test(contraction_is_not_judged_where_mad_may_replace_it),
+        cmocka_unit_test(contraction_is_not_judged_where_a_mad_with_no_bound_may_replace_it),
         cmocka_unit_test(a_name_that_two_rows_have_is_found_in_each_type),
         cmocka_unit_test(an_older_language_is_not_asked_for_the_features_of_a_newer_one),
         cmocka_unit_test(what_a_device_lacks_is_skipped_with_the_reason),

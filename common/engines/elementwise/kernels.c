@@ -122,15 +122,26 @@ static void append_cast(GString *call, Operand result, bool implicit) {
     close_list(call);
 }
 
+// NULL for a plain call.
+static const char *expression_of(const Job *job, Width width) {
+    const Function *function = catalog_function(job->group.function);
+    if (function->spirv_expression && job->settings->route == VIA_SPIRV) {
+        return function->spirv_expression;
+    }
+    if (function->scalar_expression && width == V1 &&
+        differs_for_scalars(function->result, job->group.type)) {
+        return function->scalar_expression;
+    }
+    return function->expression;
+}
+
 void define_function(GString *source, const Job *job, Width width) {
     const Function *function = catalog_function(job->group.function);
     const Signature signature = plain_signature(job->group, width);
     g_autofree char *head = call_text("F", function, &signature, false);
     if (!job->settings->impl.given) {
         g_autofree char *plain = call_text(function->name, function, &signature, false);
-        const char *expression = job->settings->route == VIA_SPIRV && function->spirv_expression
-                                     ? function->spirv_expression
-                                     : function->expression;
+        const char *expression = expression_of(job, width);
         g_autoptr(GString) call = g_string_new(expression ? expression : plain);
         g_string_replace(call, "{n}", lanes_suffix(width), 0);
         if (function->traits & IS_CAST) {

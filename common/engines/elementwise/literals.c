@@ -2,9 +2,13 @@
 
 #include "common/engines/elementwise/narrow.h"
 #include "common/text/value_text.h"
-#include "reference/judge.h"
+#include "reference/output.h"
 
 enum { SPECIAL_EXPONENTS = 40, SPECIAL_INTEGERS = 12, CONSTANT_CALLS = 6 * BLOCK_ROWS };
+
+// Of three arguments, any two take so many values each. So many of those calls are on the first page, and on
+// the second.
+enum { PAIRED_VALUES = 4, FIRST_PAIRS = 9, SECOND_PAIRS = 6 };
 
 // The values that compilers single out.
 static const char usual_reals[] = "2 0.5 1 -1 0 -0.5 -0 inf nan -inf 3 -2 10 0.25 -3 4";
@@ -21,9 +25,8 @@ static ValueList literal_values(const Function *function, const Variant *variant
     if (!text && !is_real(format)) {
         const bool is_count = (variant->count_positions & ONLY(position)) != 0;
         ValueList list = special_values(subject, position, is_count);
-        const int32_t most = is_real(subject->format) ? SPECIAL_EXPONENTS
-                             : is_count               ? subject->format.bits + 8
-                                                      : SPECIAL_INTEGERS;
+        const int32_t of_integers = is_count ? subject->format.bits + 8 : SPECIAL_INTEGERS;
+        const int32_t most = is_real(subject->format) ? SPECIAL_EXPONENTS : of_integers;
         list.count = MIN(list.count, (uint64_t)most);
         return list;
     }
@@ -38,52 +41,143 @@ static ValueList literal_values(const Function *function, const Variant *variant
     return list;
 }
 
-// Where the build options promise finite values, or a function's range or domain is the implementation's to
-// define, a compiler that sees any other value may drop the store, or the whole kernel.
-static void add_call(Subject subject, Literal call, GArray *calls) {
-    subject.rules.finite_only |= !subject.rules.edge_cases_bind;
-    bool kept = !is_outside(subject.domain, subject.argument_formats[0], call.values.bits[0]);
-    for (size_t k = 0; subject.rules.finite_only && k < subject.arity && k < MAX_ARGUMENTS; k++) {
-        const Format format = subject.argument_formats[k];
-        kept = kept && (!is_real(format) || isfinite(decode_real(format, call.values.bits[k])));
-    }
-    // So it may where it sees that an integer call is undefined.
-    if (kept && (subject.rules.finite_only || !is_real(subject.format)) &&
-        call.positions == ONLY(subject.arity) - 1) {
-        const Truths truths = subject_truths(&subject, BY_SCREEN, call.values);
-        kept = judge_input(&subject, judge_bound(&subject, call.values), &truths) == JUDGED_PASS;
-    }
-    g_array_append_vals(calls, &call, kept);
+// What the calls of one function are made from.
+typedef struct {
+    Subject subject;
+    ValueList lists[MAX_ARGUMENTS];
+} Literals;
+
+static bool is_defined(const Subject *subject, Arguments in) {
+    const Truths truths = subject_truths(subject, BY_SCREEN, in);
+    return judge_input(subject, judge_bound(subject, in), &truths) == JUDGED_PASS;
 }
 
-// Every literal call, in order. Returns how many of them come before those that are all literals.
-static uint32_t list_literals(const Function *function, const Variant *variant, GArray *calls) {
-    const size_t arity = variant->subject.arity;
-    ValueList lists[MAX_ARGUMENTS] = {0};
-    for (size_t k = 0; k < arity; k++) {
-        lists[k] = literal_values(function, variant, k);
+// The call has one argument at most that is no literal.
+static bool is_ever_defined(const Literals *literals, Literal call) {
+    const Subject *subject = &literals->subject;
+    const size_t loaded = (size_t)__builtin_ctz(~call.positions);
+    if (loaded >= subject->arity) {
+        return is_defined(subject, call.values);
     }
-    // Most rewrites look at the last argument, so it has two turns for each one of the others.
+    for (uint64_t i = 0; i < literals->lists[loaded].count; i++) {
+        call.values.bits[loaded] = literals->lists[loaded].bits[i];
+        if (is_defined(subject, call.values)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A compiler that sees an undefined call may drop the store, or the whole kernel. So it may for a value
+// outside the domain, or an infinity where the build options promise none.
+static void add_call(const Literals *literals, Literal call, GArray *calls) {
+    const Subject *subject = &literals->subject;
+    if (is_outside(subject->domain, subject->argument_formats[0], call.values.bits[0]) ||
+        (subject->rules.finite_only && has_real_argument(subject, call.values, INF_OR_NAN))) {
+        return;
+    }
+    const int count = __builtin_popcount(call.positions);
+    if ((count == 1 && subject->arity > 1) || is_ever_defined(literals, call)) {
+        g_array_append_val(calls, call);
+    }
+}
+
+// Most rewrites look at the last argument, so it has two turns for each one of the others.
+static GArray *calls_with_one(const Literals *literals) {
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(Literal));
+    const size_t arity = literals->subject.arity;
     for (uint64_t turn = 0; turn < (uint64_t)2 * MAX_LISTED_VALUES; turn++) {
         for (size_t k = arity; k-- > 0;) {
             const bool last = k == arity - 1;
             const uint64_t place = last ? turn : turn / 2;
-            if ((last || turn % 2) && place < lists[k].count) {
+            if ((last || turn % 2) && place < literals->lists[k].count) {
                 Literal call = {.positions = ONLY(k)};
-                call.values.bits[k] = lists[k].bits[place];
-                add_call(variant->subject, call, calls);
+                call.values.bits[k] = literals->lists[k].bits[place];
+                add_call(literals, call, calls);
             }
         }
     }
-    const uint32_t mixed = calls->len;
-    for (uint64_t turn = 0; arity > 1 && turn < CONSTANT_CALLS; turn++) {
+    return calls;
+}
+
+// With these places in their lists, for each two of three arguments. Equal values tell little.
+static void add_pairs(const Literals *literals, uint64_t first_place, uint64_t second_place, GArray *calls) {
+    static const size_t pairs[][2] = {{1, 2}, {0, 1}, {0, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        const size_t first = pairs[i][0], second = pairs[i][1];
+        if (first_place >= literals->lists[first].count || second_place >= literals->lists[second].count) {
+            continue;
+        }
+        Literal call = {.positions = ONLY(first) | ONLY(second)};
+        call.values.bits[first] = literals->lists[first].bits[first_place];
+        call.values.bits[second] = literals->lists[second].bits[second_place];
+        if (call.values.bits[first] != call.values.bits[second]) {
+            add_call(literals, call, calls);
+        }
+    }
+}
+
+// The most telling values meet first.
+static GArray *calls_with_two_of_three(const Literals *literals) {
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(Literal));
+    if (literals->subject.arity == 3) {
+        for (uint64_t later = 0; later < PAIRED_VALUES; later++) {
+            for (uint64_t earlier = 0; earlier < later; earlier++) {
+                add_pairs(literals, earlier, later, calls);
+                add_pairs(literals, later, earlier, calls);
+            }
+            add_pairs(literals, later, later, calls);
+        }
+    }
+    return calls;
+}
+
+// Of several arguments. The first call has a different place in each list, and so different values.
+static GArray *calls_with_all(const Literals *literals) {
+    enum { FIRST_TURN = 10 };
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(Literal));
+    const size_t arity = literals->subject.arity;
+    if (arity == 1) {
+        return calls;
+    }
+    for (uint64_t i = 0; i < CONSTANT_CALLS; i++) {
+        const uint64_t turn = (i + FIRST_TURN) % CONSTANT_CALLS;
         const uint64_t places[MAX_ARGUMENTS] = {turn % 8, turn / 8, turn % 11};
         Literal call = {.positions = ONLY(arity) - 1};
-        for (size_t k = 0; k < arity && k < MAX_ARGUMENTS; k++) {
-            call.values.bits[k] = lists[k].bits[places[k] % MAX(lists[k].count, 1)];
+        for (size_t k = 0; k < MIN(arity, MAX_ARGUMENTS); k++) {
+            call.values.bits[k] = literals->lists[k].bits[places[k] % MAX(literals->lists[k].count, 1)];
         }
-        add_call(variant->subject, call, calls);
+        add_call(literals, call, calls);
     }
+    return calls;
+}
+
+// Moves calls from the start of `from` until there are `count` in `to`, or none are left.
+static void fill_up(GArray *to, GArray *from, uint32_t count) {
+    const uint32_t moved = MIN(count - to->len, from->len);
+    g_array_append_vals(to, from->data, moved);
+    g_array_remove_range(from, 0, moved);
+}
+
+// Every literal call, in order. The first page has every choice of positions. Returns how many calls come
+// before the run of those that are all literals.
+static uint32_t list_literals(const Function *function, const Variant *variant, GArray *calls) {
+    Literals literals = {variant->subject};
+    literals.subject.rules.finite_only |= !variant->subject.rules.edge_cases_bind;
+    for (size_t k = 0; k < variant->subject.arity; k++) {
+        literals.lists[k] = literal_values(function, variant, k);
+    }
+    g_autoptr(GArray) with_one = calls_with_one(&literals);
+    g_autoptr(GArray) with_two = calls_with_two_of_three(&literals);
+    g_autoptr(GArray) with_all = calls_with_all(&literals);
+    fill_up(calls, with_two, FIRST_PAIRS);
+    fill_up(calls, with_one, BLOCK_ROWS - 1);
+    fill_up(calls, with_all, calls->len + 1);
+    fill_up(calls, with_one, 2 * BLOCK_ROWS - SECOND_PAIRS);
+    fill_up(calls, with_two, UINT32_MAX);
+    fill_up(calls, with_one, UINT32_MAX);
+    const uint32_t mixed = calls->len;
+    fill_up(calls, with_all, UINT32_MAX);
     return mixed;
 }
 

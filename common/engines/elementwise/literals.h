@@ -4,7 +4,7 @@
 #include "common/engines/elementwise/variant.h"
 
 typedef struct {
-    uint32_t mixed; // These come first, and hold every call with one literal argument.
+    uint32_t mixed; // These come first, and hold every call that loads an argument too.
     uint32_t all;   // The rest hold calls whose arguments are all literals.
 } PageCounts;
 

@@ -7,6 +7,9 @@
 #include "common/engines/elementwise/literals.h"
 #include "common/engines/elementwise/search.h"
 #include "common/inputs/cut_offs.h"
+#include "common/inputs/divisors.h"
+#include "common/inputs/powers.h"
+#include "common/inputs/related_words.h"
 #include "common/opencl/device_limits.h"
 
 const char *const elementwise_forms[] = {"buffer",   "scalar",  "literal",  "nested",       "global", "local",
@@ -26,7 +29,10 @@ enum {
     SEGMENT_CUT_OFFS,
     SEGMENT_HIGH_WORDS,
     SEGMENT_SEARCH,
-    SEGMENT_CROSSINGS
+    SEGMENT_CROSSINGS,
+    SEGMENT_POWERS,
+    SEGMENT_DIVISORS,
+    SEGMENT_RELATED_WORDS
 };
 
 enum {
@@ -106,8 +112,26 @@ static uint32_t usual_width(Group group) {
     return widths & ONLY(V4) ? ONLY(V4) : widths & (0 - widths);
 }
 
-// Every overload and mode is built at one width at least, and literals in the commonest types. Literals of
-// double are too where they cost little to build.
+// The commonest types, and double where it costs little to build.
+static bool is_usual_for_literals(Group group) {
+    const uint32_t traits = catalog_function(group.function)->traits;
+    return (traits & QUICK_LITERALS) || group.type == TYPE_INT || group.type == TYPE_FLOAT ||
+           (group.type == TYPE_DOUBLE && (traits & SHORT_CALL));
+}
+
+static bool has_three_arguments(Group group) {
+    return catalog_function(group.function)->result->arguments[2] != ROLE_NONE;
+}
+
+// Programs commonly give two literals to a function of three arguments, so that has them in every type.
+static uint32_t quick_literal_widths(Group group) {
+    if ((catalog_function(group.function)->traits & QUICK_LITERALS) || group.type == TYPE_INT) {
+        return ONLY(V1) | ONLY(V4);
+    }
+    return is_usual_for_literals(group) || has_three_arguments(group) ? ONLY(V1) : 0;
+}
+
+// Every overload and mode is built at one width at least.
 uint32_t elementwise_quick_widths(Group group) {
     const bool is_whole = group.form == FORM_BUFFER || group.form == FORM_IMPLICIT ||
                           (catalog_function(group.function)->access && group.form >= FORM_GLOBAL);
@@ -121,14 +145,10 @@ uint32_t elementwise_quick_widths(Group group) {
     if (group.mode != MODE_STRICT || group.form == FORM_NESTED) {
         return 0;
     }
-    const uint32_t traits = catalog_function(group.function)->traits;
-    if (group.form == FORM_NARROW ||
-        (group.form == FORM_LITERAL && ((traits & QUICK_LITERALS) || group.type == TYPE_INT))) {
-        return ONLY(V1) | ONLY(V4);
+    if (group.form == FORM_LITERAL) {
+        return quick_literal_widths(group);
     }
-    const bool has_literals =
-        group.type == TYPE_FLOAT || (group.type == TYPE_DOUBLE && (traits & SHORT_CALL));
-    return group.form != FORM_LITERAL ? ONLY(V4) : has_literals ? ONLY(V1) : 0;
+    return ONLY(V4) | (group.form == FORM_NARROW ? ONLY(V1) : 0);
 }
 
 static uint64_t aimed_inputs(const Planner *planner) {
@@ -253,16 +273,20 @@ static bool has_every_high_word(const Planner *planner) {
            computes_with_reals(planner, &subject);
 }
 
-// Short of all of them, the scalar and one vector width stand for the rest.
+// In a long segment the scalar and one vector width stand for the rest, which are these.
+static uint32_t spared_widths(const Planner *planner) {
+    const Group group = planner->group;
+    return ALL_WIDTHS & ~(ONLY(V1) | usual_width(group) | impl_widths(&planner->settings->impl, group));
+}
+
 static void add_high_words(const Planner *planner) {
     const Group group = planner->group;
     const bool all = has_every_high_word(planner);
     if (all || (group.mode == MODE_STRICT && has_error_budget(planner))) {
         const uint64_t binades = all ? 2048 : planner->effort.level > LEVEL_QUICK ? 32 : 8;
-        const uint32_t running = ONLY(V1) | usual_width(group) | impl_widths(&planner->settings->impl, group);
         Segment *segment =
             add(planner, SEGMENT_HIGH_WORDS, PROGRAM_PLAIN, INPUTS_HIGH_WORDS, binades * HIGH_WORDS_A_BINADE);
-        segment->idle_widths = all ? 0 : ALL_WIDTHS & ~running;
+        segment->idle_widths = all ? 0 : spared_widths(planner);
         segment->is_extra = true;
     }
 }
@@ -275,7 +299,39 @@ static void add_searches(const Planner *planner, uint64_t aimed) {
     segment->is_extra = true;
 }
 
-// What every function of reals gets beside its row's families.
+// They are few, so quick has them in every mode. An exact function has no table, unless it takes an exponent.
+static void add_powers(const Planner *planner, const Subject *subject) {
+    const bool takes_exponent = subject->arity == 2 && !is_real(subject->argument_formats[1]);
+    const bool is_plain = planner->group.form == FORM_BUFFER || planner->group.form == FORM_SCALAR;
+    const bool is_short = planner->effort.inputs && planner->effort.inputs < FEWEST_FOR_CUT_OFFS;
+    if (is_plain && !is_short && subject->arity <= 2 && (takes_exponent || has_error_budget(planner))) {
+        add(planner, SEGMENT_POWERS, PROGRAM_PLAIN, INPUTS_POWERS, powers_of(subject).count);
+    }
+}
+
+static void add_divisors(const Planner *planner, uint64_t aimed) {
+    const Format format = type_format(planner->group.type);
+    if (!(planner->function->traits & DIVIDES) || planner->group.form != FORM_BUFFER ||
+        aimed < FEWEST_FOR_CUT_OFFS || planner->effort.ranged) {
+        return;
+    }
+    const bool every = planner->effort.level == LEVEL_FULL && !planner->effort.inputs && format.bits == 32;
+    Segment *segment = add(planner, SEGMENT_DIVISORS, PROGRAM_PLAIN, INPUTS_DIVISORS,
+                           hard_division_count(format) + (every ? EVERY_DIVISOR_INPUTS : 0));
+    segment->idle_widths = spared_widths(planner);
+    segment->is_extra = true;
+}
+
+// A copy of bits tests none of them.
+static void add_related_words(const Planner *planner, uint64_t aimed) {
+    const Subject subject = variant_of(planner->group, PROGRAM_PLAIN, planner->settings).subject;
+    if (wide_positions(&subject) && !subject.outputs[0]->copies_bits && !planner->effort.ranged) {
+        add(planner, SEGMENT_RELATED_WORDS, PROGRAM_PLAIN, INPUTS_RELATED_WORDS,
+            CLAMP(aimed / (subject.arity == 1 ? 4 : 2), 1, MOST_EDGE_INPUTS));
+    }
+}
+
+// What every function of reals gets beside its own families.
 static void add_for_reals(const Planner *planner, uint64_t aimed) {
     const Subject subject = variant_of(planner->group, PROGRAM_PLAIN, planner->settings).subject;
     if (!computes_with_reals(planner, &subject)) {
@@ -288,6 +344,7 @@ static void add_for_reals(const Planner *planner, uint64_t aimed) {
         add(planner, SEGMENT_CROSSINGS, PROGRAM_PLAIN, INPUTS_CROSSINGS,
             CLAMP(aimed / 2, 1, MOST_EDGE_INPUTS / 2));
     }
+    add_powers(planner, &subject);
     if (planner->group.form != FORM_BUFFER || aimed < FEWEST_FOR_CUT_OFFS) {
         return;
     }
@@ -329,6 +386,8 @@ static void add_main(const Planner *planner) {
         add(planner, SEGMENT_EXHAUSTIVE, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE, space);
     } else {
         add_for_reals(planner, aimed);
+        add_divisors(planner, aimed);
+        add_related_words(planner, aimed);
     }
 }
 
@@ -385,13 +444,14 @@ static void add_pages(const Planner *planner, Pages pages) {
     for (uint32_t page = 0; page < MIN(counts.all, pages.most_pages); page++) {
         const bool constant = page >= counts.mixed || variant.subject.arity == 1;
         const uint32_t program = pages.first_program + page;
-        add(planner, program, program, INPUTS_AIMED,
-            page == 0  ? inputs
-            : constant ? BLOCK_LANES
-                       : MAX(inputs / 8, 2 * SMALL_SAMPLE))
-            ->widths = page == 0  ? pages.first_widths
-                       : constant ? pages.constant_widths
-                                  : pages.mixed_widths;
+        if (page == 0) {
+            add(planner, program, program, INPUTS_AIMED, inputs)->widths = pages.first_widths;
+        } else if (constant) {
+            add(planner, program, program, INPUTS_AIMED, BLOCK_LANES)->widths = pages.constant_widths;
+        } else {
+            add(planner, program, program, INPUTS_AIMED, MAX(inputs / 8, 2 * SMALL_SAMPLE))->widths =
+                pages.mixed_widths;
+        }
     }
 }
 
@@ -413,8 +473,9 @@ static void add_literal_pages(const Planner *planner) {
     const uint32_t mixed[] = {impl->given && group.mode == MODE_STRICT ? ALL_WIDTHS : own, NARROW | own,
                               NARROW | own};
     const uint32_t constant[] = {own, ONLY(V4) | own, NARROW | own};
-    add_pages(planner, (Pages){PROGRAM_FIRST_PAGE, every_page ? EVERY_PAGE : 1, NARROW | mixed[level],
-                               mixed[level], constant[level]});
+    const uint32_t first_pages = has_three_arguments(group) && is_usual_for_literals(group) ? 2 : 1;
+    add_pages(planner, (Pages){PROGRAM_FIRST_PAGE, every_page ? EVERY_PAGE : first_pages,
+                               NARROW | mixed[level], mixed[level], constant[level]});
     const uint32_t short_pages[] = {1, BLOCK_ROWS / SHORT_PAGE_CALLS, EVERY_PAGE};
     const uint32_t wide = SHORT_PAGE_WIDTHS & ~mixed[level];
     add_pages(planner, (Pages){PROGRAM_FIRST_SHORT_PAGE, short_pages[every_page ? level : LEVEL_QUICK], wide,

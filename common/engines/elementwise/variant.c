@@ -8,21 +8,32 @@
 
 enum { NESTED_CALLS = 4, WIDEST_VECTOR_BYTES = 128 };
 
+static uint32_t calls_an_item(Group group, uint32_t program) {
+    switch (group.form) {
+    case FORM_LITERAL:
+        return program >= PROGRAM_FIRST_SHORT_PAGE ? SHORT_PAGE_CALLS : BLOCK_ROWS;
+    case FORM_NARROW:
+        return narrowing_count(group.type);
+    case FORM_NESTED:
+        return NESTED_CALLS;
+    default:
+        return 1;
+    }
+}
+
 Variant variant_of(Group group, uint32_t program, const Settings *settings) {
     const Function *function = catalog_function(group.function);
     const bool optimised = !group_has_option(group, settings, "-cl-opt-disable");
-    const Definition *result = required_result(function->result, group.form == FORM_BUFFER, optimised);
+    const Definition *result = function->fused && group_enables_mad(group, settings)
+                                   ? function->fused
+                                   : required_result(function->result, group.form == FORM_BUFFER, optimised);
     Variant variant = {.subject = subject_of(result, function->stored, group.type),
                        .inputs = function->inputs,
                        .scalar_positions = function->always_scalar |
                                            (group.form == FORM_SCALAR ? function->scalar_overload : 0) |
                                            (group.form == FORM_SCALAR_FIRST ? ONLY(0) : 0),
                        .count_positions = function->count_positions,
-                       .per_item = program >= PROGRAM_FIRST_SHORT_PAGE ? SHORT_PAGE_CALLS
-                                   : group.form == FORM_LITERAL        ? BLOCK_ROWS
-                                   : group.form == FORM_NARROW         ? narrowing_count(group.type)
-                                   : group.form == FORM_NESTED         ? NESTED_CALLS
-                                                                       : 1,
+                       .per_item = calls_an_item(group, program),
                        .padded = program == PROGRAM_PADDED};
     if (group.form == FORM_NESTED && program >= PROGRAM_FIRST_COMPOSITION) {
         const Composition *composition = &function->compositions[program - PROGRAM_FIRST_COMPOSITION];
@@ -100,6 +111,12 @@ static StreamKind drawn_as(InputKind kind) {
         return STREAM_CUT_OFFS;
     case INPUTS_HIGH_WORDS:
         return STREAM_HIGH_WORDS;
+    case INPUTS_POWERS:
+        return STREAM_POWERS;
+    case INPUTS_DIVISORS:
+        return STREAM_DIVISORS;
+    case INPUTS_RELATED_WORDS:
+        return STREAM_RELATED_WORDS;
     default:
         return STREAM_AIMED;
     }
@@ -110,11 +127,14 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     const Segment *segment = &job->segment;
     const Subject *subject = &variant->subject;
     const bool has_literals = job->group.form == FORM_LITERAL;
-    *stream = (Stream){.arity = subject->arity,
-                       .format = subject->format,
-                       .scalar_positions = variant->scalar_positions,
-                       .result_format = subject->output_formats[0],
-                       .aim_first = function->aim_first};
+    *stream =
+        (Stream){.arity = subject->arity,
+                 .format = subject->format,
+                 .scalar_positions = variant->scalar_positions,
+                 .result_format = subject->output_formats[0],
+                 .aim_first = function->aim_first,
+                 .subject = *subject,
+                 .avoids_undefined = (function->traits & MAY_OVERFLOW) && segment->kind != INPUTS_LISTED};
     memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
     memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
     if (job->group.form == FORM_NARROW) {
@@ -134,8 +154,10 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     stream->key =
         stream_key(segment->seed, function->name, subject->type, form_name(job->group), segment->number);
     stream_deal_slots(stream->slots, MIX_SLOTS, variant->inputs);
-    if (has_literals) {
+    if (has_literals || segment->kind == INPUTS_RELATED_WORDS) {
         variant_grid(variant, function, INPUTS_SPECIAL, stream);
+    }
+    if (has_literals) {
         literal_page(job, variant, stream->literals);
     }
     // A family's aim is lost once a literal replaces the argument that it was solved against.
@@ -145,7 +167,6 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
         stream_deal_slots(stream->slots + MIX_SLOTS / 2, MIX_SLOTS / 2, literal_partner_inputs);
     }
     stream->kind = drawn_as(segment->kind);
-    stream->subject = *subject;
     if (stream->kind == STREAM_EDGES) {
         stream->edges = edges_of(subject, variant->inputs);
     }
