@@ -2,7 +2,9 @@
 
 #include "common/catalog/group_rules.h"
 #include "common/check/packed.h"
+#include "common/engines/compare/rule_failures.h"
 #include "common/opencl/reproducer.h"
+#include "common/opencl/round_trip.h"
 #include "common/text/value_text.h"
 #include "test_group/engine.h"
 #include "test_group/inputs.h"
@@ -80,13 +82,6 @@ static Launch launch_of(const CollectiveChunk *chunk) {
                     .is_ragged = chunk->items % chunk->job.segment.local_size != 0};
 }
 
-static void queue(const void *context, Batch *batch, uint8_t poison) {
-    const CollectiveChunk *chunk = context;
-    batch_begin(batch, chunk->input_bytes, chunk->output_bytes + GUARD_BYTES, poison);
-    batch_launch(batch, first_width(chunk->job.widths), launch_of(chunk));
-    batch_fetch(batch, chunk->output_bytes + GUARD_BYTES);
-}
-
 // Finds the arguments that kernels.c gives the group at this place, and what is due for them.
 static void look_at_call(CollectiveChunk *chunk, uint32_t first, uint32_t size, uint32_t max_size) {
     const uint32_t *controls = (const uint32_t *)(chunk->input + chunk->controls_offset) + first;
@@ -153,54 +148,36 @@ static void describe_call(const CollectiveChunk *chunk, uint32_t id, uint32_t la
     g_strlcpy(finding->note, note->str, sizeof finding->note);
 }
 
-// The failures of each rule.
-typedef struct {
-    uint64_t counts[RULE_COUNT], digests[RULE_COUNT];
-    Finding first[RULE_COUNT];
-} Failures;
-
-// The finding to complete if it is the rule's first, or NULL.
-static Finding *count_failure(Failures *failures, const Job *job, uint32_t place, Rule rule, uint64_t got) {
-    failures->digests[rule] += wrong_call_digest(job_order(job, place), got);
-    if (failures->counts[rule]++) {
-        return NULL;
-    }
-    Finding *finding = &failures->first[rule];
-    *finding = job_finding(job, place);
-    finding->failed = true;
-    finding->rule = rule;
-    return finding;
-}
-
 // Returns whether any lane of the work-item's result is judged.
-static bool judge_item(const CollectiveChunk *chunk, const uint8_t *output, Rerun *rerun, uint32_t first,
-                       uint32_t id, Failures *failures) {
+static bool judge_item(const CollectiveChunk *chunk, RoundTrip *trip, uint32_t first, uint32_t id,
+                       RuleFailures *failures) {
     const Format format = chunk->result_format;
     bool is_judged = false;
     for (uint32_t lane = 0; lane < chunk->result_lanes; lane++) {
         const CollectiveResult *result = &chunk->results[id * chunk->result_lanes + lane];
-        const size_t at = (size_t)(first + id) * chunk->result_lanes + lane;
-        const uint64_t got = packed_at(format.bits, output, at);
         if (result->demand == ANYTHING) {
             continue;
         }
         is_judged = true;
-        // A sum may differ from run to run, so only the second poison shows that nothing was written.
-        const bool unwritten =
-            got == poison_of(format, FIRST_POISON) &&
-            packed_at(format.bits, rerun_output(rerun), at) == poison_of(format, SECOND_POISON);
-        if (unwritten || !result_permits(result, format, got)) {
-            const Rule rule = unwritten           ? RULE_UNWRITTEN
-                              : result->bound > 0 ? RULE_ABSOLUTE_BUDGET
-                                                  : RULE_EXACT;
-            Finding *finding = count_failure(failures, &chunk->job, first + id, rule, scramble(lane) + got);
-            if (finding) {
-                finding->output_count = 1;
-                finding->got[0] = (Value){chunk->result_type, got};
-                describe_call(chunk, id, lane, finding);
-            }
-            break;
+        const size_t at = (size_t)(first + id) * chunk->result_lanes + lane;
+        const size_t offset = at * format_bytes(format);
+        const uint64_t got = packed_at(format.bits, round_trip_output(trip), at);
+        const bool may_vary = result->bound > 0;
+        Rule rule = may_vary ? RULE_ABSOLUTE_BUDGET : RULE_EXACT;
+        if (round_trip_is_unwritten(trip, format, offset, may_vary)) {
+            rule = RULE_UNWRITTEN;
+        } else if (result_permits(result, format, got)) {
+            continue;
         }
+        rule_failures_digest(failures, &chunk->job, first + id, rule, lane, got);
+        Finding *example = rule_failures_count(failures, &chunk->job, first + id, rule);
+        if (example) {
+            example->intermittent = round_trip_is_intermittent(trip, format, offset);
+            example->output_count = 1;
+            example->got[0] = (Value){chunk->result_type, got};
+            describe_call(chunk, id, lane, example);
+        }
+        break;
     }
     return is_judged;
 }
@@ -213,35 +190,40 @@ static bool is_whole_group(const CollectiveChunk *chunk, const uint32_t *sizes, 
            memcmp(&sizes[first], &sizes[first + 1], (size - 1) * sizeof *sizes) == 0;
 }
 
-static void judge_chunk(CollectiveChunk *chunk, const uint8_t *output, Rerun *rerun, Tally *tally) {
-    const uint32_t *sizes = (const uint32_t *)(output + chunk->sizes_offset);
-    g_autofree Failures *failures = g_new0(Failures, 1);
-    for (uint32_t first = 0, size = 0; first < chunk->items; first += size) {
+static void count_broken_group(const CollectiveChunk *chunk, RoundTrip *trip, uint32_t first,
+                               RuleFailures *failures) {
+    rule_failures_digest(failures, &chunk->job, first, RULE_UNWRITTEN, 0, 0);
+    Finding *example = rule_failures_count(failures, &chunk->job, first, RULE_UNWRITTEN);
+    if (example) {
+        example->intermittent =
+            is_whole_group(chunk, (const uint32_t *)(round_trip_rerun(trip) + chunk->sizes_offset), first);
+        g_snprintf(example->note, sizeof example->note,
+                   "place %u, where the work-items' ids and sizes do not make up a group", first);
+    }
+}
+
+static void judge_chunk(CollectiveChunk *chunk, RoundTrip *trip, Tally *tally) {
+    const uint32_t *sizes = (const uint32_t *)(round_trip_output(trip) + chunk->sizes_offset);
+    RuleFailures failures = {0};
+    uint32_t first = 0;
+    while (first < chunk->items) {
         if (!is_whole_group(chunk, sizes, first)) {
-            Finding *finding = count_failure(failures, &chunk->job, first, RULE_UNWRITTEN, 0);
-            if (finding) {
-                g_snprintf(finding->note, sizeof finding->note,
-                           "place %u, where the work-items' ids and sizes do not make up a group", first);
-            }
+            count_broken_group(chunk, trip, first, &failures);
             tally->inputs++;
-            size = 1;
+            first++;
             continue;
         }
-        size = sizes[first] & 0xffff;
+        const uint32_t size = sizes[first] & 0xffff;
         look_at_call(chunk, first, size, sizes[first] >> 16);
         for (uint32_t id = 0; id < size; id++) {
-            tally->inputs += judge_item(chunk, output, rerun, first, id, failures);
+            tally->inputs += judge_item(chunk, trip, first, id, &failures);
         }
+        first += size;
     }
-    if (is_overrun(output + chunk->output_bytes, GUARD_BYTES, FIRST_POISON)) {
-        count_failure(failures, &chunk->job, chunk->items - 1, RULE_OVERRUN, 0);
+    if (round_trip_is_overrun(trip, chunk->output_bytes, GUARD_BYTES)) {
+        rule_failures_count(&failures, &chunk->job, chunk->items - 1, RULE_OVERRUN);
     }
-    for (Rule rule = 0; rule < RULE_COUNT; rule++) {
-        if (failures->counts[rule]) {
-            tally_add_failures(tally, &failures->first[rule], failures->counts[rule],
-                               failures->digests[rule]);
-        }
-    }
+    rule_failures_tally(&failures, tally);
 }
 
 void finish_group_chunk(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]) {
@@ -249,9 +231,10 @@ void finish_group_chunk(Batch *batch, Batch *spare, const Job *job, Tally tallie
         g_auto(CollectiveChunk) chunk = chunk_of(job, width);
         put_input(&chunk, batch_input(batch, chunk.input_bytes));
         job_digest_inputs(&chunk.job, chunk.input, chunk.input_bytes, tallies);
-        queue(&chunk, batch, FIRST_POISON);
-        judge_chunk(&chunk, batch_wait(batch), &(Rerun){batch, spare, chunk.input_bytes, queue, &chunk},
-                    &tallies[width]);
+        RoundTrip trip = {batch, spare, chunk.input_bytes, chunk.output_bytes + GUARD_BYTES};
+        round_trip_add_launch(&trip, width, launch_of(&chunk));
+        round_trip_start(&trip);
+        judge_chunk(&chunk, &trip, &tallies[width]);
     }
     job_mark_tallies(job, tallies);
 }

@@ -320,14 +320,3 @@ const uint8_t *batch_wait(Batch *batch) {
     }
     return batch->out.on_host;
 }
-
-const uint8_t *rerun_output(void *rerun) {
-    Rerun *own = rerun;
-    if (!own->output) {
-        memcpy(batch_input(own->spare, own->input_bytes), batch_input(own->first, own->input_bytes),
-               own->input_bytes);
-        own->queue(own->context, own->spare, SECOND_POISON);
-        own->output = batch_wait(own->spare);
-    }
-    return own->output;
-}

@@ -1,4 +1,4 @@
-// One round trip to the device: input up, output poisoned, kernels run, output down.
+// A queue and its buffers: input up, output poisoned, kernels run, output down.
 // Every kernel has the form
 //     kernel void run_v4(global const uchar *in, global uchar *out, uint8 at)
 // where `at` holds offsets or counts of the engine's choice.
@@ -57,18 +57,6 @@ void batch_fetch(Batch *batch, size_t bytes);
 
 // The fetched output.
 const uint8_t *batch_wait(Batch *batch);
-
-// The launches of a batch once more, on the same input in a spare one, under SECOND_POISON.
-typedef struct {
-    Batch *first, *spare;
-    size_t input_bytes;
-    void (*queue)(const void *context, Batch *batch, uint8_t poison);
-    const void *context;
-    const uint8_t *output; // NULL until it has been run.
-} Rerun;
-
-// Takes a Rerun, and runs it unless it has been.
-const uint8_t *rerun_output(void *rerun);
 
 // For kernels of another program, and for data that stays on the device.
 cl_kernel batch_kernel(Batch *batch, Width width);

@@ -40,11 +40,27 @@ TEST(a_small_limit_leaves_work_groups_of_a_size_that_sub_groups_do_not_divide) {
     check_says(1, "of a group of 26", "ulpgate --impl=alone.cl --chunk=0 '*.strict.buffer'");
 }
 
+// A work-group of one needs no built-in. The third chunk is of that size.
+TEST(only_a_wrong_result_that_does_not_recur_is_intermittent) {
+    const char *const command =
+        "ulpgate --impl=one.cl --level=standard --inputs=800 --chunk=2 '*.strict.buffer'";
+    write_scratch_file("one.cl", "uint impl_work_group_reduce_add_uint(uint x) { return x; }\n");
+    USE_TEST_ICD("FAULTS=flip at=read times=1");
+    check_says(1, "intermittent", "%s", command);
+    USE_TEST_ICD("FAULTS=nothing at=launch times=1");
+    check_says(1, "intermittent", "%s", command);
+    USE_TEST_ICD("FAULTS=flip at=read");
+    g_auto(Ran) steady = run_shell("%s", command);
+    check_exit(&steady, 1);
+    assert_null(strstr(steady.out, "intermittent"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_device_without_them_skips_them_and_says_why),
         cmocka_unit_test(functions_that_share_a_program_pass),
         cmocka_unit_test(a_small_limit_leaves_work_groups_of_a_size_that_sub_groups_do_not_divide),
+        cmocka_unit_test(only_a_wrong_result_that_does_not_recur_is_intermittent),
         cmocka_unit_test(a_fault_shows_its_call_and_has_a_reproducer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,14 +1,18 @@
 #include "common/engines/compare/compare.h"
 
+#include "common/engines/compare/rule_failures.h"
+#include "common/opencl/round_trip.h"
+
+// One width of a chunk.
 typedef struct {
     const Comparison *comparison;
     const Job *job;
-    Batch *batch, *spare;
-    Format format;
-    size_t bytes;
-    const uint8_t *want;
     Width width;
-} Trial;
+    Format format;
+    size_t bytes; // Of the values. The guard follows them.
+    const uint8_t *want;
+    RoundTrip trip;
+} ComparedWidth;
 
 uint64_t items_that_fit(const Settings *settings, uint64_t count, uint64_t least, size_t item_bytes) {
     while (count > least && count * item_bytes + GUARD_BYTES > settings->device.capabilities.max_allocation) {
@@ -27,96 +31,79 @@ VECTORISED static bool may_hold_poison(const void *want, size_t bytes) {
     return found != 0;
 }
 
-static void queue(const void *context, Batch *batch, uint8_t poison) {
-    const Trial *trial = context;
-    const Width width = trial->width;
-    // The input stays on the device for the later widths.
-    const bool has_input = batch == trial->batch && width != first_width(trial->job->widths);
-    batch_begin(batch, has_input ? 0 : trial->comparison->input_bytes, trial->bytes + GUARD_BYTES, poison);
+static void start_trip(ComparedWidth *compared, Batch *batch, Batch *spare) {
+    const Comparison *comparison = compared->comparison;
+    compared->trip = (RoundTrip){batch, spare, comparison->input_bytes, compared->bytes + GUARD_BYTES,
+                                 .input_is_sent = compared->width != first_width(compared->job->widths)};
     g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof(Launch));
-    trial->comparison->add_launches(trial->comparison->context, width, launches);
+    comparison->add_launches(comparison->context, compared->width, launches);
     for (uint32_t i = 0; i < launches->len; i++) {
-        batch_launch(batch, width, g_array_index(launches, Launch, i));
+        round_trip_add_launch(&compared->trip, compared->width, g_array_index(launches, Launch, i));
     }
-    batch_fetch(batch, trial->bytes + GUARD_BYTES);
+    round_trip_start(&compared->trip);
 }
 
-static Finding failure_at(const Job *job, uint64_t input, Rule rule) {
-    Finding finding = job_finding(job, input);
-    finding.failed = true;
-    finding.rule = rule;
-    return finding;
-}
-
-// The failures of one rule.
-typedef struct {
-    uint64_t count, digest;
-    Finding first;
-    size_t value; // The one that it shows.
-} Found;
-
-// Counts each input once, however many of its values are wrong in either run.
-static void find_failures(const Trial *trial, const uint8_t *first, const uint8_t *second, const Tally *tally,
-                          Found found[RULE_COUNT]) {
-    const Comparison *comparison = trial->comparison;
-    uint8_t *counted = g_malloc0(tally->inputs + 1); // By input: its rule, from 1.
+// Counts each input once, however many of its values are wrong in either run, under the rule of the first.
+// `shown` gets the value that each rule's example shows.
+static void find_failures(ComparedWidth *compared, RuleFailures *failures, size_t shown[RULE_COUNT]) {
+    const Comparison *comparison = compared->comparison;
+    const Format format = compared->format;
+    const Job *job = compared->job;
+    RoundTrip *trip = &compared->trip;
+    const uint8_t *first = round_trip_output(trip);
+    const uint8_t *second = round_trip_rerun(trip);
+    g_autofree uint8_t *rules = memset(g_malloc(job_inputs(job)), RULE_COUNT, job_inputs(job)); // By input.
     for (size_t i = 0; i < comparison->values; i++) {
-        const uint64_t want = packed_at(trial->format.bits, trial->want, i);
-        const uint64_t got = packed_at(trial->format.bits, first, i);
-        const uint64_t again = packed_at(trial->format.bits, second, i);
+        const uint64_t want = packed_at(format.bits, compared->want, i);
+        const uint64_t got = packed_at(format.bits, first, i);
+        const uint64_t again = packed_at(format.bits, second, i);
         if (got == want && again == want) {
             continue;
         }
         const uint64_t input = comparison->input_of(comparison->context, i);
-        if (input >= tally->inputs) {
+        if (input >= job_inputs(job)) {
             continue;
         }
-        const bool unwritten = is_unwritten(trial->format, got, again);
-        const Rule rule = unwritten ? RULE_UNWRITTEN : RULE_EXACT;
-        // Every wrong value of an input is in the digest, under the rule that the input is counted for.
-        uint8_t *counted_for = &counted[input];
-        const bool is_counted = *counted_for != 0;
-        if (!is_counted) {
-            *counted_for = (uint8_t)(rule + 1);
+        if (rules[input] == RULE_COUNT) {
+            const size_t offset = i * format_bytes(format);
+            const Rule rule =
+                round_trip_is_unwritten(trip, format, offset, false) ? RULE_UNWRITTEN : RULE_EXACT;
+            rules[input] = (uint8_t)rule;
+            Finding *example = rule_failures_count(failures, job, input, rule);
+            if (example) {
+                example->intermittent = round_trip_is_intermittent(trip, format, offset);
+                example->output_count = 1;
+                example->got[0] = (Value){comparison->type, got == want ? again : got};
+                example->want[0] = (Value){comparison->type, want};
+                shown[rule] = i;
+            }
         }
-        found[*counted_for - 1].digest += wrong_call_digest(job_order(trial->job, input), scramble(i) + got);
-        if (is_counted) {
-            continue;
-        }
-        Finding *finding = &found[rule].first;
-        if (found[rule].count++ == 0 || input < finding->lane) {
-            *finding = failure_at(trial->job, input, rule);
-            finding->intermittent = !unwritten && got != again;
-            finding->output_count = 1;
-            finding->got[0] = (Value){comparison->type, got == want ? again : got};
-            finding->want[0] = (Value){comparison->type, want};
-            found[rule].value = i;
-        }
+        rule_failures_digest(failures, job, input, (Rule)rules[input], i, got);
     }
-    g_free(counted);
 }
 
-static void look_closer(const Trial *trial, const uint8_t *first, Tally *tally) {
-    const Comparison *comparison = trial->comparison;
-    const Width width = trial->width;
-    const uint8_t *second =
-        rerun_output(&(Rerun){trial->batch, trial->spare, comparison->input_bytes, queue, trial});
-    Found found[RULE_COUNT] = {0};
-    find_failures(trial, first, second, tally, found);
-    if (is_overrun(first + trial->bytes, GUARD_BYTES, FIRST_POISON) ||
-        is_overrun(second + trial->bytes, GUARD_BYTES, SECOND_POISON)) {
-        found[RULE_OVERRUN] = (Found){1, 0, failure_at(trial->job, tally->inputs - 1, RULE_OVERRUN)};
+static void look_closer(ComparedWidth *compared, Tally *tally) {
+    const Comparison *comparison = compared->comparison;
+    const Job *job = compared->job;
+    RuleFailures failures = {0};
+    size_t shown[RULE_COUNT] = {0};
+    find_failures(compared, &failures, shown);
+    if (round_trip_is_overrun(&compared->trip, compared->bytes, GUARD_BYTES)) {
+        rule_failures_count(&failures, job, job_inputs(job) - 1, RULE_OVERRUN);
     }
+    // Describing may launch kernels, so it is left out where an earlier example will be the one reported.
+    const GArray *earlier = job->earlier ? job->earlier[compared->width] : NULL;
     for (Rule rule = 0; rule < RULE_COUNT; rule++) {
-        Finding *finding = &found[rule].first;
-        const Cell *before = cells_first_of(trial->job->earlier ? trial->job->earlier[width] : NULL, rule, 0);
-        if (finding->output_count > 0 && !(before && is_plainer(before->example, finding))) {
-            comparison->describe(comparison->context, trial->spare, width, found[rule].value, finding);
+        Finding *example = &failures.examples[rule];
+        const Cell *before = cells_first_of(earlier, rule, 0);
+        if (example->output_count > 0 && !(before && is_plainer(before->example, example))) {
+            comparison->describe(comparison->context, compared->trip.spare, compared->width, shown[rule],
+                                 example);
         }
-        if (found[rule].count) {
-            tally_add_failures(tally, finding, found[rule].count, found[rule].digest);
-            job_remember(trial->job, width, tally->cells);
-        }
+    }
+    rule_failures_tally(&failures, tally);
+    if (tally->cells) {
+        job_remember(job, compared->width, tally->cells);
     }
 }
 
@@ -125,22 +112,20 @@ void compare_chunk(const Comparison *comparison, Batch *batch, Batch *spare, con
     const Format format = type_format(comparison->type);
     const size_t bytes = comparison->values * format_bytes(format);
     g_autofree uint8_t *want = g_malloc(bytes);
-    Trial trial = {comparison, job, batch, spare, format, bytes, want};
     comparison->put_input(comparison->context, batch_input(batch, comparison->input_bytes));
     job_digest_inputs(job, batch_input(batch, comparison->input_bytes), comparison->input_bytes, tallies);
-    bool in_doubt = false;
+    bool needs_rerun = false;
     FOR_EACH_WIDTH (width, job->widths) {
-        trial.width = width;
-        queue(&trial, batch, FIRST_POISON);
+        ComparedWidth compared = {comparison, job, width, format, bytes, want};
+        start_trip(&compared, batch, spare);
         if (width == first_width(job->widths)) {
             comparison->expect(comparison->context, want);
-            in_doubt = format.bits < 32 || may_hold_poison(want, bytes);
+            needs_rerun = format.bits < 32 || may_hold_poison(want, bytes);
         }
-        const uint8_t *output = batch_wait(batch);
         tallies[width].inputs = job_inputs(job);
-        if (in_doubt || memcmp(output, want, bytes) != 0 ||
-            is_overrun(output + bytes, GUARD_BYTES, FIRST_POISON)) {
-            look_closer(&trial, output, &tallies[width]);
+        if (memcmp(round_trip_output(&compared.trip), want, bytes) != 0 || needs_rerun ||
+            round_trip_is_overrun(&compared.trip, bytes, GUARD_BYTES)) {
+            look_closer(&compared, &tallies[width]);
         }
     }
     job_mark_tallies(job, tallies);

@@ -136,27 +136,18 @@ void chunk_add_overrun(const Layout *layout, const Job *job, Width width, uint64
     tally_add_failures(tally, &finding, 1, 0);
 }
 
-typedef struct {
-    const Layout *layout;
-    const Job *job;
-} Launches;
-
-static void queue(const void *context, Batch *batch, uint8_t poison) {
-    const Launches *launches = context;
-    layout_queue(launches->layout, launches->job, batch, poison);
+static const uint8_t *run_again(void *trip) {
+    return round_trip_rerun(trip);
 }
 
-// `second` is NULL if there was no second run.
-static void check_guards(const Layout *layout, const Job *job, const uint8_t *first, const uint8_t *second,
-                         Tally *tallies) {
+static void check_guards(const Layout *layout, const Job *job, RoundTrip *trip, Tally *tallies) {
     const Subject *subject = &layout->variant.subject;
     FOR_EACH_WIDTH (width, job->widths) {
         for (size_t k = 0; k < subject->output_count; k++) {
             const size_t written = layout->launched[width] * format_bytes(subject->output_formats[k]);
             const size_t guard = layout->output_offsets[width][k] + written;
             const size_t size = layout->output_strides[k] - written;
-            if (is_overrun(first + guard, size, FIRST_POISON) ||
-                (second && is_overrun(second + guard, size, SECOND_POISON))) {
+            if (round_trip_is_overrun(trip, guard, size)) {
                 chunk_add_overrun(layout, job, width, 0, &tallies[width]);
             }
         }
@@ -165,8 +156,8 @@ static void check_guards(const Layout *layout, const Job *job, const uint8_t *fi
 
 // An example is labelled if a second run of the chunk gives another result there. That run is made only for
 // a new rule, or for an example that would not fail again outside its chunk.
-static void label_intermittent(const Layout *layout, Rerun *rerun, const uint8_t *output, Width width,
-                               uint32_t old_rules, const GArray *cells) {
+static void label_intermittent(const Layout *layout, RoundTrip *trip, Width width, uint32_t old_rules,
+                               const GArray *cells) {
     for (uint32_t i = 0; cells && i < cells->len; i++) {
         Finding *example = g_array_index(cells, Cell, i).example;
         if (!example || example->rule == RULE_UNWRITTEN ||
@@ -174,8 +165,9 @@ static void label_intermittent(const Layout *layout, Rerun *rerun, const uint8_t
             continue;
         }
         for (size_t k = 0; k < example->output_count; k++) {
-            example->intermittent |= layout_result(layout, output, width, k, example->lane) !=
-                                     layout_result(layout, rerun_output(rerun), width, k, example->lane);
+            const Format format = layout->variant.subject.output_formats[k];
+            const size_t offset = layout->output_offsets[width][k] + example->lane * format_bytes(format);
+            example->intermittent |= round_trip_is_intermittent(trip, format, offset);
         }
     }
 }
@@ -190,27 +182,27 @@ static uint32_t rules_in(const GArray *cells) {
 
 void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spare, Tally *tallies,
                  Peak *peaks) {
-    Rerun rerun = {batch, spare, layout->input_bytes, queue, &(Launches){layout, job}};
+    RoundTrip trip = layout_round_trip(layout, job, batch, spare);
     const uint8_t *input = batch_input(batch, layout->input_bytes);
-    const uint8_t *output = batch_wait(batch);
+    const uint8_t *output = round_trip_output(&trip);
     uint32_t old_rules[WIDTH_COUNT] = {0};
     FOR_EACH_WIDTH (width, job->earlier ? job->widths : 0) {
         old_rules[width] = rules_in(job->earlier[width]);
     }
     Chunk chunk = chunk_of(layout, job, input, output);
-    chunk.run_again = rerun_output;
-    chunk.context = &rerun;
+    chunk.run_again = run_again;
+    chunk.context = &trip;
     chunk_tally(&chunk, layout, job, tallies, peaks);
     for (size_t k = 0; k < layout->variant.subject.arity; k++) {
         job_digest_inputs(job, input + layout->argument_offsets[k],
                           job_inputs(job) * format_bytes(layout->variant.subject.argument_formats[k]),
                           tallies);
     }
-    check_guards(layout, job, output, rerun.output, tallies);
+    check_guards(layout, job, &trip, tallies);
     find_witnesses(job, spare, tallies);
-    rerun.output = NULL; // The search has used the spare.
+    trip.rerun_output = NULL; // The search has used the spare.
     FOR_EACH_WIDTH (width, job->widths) {
-        label_intermittent(layout, &rerun, output, width, old_rules[width], tallies[width].cells);
+        label_intermittent(layout, &trip, width, old_rules[width], tallies[width].cells);
     }
     job_mark_tallies(job, tallies);
 }
@@ -229,7 +221,7 @@ void chunk_merge_part(Job *part, Tally *found, Tally *tallies) {
 void chunk_run_part(const Layout *layout, Job *part, Batch *batch, Batch *spare, Tally *tallies,
                     Peak *peaks) {
     g_autofree Tally *found = g_new0(Tally, WIDTH_COUNT);
-    layout_queue(layout, part, batch, FIRST_POISON);
+    layout_queue(layout, part, batch);
     chunk_check(layout, part, batch, spare, found, peaks);
     chunk_merge_part(part, found, tallies);
 }

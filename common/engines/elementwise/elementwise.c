@@ -16,7 +16,7 @@ static void start(Batch *batch, const Job *job) {
         if (!job->batch_has_inputs) {
             chunk_make_inputs(&layout, job, batch);
         }
-        layout_queue(&layout, job, batch, FIRST_POISON);
+        layout_queue(&layout, job, batch);
     }
 }
 

@@ -65,12 +65,17 @@ Launch layout_launch(const Layout *layout, const Job *job, Width width) {
                     .item_lanes = job->segment.work_items ? 0 : item_lanes};
 }
 
-void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison) {
-    batch_begin(batch, layout->input_bytes, layout->output_bytes + layout->scratch_bytes, poison);
+RoundTrip layout_round_trip(const Layout *layout, const Job *job, Batch *batch, Batch *spare) {
+    RoundTrip trip = {batch, spare, layout->input_bytes, layout->output_bytes, layout->scratch_bytes};
     FOR_EACH_WIDTH (width, job->widths) {
-        batch_launch(batch, width, layout_launch(layout, job, width));
+        round_trip_add_launch(&trip, width, layout_launch(layout, job, width));
     }
-    batch_fetch(batch, layout->output_bytes);
+    return trip;
+}
+
+void layout_queue(const Layout *layout, const Job *job, Batch *batch) {
+    const RoundTrip trip = layout_round_trip(layout, job, batch, NULL);
+    round_trip_start(&trip);
 }
 
 LANE void pack(int32_t bits, const uint64_t *restrict lanes, void *restrict packed) {

@@ -3,7 +3,7 @@
 
 #include "common/check/packed.h"
 #include "common/engines/elementwise/variant.h"
-#include "common/opencl/batch.h"
+#include "common/opencl/round_trip.h"
 
 // The place of the first output's offset among a launch's numbers.
 enum { FIRST_OUTPUT_NUMBER = 3 };
@@ -23,8 +23,11 @@ Layout layout_of(const Job *job);
 Layout layout_for(const Job *job, size_t inputs);
 Launch layout_launch(const Layout *layout, const Job *job, Width width);
 
-// Sends the batch's input, runs every width and fetches the results, without waiting.
-void layout_queue(const Layout *layout, const Job *job, Batch *batch, uint8_t poison);
+// It has a launch for every width.
+RoundTrip layout_round_trip(const Layout *layout, const Job *job, Batch *batch, Batch *spare);
+
+// Starts that trip.
+void layout_queue(const Layout *layout, const Job *job, Batch *batch);
 
 // Starts to take a block's arguments back from the other cores' caches, ahead of a store.
 void layout_claim_block(const Layout *layout, size_t first_lane, uint8_t *input);

@@ -38,7 +38,7 @@ static bool fails_again(const Layout *layout, const uint8_t *output, Width width
 
 static const uint8_t *run_listed(const Job *job, const Layout *layout, Batch *batch) {
     chunk_make_inputs(layout, job, batch);
-    layout_queue(layout, job, batch, FIRST_POISON);
+    layout_queue(layout, job, batch);
     return batch_wait(batch);
 }
 
