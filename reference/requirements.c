@@ -77,8 +77,9 @@ static Rules rules_of_type(const Accuracy *function, Type type, const Conditions
     rules.finite_only = unsafe || finite || (!support.inf_nan && (traits & NEEDS_INF_NAN));
     rules.zeros_unsigned = unsafe || conditions->no_signed_zeros;
     rules.may_give_plus_zero = single && rules.embedded && (traits & EMBEDDED_PLUS_ZERO);
-    // Out-of-Range Behavior and Saturated Conversions said "should" until OpenCL 3.1.
-    rules.nan_saturates_freely = (traits & SATURATES) && conditions->version < 310;
+    // Out-of-Range Behavior and Saturated Conversions said "should" until OpenCL 3.1. SPIR-V's
+    // SaturatedConversion has always required 0.
+    rules.nan_saturates_freely = (traits & SATURATES) && conditions->version < 310 && !conditions->is_spirv;
     rules.rounding = !support.rounds_to_nearest && follows_rounding_mode(traits, conditions)
                          ? TOWARD_ZERO
                          : TO_NEAREST_EVEN;

@@ -72,6 +72,15 @@ TEST(the_package_names_its_libraries) {
     }
 }
 
+TEST(ctest_refuses_a_pattern_that_every_test_would_run) {
+    write_scratch_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(driver NONE)\n"
+                                         "enable_testing()\nfind_package(ulpgate REQUIRED)\n"
+                                         "ulpgate_add_tests(--verbose pow.float)\n");
+    check_shell(
+        "cmake -B patterned \"-DCMAKE_PREFIX_PATH=$PWD/the prefix\" && ! ctest -N --test-dir patterned 2>&1",
+        0, "takes options and no patterns");
+}
+
 TEST(ctest_skips_only_what_the_device_lacks) {
     write_scratch_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(driver NONE)\n"
                                          "enable_testing()\nfind_package(ulpgate REQUIRED)\n"
@@ -148,6 +157,7 @@ int main(void) {
                                        cmocka_unit_test(the_man_page_has_every_option),
                                        cmocka_unit_test(bash_completes_options_choices_files_and_cases),
                                        cmocka_unit_test(the_package_names_its_libraries),
+                                       cmocka_unit_test(ctest_refuses_a_pattern_that_every_test_would_run),
                                        cmocka_unit_test(ctest_skips_only_what_the_device_lacks),
                                        cmocka_unit_test(only_missing_packages_are_installed),
                                        cmocka_unit_test(run_all_builds_only_what_changed)};

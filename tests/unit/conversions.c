@@ -201,6 +201,9 @@ TEST(before_opencl_3_1_a_saturated_nan_is_only_observed) {
     Settings *settings = made_up_settings();
     settings->device.capabilities.version = 300;
     check_worked(rows, settings);
+    settings->route = VIA_SPIRV;
+    check_worked((const Worked[]){{"convert_uint_sat.float", "nan = 1", "exact"}, {0}}, settings);
+    settings->route = VIA_SOURCE;
 }
 
 TEST(on_devices_that_flush_or_round_toward_zero) {
