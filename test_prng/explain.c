@@ -189,15 +189,28 @@ static Explanation *explanation_of(Trials *trials, const Unexplained *unexplaine
     return explanation;
 }
 
-// A fault of the plain stream shows in every form, and one of a jump in both kinds of jump.
+// A fault of the plain stream shows in every form, and one of a jump in both kinds of jump. NULL if none of
+// these has been explained.
+static const Explanation *earlier_explanation(const Explanation *const by_form[GENERATOR_FORMS],
+                                              Group group) {
+    return by_form[IN_PRIVATE] ? by_form[IN_PRIVATE] : by_form[is_jumped(group) ? JUMPED : group.form];
+}
+
+// A fault of strict shows in every mode. One of another mode says nothing of a third.
 void generator_explain(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases) {
     (void)cases;
-    const Explanation *of_form[RULE_COUNT][GENERATOR_FORMS] = {0};
-    for (const Unexplained *fault = faults; fault < faults + count && !trials->is_out_of_time; fault++) {
-        const Explanation **known = of_form[fault->fault->region.rule];
-        const Explanation **own = &known[known[IN_PRIVATE]         ? IN_PRIVATE
-                                         : is_jumped(fault->group) ? JUMPED
-                                                                   : fault->group.form];
-        fault->fault->example->explanation = *own = *own ? *own : explanation_of(trials, fault);
+    const Explanation *explained[RULE_COUNT][MODE_COUNT][GENERATOR_FORMS] = {0};
+    for (const Unexplained *own = faults; own < faults + count; own++) {
+        const Rule rule = own->fault->region.rule;
+        const Group group = own->group;
+        const Explanation *explanation = earlier_explanation(explained[rule][MODE_STRICT], group);
+        if (!explanation) {
+            explanation = earlier_explanation(explained[rule][group.mode], group);
+        }
+        if (!explanation && !trials->is_out_of_time) {
+            explanation = explanation_of(trials, own);
+            explained[rule][group.mode][is_jumped(group) ? JUMPED : group.form] = explanation;
+        }
+        own->fault->example->explanation = explanation;
     }
 }

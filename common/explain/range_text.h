@@ -2,9 +2,10 @@
 #pragma once
 
 #include "common/explain/values.h"
+#include "common/text/value_text.h"
 
 // The shortest decimal that reads back as the value, or such as 2^23 or NaN.
-const char *short_value_text(Value value);
+ValueText short_value_text(Value value);
 
-// Such as "100 < |x| <= 2^23". It is "" if the range has every value but NaN.
-const char *range_text(const WrongRange *range, const char *name);
+// Such as "100 < |x| <= 2^23". It is "" if the range has every value but NaN. Free it.
+char *range_text(const WrongRange *range, const char *name);

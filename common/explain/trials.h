@@ -1,8 +1,15 @@
-// How an engine runs variations of a fault, in a process that the driver may crash or hang in.
+// A trial is a run of a small kernel that is made to explain a fault. It takes place in a process of its own,
+// in which the driver may crash or hang.
 #pragma once
 
 #include "common/model/explanation.h"
 #include "common/opencl/reproducer.h"
+
+// Wrong results that the expectations excuse.
+typedef struct {
+    Region region;
+    double ceiling; // In ulps; may be infinite.
+} KnownFault;
 
 struct Trials {
     Settings *settings;        // A copy of the run's, whose build options may be changed.
@@ -11,6 +18,13 @@ struct Trials {
     uint8_t *(*run)(Trials *trials, const Reproducer *reproducer);
     // Set where a trial was refused for lack of time. What was not tried must then not be called right.
     bool is_out_of_time;
+    // Why the last trial gave NULL, or HALT_NONE. HALT_NOT_RUN is for what is no fault of the driver's. The
+    // reason is how its process ended, or the build log, and lasts until the next trial.
+    Halt halt;
+    char *reason;
+    // The KnownFaults of any case, whether the run had it or not. Free them. NULL if nothing is expected.
+    GArray *(*known_faults)(const void *expectations, const char *case_id);
+    const void *expectations;
 };
 
 // A fault that no expectation covers.
@@ -21,10 +35,11 @@ struct Unexplained {
     Width width;
 };
 
-// What a variation shows. It is unsettled if it did not run, or the spec defines no result.
+// What a trial shows of the fault that is being explained. It is unsettled if it did not run, if the spec
+// defines no result, or if the result is wrong by some other fault, such as a known one.
 typedef enum { UNSETTLED, RIGHT, WRONG } Showing;
 
-// For a fault that no plain kernel has shown, by what the fullest one gave.
+// For a fault that no plain kernel has shown, by what the one most like the test's own gave.
 static inline const char *unshown_sentence(Showing showing) {
     return showing == RIGHT ? "wrong in the test's own kernel, and not in a plain one" : "";
 }

@@ -8,25 +8,34 @@ typedef struct {
     // Runs the call with each value in that argument's place.
     void (*try_values)(void *context, const uint64_t *values, size_t count, Showing *showings);
     void *context;
-} Axis;
+} SearchAxis;
 
 // The value with the fewest significant bits and the smallest exponent that is still wrong, among some of
 // these sizes and signs.
-uint64_t simplest_value(const Axis *axis, uint64_t wrong, Extent sizes, uint8_t signs);
+uint64_t simplest_value(const SearchAxis *axis, uint64_t wrong, Extent sizes, uint8_t signs);
 
 typedef struct {
     Type type;
     bool has_side[2]; // Positive, then negative.
     Extent sides[2];  // The sizes at both ends are wrong.
-    double share;     // Of the values that were tried between the ends, those that are wrong.
+    double fraction;  // Of the values that were tried between the ends, those that are wrong; or NaN.
 } WrongRange;
 
-// The range round a wrong value, and its like of the other sign. Within `reach` it passes over right values.
-// It takes in the first argument of `seen`, unless that is NULL.
-WrongRange find_wrong_range(const Axis *axis, uint64_t wrong, const Region *seen, Extent reach);
+#define NO_SIZE ((Extent){1, 0})
 
-// Of those that are settled.
-double wrong_share(const Showing *showings, size_t count);
+// The range around a wrong value, and its like of the other sign. It ends before the first right value,
+// except among the sizes of `reach`, where the run suggests that failures are scattered. Unless `seen` is
+// NULL, it also holds the failures that the run saw of a function with one argument.
+WrongRange find_wrong_range(const SearchAxis *axis, uint64_t wrong, const Region *seen, Extent reach);
+
+// Tries zero, the ends of the type and a sample of the other values outside the range. NaNs count as above
+// infinity, as they do in a region.
+bool is_wrong_outside(const SearchAxis *axis, const WrongRange *range);
+
+// Among those that are settled. NaN if fewer than two are.
+double wrong_fraction(const Showing *showings, size_t count);
+
+bool range_is_one_value(const WrongRange *range);
 
 // Whether it reaches from the least of these sizes to the most, NaN apart.
 bool range_spans(const WrongRange *range, Extent sizes);

@@ -77,6 +77,30 @@ TEST(only_what_the_fault_needs_is_named) {
                     "0 launch 8 group 8");
 }
 
+// At this level, the wider cases have none of the literals that show the fault.
+TEST(a_width_that_the_run_did_not_fail_at_is_tried_before_it_is_called_right) {
+    g_auto(Ran) ran =
+        run_ulpgate("--explain-time=300 abs_diff.int.strict.literal.v4 abs_diff.int.strict.literal.v8");
+    check_status(&ran, "abs_diff.int.strict.literal.v8", "pass");
+    assert_contains(ran.out, "wrong only with a literal -2^31 for y, for x >= 1\n");
+    check_says(1, "1 failed",
+               "ulpgate --explain-time=0 '--at=1,-2147483648 literal y' abs_diff.int.strict.literal.v8");
+}
+
+TEST(only_is_said_of_the_whole_range_or_not_at_all) {
+    check_explained("float impl_fabs_float(float x) {\n#ifdef __FAST_RELAXED_MATH__\n"
+                    "if (x >= 2 && x < 2.5) return 9;\n#endif\nreturn x > 2.4f && x < 2.5 ? 9 : fabs(x); }",
+                    "fabs.float.relaxed.buffer.v1", "wrong with -cl-fast-relaxed-math, for 2 <= x < 2.5",
+                    "0x1p+1");
+    // Other lanes spoil it from two ranges, and a search finds only one.
+    write_scratch_file("lanes.cl",
+                       "float2 impl_fabs_float2(float2 x) {\n"
+                       "bool spoils = x.y > 0x1p60f || (x.y > 0 && x.y < 0x1p-60f);\n"
+                       "return (float2)(spoils && x.x > 1 && x.x < 2 ? 9 : fabs(x.x), fabs(x.y)); }");
+    check_says(1, "when another lane holds such values as ",
+               "ulpgate --inputs=2^15 --impl=lanes.cl fabs.float.strict.buffer.v2");
+}
+
 #define TWO_FAULTS \
     "float impl_fabs_float(float x) { return x > 2 && x < 3 ? 0 : x > 1000 && x < 2000 ? x + 1 : fabs(x); }"
 
@@ -181,6 +205,8 @@ int main(void) {
         cmocka_unit_test(the_range_is_found_to_the_last_bit),
         cmocka_unit_test(each_argument_gets_its_range),
         cmocka_unit_test(only_what_the_fault_needs_is_named),
+        cmocka_unit_test(a_width_that_the_run_did_not_fail_at_is_tried_before_it_is_called_right),
+        cmocka_unit_test(only_is_said_of_the_whole_range_or_not_at_all),
         cmocka_unit_test(two_faults_of_one_function_are_told_apart_with_the_worse_first),
         cmocka_unit_test(the_command_that_accepts_works_after_a_part_of_a_run_and_overwrites_nothing),
         cmocka_unit_test(a_merge_keeps_the_explanations),

@@ -1,158 +1,211 @@
 #include "common/explain/elementwise/explain.h"
 
+#include "common/explain/elementwise/conditions.h"
 #include "common/explain/elementwise/sentence.h"
 
-// A case's worst error is taken for another fault's if it is so many times that of the example.
-enum { OTHER_FAULT_FACTOR = 16 };
+// An error so many times that of a fault's example may have another cause, and matters more.
+enum { FAR_WORSE_FACTOR = 16 };
 
 static bool is_shown(const Explained *explained) {
     return explained->shrinking.attempt.showing == WRONG;
 }
 
-static const Finding *telling_finding(const Unexplained *unexplained) {
+// The failure to start from: the fault's example, or the case's worst input if that is a far worse failure of
+// the same fault. A known fault's region may overlap this one's, as when it needs certain other lanes.
+static const Finding *starting_finding(Trials *trials, const Unexplained *unexplained) {
     const Fault *fault = unexplained->fault;
     const Finding *worst = &unexplained->result->tally.worst;
     const bool is_far_worse = worst->failed && worst->witness.lane_count &&
                               worst->rule == fault->region.rule &&
-                              worst->error > OTHER_FAULT_FACTOR * MAX(fault->example->error, 1) &&
-                              region_has_call(&fault->region, worst);
-    return is_far_worse ? worst : fault->example;
+                              worst->error > FAR_WORSE_FACTOR * MAX(fault->example->error, 1) &&
+                              worst->error <= fault->error && region_has_call(&fault->region, worst);
+    if (!is_far_worse) {
+        return fault->example;
+    }
+    const Variation variation = variation_of(unexplained->group, unexplained->width, worst);
+    return is_known_failure(trials, &variation, worst->rule, worst->error) ? fault->example : worst;
 }
 
-// The widths at which the group ran the same inputs, and broke no such rule.
-static uint32_t widths_without(const Unexplained *unexplained, const GPtrArray *cases) {
+// The widths of the fault's group that ran about as many inputs, and never broke its rule.
+static uint32_t clean_widths(const Unexplained *unexplained, const GPtrArray *cases) {
     uint32_t widths = 0;
     FOR_EACH_CASE (result, cases) {
-        if (memcmp(result->parts, unexplained->result->parts, CASE_WIDTH * sizeof(char *)) == 0 &&
-            case_is_complete(result) && result->tally.inputs >= unexplained->result->tally.inputs / 2 &&
+        Group group;
+        Width width = V1;
+        if (case_named(result->id, &group, &width) &&
+            memcmp(&group, &unexplained->group, sizeof group) == 0 && case_is_complete(result) &&
+            result->tally.inputs >= unexplained->result->tally.inputs / 2 &&
             !result->tally.broken[unexplained->fault->region.rule]) {
-            widths |= ONLY(result->number % WIDTH_COUNT);
+            widths |= ONLY(width);
         }
     }
     return widths;
 }
 
 static void find_ranges(Explained *explained) {
-    const Variation *variation = &explained->shrinking.variation;
+    const Variation *plainest = &explained->shrinking.variation;
     const Region *seen = &explained->first->fault->region;
-    const uint32_t others = other_lanes(variation);
-    explained->loaded = (ONLY(seen->arity) - 1) & ~variation_literals(variation);
+    explained->loaded = (ONLY(seen->arity) - 1) & ~plainest->witness.literal_positions;
     for (size_t k = 0; k < seen->arity; k++) {
-        const uint64_t own = variation->lanes[variation->lane].bits[k];
-        const bool is_shared = first_other(variation)->bits[k] == own;
-        const Varied varied = {&explained->shrinking, is_shared ? UINT32_MAX : ~others, k, ANY_ERROR};
-        const Axis axis = axis_of(&varied);
         if (explained->loaded & ONLY(k)) {
+            const Varied varied = {&explained->shrinking, own_lanes(plainest, k), k, ANY_ERROR};
+            const SearchAxis axis = axis_of(&varied);
+            // With several arguments, what the run saw of one may have needed other values of the others.
             explained->ranges[k] =
-                find_wrong_range(&axis, own, seen->arity == 1 ? seen : NULL, explained->reach.extents[k]);
+                find_wrong_range(&axis, judged_arguments(plainest).bits[k], seen->arity == 1 ? seen : NULL,
+                                 explained->reach.extents[k]);
         }
     }
 }
 
-// Prescribed results in a range that is wrong throughout are a part of that fault.
-static bool is_within(const Explained *known, const Unexplained *unexplained) {
-    const Region *region = &unexplained->fault->region;
-    const Variation *smallest = &known->shrinking.variation;
-    bool within = is_shown(known) && known->loaded && !known->shrinking.conditions &&
-                  !other_lanes(smallest) && region->composition == smallest->composition;
-    for (size_t k = 0; within && k < region->arity; k++) {
-        within = known->ranges[k].share == 1 && range_spans(&known->ranges[k], region->extents[k]) &&
-                 range_holds(&known->ranges[k], unexplained->fault->example->arguments[k].bits);
+static bool ranges_hold(const Explained *explained, const Finding *finding) {
+    bool hold = is_shown(explained) && explained->loaded;
+    for (size_t k = 0; k < finding->arity; k++) {
+        if (explained->loaded & ONLY(k)) {
+            hold = hold && range_holds(&explained->ranges[k], finding->arguments[k].bits);
+        }
     }
-    return within;
+    return hold;
 }
 
-// It must lie near the known fault, and be wrong in that one's smallest kernel too. One literal can take the
-// stores of a whole kernel.
-static bool is_same_fault(const Explained *known, const Unexplained *unexplained) {
-    const Region *region = &unexplained->fault->region;
-    const Finding *finding = telling_finding(unexplained);
-    const Variation *smallest = &known->shrinking.variation;
-    if (region->rule != known->reach.rule && region->rule == RULE_PRESCRIBED) {
-        return is_within(known, unexplained);
-    }
-    if (region->rule != known->reach.rule || region->composition != known->reach.composition) {
+// A range that is wrong throughout, under no condition, may hold a few inputs whose results are prescribed.
+// They break another rule, and are still a part of its fault.
+static bool takes_in_prescribed(const Explained *explained, const Fault *fault) {
+    if (!ranges_hold(explained, fault->example)) {
         return false;
     }
-    if (region->rule == RULE_UNWRITTEN && unexplained->result == known->first->result &&
+    g_autoptr(GArray) conditions =
+        conditions_of(explained->shrinking.trials, &explained->shrinking.variation);
+    bool takes_in = conditions->len == 0 && fault->region.composition == explained->reach.composition;
+    for (size_t k = 0; k < fault->region.arity; k++) {
+        takes_in = takes_in && explained->ranges[k].fraction == 1 &&
+                   range_spans(&explained->ranges[k], fault->region.extents[k]);
+    }
+    return takes_in;
+}
+
+// A failure that came without a condition of the plainest call has another cause. Modes are compared loosely,
+// since one may imply another.
+static bool lacks_a_condition(const Variation *plainest, const Unexplained *unexplained,
+                              const Finding *finding) {
+    return (other_lanes(plainest) && finding->witness.lane_count == 1) ||
+           (has_pages(plainest->group) && plainest->group.form != unexplained->group.form) ||
+           (plainest->group.mode != MODE_STRICT && unexplained->group.mode == MODE_STRICT);
+}
+
+// Whether the finding's arguments are wrong in the plainest call's kernel too.
+static bool is_wrong_in_its_place(const Explained *explained, const Finding *finding) {
+    Variation moved = explained->shrinking.variation;
+    const uint32_t lanes = ~other_lanes(&moved);
+    for (size_t k = 0; k < finding->arity; k++) {
+        variation_set_value(&moved, lanes, k, finding->arguments[k].bits);
+    }
+    return shrinking_try(&explained->shrinking, &moved) == WRONG;
+}
+
+static bool is_same_fault(const Explained *explained, const Unexplained *unexplained) {
+    const Region *region = &unexplained->fault->region;
+    if (!rules_are_alike(region->rule, explained->reach.rule)) {
+        return region->rule == RULE_PRESCRIBED && takes_in_prescribed(explained, unexplained->fault);
+    }
+    if (region->composition != explained->reach.composition) {
+        return false;
+    }
+    // One literal can make a compiler drop every store of its kernel.
+    if (region->rule == RULE_UNWRITTEN && unexplained->result == explained->first->result &&
         has_pages(unexplained->group)) {
         return true;
     }
-    bool is_in_range = is_shown(known) && known->loaded;
-    for (size_t k = 0; k < finding->arity; k++) {
-        is_in_range = is_in_range && (!(known->loaded & ONLY(k)) ||
-                                      range_holds(&known->ranges[k], finding->arguments[k].bits));
-    }
+    const Finding *finding = starting_finding(explained->shrinking.trials, unexplained);
     const Region reach = fault_reach(unexplained->fault);
-    if (!is_in_range && !regions_meet(&known->reach, &reach)) {
+    if (!ranges_hold(explained, finding) && !regions_meet(&explained->reach, &reach)) {
         return false;
     }
-    if (!is_shown(known) || !finding->witness.lane_count ||
-        (other_lanes(smallest) && finding->witness.lane_count > 1)) {
-        return is_shown(known) || !finding->witness.lane_count ||
-               same_but_for_function(unexplained->group, known->first->group);
+    // Where there is no call to try, lying near it must do.
+    if (!is_shown(explained)) {
+        return !finding->witness.lane_count ||
+               same_but_for_function(unexplained->group, explained->first->group);
     }
-    Variation moved = *smallest;
-    moved.calls[moved.call].values = finding_arguments(finding);
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-        moved.lanes[lane] =
-            other_lanes(smallest) & ONLY(lane) ? moved.lanes[lane] : finding_arguments(finding);
+    const Variation *plainest = &explained->shrinking.variation;
+    if (lacks_a_condition(plainest, unexplained, finding)) {
+        return false;
     }
-    return shrinking_try(&known->shrinking, &moved) == WRONG;
+    return !finding->witness.lane_count || other_lanes(plainest) || is_wrong_in_its_place(explained, finding);
 }
 
-static Explained explain_anew(Trials *trials, const Unexplained *unexplained, const GPtrArray *cases) {
-    const Finding *finding = telling_finding(unexplained);
-    Explained explained = {
-        unexplained, {trials}, unexplained->fault->region, fault_reach(unexplained->fault)};
+// Shrinks the fault. It may come down to the very call that an earlier one did, and is otherwise added.
+static Explained *explain_anew(GArray *all, Trials *trials, const Unexplained *unexplained,
+                               const GPtrArray *cases) {
+    const Finding *finding = starting_finding(trials, unexplained);
+    Explained explained = {unexplained,
+                           {trials},
+                           unexplained->fault->region,
+                           fault_reach(unexplained->fault),
+                           .clean_widths = clean_widths(unexplained, cases)};
     if (finding->arity > 0) {
-        explained.shrinking = shrink(trials, unexplained, finding, widths_without(unexplained, cases));
+        explained.shrinking = shrink(trials, unexplained, finding, ~explained.clean_widths);
     }
     if (is_shown(&explained)) {
+        for (uint32_t i = 0; i < all->len; i++) {
+            Explained *earlier = &g_array_index(all, Explained, i);
+            if (is_shown(earlier) &&
+                same_variation(&earlier->shrinking.variation, &explained.shrinking.variation)) {
+                return earlier;
+            }
+        }
         find_ranges(&explained);
     }
     explained.explanation = kept_explanation((Explanation){"", .case_id = ""});
-    return explained;
+    g_array_append_val(all, explained);
+    return &g_array_index(all, Explained, all->len - 1);
 }
 
-// Gives the fault the explanation of an earlier one that is the same, or else a new one.
-static void add_fault(GArray *all, Trials *trials, const Unexplained *fault, const GPtrArray *cases) {
-    uint32_t i = 0;
-    while (i < all->len && !is_same_fault(&g_array_index(all, Explained, i), fault)) {
-        i++;
+static Explained *explained_for(GArray *all, Trials *trials, const Unexplained *unexplained,
+                                const GPtrArray *cases) {
+    for (uint32_t i = 0; i < all->len; i++) {
+        if (is_same_fault(&g_array_index(all, Explained, i), unexplained)) {
+            return &g_array_index(all, Explained, i);
+        }
     }
-    if (i == all->len) {
-        const Explained explained = explain_anew(trials, fault, cases);
-        g_array_append_val(all, explained);
-    }
-    Explained *same = &g_array_index(all, Explained, i);
-    const Region reach = fault_reach(fault->fault);
+    return explain_anew(all, trials, unexplained, cases);
+}
+
+static void add_fault(GArray *all, Trials *trials, const Unexplained *unexplained, const GPtrArray *cases) {
+    Explained *same = explained_for(all, trials, unexplained, cases);
+    const Region reach = fault_reach(unexplained->fault);
     region_join(&same->reach, &reach);
-    region_join(&same->seen, &fault->fault->region);
-    same->shrinking.wrong_widths |=
-        memcmp(&fault->group, &same->shrinking.variation.group, sizeof(Group)) ? 0 : ONLY(fault->width);
-    fault->fault->example->explanation = same->explanation;
+    region_join(&same->seen, &unexplained->fault->region);
+    same->modes |= ONLY(unexplained->group.mode);
+    same->widths |= ONLY(unexplained->width);
+    unexplained->fault->example->explanation = same->explanation;
+}
+
+static void finish(Trials *trials, const Explained *explained) {
+    const Shrinking *shrinking = &explained->shrinking;
+    g_autofree char *sentence =
+        is_shown(explained) ? sentence_of(explained) : g_strdup(unshown_sentence(shrinking->attempt.showing));
+    if (!trials->is_out_of_time) {
+        explained->explanation->sentence = kept_text(sentence);
+    }
+    if (is_shown(explained)) {
+        attempt_describe(trials, &shrinking->variation, &shrinking->attempt, explained->explanation);
+    }
 }
 
 void elementwise_explain(Trials *trials, const Unexplained *faults, size_t count, const GPtrArray *cases) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Explained));
-    // Prescribed results come last, since they may be part of another fault.
-    for (int prescribed = 0; prescribed <= 1; prescribed++) {
-        for (size_t i = 0; i < count && !trials->is_out_of_time; i++) {
-            if ((faults[i].fault->region.rule == RULE_PRESCRIBED) == prescribed) {
-                add_fault(all, trials, &faults[i], cases);
-            }
+    for (size_t i = 0; i < count; i++) {
+        if (faults[i].fault->region.rule != RULE_PRESCRIBED && !trials->is_out_of_time) {
+            add_fault(all, trials, &faults[i], cases);
+        }
+    }
+    // Prescribed results come last, since they may be a part of another fault.
+    for (size_t i = 0; i < count; i++) {
+        if (faults[i].fault->region.rule == RULE_PRESCRIBED && !trials->is_out_of_time) {
+            add_fault(all, trials, &faults[i], cases);
         }
     }
     for (uint32_t i = 0; i < all->len; i++) {
-        Explained *explained = &g_array_index(all, Explained, i);
-        const char *sentence = is_shown(explained) ? sentence_of(explained)
-                                                   : unshown_sentence(explained->shrinking.attempt.showing);
-        explained->explanation->sentence = trials->is_out_of_time ? "" : sentence;
-        if (is_shown(explained)) {
-            variation_describe(trials, &explained->shrinking.variation, &explained->shrinking.attempt,
-                               explained->explanation);
-        }
-        g_clear_pointer(&explained->shrinking.conditions, g_ptr_array_unref);
+        finish(trials, &g_array_index(all, Explained, i));
     }
 }

@@ -8,19 +8,22 @@ const char *const output_names[MAX_OUTPUTS] = {"out", "stored"};
 uint32_t loaded_positions(const Variation *variation, const Variant *variant) {
     uint32_t positions = 0;
     for (uint32_t call = 0; call < variation->call_count; call++) {
-        positions |= ~variation->calls[call].positions;
+        positions |= ~variation_call(variation, call).positions;
     }
     return positions & (ONLY(variant->subject.arity) - 1);
 }
 
-// What a load or a store points to has no lanes.
+// The kernel's parameters and variables. A load or a store takes a pointer to scalars.
 static void append_head(GString *text, const Variation *variation, const Variant *variant) {
     const Access access = catalog_function(variation->group.function)->access;
     Signature signature =
         subject_signature(&variant->subject, width_lanes(variation->width), variant->scalar_positions);
-    signature.arguments[0].lanes = access == LOADS ? 1 : signature.arguments[0].lanes;
-    signature.outputs[0].lanes =
-        access == STORES || variant->subject.outputs[0]->reduces ? 1 : signature.outputs[0].lanes;
+    if (access == LOADS) {
+        signature.arguments[0].lanes = 1;
+    }
+    if (access == STORES || variant->subject.outputs[0]->reduces) {
+        signature.outputs[0].lanes = 1;
+    }
     g_string_append(text, "kernel void test(");
     for (size_t k = 0; k < signature.arity; k++) {
         if (loaded_positions(variation, variant) & ONLY(k)) {
@@ -34,33 +37,48 @@ static void append_head(GString *text, const Variation *variation, const Variant
     }
     g_string_append(text, ") {\nsize_t i = get_global_id(0);\n");
     if (signature.output_count > 1 && variant->space != GLOBAL_SPACE) {
-        g_string_append_printf(text,
-                               variant->space == LOCAL_SPACE ? "local %s second[%u];\n" : "%s second;\n",
-                               name_of(signature.outputs[1]).text, variation->local_size);
+        g_string_append_printf(
+            text, variant->space == LOCAL_SPACE ? "local %s second[%u];\n" : "%s second;\n",
+            name_of(signature.outputs[1]).text, (uint32_t)variation_launch(variation).local_size);
     }
+}
+
+// Where a function with a pointer argument, such as frexp, stores its second result. Free it.
+static char *second_result_text(Space space, const char *place) {
+    if (space == GLOBAL_SPACE) {
+        return g_strdup_printf("stored[%s]", place);
+    }
+    return g_strdup(space == LOCAL_SPACE ? "second[get_local_id(0)]" : "second");
 }
 
 static void append_call(GString *text, const Variation *variation, const Variant *variant, uint32_t call) {
     const Function *function = catalog_function(variation->group.function);
-    const char *place =
-        variation->call_count > 1 ? kept_format("%u * i + %u", variation->call_count, call) : "i";
-    const char *second = variant->space == GLOBAL_SPACE  ? kept_format("stored[%s]", place)
-                         : variant->space == LOCAL_SPACE ? "second[get_local_id(0)]"
-                                                         : "second";
-    const bool copies_second = function->stored && variant->space != GLOBAL_SPACE;
+    const Literal literal = variation_call(variation, call);
+    g_autofree char *place = variation->call_count > 1
+                                 ? g_strdup_printf("%u * i + %u", variation->call_count, call)
+                                 : g_strdup("i");
+    g_autofree char *second = second_result_text(variant->space, place);
     g_autoptr(GString) arguments = g_string_new(NULL);
     for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
-        g_autofree char *argument =
-            argument_text(variant, &variation->calls[call], k, kept_format("%s[i]", axis_names[k]));
+        g_autofree char *loaded = g_strdup_printf("%s[i]", axis_names[k]);
+        g_autofree char *argument = argument_text(variant, &literal, k, loaded);
         g_string_append_printf(arguments, "%s, ", argument);
     }
-    g_string_append_printf(text, copies_second ? "%s = stored[%s];\n" : "%.0s%.0s", second, place);
-    g_string_append_printf(text, function->access == STORES ? "%.0s" : "out[%s] = ", place);
-    g_string_append_printf(text, "CALL(%s%s, %s);\n", arguments->str, function->access == LOADS ? "i" : place,
-                           function->access == LOADS    ? "x"
-                           : function->access == STORES ? "out"
-                                                        : kept_format("&%s", second));
-    g_string_append_printf(text, copies_second ? "stored[%s] = %s;\n" : "%.0s%.0s", place, second);
+    // The variable starts as the buffer's poison, so that a missing store shows.
+    const bool copies_second = function->stored && variant->space != GLOBAL_SPACE;
+    if (copies_second) {
+        g_string_append_printf(text, "%s = stored[%s];\n", second, place);
+    }
+    if (function->access == STORES) {
+        g_string_append_printf(text, "CALL(%s%s, out);\n", arguments->str, place);
+    } else if (function->access == LOADS) {
+        g_string_append_printf(text, "out[%s] = CALL(%si, x);\n", place, arguments->str);
+    } else {
+        g_string_append_printf(text, "out[%s] = CALL(%s%s, &%s);\n", place, arguments->str, place, second);
+    }
+    if (copies_second) {
+        g_string_append_printf(text, "stored[%s] = %s;\n", place, second);
+    }
 }
 
 char *plain_kernel_text(const Variation *variation, const Variant *variant, const Settings *settings) {

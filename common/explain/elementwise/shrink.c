@@ -1,394 +1,301 @@
 #include "common/explain/elementwise/shrink.h"
 
 #include "common/engines/elementwise/literals.h"
-#include "common/engines/elementwise/narrow.h"
 #include "common/engines/elementwise/witnesses.h"
-#include "common/explain/range_text.h"
+#include "common/explain/elementwise/conditions.h"
 
-enum { PLAIN_ERROR = 1024, MOST_ITEMS_TO_REPEAT = 64 };
+// An error of so many ulps is as plain to see as any larger one.
+enum { PLAIN_ERROR = 1024 };
 
-static uint32_t all_lanes(const Variation *variation) {
-    return ONLY(width_lanes(variation->width)) - 1;
+bool rules_are_alike(Rule one, Rule other) {
+    const uint32_t of_accuracy =
+        ONLY(RULE_ULP_BUDGET) | ONLY(RULE_ABSOLUTE_BUDGET) | ONLY(RULE_CORRECT_ROUNDING);
+    return one == other || ((of_accuracy & ONLY(one)) && (of_accuracy & ONLY(other)));
 }
 
-uint32_t other_lanes(const Variation *variation) {
-    uint32_t lanes = 0;
-    for (uint32_t lane = 0; lane < width_lanes(variation->width); lane++) {
-        lanes |= memcmp(&variation->lanes[lane], &variation->lanes[variation->lane], sizeof(Arguments))
-                     ? ONLY(lane)
-                     : 0;
-    }
-    return lanes;
-}
-
-const Arguments *first_other(const Variation *variation) {
-    const uint32_t others = other_lanes(variation);
-    return &variation->lanes[others ? (uint32_t)__builtin_ctz(others) : variation->lane];
-}
-
-// Where any error will do, a range goes on through the lone inputs whose results are prescribed.
 static Showing showing_of(const Shrinking *shrinking, const Attempt *attempt, double least_error) {
-    const Verdict verdict = attempt->verdict;
-    const bool is_alike = verdict.rule == shrinking->attempt.verdict.rule
-                              ? !(verdict.most_error < least_error)
-                              : verdict.rule == RULE_PRESCRIBED && least_error == ANY_ERROR;
-    return attempt->showing == WRONG && !is_alike ? UNSETTLED : attempt->showing;
+    if (attempt->showing != WRONG) {
+        return attempt->showing;
+    }
+    const Rule rule = attempt->verdict.rule;
+    if (rules_are_alike(rule, shrinking->attempt.verdict.rule)) {
+        return attempt->verdict.most_error < least_error ? UNSETTLED : WRONG;
+    }
+    return rule == RULE_PRESCRIBED && least_error == ANY_ERROR ? WRONG : UNSETTLED;
 }
 
 Showing shrinking_try(const Shrinking *shrinking, const Variation *variation) {
-    Attempt attempt;
-    variations_run(shrinking->trials, variation, 1, &attempt);
+    const Attempt attempt = attempt_one(shrinking->trials, variation);
     return showing_of(shrinking, &attempt, 0);
-}
-
-// Takes the variation if it shows the fault. Until one has, any rule will do.
-static Showing adopt(Shrinking *shrinking, const Variation *variation) {
-    Attempt attempt;
-    variations_run(shrinking->trials, variation, 1, &attempt);
-    const Showing showing =
-        shrinking->attempt.showing == WRONG ? showing_of(shrinking, &attempt, 0) : attempt.showing;
-    if (showing == WRONG) {
-        shrinking->variation = *variation;
-        shrinking->attempt = attempt;
-    }
-    return showing;
 }
 
 void shrinking_try_many(const Shrinking *shrinking, const Variation *variations, size_t count,
                         double least_error, Showing *showings) {
-    const Variation *own = &shrinking->variation;
     g_autofree Attempt *attempts = g_new0(Attempt, count);
-    if (count > 0 && own->work_items == own->local_size && own->work_items <= MOST_ITEMS_TO_REPEAT) {
-        variations_run(shrinking->trials, variations, count, attempts);
-    }
+    attempt_many(shrinking->trials, variations, count, attempts);
     for (size_t i = 0; i < count; i++) {
         showings[i] = showing_of(shrinking, &attempts[i], least_error);
     }
 }
 
-static Variation with_value(const Varied *varied, uint64_t bits) {
-    Variation variation = varied->shrinking->variation;
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-        uint64_t *own = &variation.lanes[lane].bits[varied->position];
-        *own = varied->lanes & ONLY(MIN(lane, width_lanes(variation.width) - 1)) ? bits : *own;
+// Makes the variation the plainest so far, if it shows the fault.
+static bool adopt(Shrinking *shrinking, const Variation *variation) {
+    const Attempt attempt = attempt_one(shrinking->trials, variation);
+    if (showing_of(shrinking, &attempt, 0) != WRONG) {
+        return false;
     }
-    return variation;
+    shrinking->variation = *variation;
+    shrinking->attempt = attempt;
+    return true;
 }
 
 static void try_values(void *context, const uint64_t *values, size_t count, Showing *showings) {
     const Varied *varied = context;
     g_autofree Variation *variations = g_new(Variation, count);
     for (size_t i = 0; i < count; i++) {
-        variations[i] = with_value(varied, values[i]);
+        variations[i] = varied->shrinking->variation;
+        variation_set_value(&variations[i], varied->lanes, varied->position, values[i]);
     }
     shrinking_try_many(varied->shrinking, variations, count, varied->least_error, showings);
 }
 
-Axis axis_of(const Varied *varied) {
+SearchAxis axis_of(const Varied *varied) {
     const Variant variant = variation_variant(varied->shrinking->trials, &varied->shrinking->variation);
-    return (Axis){variant.subject.argument_types[varied->position], try_values, (Varied *)varied};
+    return (SearchAxis){variant.subject.argument_types[varied->position], try_values, (Varied *)varied};
 }
 
-Variation variation_of(Trials *trials, Group group, Width width, const Finding *finding) {
-    const Witness *witness = &finding->witness;
-    const Arguments in = finding_arguments(finding);
-    Variation variation = {group,
-                           width,
-                           trials->build_options,
-                           witness->composition,
-                           .calls = {{witness->literal_positions, in, witness->narrowing}},
-                           .call_count = 1,
-                           .work_items = 1,
-                           .local_size = 1};
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-        variation.lanes[lane] = witness->lane_count ? witness->lanes[MIN(lane, witness->lane_count - 1)] : in;
-    }
-    // A whole call has the lane in its own place.
-    const uint32_t place = (uint32_t)(finding->lane % width_lanes(witness->padded ? V4 : width));
-    variation.lane =
-        witness->lane_count == width_lanes(width) && memcmp(&variation.lanes[place], &in, sizeof in) == 0
-            ? place
-            : 0;
-    variation.group.form =
-        catalog_function(group.function)->access && !has_pages(group) ? FORM_GLOBAL : group.form;
-    return variation;
-}
-
-// With all the calls of the test's own kernel.
+// With all the calls of the test's own kernel, in a form whose kernels have several.
 static Variation with_page(Trials *trials, Variation variation, const Witness *witness) {
     Job job = {variation.group, .widths = ONLY(variation.width), .settings = trials->settings,
                .listed = witness->lanes};
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
     if (has_pages(job.group) && witness->lane_count && elementwise_plan_witness(&job, witness, inputs)) {
         const Variant variant = variant_of(job.group, job.segment.program, job.settings);
-        literal_page(&job, &variant, variation.calls);
+        literal_page(&job, &variant, variation.page);
         variation.call_count = variant.per_item;
         variation.call = job.segment.first_judged / ROW_LANES % variant.per_item;
     }
     return variation;
 }
 
-static Variation with_only(Variation variation, uint32_t call) {
-    variation.calls[0] = variation.calls[call];
-    variation.call = 0;
-    variation.call_count = 1;
-    return variation;
-}
-
-// A compiler that takes one extreme literal as undefined drops the stores of the other calls too.
-static uint32_t largest_literal_call(const Variation *page, Format format) {
-    uint32_t largest = page->call;
-    for (uint32_t call = 0; call < page->call_count; call++) {
-        largest = size_of_value(format, page->calls[call].values.bits[0]) >
-                          size_of_value(format, page->calls[largest].values.bits[0])
-                      ? call
-                      : largest;
+// The call of the page whose first argument is the largest literal, alone.
+static Variation with_largest_literal(const Variation *paged, Format format) {
+    Literal largest = variation_call(paged, paged->call);
+    for (uint32_t call = 0; call < paged->call_count; call++) {
+        const Literal literal = variation_call(paged, call);
+        if ((literal.positions & ONLY(0)) &&
+            size_of_value(format, literal.values.bits[0]) > size_of_value(format, largest.values.bits[0])) {
+            largest = literal;
+        }
     }
-    return largest;
+    Variation alone = *paged;
+    alone.call_count = 1;
+    alone.call = 0;
+    alone.witness.literal_positions = largest.positions;
+    alone.witness.narrowing = largest.narrowing;
+    for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+        if (largest.positions & ONLY(k)) {
+            variation_set_value(&alone, UINT32_MAX, k, largest.values.bits[k]);
+        }
+    }
+    return alone;
 }
 
-// Adds more of the test's own kernel and launch until the fault shows.
-static void find_start(Shrinking *shrinking, const Variation *alone, const Finding *finding) {
-    const Witness *witness = &finding->witness;
+// Any wrong result will do to start from.
+static bool start_from(Shrinking *shrinking, const Variation *variation) {
+    shrinking->variation = *variation;
+    shrinking->attempt = attempt_one(shrinking->trials, variation);
+    return shrinking->attempt.showing == WRONG;
+}
+
+// Builds are what trials cost, so this starts from the least, and adds more of the test's own kernel and
+// launch until the fault shows. False if it never does.
+static bool find_start(Shrinking *shrinking, const Variation *alone, const Finding *finding) {
+    if (start_from(shrinking, alone)) {
+        return true;
+    }
     const Variant variant = variation_variant(shrinking->trials, alone);
-    Variation fuller = with_page(shrinking->trials, *alone, witness);
-    const Variation extreme =
-        with_only(fuller, largest_literal_call(&fuller, variant.subject.argument_formats[0]));
-    if (adopt(shrinking, alone) == WRONG ||
-        (fuller.call_count > 1 && ((finding->rule == RULE_UNWRITTEN && adopt(shrinking, &extreme) == WRONG) ||
-                                   adopt(shrinking, &fuller) == WRONG))) {
-        return;
+    Variation fuller = with_page(shrinking->trials, *alone, &finding->witness);
+    if (fuller.call_count > 1) {
+        // A compiler that takes one extreme literal as undefined drops the stores of the other calls too.
+        const Variation extreme = with_largest_literal(&fuller, variant.subject.argument_formats[0]);
+        if ((finding->rule == RULE_UNWRITTEN && start_from(shrinking, &extreme)) ||
+            start_from(shrinking, &fuller)) {
+            return true;
+        }
     }
-    fuller.local_size = witness->work_items ? witness->local_size : variant.local_size;
-    fuller.work_items = witness->work_items ? witness->work_items : ROW_LANES * variant.local_size;
-    shrinking->attempt.showing = adopt(shrinking, &fuller);
+    const bool has_shape = finding->witness.work_items > 0;
+    fuller.witness.work_items = has_shape ? finding->witness.work_items : ROW_LANES * variant.local_size;
+    fuller.witness.local_size = has_shape ? finding->witness.local_size : variant.local_size;
+    return start_from(shrinking, &fuller);
 }
 
-// Leaves out ever shorter runs of calls.
-static void drop_calls(Shrinking *shrinking) {
+// Without the calls from `first` up to `end`, but for the judged one.
+static Variation without_calls(const Variation *variation, uint32_t first, uint32_t end) {
+    Variation fewer = *variation;
+    fewer.call_count = 0;
+    for (uint32_t call = 0; call < variation->call_count; call++) {
+        if (call == variation->call) {
+            fewer.call = fewer.call_count;
+        }
+        if (call == variation->call || call < first || call >= end) {
+            fewer.page[fewer.call_count++] = variation->page[call];
+        }
+    }
+    return fewer;
+}
+
+// Leaves out ever shorter runs of calls, from the last.
+static void reduce_calls(Shrinking *shrinking) {
     const Variation *now = &shrinking->variation;
     for (uint32_t run = now->call_count / 2; run > 0; run /= 2) {
         for (uint32_t end = now->call_count; end > 0; end -= MIN(end, run)) {
-            Variation fewer = *now;
-            fewer.call_count = 0;
-            for (uint32_t call = 0; call < now->call_count; call++) {
-                fewer.call = call == now->call ? fewer.call_count : fewer.call;
-                fewer.calls[fewer.call_count] = now->calls[call];
-                fewer.call_count += call == now->call || call >= end || call + run < end;
-            }
+            const Variation fewer = without_calls(now, end - MIN(end, run), end);
             if (fewer.call_count < now->call_count) {
                 adopt(shrinking, &fewer);
             }
         }
     }
-    if (now->call_count > 1) {
-        texts_add(&shrinking->conditions, "in a kernel that makes %u such calls", now->call_count);
-    }
 }
 
-static void drop_work_items(Shrinking *shrinking) {
-    const Variation *now = &shrinking->variation;
-    Variation fewer = *now;
-    fewer.work_items = fewer.local_size = 1;
-    if (now->work_items == 1 || adopt(shrinking, &fewer) == WRONG) {
-        return;
+// Bisects the number of work-groups. If one is enough, it then halves that one's size.
+static void reduce_work_items(Shrinking *shrinking) {
+    const Witness *now = &shrinking->variation.witness;
+    const uint32_t group_size = MAX(now->local_size, 1);
+    uint32_t too_few = 0, next = 1;
+    while (too_few + 1 < now->work_items / group_size) {
+        Variation fewer = shrinking->variation;
+        fewer.witness.work_items = next * group_size;
+        if (!adopt(shrinking, &fewer)) {
+            too_few = next;
+        }
+        next = (too_few + now->work_items / group_size) / 2;
     }
-    const uint32_t group = MAX(now->local_size, 1);
-    for (uint32_t right = 0, groups = 1; now->work_items / group > right + 1;
-         groups = (right + now->work_items / group) / 2) {
-        fewer = *now;
-        fewer.work_items = groups * group;
-        right = adopt(shrinking, &fewer) == WRONG ? right : groups;
-    }
-    for (fewer = *now;
-         now->work_items == now->local_size && fewer.work_items == now->work_items && fewer.work_items > 2;) {
-        fewer.work_items = fewer.local_size = now->work_items / 2;
-        adopt(shrinking, &fewer);
-    }
-    texts_add(&shrinking->conditions,
-              now->local_size == now->work_items ? "in a work-group such as one of %u"
-              : now->local_size                  ? "in a launch such as one of %u work-items in groups of %u"
-                                                 : "in a launch such as one of %u work-items",
-              now->work_items, now->local_size);
-}
-
-static void drop_options(Shrinking *shrinking) {
-    Variation plainer = shrinking->variation;
-    plainer.group.mode = MODE_STRICT;
-    if (shrinking->variation.group.mode != MODE_STRICT && adopt(shrinking, &plainer) == RIGHT) {
-        texts_add(&shrinking->conditions, "with %s", mode_options(shrinking->variation.group.mode));
-    }
-    g_auto(GStrv) words = g_strsplit(shrinking->variation.build_options, " ", -1);
-    for (char **word = words; *word; word++) {
-        if (g_str_has_prefix(*word, "-cl-") && !g_str_has_prefix(*word, "-cl-std")) {
-            g_autofree char *option = g_steal_pointer(word);
-            *word = g_strdup("");
-            g_autofree char *others = g_strjoinv(" ", words);
-            plainer = shrinking->variation;
-            plainer.build_options = kept_text(others);
-            const Showing showing = adopt(shrinking, &plainer);
-            if (showing == RIGHT) {
-                texts_add(&shrinking->conditions, "with %s", option);
-            }
-            if (showing != WRONG) {
-                g_free(*word);
-                *word = g_steal_pointer(&option);
-            }
+    while (now->work_items == now->local_size && now->work_items > 2) {
+        Variation half = shrinking->variation;
+        half.witness.work_items /= 2;
+        half.witness.local_size /= 2;
+        if (!adopt(shrinking, &half)) {
+            return;
         }
     }
 }
 
-static void drop_literals(Shrinking *shrinking) {
+// If no pair of lanes will do, it makes the others like the judged one, one by one.
+static void reduce_lanes(Shrinking *shrinking) {
     const Variation *now = &shrinking->variation;
-    const Variant variant = variation_variant(shrinking->trials, now);
-    g_autoptr(GPtrArray) needed = NULL;
-    for (size_t k = 0; k < variant.subject.arity; k++) {
-        Variation loaded = *now;
-        loaded.calls[now->call].positions &= ~ONLY(k);
-        loaded.group.form = variation_literals(&loaded) || now->call_count > 1 ? now->group.form
-                            : catalog_function(now->group.function)->access    ? FORM_GLOBAL
-                                                                               : FORM_BUFFER;
-        for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-            loaded.lanes[lane].bits[k] = now->calls[now->call].values.bits[k];
-        }
-        if ((variation_literals(now) & ONLY(k)) && adopt(shrinking, &loaded) == RIGHT) {
-            const char *value = short_value_text(
-                (Value){variant.subject.argument_types[k], now->calls[now->call].values.bits[k]});
-            texts_add(&needed, variant.subject.arity > 1 ? "a literal %s for %s" : "a literal %s", value,
-                      axis_names[k]);
+    Witness whole = now->witness;
+    whole.lane_count = width_lanes(now->width);
+    Witness simpler[MAX_LANES + 1];
+    const size_t count = simpler_witnesses(&whole, judged_arguments(now), simpler);
+    // The first is the judged lane alone, which has been tried.
+    for (size_t i = 1; i < count; i++) {
+        Variation pair = *now;
+        variation_take_lanes(&pair, &simpler[i]);
+        if (adopt(shrinking, &pair)) {
+            return;
         }
     }
-    g_autofree char *literals = texts_joined(needed, " and ");
-    if (needed) {
-        texts_add(&shrinking->conditions, "with %s", literals);
-    }
-}
-
-// What sets the form apart from the buffer form, or NULL if a plain kernel has nothing of it.
-static const char *form_condition(const Variation *variation) {
-    const Narrowing narrowing = variation->calls[variation->call].narrowing;
-    switch (variation->group.form) {
-    case FORM_SCALAR:
-    case FORM_SCALAR_FIRST:
-        return "in the overload with a scalar";
-    case FORM_GLOBAL:
-    case FORM_LOCAL:
-        return kept_format("with a %s pointer", form_name(variation->group));
-    case FORM_IMPLICIT:
-        return "without a cast";
-    case FORM_NARROW:
-        return kept_format("where the compiler knows the operands to fit %d %s bits", abs(narrowing),
-                           narrowing < 0 ? "signed" : "unsigned");
-    default:
-        return NULL;
-    }
-}
-
-static void drop_form(Shrinking *shrinking) {
-    const Variation *now = &shrinking->variation;
-    const Variant variant = variation_variant(shrinking->trials, now);
-    const char *condition = form_condition(now);
-    Variation plain = *now;
-    plain.group.form = FORM_BUFFER;
-    plain.calls[0].narrowing = 0;
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-        plain.lanes[lane] = variation_arguments(now, &variant, lane);
-    }
-    if (now->group.form != FORM_BUFFER && now->group.form != FORM_LITERAL && !now->composition &&
-        now->call_count == 1 && !catalog_function(now->group.function)->access &&
-        adopt(shrinking, &plain) == RIGHT && condition) {
-        texts_add(&shrinking->conditions, "%s", condition);
-    }
-}
-
-// Makes the other lanes like the judged one, all at once and then one by one. What is left is tried in every
-// lane but the first.
-static void drop_lanes(Shrinking *shrinking) {
-    const Variation *now = &shrinking->variation;
-    for (uint32_t step = 0; step <= width_lanes(now->width) && (other_lanes(now) || now->lane); step++) {
-        Variation fewer = *now;
-        for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-            fewer.lanes[lane] = step == 0 || lane == step - 1 ? now->lanes[now->lane] : now->lanes[lane];
+    for (uint32_t lane = 0; lane < whole.lane_count; lane++) {
+        if (other_lanes(now) & ONLY(lane)) {
+            Variation fewer = *now;
+            fewer.witness.lanes[lane] = judged_arguments(now);
+            adopt(shrinking, &fewer);
         }
-        adopt(shrinking, &fewer);
-    }
-    Variation pair = *now;
-    for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
-        pair.lanes[lane] = lane ? *first_other(now) : now->lanes[now->lane];
-    }
-    pair.lane = 0;
-    if (now->width != V1 && adopt(shrinking, &pair) == RIGHT && now->lane) {
-        texts_add(&shrinking->conditions, "in a lane such as .s%x", now->lane);
     }
 }
 
-Showing shrinking_try_width(Shrinking *shrinking, Width width) {
-    Variation other = shrinking->variation;
+static void drop_conditions(Shrinking *shrinking) {
+    const Variation *now = &shrinking->variation;
+    g_autoptr(GArray) conditions = conditions_of(shrinking->trials, now);
+    for (uint32_t i = 0; i < conditions->len; i++) {
+        const Condition condition = g_array_index(conditions, Condition, i);
+        if (!has_condition(now, condition)) {
+            continue; // It went with an earlier one.
+        }
+        const Variation plainer = variation_without(shrinking->trials, now, condition);
+        if (adopt(shrinking, &plainer)) {
+            continue;
+        }
+        if (condition.kind == WITH_OTHER_CALLS) {
+            reduce_calls(shrinking);
+        } else if (condition.kind == WITH_WORK_ITEMS) {
+            reduce_work_items(shrinking);
+        } else if (condition.kind == WITH_OTHER_LANES) {
+            reduce_lanes(shrinking);
+        }
+    }
+}
+
+Variation variation_at_width(Trials *trials, const Variation *variation, Width width) {
+    Variation other = variation->lane < width_lanes(width)
+                          ? *variation
+                          : variation_without(trials, variation, (Condition){WITH_LANE_PLACE});
     other.width = width;
-    const bool is_possible = (group_widths(other.group) & ONLY(width)) && other.lane < width_lanes(width);
-    const Showing showing = !is_possible                         ? UNSETTLED
-                            : width < shrinking->variation.width ? adopt(shrinking, &other)
-                                                                 : shrinking_try(shrinking, &other);
-    shrinking->wrong_widths |= showing == WRONG ? ONLY(width) : 0;
-    shrinking->right_widths |= showing == RIGHT ? ONLY(width) : 0;
-    return showing;
+    return other;
 }
 
-// In the order in which they are tried.
-typedef enum { OTHERS_LIKE_OWN, SIMPLEST_OWN, SIMPLEST_OTHERS, SIMPLIFICATIONS } Simplification;
-
-static Variation simplified(const Shrinking *shrinking, const Region *seen, Simplification how, size_t k) {
-    const Variation *now = &shrinking->variation;
-    const uint32_t others = other_lanes(now);
-    const uint64_t own = now->lanes[now->lane].bits[k], beside = first_other(now)->bits[k];
-    const uint32_t own_lanes = all_lanes(now) & (own == beside ? UINT32_MAX : ~others);
-    const Varied varied = {shrinking, how == SIMPLEST_OWN ? own_lanes : others, k, shrinking->least_error};
-    const Axis axis = axis_of(&varied);
-    switch (how) {
-    case OTHERS_LIKE_OWN:
-        return with_value(&varied, own);
-    case SIMPLEST_OWN:
-        return with_value(&varied, simplest_value(&axis, own, seen->extents[k], seen->signs[k]));
-    default:
-        return own == beside ? *now
-                             : with_value(&varied, simplest_value(&axis, beside, ANY_SIZE, EITHER_SIGN));
+static void narrow_width(Shrinking *shrinking, uint32_t widths_to_try) {
+    const uint32_t narrower = ONLY(shrinking->variation.width) - 1;
+    FOR_EACH_WIDTH (width, narrower & widths_to_try & group_widths(shrinking->variation.group)) {
+        const Variation other = variation_at_width(shrinking->trials, &shrinking->variation, width);
+        if (adopt(shrinking, &other)) {
+            return;
+        }
     }
 }
 
-static void simplify_values(Shrinking *shrinking, const Region *seen) {
+static void adopt_value(Shrinking *shrinking, uint32_t lanes, size_t position, uint64_t bits) {
+    Variation changed = shrinking->variation;
+    variation_set_value(&changed, lanes, position, bits);
+    if (memcmp(changed.witness.lanes, shrinking->variation.witness.lanes, sizeof changed.witness.lanes) !=
+        0) {
+        adopt(shrinking, &changed);
+    }
+}
+
+// The other lanes first take the judged lane's value of each argument that does not matter in them. Then the
+// judged lane's values are simplified, and last those in which the others still differ.
+static void simplify_values(Shrinking *shrinking, const Region *seen, double least_error) {
     const Variation *now = &shrinking->variation;
-    for (Simplification how = 0; how < SIMPLIFICATIONS; how++) {
-        for (size_t k = 0; k < seen->arity; k++) {
-            const Variation simpler =
-                variation_literals(now) & ONLY(k) ? *now : simplified(shrinking, seen, how, k);
-            if (memcmp(simpler.lanes, now->lanes, sizeof now->lanes) != 0) {
-                adopt(shrinking, &simpler);
-            }
+    const uint32_t loaded = (ONLY(seen->arity) - 1) & ~now->witness.literal_positions;
+    for (size_t k = 0; k < seen->arity; k++) {
+        if (loaded & ONLY(k)) {
+            adopt_value(shrinking, other_lanes(now), k, judged_arguments(now).bits[k]);
+        }
+    }
+    for (size_t k = 0; k < seen->arity; k++) {
+        if (loaded & ONLY(k)) {
+            const Varied own = {shrinking, own_lanes(now, k), k, least_error};
+            const SearchAxis axis = axis_of(&own);
+            adopt_value(
+                shrinking, own.lanes, k,
+                simplest_value(&axis, judged_arguments(now).bits[k], seen->extents[k], seen->signs[k]));
+        }
+    }
+    for (size_t k = 0; k < seen->arity; k++) {
+        const uint64_t beside = other_arguments(now).bits[k];
+        if ((loaded & ONLY(k)) && beside != judged_arguments(now).bits[k]) {
+            const Varied others = {shrinking, other_lanes(now), k, least_error};
+            const SearchAxis axis = axis_of(&others);
+            adopt_value(shrinking, others.lanes, k, simplest_value(&axis, beside, ANY_SIZE, EITHER_SIGN));
         }
     }
 }
 
 Shrinking shrink(Trials *trials, const Unexplained *unexplained, const Finding *finding,
-                 uint32_t right_widths) {
-    Shrinking shrinking = {trials, variation_of(trials, unexplained->group, unexplained->width, finding)};
-    const Variation alone = shrinking.variation;
-    find_start(&shrinking, &alone, finding);
-    if (shrinking.attempt.showing != WRONG) {
+                 uint32_t widths_to_try) {
+    Shrinking shrinking = {trials};
+    const Variation alone = variation_of(unexplained->group, unexplained->width, finding);
+    if (!find_start(&shrinking, &alone, finding)) {
         return shrinking;
     }
-    shrinking.least_error = MIN(shrinking.attempt.verdict.least_error, PLAIN_ERROR) / 2;
-    shrinking.wrong_widths = ONLY(alone.width);
-    drop_calls(&shrinking);
-    drop_work_items(&shrinking);
-    drop_options(&shrinking);
-    drop_literals(&shrinking);
-    drop_form(&shrinking);
-    drop_lanes(&shrinking);
-    shrinking.right_widths =
-        memcmp(&shrinking.variation.group, &unexplained->group, sizeof(Group)) ? 0 : right_widths;
-    FOR_EACH_WIDTH (width, (ONLY(shrinking.variation.width) - 1) & ~shrinking.right_widths) {
-        shrinking_try_width(&shrinking, width);
-    }
-    simplify_values(&shrinking, &unexplained->fault->region);
+    // A simpler value must show the fault about as plainly.
+    const double least_error = MIN(shrinking.attempt.verdict.least_error, PLAIN_ERROR) / 2;
+    drop_conditions(&shrinking);
+    // What the run saw at other widths says little of another mode or form.
+    const bool is_own_group = memcmp(&shrinking.variation.group, &unexplained->group, sizeof(Group)) == 0;
+    narrow_width(&shrinking, is_own_group ? widths_to_try : ALL_WIDTHS);
+    simplify_values(&shrinking, &unexplained->fault->region, least_error);
     return shrinking;
 }

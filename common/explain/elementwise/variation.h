@@ -1,42 +1,60 @@
-// A failing call, varied, in a kernel as plain as a person would write.
+// A variation is one call of an element-wise function, with all that decides how it is compiled and launched.
+// Explaining a fault is changing one thing at a time in the failing call, and trying each variation.
 #pragma once
 
 #include "common/engines/elementwise/variant.h"
 #include "common/explain/trials.h"
-#include "reference/judge.h"
+#include "common/model/witness.h"
 
 typedef struct {
     Group group;
     Width width;
-    const char *build_options; // The user's.
-    uint32_t composition;
-    Arguments lanes[MAX_LANES];
-    uint32_t lane; // The one that is judged.
-    // The kernel's calls, which differ in their literals or narrowing, and the one that is judged.
-    Literal calls[BLOCK_ROWS];
+    // The call. All MAX_LANES are given, so that it suits any width. With no launch shape, one work-item
+    // makes it; otherwise all make it with the same arguments.
+    Witness witness;
+    uint32_t lane;            // The one that is judged.
+    uint64_t dropped_options; // Bit i leaves out word i of the user's build options.
+    // A compiler's fault may need the other calls of the test's kernel, which have other literals. The judged
+    // call takes the place `call` among them.
+    Literal page[BLOCK_ROWS];
     uint32_t call_count, call;
-    uint32_t work_items, local_size; // All have the same arguments.
 } Variation;
 
-static inline uint32_t variation_literals(const Variation *variation) {
-    return variation->calls[variation->call].positions;
+// The call of a finding in this case, alone in its kernel and made by one work-item.
+Variation variation_of(Group group, Width width, const Finding *finding);
+
+bool same_variation(const Variation *one, const Variation *other);
+
+// Replaces the lanes with the witness's, and judges the first.
+void variation_take_lanes(Variation *variation, const Witness *witness);
+
+// Gives an argument this value in a set of lanes.
+void variation_set_value(Variation *variation, uint32_t lanes, size_t position, uint64_t bits);
+
+static inline Arguments judged_arguments(const Variation *variation) {
+    return variation->witness.lanes[variation->lane];
 }
 
-// It sets the build options of the trials, which then suit the variation.
+// The set of lanes whose arguments are not the judged lane's.
+uint32_t other_lanes(const Variation *variation);
+
+// The arguments of the first of those or, without any, of the judged lane.
+Arguments other_arguments(const Variation *variation);
+
+// The set of lanes that change together when this argument of the judged lane is varied: all, unless the
+// other lanes differ in it.
+uint32_t own_lanes(const Variation *variation, size_t position);
+
+// The literals of one of the kernel's calls.
+Literal variation_call(const Variation *variation, uint32_t call);
+
+Launch variation_launch(const Variation *variation);
+
+// It also sets the build options of the trials to the variation's.
 Variant variation_variant(Trials *trials, const Variation *variation);
 
-// What the judged call gets in this lane, where a scalar is the judged lane's and a literal is the call's.
+// What the judged call gets in this lane. A scalar or a literal has one value, which is the judged lane's.
 Arguments variation_arguments(const Variation *variation, const Variant *variant, uint32_t lane);
 
-typedef struct {
-    Showing showing;
-    Verdict verdict;
-    uint64_t got[MAX_OUTPUTS];
-} Attempt;
-
-// Runs variations that differ only in their lanes. Each of several must be one whole work-group.
-void variations_run(Trials *trials, const Variation *variations, size_t count, Attempt *attempts);
-
-// For one that was wrong: fills in the smallest call and its reproducer.
-void variation_describe(Trials *trials, const Variation *variation, const Attempt *attempt,
-                        Explanation *explanation);
+// The call as a report gives it, in as few lanes as say the same.
+Witness variation_witness(const Variation *variation, const Variant *variant);
