@@ -5,10 +5,14 @@
 static Showing smallest_from_source(Trials *trials, Reproducer reproducer) {
     reproducer.route = VIA_SOURCE;
     g_autofree uint8_t *contents = trials->run(trials, &reproducer);
-    return !contents ? UNSETTLED : reproducer_passes(&reproducer, contents) ? RIGHT : WRONG;
+    if (!contents) {
+        return UNSETTLED;
+    }
+    return reproducer_passes(&reproducer, contents) ? RIGHT : WRONG;
 }
 
-// For a fault that was not shrunk. Failures elsewhere in the chunk settle nothing.
+// For a fault that was not shrunk, runs its example's chunk again. Failures outside its region settle
+// nothing.
 static Showing chunk_from_source(Trials *trials, const Plan *plan, const Unexplained *unexplained) {
     const Fault *fault = unexplained->fault;
     Job job;
@@ -18,8 +22,10 @@ static Showing chunk_from_source(Trials *trials, const Plan *plan, const Unexpla
         trial_process_run_job(trials, job, NULL, &tally);
     }
     Showing showing = tally.inputs > 0 && tally_failures(&tally) == 0 ? RIGHT : UNSETTLED;
-    for (uint32_t i = 0; tally.cells && i < tally.cells->len; i++) {
-        showing = region_holds(&fault->region, &g_array_index(tally.cells, Cell, i).region) ? WRONG : showing;
+    FOR_EACH_FAULT (cell, tally.cells) {
+        if (region_holds(&fault->region, &cell->region)) {
+            showing = WRONG;
+        }
     }
     tally_clear(&tally);
     return showing;

@@ -11,9 +11,9 @@
 
 // Each takes away parentheses or casts that macros leave, and that change nothing.
 static const char *const tidyings[][2] = {
-    // Round all of an argument or of what is assigned. With a comma in them, they have a meaning.
+    // Around all of an argument or of what is assigned. With a comma in them, they have a meaning.
     {"(= |(?<!__attribute__)\\(|, )\\(" NO_CAST "((?:[^(),;]|" BALANCED ")*+)\\)(?=[;,)])", "\\1\\2"},
-    // Round an atom or a call, unless they belong to a call, a cast, a statement or an attribute.
+    // Around an atom or a call, unless they belong to a call, a cast, a statement or an attribute.
     {"(?<![\\w\\])]|if |for |while |switch |__\\()\\(" NO_CAST "(" ATOM BALANCED "?)\\)", "\\1"},
     {"(\\(" SCALAR "\\))\\(" NO_CAST "(-?" ATOM ")\\)", "\\1\\2"},
     // A cast to the type that a value has already.
@@ -27,7 +27,8 @@ static const char *const tidyings[][2] = {
 
 static char *tidied(const char *text) {
     char *plain = g_strdup(text);
-    for (size_t length = SIZE_MAX; strlen(plain) < length;) {
+    size_t length = SIZE_MAX;
+    while (strlen(plain) < length) { // One tidying may make room for another.
         length = strlen(plain);
         for (size_t i = 0; i < G_N_ELEMENTS(tidyings); i++) {
             g_autoptr(GRegex) pattern = g_regex_new(tidyings[i][0], G_REGEX_RAW, 0, NULL);
@@ -38,42 +39,69 @@ static char *tidied(const char *text) {
     return plain;
 }
 
-// A line for each statement and brace, indented.
-static void append_laid_out(GString *source, const char *text) {
-    int braces = 0, lists = 0, parentheses = 0;
-    for (const char *at = text + strspn(text, " \n"); *at; at += strspn(at, " \n")) {
-        const char *end = at;
-        g_string_append_printf(source, "%*s", 4 * (braces - (*at == '}')), "");
-        for (bool ended = false; *end && *end != '\n' && !ended; end++) {
-            const bool opens_list = *end == '{' && end - at > 1 && end[-2] == '=';
-            const bool in_list = lists > 0 || opens_list;
-            parentheses += (*end == '(') - (*end == ')');
-            *(in_list ? &lists : &braces) += (*end == '{') - (*end == '}');
-            ended = parentheses == 0 && !in_list &&
-                    (*end == ';' || *end == '{' || (*end == '}' && !g_str_has_prefix(end, "} else")));
+// How deep the text so far has gone into each kind of bracket.
+typedef struct {
+    int blocks, lists, parentheses; // A list is the braces of an initialiser.
+} Depth;
+
+// A line ends after a statement or a block's brace.
+static const char *end_of_line(const char *start, Depth *depth) {
+    const char *end = start + strcspn(start, "\n");
+    for (const char *at = start; at < end; at++) {
+        const bool opens_list = *at == '{' && at - start > 1 && at[-2] == '=';
+        const int brace = (*at == '{') - (*at == '}');
+        depth->parentheses += (*at == '(') - (*at == ')');
+        if (depth->lists > 0 || opens_list) {
+            depth->lists += brace;
+            continue;
         }
-        g_string_append_printf(source, "%.*s\n", (int)(end - at), at);
-        at = end;
+        depth->blocks += brace;
+        if (depth->parentheses == 0 && (*at == ';' || brace != 0) && !g_str_has_prefix(at, "} else")) {
+            return at + 1;
+        }
+    }
+    return end;
+}
+
+// The preprocessor leaves each macro on one line. This breaks and indents them.
+static void append_laid_out(GString *source, const char *text) {
+    Depth depth = {0};
+    const char *line = text + strspn(text, " \n");
+    while (*line) {
+        const int indent = 4 * (depth.blocks - (*line == '}'));
+        const char *end = end_of_line(line, &depth);
+        g_string_append_printf(source, "%*s%.*s\n", indent, "", (int)(end - line), line);
+        line = end + strspn(end, " \n");
     }
 }
 
-// A search asks for one text many times in a row.
-static const char *expanded(const char *text) {
-    static _Thread_local const char *last_text, *last_result;
-    if (!last_text || !g_str_equal(text, last_text)) {
-        g_autofree char *problem = NULL;
-        g_autofree char *raw = preprocess(text, "-P", &problem);
-        g_autofree char *plain = problem ? NULL : tidied(raw);
-        g_autoptr(GString) result = g_string_new(problem ? text : NULL);
-        append_laid_out(result, problem ? "" : plain);
-        last_text = kept_text(text);
-        last_result = kept_text(result->str);
+// Without a preprocessor on the host, the text as it is. Free it.
+static char *expanded(const char *text) {
+    g_autofree char *problem = NULL;
+    g_autofree char *raw = preprocess(text, "-P", &problem);
+    if (problem) {
+        return g_strdup(text);
     }
-    return last_result;
+    g_autofree char *plain = tidied(raw);
+    GString *result = g_string_new(NULL);
+    append_laid_out(result, plain);
+    return g_string_free(result, FALSE);
+}
+
+// A search asks for one text many times in a row, and the preprocessor is a process. The result lasts until
+// the thread's next call.
+static const char *expanded_once(const char *text) {
+    static GPrivate last_text = G_PRIVATE_INIT(g_free), last_result = G_PRIVATE_INIT(g_free);
+    if (g_strcmp0(text, g_private_get(&last_text)) != 0) {
+        g_private_replace(&last_text, g_strdup(text));
+        g_private_replace(&last_result, expanded(text));
+    }
+    return g_private_get(&last_result);
 }
 
 char *plain_source(Group group, const Settings *settings, const char *text) {
-    GString *source = g_string_append(source_preamble(&(Job){group, .settings = settings}), expanded(text));
+    GString *source =
+        g_string_append(source_preamble(&(Job){group, .settings = settings}), expanded_once(text));
     if (!g_regex_match_simple("\\bhalf\\d*\\b", source->str, G_REGEX_RAW, 0)) {
         g_string_replace(source, HALF_PRAGMA, "", 1);
     }

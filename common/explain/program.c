@@ -14,6 +14,7 @@ static size_t size_of(Type type) {
     return (size_t)type_format(type).bits / 8;
 }
 
+// A line that ends in a backslash, or in its trigraph, would make the next a comment too.
 static void append_comment(GString *text, const char *comment) {
     g_autofree char *shown = g_strchomp(printable_text(comment, true));
     g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
@@ -79,13 +80,18 @@ static void append_tile(GString *text, const char *buffer, const Tile *tile, uin
     g_autoptr(GString) shown = g_string_new(type_name(tile->type));
     for (uint32_t i = 0; i < tile->values->len; i++) {
         const Value value = {tile->type, g_array_index(tile->values, uint64_t, i)};
-        const bool starts_line = !is_short && i % MIN(BYTES_A_LINE / size_of(tile->type), 16) == 0;
-        g_string_append_printf(text, "%s%s%s", i ? "," : "",
-                               starts_line ? "\n        "
-                               : i         ? " "
-                                           : "",
-                               value_bits_text(value).text);
-        g_string_append_printf(shown, is_short ? " %s" : "%.0s", value_exact_text(value).text);
+        if (i > 0) {
+            g_string_append_c(text, ',');
+        }
+        if (!is_short && i % MIN(BYTES_A_LINE / size_of(tile->type), 16) == 0) {
+            g_string_append(text, "\n        ");
+        } else if (i > 0) {
+            g_string_append_c(text, ' ');
+        }
+        g_string_append(text, value_bits_text(value).text);
+        if (is_short) {
+            g_string_append_printf(shown, " %s", value_exact_text(value).text);
+        }
     }
     g_string_append_printf(text, "}; // %s\n    repeat(%s, %zu, %zu, input%u, sizeof input%u);\n", shown->str,
                            buffer, tile->offset, tile->count * size_of(tile->type), number, number);
@@ -122,6 +128,32 @@ static void append_check(GString *text, const char *buffer, const Check *check, 
     g_string_append_printf(text, ".permitted = permitted%u, .spans = %u});\n", number, check->permitted->len);
 }
 
+static void append_inputs(GString *text, const Reproducer *reproducer, const char *name) {
+    const KernelBuffer *buffers = reproducer->buffers;
+    if (has_input_file(reproducer)) {
+        g_string_append_printf(text, "    load(%s, %zu, \"%s.input\");\n", buffers->name, buffers->bytes,
+                               name);
+        return;
+    }
+    for (uint32_t i = 0; i < reproducer->tiles->len; i++) {
+        const Tile *tile = &g_array_index(reproducer->tiles, Tile, i);
+        append_tile(text, buffers[tile->buffer].name, tile, i);
+    }
+}
+
+static void append_launch(GString *text, const Reproducer *reproducer, const Launch *launch) {
+    if (reproducer->takes_numbers) {
+        g_string_append(text, "    TRY(status = clSetKernelArg(kernel, 2, sizeof(cl_uint8), ((cl_uint[]){");
+        for (size_t k = 0; k < KERNEL_NUMBERS; k++) {
+            g_string_append_printf(text, "%s%u", k ? ", " : "", launch->at[k]);
+        }
+        g_string_append(text, "})));\n");
+    }
+    g_string_append_printf(text, "    launch(%zu, %zu, %d);\n", launch->work_items, launch->local_size,
+                           launch->is_ragged);
+}
+
+// The body of the program's main: buffers, inputs, launches and checks.
 static void append_reproducer(GString *text, const Reproducer *reproducer, const char *name) {
     const KernelBuffer *buffers = reproducer->buffers;
     g_string_append_printf(text,
@@ -133,24 +165,9 @@ static void append_reproducer(GString *text, const Reproducer *reproducer, const
                                buffers[k].bytes, buffers[k].is_output ? reproducer->poison : 0,
                                buffers[k].is_output ? " // Poison, which shows what is not written." : "");
     }
-    for (uint32_t i = 0; i < reproducer->tiles->len && !has_input_file(reproducer); i++) {
-        const Tile *tile = &g_array_index(reproducer->tiles, Tile, i);
-        append_tile(text, buffers[tile->buffer].name, tile, i);
-    }
-    if (has_input_file(reproducer)) {
-        g_string_append_printf(text, "    load(%s, %zu, \"%s.input\");\n", buffers->name, buffers->bytes,
-                               name);
-    }
+    append_inputs(text, reproducer, name);
     for (uint32_t i = 0; i < reproducer->launches->len; i++) {
-        const Launch *launch = &g_array_index(reproducer->launches, Launch, i);
-        for (size_t k = 0; reproducer->takes_numbers && k < KERNEL_NUMBERS; k++) {
-            g_string_append_printf(
-                text, "%s%u%s",
-                k ? "" : "    TRY(status = clSetKernelArg(kernel, 2, sizeof(cl_uint8), ((cl_uint[]){",
-                launch->at[k], k + 1 < KERNEL_NUMBERS ? ", " : "})));\n");
-        }
-        g_string_append_printf(text, "    launch(%zu, %zu, %d);\n", launch->work_items, launch->local_size,
-                               launch->is_ragged);
+        append_launch(text, reproducer, &g_array_index(reproducer->launches, Launch, i));
     }
     g_string_append(text, "    TRY(status = clFinish(queue));\n");
     for (uint32_t i = 0; i < reproducer->checks->len; i++) {
@@ -172,6 +189,7 @@ static double patience_seconds(const CaseResult *result) {
 
 bool program_write(const char *folder, const char *name, const Reproducer *reproducer, GBytes *module,
                    const RunResults *results, const FunctionFault *failure) {
+    // A crash or a hang is watched from a parent process. Only the parts that it calls go into the program.
     const bool may_die = !failure->fault && failure->result->halt != HALT_BUILD_ERROR;
     const struct {
         bool needed;
@@ -194,7 +212,9 @@ bool program_write(const char *folder, const char *name, const Reproducer *repro
     }
     g_string_append_printf(text, "#define CL_TARGET_OPENCL_VERSION %d\n", module ? 210 : 120);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_string_append_printf(text, parts[i].needed ? "%s\n" : "%.0s", embedded_text(parts[i].path));
+        if (parts[i].needed) {
+            g_string_append_printf(text, "%s\n", embedded_text(parts[i].path));
+        }
     }
     g_string_append_printf(text, "%s(int argc, char **argv) {\n    build(argc, argv);\n    int right = 1;\n",
                            may_die ? "static int test" : "int main");

@@ -2,27 +2,29 @@
 
 #include "common/support/console.h"
 
-enum { SHOWN_ROWS = 25 };
+enum { MOST_LINES = 25 };
 
 // The length of "function.type.".
-static size_t stem_length(const char *id) {
+static size_t prefix_length(const char *id) {
     const size_t function = strcspn(id, ".");
     return id[function] ? function + 1 + strcspn(id + function + 1, ".") + 1 : function;
 }
 
-// A row for each function and type, which shows its first case.
-static void print_rows(const GPtrArray *changes) {
+// A line for each function and type, which shows its first case.
+static void print_lines(const GPtrArray *changes) {
     uint32_t first = 0;
-    for (size_t row = 0; first < changes->len && row < SHOWN_ROWS; row++) {
+    size_t printed = 0;
+    while (first < changes->len && printed < MOST_LINES) {
         const Change *change = changes->pdata[first];
         uint32_t end = first + 1;
-        while (end < changes->len &&
-               strncmp(change->id, ((const Change *)changes->pdata[end])->id, stem_length(change->id)) == 0) {
+        while (end < changes->len && strncmp(change->id, ((const Change *)changes->pdata[end])->id,
+                                             prefix_length(change->id)) == 0) {
             end++;
         }
         say(stdout, PLAIN, end - first > 1 ? "  %s and %u more" : "  %s", change->id, end - first - 1);
         say(stdout, PLAIN, ": %s -> %s\n", change->before, change->after);
         first = end;
+        printed++;
     }
     if (first < changes->len) {
         say(stdout, PLAIN, "  and %u more, which the JSON report lists\n", changes->len - first);
@@ -56,7 +58,7 @@ void print_changes(const Changes *baseline) {
         if (changes->len) {
             say(stdout, kinds[k].tone, "%s:", kinds[k].heading);
             say(stdout, PLAIN, " %u\n", changes->len);
-            print_rows(changes);
+            print_lines(changes);
         }
     }
 }

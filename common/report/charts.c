@@ -49,15 +49,16 @@ void write_histogram(Markup *markup, const DigestRow *row) {
                "Histogram of sampled errors");
     for (int bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++) {
         if (counts[bucket] > 0) {
-            const double share = (double)counts[bucket] / total;
+            const double fraction = (double)counts[bucket] / total;
             g_autofree char *bar =
                 g_strdup_printf("M%d %dv-%.0fh%dV%dz", bucket * STEP + 1, SIDE,
-                                fmax(2, SIDE * (1 + log10(share) / DECADES)), STEP - 1, SIDE);
+                                fmax(2, SIDE * (1 + log10(fraction) / DECADES)), STEP - 1, SIDE);
             const bool last = bucket == HISTOGRAM_BUCKETS - 1;
             const bool over = bucket > 0 && bucket_limit(bucket - 1) >= row->first->budget_ulp;
             open_path(markup, over ? "shade5" : "errors", bar);
             markup_element(markup, "title", NULL, "%s %g ulp: %" PRIu64 " sampled (%.3g%%)",
-                           last ? "over" : "up to", bucket_limit(bucket - last), counts[bucket], 100 * share);
+                           last ? "over" : "up to", bucket_limit(bucket - last), counts[bucket],
+                           100 * fraction);
             markup_close(markup);
         }
     }
@@ -65,9 +66,9 @@ void write_histogram(Markup *markup, const DigestRow *row) {
     for (int i = 0; i < (int)G_N_ELEMENTS(errors); i++) {
         write_label(markup, NULL, (3 * i + 0.5) * STEP, SIDE + 11, errors[i]);
     }
-    static const char *const shares[] = {"all", "1%", "10⁻⁴"};
-    for (int i = 0; i < (int)G_N_ELEMENTS(shares); i++) {
-        write_label(markup, "end", -3, 2.0 * i * SIDE / DECADES + 4, shares[i]);
+    static const char *const fractions[] = {"all", "1%", "10⁻⁴"};
+    for (int i = 0; i < (int)G_N_ELEMENTS(fractions); i++) {
+        write_label(markup, "end", -3, 2.0 * i * SIDE / DECADES + 4, fractions[i]);
     }
     write_path(markup, "frame", kept_format("M0 0V%dH%d", SIDE, SIDE));
     write_label(markup, NULL, SIDE / 2.0, SIDE + 23, "error in ulps");

@@ -4,22 +4,33 @@
 
 #include "common/plan/selection.h"
 
-char *cts_results_text(const RunResults *results) {
-    static const char *const words[] = {"skip", "pass", "fail"};
-    const RunRecord *run = &results->run;
+// A function gets the latest of its cases' words.
+typedef enum { CTS_SKIP, CTS_PASS, CTS_FAIL, CTS_WORDS } CtsWord;
+
+static const char *const cts_words[CTS_WORDS] = {"skip", "pass", "fail"};
+
+// The CTS has no expectations, so a case that they skip or excuse has not passed.
+static CtsWord word_for(const RunRecord *run, const CaseResult *result) {
+    if (result->status == STATUS_SKIP && !g_str_equal(result->reason, LEFT_OUT_REASON)) {
+        return CTS_SKIP;
+    }
     // What no one case can be blamed for leaves none with a pass.
-    const bool in_doubt = events_fail_the_run(run->events) || texts_count(run->errors) > 0;
+    if (events_fail_the_run(run->events) || texts_count(run->errors) > 0) {
+        return CTS_FAIL;
+    }
+    return result->status == STATUS_PASS || result->status == STATUS_MEASURED ? CTS_PASS : CTS_FAIL;
+}
+
+char *cts_results_text(const RunResults *results) {
+    const RunRecord *run = &results->run;
     json_t *functions = json_object();
     FOR_EACH_CASE (result, results->cases) {
-        const char *so_far = json_string_value(json_object_get(functions, result->parts[CASE_FUNCTION]));
-        const bool is_lacking =
-            result->status == STATUS_SKIP && !g_str_equal(result->reason, LEFT_OUT_REASON);
-        const bool passed = (result->status == STATUS_PASS || result->status == STATUS_MEASURED) && !in_doubt;
-        const uint32_t word = MAX(is_lacking ? 0U
-                                  : passed   ? 1U
-                                             : 2U,
-                                  so_far ? index_of_name(words, G_N_ELEMENTS(words), so_far) : 0);
-        json_object_set_new(functions, result->parts[CASE_FUNCTION], json_string(words[word]));
+        const char *function = result->parts[CASE_FUNCTION];
+        const char *so_far = json_string_value(json_object_get(functions, function));
+        const CtsWord word = word_for(run, result);
+        if (!so_far || word > index_of_name(cts_words, CTS_WORDS, so_far)) {
+            json_object_set_new(functions, function, json_string(cts_words[word]));
+        }
     }
     g_autofree char *command = texts_joined(run->command, " ");
     const char *program = texts_count(run->command) ? texts_at(run->command, 0) : "";

@@ -1,9 +1,10 @@
 #include "common/report/digest.h"
 
 const char *case_reason(const CaseResult *result) {
-    return *result->reason                    ? result->reason
-           : result->status == STATUS_NOT_RUN ? "the run ended first"
-                                              : status_names[result->status];
+    if (*result->reason) {
+        return result->reason;
+    }
+    return result->status == STATUS_NOT_RUN ? "the run ended first" : status_names[result->status];
 }
 
 static void free_row(void *row) {
@@ -49,8 +50,11 @@ GPtrArray *digest_rows(const RunResults *results) {
 }
 
 Tone tone_of_status(Status status) {
-    return status == STATUS_PASS       ? GOOD
-           : status <= STATUS_MEASURED ? PLAIN
-           : status <= STATUS_NOT_RUN  ? DOUBTFUL
-                                       : BAD;
+    if (status == STATUS_PASS) {
+        return GOOD;
+    }
+    if (status <= STATUS_MEASURED) {
+        return PLAIN;
+    }
+    return status <= STATUS_NOT_RUN ? DOUBTFUL : BAD;
 }

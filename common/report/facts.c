@@ -10,16 +10,21 @@ static void add_fact(Texts **facts, const char *label, const char *text) {
     }
 }
 
-static const char *types_text(const Texts *has) {
-    const char *text = texts_have(has, "full_profile") ? "full profile" : "embedded profile";
+// Such as "3.0; full profile; no half; float with subnormals". Free it.
+static char *language_text(const DeviceRecord *device) {
+    GString *text = g_string_new(device->language);
+    g_string_append(text, texts_have(device->has, "full_profile") ? "; full profile" : "; embedded profile");
     for (Type type = TYPE_HALF; type <= TYPE_DOUBLE; type++) {
         const char *name = type_name(type);
-        text = !texts_have(has, name)
-                   ? kept_format("%s; no %s", text, name)
-                   : kept_format("%s; %s with%s subnormals", text, name,
-                                 texts_have(has, kept_format("%s_subnormals", name)) ? "" : "out");
+        g_autofree char *subnormals = g_strconcat(name, "_subnormals", NULL);
+        if (texts_have(device->has, name)) {
+            g_string_append_printf(text, "; %s %s subnormals", name,
+                                   texts_have(device->has, subnormals) ? "with" : "without");
+        } else {
+            g_string_append_printf(text, "; no %s", name);
+        }
     }
-    return text;
+    return g_string_free(text, FALSE);
 }
 
 void add_device_facts(Texts **facts, const RunResults *results) {
@@ -34,8 +39,8 @@ void add_device_facts(Texts **facts, const RunResults *results) {
     add_fact(facts, "Driver library", device->library);
     add_fact(facts, "Library SHA-256", pairs_find(results->run.identity, "driver library"));
     add_fact(facts, "Driver settings", pairs_find(results->run.identity, "driver setting"));
-    add_fact(facts, "OpenCL C",
-             *device->language ? kept_format("%s; %s", device->language, types_text(device->has)) : "");
+    g_autofree char *language = language_text(device);
+    add_fact(facts, "OpenCL C", *device->language ? language : "");
 }
 
 static const char *host_text(Host host) {
@@ -90,8 +95,9 @@ const char *verdict_text(const RunResults *results) {
         return run->complete ? "The run is complete, and it found failures."
                              : "The run found failures, and it is unfinished.";
     default:
-        return !run->complete             ? "The run is unfinished."
-               : texts_count(run->errors) ? "The run had an error."
-                                          : "Nothing was judged.";
+        if (!run->complete) {
+            return "The run is unfinished.";
+        }
+        return texts_count(run->errors) ? "The run had an error." : "Nothing was judged.";
     }
 }

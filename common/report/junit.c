@@ -12,10 +12,13 @@ typedef enum { TEST_PASSED, TEST_FAILED, TEST_IN_ERROR, TEST_SKIPPED, TEST_ENDIN
 
 // An error is a case that did not finish, whether the driver or the end of the run stopped it.
 static Ending ending_of(const CaseResult *result) {
-    return case_counts_as(result) == COUNTS_AS_PASSED                        ? TEST_PASSED
-           : case_counts_as(result) == COUNTS_AS_SKIPPED                     ? TEST_SKIPPED
-           : result->status == STATUS_FAIL || result->status == STATUS_XPASS ? TEST_FAILED
-                                                                             : TEST_IN_ERROR;
+    if (case_counts_as(result) == COUNTS_AS_PASSED) {
+        return TEST_PASSED;
+    }
+    if (case_counts_as(result) == COUNTS_AS_SKIPPED) {
+        return TEST_SKIPPED;
+    }
+    return result->status == STATUS_FAIL || result->status == STATUS_XPASS ? TEST_FAILED : TEST_IN_ERROR;
 }
 
 static void open_counted(Markup *markup, const char *element, const char *name,

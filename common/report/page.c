@@ -51,20 +51,29 @@ static void write_list(Markup *markup, const char *heading, const Texts *texts) 
     markup_close(markup);
 }
 
+typedef struct {
+    const char *class, *words;
+} Banner;
+
+static Banner banner_of(const Page *page) {
+    const ExitCode code = results_exit_code(page->results);
+    if (code == EXIT_DRIVER_FAILED) {
+        return (Banner){"verdict bad", "Fail"};
+    }
+    if (code != EXIT_AS_EXPECTED) {
+        return (Banner){"verdict doubtful", "No verdict"};
+    }
+    if (page->expected->len > 0) {
+        return (Banner){"verdict doubtful", "Pass, with expected failures"};
+    }
+    return (Banner){page->run->shard_count > 0 ? "verdict doubtful" : "verdict good", "Pass"};
+}
+
 static void write_verdict(const Page *page) {
     Markup *markup = page->markup;
-    const bool passed = results_exit_code(page->results) == EXIT_AS_EXPECTED;
-    const bool failed = results_exit_code(page->results) == EXIT_DRIVER_FAILED;
-    const bool qualified = page->expected->len > 0 || page->run->shard_count > 0;
-    markup_open(markup, "div",
-                failed                 ? "verdict bad"
-                : passed && !qualified ? "verdict good"
-                                       : "verdict doubtful");
-    markup_element(markup, "strong", NULL, "%s",
-                   failed                    ? "Fail"
-                   : !passed                 ? "No verdict"
-                   : page->expected->len > 0 ? "Pass, with expected failures"
-                                             : "Pass");
+    const Banner banner = banner_of(page);
+    markup_open(markup, "div", banner.class);
+    markup_element(markup, "strong", NULL, "%s", banner.words);
     markup_text(markup, " %s", verdict_text(page->results));
     write_list(markup, "Errors", page->run->errors);
     g_autoptr(GPtrArray) events = failing_event_sentences(page->run->events);
@@ -142,9 +151,12 @@ static void write_changes(const Page *page) {
                    count == 1 ? "" : "s", baseline->file, baseline->device, baseline->driver_version,
                    baseline->started);
     write_list(markup, "Notes", baseline->notes);
+    if (count == 0) {
+        return;
+    }
     markup_open(markup, "table", NULL);
     markup_open(markup, "tr", NULL);
-    for (size_t k = 0; count > 0 && k < G_N_ELEMENTS(headings); k++) {
+    for (size_t k = 0; k < G_N_ELEMENTS(headings); k++) {
         markup_element(markup, "th", NULL, "%s", headings[k]);
     }
     markup_close(markup);

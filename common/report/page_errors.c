@@ -5,14 +5,17 @@
 #include "common/report/ticks.h"
 #include "common/support/console.h"
 
-// By the output that is furthest from the right one. If each is the right one, the exact value tells.
+// Whether the result is under the exact value, by the output that is furthest from the right one. If each is
+// the right one, the exact value tells.
 static bool is_under(const Finding *finding) {
     long double furthest = 0;
     for (uint32_t k = 0; k < finding->output_count; k++) {
         const Format format = type_format(finding->got[k].type);
         const long double steps = (long double)rank_of(format, finding->got[k].bits) -
                                   (long double)rank_of(format, finding->want[k].bits);
-        furthest = is_real(format) && fabsl(steps) > fabsl(furthest) ? steps : furthest;
+        if (is_real(format) && fabsl(steps) > fabsl(furthest)) {
+            furthest = steps;
+        }
     }
     const Format format = type_format(finding->got[0].type);
     return furthest != 0 || !is_real(format)
@@ -37,12 +40,15 @@ static bool add_finding(Plot *plot, const Finding *finding, PlotPoint *point) {
 // The sample may miss the worst input, and a fault among many.
 static void add_case(Plot **plot, const CaseResult *result) {
     const Tally *tally = &result->tally;
+    if (!tally->plot) {
+        return;
+    }
     PlotPoint point;
     plot_merge(plot, tally->plot);
-    if (tally->plot && tally->worst.present) {
+    if (tally->worst.present) {
         add_finding(*plot, &tally->worst, &point);
     }
-    FOR_EACH_FAULT (fault, tally->plot ? result->faults : NULL) {
+    FOR_EACH_FAULT (fault, result->faults) {
         if (!fault->region.composition) {
             add_finding(*plot, fault->example, &point);
         }
@@ -73,7 +79,9 @@ void write_row_errors(Markup *markup, const DigestRow *row, GHashTable *earlier)
     }
     const Finding *worst = &row->worst->tally.worst;
     // A run that has become exact is shown beside what it was.
-    plot = plot || !baseline ? plot : plot_new(baseline->axis_count, baseline->axes);
+    if (!plot && baseline) {
+        plot = plot_new(baseline->axis_count, baseline->axes);
+    }
     if (plot && baseline && baseline->axis_count != plot->axis_count) {
         g_clear_pointer(&baseline, plot_free);
     }

@@ -42,8 +42,8 @@ static bool is_skipped(const DigestRow *row) {
 static uint32_t types_run(const GPtrArray *rows, uint32_t first, uint32_t end, uint32_t types) {
     uint32_t run = 0;
     for (uint32_t i = first; i < end; i++) {
-        for (Type type = 0; type < TYPE_COUNT && !is_skipped(row_at(rows, i)); type++) {
-            run |= g_str_equal(row_at(rows, i)->first->parts[CASE_TYPE], type_name(type)) ? ONLY(type) : 0;
+        if (!is_skipped(row_at(rows, i))) {
+            run |= ONLY(type_named(row_at(rows, i)->first->parts[CASE_TYPE]));
         }
     }
     return run & types;
@@ -61,11 +61,11 @@ static void write_budget(Markup *markup, const DigestRow *row) {
     const bool unbounded = g_str_equal(row->first->budget, "none");
     const double error = row->worst->tally.worst.error;
     const double budget = row->first->budget_ulp;
-    markup_element(markup, "small", NULL, "%s%s",
-                   unbounded    ? "no bound"
-                   : budget > 0 ? "of "
-                                : "",
-                   unbounded ? "" : row->first->budget);
+    if (unbounded) {
+        markup_element(markup, "small", NULL, "no bound");
+    } else {
+        markup_element(markup, "small", NULL, "%s%s", budget > 0 ? "of " : "", row->first->budget);
+    }
     if (budget > 0) {
         markup_open(markup, "u", NULL);
         markup_attribute(markup, "style", "width:%.0f%%", 100 * MIN(error / budget, 1));
@@ -73,7 +73,7 @@ static void write_budget(Markup *markup, const DigestRow *row) {
     }
 }
 
-static void write_entry(Markup *markup, const GPtrArray *rows, uint32_t i) {
+static void write_cell(Markup *markup, const GPtrArray *rows, uint32_t i) {
     const DigestRow *row = row_at(rows, i);
     const bool passed = row->status == STATUS_PASS;
     markup_open(markup, is_skipped(row) ? "span" : "a", NULL);
@@ -129,7 +129,7 @@ static void write_table(Markup *markup, const GPtrArray *rows, uint32_t wanted_t
                 markup_open(markup, "td", NULL);
                 for (uint32_t i = first; i < end; i++) {
                     if (g_str_equal(row_at(rows, i)->first->parts[CASE_TYPE], type_name(type))) {
-                        write_entry(markup, rows, i);
+                        write_cell(markup, rows, i);
                     }
                 }
                 markup_close(markup);
@@ -144,7 +144,7 @@ void write_result_tables(Markup *markup, const GPtrArray *rows) {
     markup_element(
         markup, "p", "note",
         "Each entry is the largest finite error in ulps over all modes, forms and widths, with its "
-        "budget; the bar is the share of the budget used. An entry with no label passed. ★ marks a "
+        "budget; the bar is the fraction of the budget used. An entry with no label passed. ★ marks a "
         "type in which every input was tried.");
     write_table(markup, rows, REAL_TYPES);
     write_table(markup, rows, INTEGER_TYPES);

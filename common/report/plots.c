@@ -27,9 +27,14 @@ static double cell_error(const PlotCell *cell) {
 // Of all cells, or of those with no failure.
 static double largest_error(const Plot *plot, bool only_passing) {
     double largest = 0;
-    for (uint32_t i = 0; plot && i < plot->cells->len; i++) {
+    if (!plot) {
+        return largest;
+    }
+    for (uint32_t i = 0; i < plot->cells->len; i++) {
         const PlotCell *cell = &g_array_index(plot->cells, PlotCell, i);
-        largest = cell->failed && only_passing ? largest : fmax(largest, cell_error(cell));
+        if (!cell->failed || !only_passing) {
+            largest = fmax(largest, cell_error(cell));
+        }
     }
     return largest;
 }
@@ -41,7 +46,10 @@ static void fit_scale(Canvas *canvas) {
     const double largest =
         fmax(largest_error(drawing->plot, is_map), largest_error(drawing->baseline, is_map));
     const double budget = drawing->budget;
-    const double usual = largest <= 2 * MOST_SUMMED_ERROR ? largest : budget >= 0 ? budget : 4;
+    double usual = largest;
+    if (largest > 2 * MOST_SUMMED_ERROR) {
+        usual = budget >= 0 ? budget : 4;
+    }
     const bool shows_budget = !is_map && budget > 0 && budget <= 8 * largest;
     canvas->linear = round_number_above(
         shows_budget ? fmax(1.05 * budget, largest <= 4 * budget ? largest : 0) : fmax(usual, 0.5));
@@ -110,20 +118,23 @@ static void write_argument_axis(const Canvas *canvas, size_t k) {
     write_made_path(canvas->markup, "frame", marks);
 }
 
+static void write_error_line(const Canvas *canvas, GString *grid, double error) {
+    const double y = height_of(canvas, error);
+    const char *beyond = error > 0 ? "≥ " : "≤ ";
+    g_autofree char *label = g_strconcat(fabs(error) >= error_of_level(TOP_LEVEL) ? beyond : "",
+                                         number_text(error, fabs(error) < 1e5 ? 5 : 1), NULL);
+    g_string_append_printf(grid, "M-3 %.0fH%d", y, WIDTH);
+    write_label(canvas->markup, "end", -5, y + 3, label);
+}
+
 static void write_error_axis(const Canvas *canvas) {
     const double errors[] = {canvas->linear, canvas->linear / 2, 0, canvas->largest};
+    const size_t count = G_N_ELEMENTS(errors) - (canvas->largest == canvas->linear);
     GString *grid = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(errors) - (canvas->largest == canvas->linear); i++) {
-        const bool is_open = errors[i] >= error_of_level(TOP_LEVEL);
-        for (int sign = 1; sign >= (errors[i] > 0 ? -1 : 1); sign -= 2) {
-            const double y = height_of(canvas, sign * errors[i]);
-            g_string_append_printf(grid, "M-3 %.0fH%d", y, WIDTH);
-            write_label(canvas->markup, "end", -5, y + 3,
-                        kept_format("%s%s",
-                                    !is_open   ? ""
-                                    : sign > 0 ? "≥ "
-                                               : "≤ ",
-                                    number_text(sign * errors[i], errors[i] < 1e5 ? 5 : 1)));
+    for (size_t i = 0; i < count; i++) {
+        write_error_line(canvas, grid, errors[i]);
+        if (errors[i] > 0) {
+            write_error_line(canvas, grid, -errors[i]);
         }
     }
     write_made_path(canvas->markup, "grid", grid);
@@ -211,6 +222,16 @@ static int shade_at(const Canvas *canvas, const Plot *plot, uint32_t column, uin
                : (int)CLAMP(ceil(MAP_SHADES * cell_error(cell) / canvas->linear) - 1, 0, MAP_SHADES - 1);
 }
 
+static const char *shade_label(const Canvas *canvas, int shade) {
+    if (shade == MAP_SHADES) {
+        return "fails";
+    }
+    if (shade == MAP_SHADES - 1 && canvas->largest > canvas->linear) {
+        return "more";
+    }
+    return kept_format("≤ %g%s", canvas->linear * (shade + 1) / MAP_SHADES, shade ? "" : " ulp");
+}
+
 // The baseline has the lower left half of each cell in which it differs.
 static void write_map(Canvas *canvas) {
     const Drawing *drawing = canvas->drawing;
@@ -238,13 +259,8 @@ static void write_map(Canvas *canvas) {
         }
     }
     for (int shade = 0; shade <= MAP_SHADES; shade++) {
-        const bool is_open = shade == MAP_SHADES - 1 && canvas->largest > canvas->linear;
         if (shade < MAP_SHADES || boxes[shade]->len + halves[shade]->len > 0) {
-            write_key(canvas, kept_format("shade%d key", shade), BOX_KEY,
-                      shade == MAP_SHADES ? "fails"
-                      : is_open           ? "more"
-                                          : kept_format("≤ %g%s", canvas->linear * (shade + 1) / MAP_SHADES,
-                                              shade ? "" : " ulp"));
+            write_key(canvas, kept_format("shade%d key", shade), BOX_KEY, shade_label(canvas, shade));
         }
         write_made_path(canvas->markup, kept_format("shade%d", shade), boxes[shade]);
     }

@@ -47,9 +47,9 @@ static void announce(Progress *progress, Group finished) {
             const Case *result = planned->cases[width];
             cases += result->own_chunks > 0;
             wrong += tally_failures(&result->tally) > 0 || is_drivers_halt(result->halt);
-            largest = result->tally.worst.present && planned->group.mode == MODE_STRICT
-                          ? fmax(largest, result->tally.worst.error)
-                          : largest;
+            if (result->tally.worst.present && planned->group.mode == MODE_STRICT) {
+                largest = fmax(largest, result->tally.worst.error);
+            }
         }
     }
     progress->announced[finished.function][finished.type] = true;

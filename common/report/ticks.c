@@ -29,7 +29,7 @@ const char *number_text(double value, int digits) {
                     : kept_text(text);
 }
 
-// Unless it would crowd an earlier one.
+// Adds the tick, unless its label would crowd an earlier one.
 static void add_tick(const Ticking *ticking, Tick tick) {
     for (uint32_t i = 0; i < ticking->ticks->len; i++) {
         const Tick *other = &g_array_index(ticking->ticks, Tick, i);
@@ -41,11 +41,14 @@ static void add_tick(const Ticking *ticking, Tick tick) {
     g_array_append_val(ticking->ticks, tick);
 }
 
-// On each side that has this magnitude. A range's end may have been rounded inward.
+// Adds a tick on each side of the axis that has this magnitude. A range's end may have been rounded inward.
 static void offer(const Ticking *ticking, double size) {
     const PlotAxis *axis = ticking->axis;
     const double negatives = axis->band_counts[NEGATIVE_SIDE];
-    for (size_t side = 0; side < SIDES && size > 0 && isfinite(size); side++) {
+    if (!(size > 0 && isfinite(size))) {
+        return;
+    }
+    for (size_t side = 0; side < SIDES; side++) {
         const double value = side == NEGATIVE_SIDE ? -size : size;
         const double column = axis->band_counts[side] ? axis_position(axis, value) : DOUBLE_NAN;
         const double outward = side == NEGATIVE_SIDE ? negatives - column : column - negatives;
@@ -61,7 +64,10 @@ static void offer(const Ticking *ticking, double size) {
 static void offer_steps(const Ticking *ticking, PlotSpan span) {
     static const double factors[] = {1, 0.5, 0.2, 0.1};
     const double step = pow(10, floor(log10(span.most - span.least)));
-    for (size_t i = 0; i < G_N_ELEMENTS(factors) && step > span.most * 1e-13; i++) {
+    if (!(step > span.most * 1e-13)) {
+        return; // Its labels would need more digits than a double has.
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
         const double first = floor(span.least / (step * factors[i]));
         for (int k = 0; k <= 11 / factors[i]; k++) {
             offer(ticking, (first + k) * step * factors[i]);
@@ -84,8 +90,10 @@ GArray *axis_ticks(const PlotAxis *axis, Format format, double gap, double lette
     if (wider.most < 1e4 || wider.most < 1e3 * wider.least) {
         offer_steps(&ticking, wider);
     }
-    for (int exponent = DBL_MIN_10_EXP; ticking.ticks->len < 4 && exponent <= DBL_MAX_10_EXP; exponent++) {
-        offer(&ticking, pow(10, exponent));
+    for (int exponent = DBL_MIN_10_EXP; exponent <= DBL_MAX_10_EXP; exponent++) {
+        if (ticking.ticks->len < 4) {
+            offer(&ticking, pow(10, exponent));
+        }
     }
     if (ticking.ticks->len == 0) {
         offer(&ticking, wider.least);

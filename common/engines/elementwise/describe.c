@@ -33,7 +33,7 @@ static void check_results(Reproducer *reproducer, const Layout *layout, const ui
     subject.calls.inputs = call_inputs;
     const size_t first = finding->lane % period;
     Check places[MAX_OUTPUTS];
-    for (size_t k = 0; k < subject.output_count && k < MAX_OUTPUTS; k++) {
+    for (size_t k = 0; k < MIN(subject.output_count, MAX_OUTPUTS); k++) {
         const size_t bytes = format_bytes(subject.output_formats[k]);
         places[k] = (Check){JOB_OUTPUT, layout->output_offsets[width][k] + first * bytes,
                             (layout->launched[width] - first + period - 1) / period, period * bytes};

@@ -21,11 +21,15 @@ static bool is_permitted(Search *search, uint64_t bits) {
 // The last permitted pattern on the way from a permitted one to the limit. Steps double and then halve.
 static uint64_t edge_toward(Search *search, uint64_t edge, uint64_t limit) {
     bool growing = true;
-    for (uint64_t step = 1; step > 0; step = growing ? step * 2 : step / 2) {
+    uint64_t step = 1;
+    while (step > 0) {
         const uint64_t next = limit > edge ? edge + step : edge - step;
-        const bool reached = step <= MAX(edge, limit) - MIN(edge, limit) && is_permitted(search, next);
-        edge = reached ? next : edge;
-        growing = growing && reached;
+        if (step <= MAX(edge, limit) - MIN(edge, limit) && is_permitted(search, next)) {
+            edge = next;
+        } else {
+            growing = false;
+        }
+        step = growing ? step * 2 : step / 2;
     }
     return edge;
 }
@@ -66,9 +70,12 @@ static void add_span_around(Search *search, uint64_t bits) {
 // What a definition gives with each choice of its subnormal arguments taken as zeros. The judge sorts out
 // signs.
 static void add_flushed_spans(Search *search, const Definition *definition, uint64_t sign) {
+    if (!definition) {
+        return;
+    }
     Subject own = *search->subject, *subject = &own;
     subject->outputs[search->output] = definition;
-    for (uint32_t chosen = 0; definition && chosen < ONLY(2 * subject->arity); chosen++) {
+    for (uint32_t chosen = 0; chosen < ONLY(2 * subject->arity); chosen++) {
         Arguments in = search->in;
         for (size_t k = 0; k < subject->arity; k++) {
             const Format format = subject->argument_formats[k];
@@ -97,6 +104,19 @@ static void join_neighbours(GArray *spans) {
     }
 }
 
+// Only the low bits of remquo's quotient are prescribed. The check ignores each high bit, from the top, that
+// may be flipped, unless that would let the refused result pass.
+static void find_ignored_bits(Search *search, uint64_t got, Check *check) {
+    const uint64_t want = check->want.bits;
+    for (int32_t bit = search->subject->output_formats[search->output].bits - 2; bit > 0; bit--) {
+        const uint64_t wider = check->ignored_bits | UINT64_C(1) << bit;
+        if (((got ^ want) & ~wider) == 0 || !is_permitted(search, want ^ UINT64_C(1) << bit)) {
+            return;
+        }
+        check->ignored_bits = wider;
+    }
+}
+
 void find_permitted(const Subject *subject, Arguments in, const uint64_t results[MAX_OUTPUTS], size_t output,
                     uint64_t got, Check *check) {
     const Format format = subject->output_formats[output];
@@ -118,13 +138,8 @@ void find_permitted(const Subject *subject, Arguments in, const uint64_t results
         add_flushed_spans(&search, subject->outputs[output]->also_tolerated, signs[side]);
     }
     join_neighbours(search.spans);
-    // Only the low bits of a quotient are prescribed.
-    for (int32_t bit = format.bits - 2; !is_real(format) && bit > 0; bit--) {
-        const uint64_t wider = check->ignored_bits | UINT64_C(1) << bit;
-        if (((got ^ want) & ~wider) == 0 || !is_permitted(&search, want ^ UINT64_C(1) << bit)) {
-            break;
-        }
-        check->ignored_bits = wider;
+    if (!is_real(format)) {
+        find_ignored_bits(&search, got, check);
     }
 }
 
@@ -133,10 +148,10 @@ void check_outputs(Reproducer *reproducer, const Subject *subject, const Finding
     const Arguments in = in_its_call(subject, finding_arguments(finding), finding->lane);
     const Truths truths = subject_truths(subject, BY_REFERENCE, in);
     uint64_t want[MAX_OUTPUTS] = {0};
-    for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
+    for (size_t k = 0; k < MIN(subject->output_count, MAX_OUTPUTS); k++) {
         want[k] = judge_wanted(subject, &truths, k);
     }
-    for (size_t k = 0; k < subject->output_count && k < MAX_OUTPUTS; k++) {
+    for (size_t k = 0; k < MIN(subject->output_count, MAX_OUTPUTS); k++) {
         uint64_t got = with_true_negated(subject, k, width, finding->got[k].bits);
         if (finding->rule == RULE_UNWRITTEN && got == want[k] && (uint8_t)got == reproducer->poison) {
             reproducer->poison = SECOND_POISON;

@@ -66,7 +66,7 @@ static Reproducer *reproducer_of(Trials *trials, const Variation *variations, si
             add_input(reproducer, variations, count, variant, k);
         }
     }
-    for (size_t k = 0; k < variant->subject.output_count && k < MAX_OUTPUTS; k++) {
+    for (size_t k = 0; k < MIN(variant->subject.output_count, MAX_OUTPUTS); k++) {
         const size_t bytes = launch.work_items * item_bytes(variations, variant->subject.output_formats[k]);
         reproducer_add_buffer(reproducer, (KernelBuffer){output_names[k], bytes, true});
     }
