@@ -26,24 +26,25 @@ bool segment_excerpt(Segment *segment, uint64_t chunk) {
     return true;
 }
 
+// The second round's inputs follow from the results, so a change in them is the driver's and not a release's.
 void job_digest_inputs(const Job *job, const void *inputs, size_t bytes, Tally tallies[WIDTH_COUNT]) {
-    const uint32_t sum = job_sample_widths(job) ? weighted_sum(inputs, bytes / sizeof(uint32_t)) : 0;
-    FOR_EACH_WIDTH (width, job_sample_widths(job)) {
-        tallies[width].sample_digest += sum;
+    if (!job_recorded_widths(job) || is_adaptive(job->segment.kind)) {
+        return;
+    }
+    const uint32_t sum = weighted_sum(inputs, bytes / sizeof(uint32_t));
+    FOR_EACH_WIDTH (width, job_recorded_widths(job)) {
+        tallies[width].inputs_digest += sum;
     }
 }
 
 void job_mark_tallies(const Job *job, Tally tallies[WIDTH_COUNT]) {
     FOR_EACH_WIDTH (width, job->widths) {
-        Tally *tally = &tallies[width];
-        const bool in_sample = (job_sample_widths(job) & ONLY(width)) != 0;
-        tally->sample_inputs = in_sample ? tally->inputs : 0;
-        for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
-            Cell *cell = &g_array_index(tally->cells, Cell, i);
-            cell->has_witness = job->segment.number == WITNESS_SEGMENT;
-            cell->sample_count = in_sample ? cell->count : 0;
-            cell->digest = in_sample ? cell->digest : 0;
-            cell->sample_error = in_sample ? cell->error : 0;
+        const GArray *cells = tallies[width].cells;
+        const bool is_recorded = (job_recorded_widths(job) & ONLY(width)) != 0;
+        for (uint32_t i = 0; cells && i < cells->len; i++) {
+            Cell *cell = &g_array_index(cells, Cell, i);
+            cell->recorded_count = is_recorded ? cell->count : 0;
+            cell->digest = is_recorded ? cell->digest : 0;
         }
     }
 }

@@ -10,8 +10,7 @@
 // Chunk K of a case is chunk K / SEGMENT_NUMBERS of its segment K % SEGMENT_NUMBERS, whatever the level.
 enum { SEGMENT_NUMBERS = 100, HARD_CASE_SEGMENT = 98, WITNESS_SEGMENT = 99 };
 
-// Whole chunks on every device, and no fewer than a segment has at level quick.
-enum { SAMPLE_INPUTS = 6 * 196608 };
+enum { MOST_REPEATS = UINT8_MAX }; // In one group. An order has a byte for them.
 
 #define MOST_INPUTS (UINT64_C(1) << 48) // For one case.
 
@@ -43,16 +42,16 @@ typedef struct {
     uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
     uint32_t first_judged, judged_lanes; // Where not all of its one chunk is judged.
     uint32_t idle_widths; // Built but not run, so that it shares the program of another segment.
-    bool is_extra;        // It is in no sample, and has no part in the case's coverage.
+    bool is_extra;        // It has no part in the case's coverage.
     // The plan fills these in.
     uint64_t seed;
-    uint64_t addition; // Of the group's segments that only the expectations ask for, which it is, from 1.
-    uint32_t sample_widths;  // Where its first SAMPLE_INPUTS are in the case's sample.
-    bool is_excerpt;         // It is cut down to one chunk,
-    uint64_t first_chunk;    // which is this.
-    uint64_t listed_offset;  // Where its listed inputs are in the shared file.
-    uint32_t shared_program; // Which of its set's programs has its call, from 1; or 0.
-    bool shares_inputs;      // With the segments of this number among the group's siblings.
+    uint64_t repeat; // Of the segments that only the expectations add to the group, which it is, from 1.
+    uint32_t recorded_widths; // The cases whose recorded inputs it holds.
+    bool is_excerpt;          // It is cut down to one chunk,
+    uint64_t first_chunk;     // which is this.
+    uint64_t listed_offset;   // Where its listed inputs are in the shared file.
+    uint32_t shared_program;  // Which of its set's programs has its call, from 1; or 0.
+    bool shares_inputs;       // With the segments of this number among the group's siblings.
     Range ranges[MAX_ARGUMENTS];
 } Segment;
 
@@ -185,8 +184,7 @@ static inline uint64_t job_inputs(const Job *job) {
 }
 
 static inline uint64_t job_order(const Job *job, uint64_t lane) {
-    return ((uint64_t)job->segment.number << 56) + ((job->segment.addition & 0xff) << 48) +
-           job_first_input(job) + lane;
+    return ((uint64_t)job->segment.number << 56) + (job->segment.repeat << 48) + job_first_input(job) + lane;
 }
 
 // The place of its own call among its sharers.
@@ -199,22 +197,18 @@ static inline uint32_t job_sharer(const Job *job) {
     return i;
 }
 
-static inline uint32_t job_sample_widths(const Job *job) {
-    return job_first_input(job) < SAMPLE_INPUTS ? job->widths & job->segment.sample_widths : 0;
+static inline uint32_t job_recorded_widths(const Job *job) {
+    return job->widths & job->segment.recorded_widths;
 }
 
-// Adds packed inputs to the digest of each sample that the job is in.
+// Adds packed inputs to the digest of each case for which they are recorded inputs.
 void job_digest_inputs(const Job *job, const void *inputs, size_t bytes, Tally tallies[WIDTH_COUNT]);
 
-// For a finished job's tallies: notes which failures are in a sample, and which are a witness's.
+// For a finished job's tallies: notes which failures are on recorded inputs, and drops the others' digests.
 void job_mark_tallies(const Job *job, Tally tallies[WIDTH_COUNT]);
 
 // Adds to the job's earlier cells.
 void job_remember(const Job *job, Width width, const GArray *cells);
-
-static inline bool order_is_of_addition(uint64_t order) {
-    return (order >> 48 & 0xff) != 0;
-}
 
 // A finding at this input of the chunk, with no values yet.
 static inline Finding job_finding(const Job *job, uint64_t lane) {

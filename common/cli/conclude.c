@@ -1,6 +1,7 @@
 #include "common/cli/conclude.h"
 
 #include "common/cli/paths.h"
+#include "common/cli/recording.h"
 #include "common/explain/explain.h"
 #include "common/explain/repro.h"
 #include "common/report/cts_results.h"
@@ -14,8 +15,7 @@
 #include "common/support/interrupts.h"
 #include "common/support/output.h"
 #include "common/verdict/baseline.h"
-#include "common/verdict/expect_write.h"
-#include "common/verdict/expected.h"
+#include "common/verdict/verdict.h"
 
 enum { REPORT_KINDS = 5 };
 
@@ -83,16 +83,6 @@ static void write_reports(const Options *options, RunResults *results) {
     }
 }
 
-static bool write_expectations(const Command *command, const RunResults *results) {
-    const RunRecord *run = &results->run;
-    const char *path = command->options.write_expect;
-    if (!run->complete || run->harness_error || run->own_inputs) {
-        say(stderr, PLAIN, "ulpgate: %s is not written: it needs a finished run of a level's inputs\n", path);
-        return !run->complete; // Such a run does not exit with 0 in any case.
-    }
-    return write_made(path, expectations_text(results, command->expectations, path));
-}
-
 // A time limit or a signal may be followed by a kill, which must not come before the reports.
 static void explain(const Options *options, RunResults *results, const Plan *plan) {
     enum { LEAST_SECONDS = 30, MOST_SECONDS = 600, SECONDS_A_TRIAL = 15 };
@@ -112,7 +102,7 @@ static void explain(const Options *options, RunResults *results, const Plan *pla
 // Files come before the summary, which a full or closed pipe may hold up.
 ExitCode conclude(const Command *command, RunResults *results, const Plan *plan) {
     const Options *options = &command->options;
-    expected_apply(command->expectations, results);
+    verdict_apply(command->expectations, results, options->write_expect != NULL, program_name());
     note_unmet_patterns(results);
     if (command->baseline) {
         baseline_compare(results, command->baseline, options->baseline);
@@ -120,7 +110,7 @@ ExitCode conclude(const Command *command, RunResults *results, const Plan *plan)
     if (plan) {
         explain(options, results, plan);
     }
-    if (options->write_expect && !write_expectations(command, results)) {
+    if (options->write_expect && !write_expectations(command, results, plan)) {
         note_lost(&results->run, options->write_expect);
     }
     if (options->outputs.repro && !repro_write(options->outputs.repro, results, plan)) {

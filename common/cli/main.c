@@ -38,9 +38,18 @@ static ExitCode merge(const Command *command) {
     if (command->options.outputs.failures && !*pairs_find(results->run.identity, "--failures")) {
         quit(EXIT_BAD_USAGE, "the parts hold no failing inputs: give --failures to their runs too");
     }
-    expectations_check_device(command->expectations, results);
+    // Without --expect, the parts are held to the files that they were run with.
+    g_autoptr(Expectations) of_parts = command->options.expect->len ? NULL : expectations_of_parts(results);
+    Command merging = *command;
+    if (of_parts) {
+        merging.expectations = of_parts;
+    } else {
+        g_clear_pointer(&results->run.expectations, g_ptr_array_unref);
+        texts_extend(&results->run.expectations, command->options.expect);
+    }
+    expectations_check_device(merging.expectations, results);
     print_heading(results);
-    return conclude(command, results, NULL);
+    return conclude(&merging, results, NULL);
 }
 
 static ExitCode test_device(const Command *command, SharedFile shared, Child *child) {
@@ -48,6 +57,8 @@ static ExitCode test_device(const Command *command, SharedFile shared, Child *ch
     g_autoptr(RunResults) results = record_command(&options->selection, command->words);
     results->run.route = options->route;
     results->device = record_device(&shared.shared->settings.device);
+    texts_extend(&results->run.expectations, options->expect);
+    texts_extend(&results->run.expectation_texts, command->expectations->texts);
     expectations_check_device(command->expectations, results);
     route_prepare(options, &shared.shared->settings);
     impl_confirm(child, shared, &options->selection, options->timeout_seconds);
@@ -147,6 +158,7 @@ int ulpgate_main(int argc, char **argv, const Function *const *const *suites) {
     Command command = {argv, options_parse(argc, argv)};
     command.expectations = expectations_load(command.options.expect);
     expectations_guide(command.expectations, &command.options.selection);
+    command.options.selection.records = command.options.write_expect != NULL;
     command.baseline = command.options.baseline ? report_load(command.options.baseline) : NULL;
     const ExitCode code = command.options.parts ? merge(&command) : run_or_list(&command);
     g_clear_pointer(&command.baseline, results_free);

@@ -5,7 +5,7 @@
 #include "common/store/resume.h"
 #include "common/support/clock.h"
 #include "common/support/interrupts.h"
-#include "common/verdict/expected.h"
+#include "common/verdict/case_verdict.h"
 
 typedef struct {
     const Options *options;
@@ -19,7 +19,7 @@ static bool fails_unexpectedly(const Watch *watch, const PlannedGroup *planned, 
         return false;
     }
     g_autoptr(CaseResult) result = record_case(watch->progress.plan, planned, width);
-    expected_excuse(result, watch->run);
+    case_verdict(result, (Circumstances){.has_own_inputs = true});
     return case_counts_as(result) == COUNTS_AS_FAILED;
 }
 

@@ -50,7 +50,7 @@ Texts *replay_words(const RunRecord *run, const CaseResult *result, const Findin
     texts_extend(&words, run->replay_options);
     const bool has_values = finding && (finding->fails_alone || has_witness(finding));
     // Only the expectations ask for a witness, or for the sample of another run.
-    const bool by_expectations = finding ? !has_values && order_is_of_addition(finding->order)
+    const bool by_expectations = finding ? !has_values && (finding->order & ORDER_REPEAT_BITS) != 0
                                          : result->halted_chunk % SEGMENT_NUMBERS == WITNESS_SEGMENT;
     if (!has_values) {
         texts_add(&words, "--seed=%" PRIu64, finding && !by_expectations ? finding->seed : run->seed);
@@ -78,17 +78,6 @@ Texts *smallest_replay_words(const RunRecord *run, const Explanation *explanatio
     return explanation && has_witness(&explanation->smallest)
                ? replay_words(run, &(CaseResult){explanation->case_id}, &explanation->smallest)
                : NULL;
-}
-
-char *command_text(const char *program, const Texts *words, uint32_t first) {
-    GString *text = g_string_new(NULL);
-    for (uint32_t i = first; i <= MAX(texts_count(words), first); i++) {
-        const char *word = i == first ? program : texts_at(words, i - 1);
-        const bool plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=+.,:/@%")];
-        g_autofree char *quoted = plain ? g_strdup(word) : g_shell_quote(word);
-        g_string_append_printf(text, "%s%s", i > first ? " " : "", quoted);
-    }
-    return g_string_free(text, FALSE);
 }
 
 static void append_values(GString *text, const char *label, const Value *values, uint32_t count) {

@@ -19,9 +19,6 @@ Texts *replay_words(const RunRecord *run, const CaseResult *result, const Findin
 // The same for an explanation's smallest call. NULL unless its witness is tried.
 Texts *smallest_replay_words(const RunRecord *run, const Explanation *explanation);
 
-// Quoted for a shell. Free it.
-char *command_text(const char *program, const Texts *words, uint32_t first);
-
 // Whether the kernel left this output as it was.
 bool is_poison(const Finding *finding, uint32_t output);
 

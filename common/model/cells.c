@@ -28,12 +28,10 @@ void cells_append(GArray **cells, const Cell *cell) {
 
 void cell_absorb(Cell *cell, const Cell *other) {
     region_join(&cell->region, &other->region);
-    cell->has_witness |= other->has_witness;
     cell->count += other->count;
-    cell->sample_count += other->sample_count;
+    cell->recorded_count += other->recorded_count;
     cell->digest += other->digest;
     cell->error = MAX(cell->error, other->error);
-    cell->sample_error = MAX(cell->sample_error, other->sample_error);
     if (other->example && (!cell->example || is_plainer(other->example, cell->example))) {
         clear_cell(cell);
         cell->example = g_rc_box_acquire(other->example);

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "common/model/region.h"
+#include "common/model/expectation.h"
 
 enum { MAX_KNOWN_REGIONS = 64 };
 
@@ -13,14 +13,15 @@ typedef struct {
     Region region;  // The least that holds the failures.
     uint64_t known; // Bit i is set if they lie in the expectations' region i. No cell straddles one.
     uint8_t shifts[MAX_ARGUMENTS]; // A band is a value's place without so many low bits.
-    bool has_witness;              // An expectation's witness is among them.
-    uint64_t count, sample_count;  // In all, and in the case's sample.
-    uint64_t digest;               // The sum of wrong_call_digest over those in the sample.
-    // The largest errors in ulps, perhaps infinite. Beside a power of two they may be overstated twofold.
-    double error, sample_error;
+    uint64_t count;
+    uint64_t recorded_count, digest; // Of those on recorded inputs. The digest is a sum of wrong_call_digest.
+    double
+        error; // The largest in ulps, perhaps infinite. Beside a power of two it may be overstated twofold.
     Finding *example; // Counted by g_rc_box. NULL in a worker that has already reported a plainer one.
-    // For a fault, by the gate: whether it is known, and otherwise NULL or how it differs from what is.
+    // The verdict sets these for a fault: whether an entry lists it, that entry or else the nearest, and how
+    // it differs from the nearest. The last two may be NULL.
     bool is_expected;
+    const Entry *entry;
     const char *surprise;
 } Cell;
 

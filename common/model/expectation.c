@@ -2,22 +2,69 @@
 
 const char *const level_names[LEVEL_COUNT] = {"quick", "standard", "full"};
 const char *const halt_names[HALT_COUNT] = {"", "skip", "not_run", "build_error", "timeout", "crash"};
-const char *const listed_names[LISTED_COUNT] = {"Fail",    "MayFail", "Flake", "BuildError",
-                                                "Timeout", "Crash",   "Skip",  "Pass"};
 
-static void clear_expectation(void *line) {
-    g_clear_pointer(&((Expectation *)line)->witnesses, g_ptr_array_unref);
+Halt halt_of_event(EventKind kind) {
+    static const Halt halts[EVENT_KINDS] = {
+        [EVENT_CRASH] = HALT_CRASH, [EVENT_HANG] = HALT_TIMEOUT, [EVENT_BUILD_ERROR] = HALT_BUILD_ERROR};
+    return halts[kind];
 }
 
-void expectation_release(void *line) {
-    g_rc_box_release_full(line, clear_expectation);
+bool scope_holds(const Scope *scope, const Region *region) {
+    return (scope->rules & ONLY(region->rule)) &&
+           (!scope->has_region || region_holds(&scope->region, region));
 }
 
-GPtrArray *lines_new(void) {
-    return g_ptr_array_new_with_free_func(expectation_release);
+Expectation *expectation_new(void) {
+    const Expectation empty = {g_ptr_array_new(), g_ptr_array_new(),
+                               g_array_new(FALSE, FALSE, sizeof(Scope))};
+    return g_memdup2(&empty, sizeof empty);
 }
 
-void lines_add(GPtrArray **lines, const Expectation *line) {
-    *lines = *lines ? *lines : lines_new();
-    g_ptr_array_add(*lines, g_rc_box_acquire((Expectation *)line));
+void expectation_free(void *expectation) {
+    Expectation *own = expectation;
+    g_ptr_array_unref(own->entries);
+    g_ptr_array_unref(own->due);
+    g_array_unref(own->scopes);
+    g_free(own);
+}
+
+bool expectation_skips(const Expectation *expectation) {
+    for (uint32_t i = 0; expectation && i < expectation->entries->len; i++) {
+        const Entry *entry = expectation->entries->pdata[i];
+        if (entry->skips) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool expectation_names(const Expectation *expectation, const char *name, uint32_t rules, uint32_t halts) {
+    for (uint32_t i = 0; expectation && i < expectation->scopes->len; i++) {
+        const Scope *scope = &g_array_index(expectation->scopes, Scope, i);
+        if ((scope->rules & rules) && g_str_equal(scope->entry->name, name)) {
+            return true;
+        }
+    }
+    for (uint32_t i = 0; expectation && i < expectation->entries->len; i++) {
+        const Entry *entry = expectation->entries->pdata[i];
+        if ((entry->halts & halts) && g_str_equal(entry->name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const Entry *expectation_entry_for_halt(const Expectation *expectation, Halt halt) {
+    const Entry *found = NULL;
+    for (uint32_t i = 0; expectation && i < expectation->entries->len; i++) {
+        const Entry *entry = expectation->entries->pdata[i];
+        if ((entry->halts & ONLY(halt)) && (!found || !entry_is_exact(entry))) {
+            found = entry;
+        }
+    }
+    return found;
+}
+
+bool expectation_permits_halt(const Expectation *expectation, Halt halt) {
+    return expectation_entry_for_halt(expectation, halt) != NULL;
 }

@@ -1,22 +1,12 @@
-// What one line of an expectation file says of a case.
+// What expectation files say: their entries, their record, and what follows from those for one case.
+// docs/ci.md describes the files.
 #pragma once
 
+#include "common/model/event.h"
 #include "common/model/region.h"
 #include "common/support/texts.h"
 
 typedef enum { LEVEL_QUICK, LEVEL_STANDARD, LEVEL_FULL, LEVEL_COUNT } Level;
-
-// The first SAMPLE_INPUTS of each segment that a case has at this effort and seed. An unchanged driver fails
-// on the very same of them in every run, so counts on them compare exactly.
-typedef struct {
-    Level level;
-    uint64_t seed, inputs;
-    bool thorough;
-} Sample;
-
-static inline bool same_sample(const Sample *a, const Sample *b) {
-    return a->level == b->level && a->seed == b->seed && a->inputs == b->inputs && a->thorough == b->thorough;
-}
 
 // Why a case stopped before its last chunk.
 typedef enum {
@@ -29,65 +19,103 @@ typedef enum {
     HALT_COUNT
 } Halt;
 
+extern const char *const level_names[LEVEL_COUNT];
+extern const char *const halt_names[HALT_COUNT];
+
 static inline bool is_drivers_halt(Halt halt) {
     return halt >= HALT_BUILD_ERROR;
 }
 
+// How a case ends when an event of this kind is traced to it. HALT_NONE for the kinds that end none.
+Halt halt_of_event(EventKind kind);
+
+// Where an entry came from. All but the first were written by --write-expect.
 typedef enum {
-    LISTED_FAIL,
-    LISTED_MAY_FAIL,
-    LISTED_FLAKE,
-    LISTED_BUILD_ERROR,
-    LISTED_TIMEOUT,
-    LISTED_CRASH,
-    LISTED_SKIP,
-    LISTED_PASS,
-    LISTED_COUNT
-} Listed;
+    FOUND_BY_HAND,
+    FOUND_ON_RECORDED_INPUTS,
+    FOUND_ON_OTHER_INPUTS,
+    FOUND_IN_FORMAT_1,
+    FOUND_IN_FORMAT_2, // Its line had a count, which no run can check any more.
+    FOUND_KINDS
+} FoundBy;
 
-extern const char *const level_names[LEVEL_COUNT];
-extern const char *const halt_names[HALT_COUNT];
-extern const char *const listed_names[LISTED_COUNT];
-
-// Counted by g_rc_box.
+// One fault of a file, or an order to skip some cases or to limit their error. A text that is not given is
+// "".
 typedef struct {
+    const char *name, *link;
     const char *source; // file:line.
-    const char *text;   // All of the line after its pattern.
-    const char *plan;   // Its file's @plan, which format 1 has.
-    Listed status;
-    Halt halt;      // The one that it permits, if any.
-    uint32_t rules; // Those that it names.
-    double ceilings[RULE_COUNT];
-    Texts *witnesses;
-    bool has_region, has_sample, has_count;
-    Region region;
-    // At most one input in so many fails: inside the region, and outside every region. 0 is no limit for the
-    // first, and none at all for the second.
-    uint64_t one_in, elsewhere_one_in;
-    Sample sample;
-    uint32_t digest;
-    uint64_t wrong, inputs; // In the sample.
-    double sample_error;
+    const char *at;     // A call that shows the fault, as --at takes it.
+    FoundBy found;
+    bool varies, skips;
+    uint32_t halts;    // A mask of the ways in which its cases may end.
+    uint32_t together; // A mask of the kinds of event that its cases may cause with no one of them to blame.
+    double max_ulp;    // Infinite unless it is given.
+} Entry;
+
+// Whether the record holds the entry's failures. Otherwise they may differ from run to run.
+static inline bool entry_is_exact(const Entry *entry) {
+    return entry->found != FOUND_BY_HAND && !entry->varies;
+}
+
+// The wrong results that an entry lists in one case.
+typedef struct {
+    const Entry *entry;
+    uint32_t rules; // A mask.
+    double ceiling; // In ulps; it may be infinite.
+    bool has_region;
+    Region region; // Then there is one rule.
+} Scope;
+
+// Whether it lists every call of the region, at least for errors under its ceiling.
+bool scope_holds(const Scope *scope, const Region *region);
+
+// The command that made a part of a record. It gave quick's inputs to the cases that its patterns choose.
+typedef struct {
+    Texts *patterns, *excludes;
+    uint64_t seed, inputs; // 0 inputs leaves the count to the level.
+    bool has_impl;
+} RecordedRun;
+
+// The inputs on which one case is recorded: those that quick gives it with these settings.
+typedef struct {
+    bool present;
+    uint64_t seed, inputs;
+    bool thorough;
+} RecordedInputs;
+
+static inline bool same_recorded_inputs(RecordedInputs a, RecordedInputs b) {
+    return a.present == b.present && a.seed == b.seed && a.inputs == b.inputs && a.thorough == b.thorough;
+}
+
+// What a case gave on those inputs. It is all zero for one that passed, and has only the halt for one that
+// halted.
+typedef struct {
+    Halt halt;
+    uint64_t wrong, digest; // Of its wrong calls.
+    uint32_t inputs_digest; // It tells whether a release has changed the inputs.
+} CaseRecord;
+
+static inline bool record_has_failed(CaseRecord record) {
+    return record.wrong > 0 || record.halt != HALT_NONE;
+}
+
+// All that the files say of one case.
+typedef struct {
+    GPtrArray *entries; // Those whose `cases` match it.
+    GPtrArray *due;     // Those whose fault it must show.
+    GArray *scopes;
+    CaseRecord record;
 } Expectation;
 
-// Such a line adds to the earlier lines of its file. Any other replaces them.
-static inline bool is_one_fault(const Expectation *line) {
-    return line->has_region || line->has_sample || (line->halt && line->status == LISTED_MAY_FAIL);
-}
+Expectation *expectation_new(void);
+void expectation_free(void *expectation);
 
-static inline bool permits_halt(const Expectation *line, Halt halt) {
-    return line->halt == halt || (line->status == LISTED_FLAKE && !line->rules && !is_one_fault(line));
-}
+// Each of these takes NULL for a case that no file names.
+bool expectation_skips(const Expectation *expectation);
+bool expectation_permits_halt(const Expectation *expectation, Halt halt);
 
-// An array that releases its lines, and one more line in it.
-GPtrArray *lines_new(void);
-void lines_add(GPtrArray **lines, const Expectation *line);
-void expectation_release(void *line);
+// Whether the entry with this name lists any of these rules or halts for the case. Both are masks.
+bool expectation_names(const Expectation *expectation, const char *name, uint32_t rules, uint32_t halts);
 
-#define FOR_EACH_LINE(line, lines)                                                                    \
-    for (const Expectation *const *                                                                   \
-             line##_at = (lines) && (lines)->len ? (const Expectation *const *)(lines)->pdata : NULL, \
-            *(line) = NULL;                                                                           \
-         line##_at && line##_at < (const Expectation *const *)(lines)->pdata + (lines)->len &&        \
-         ((line) = *line##_at);                                                                       \
-         line##_at++)
+// The entry that lets the case end so, or NULL. One that is not exact comes first.
+const Entry *expectation_entry_for_halt(const Expectation *expectation, Halt halt);

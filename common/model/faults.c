@@ -252,16 +252,31 @@ Region fault_reach(const Fault *fault) {
     return reach;
 }
 
-bool fault_may_stray(const Fault *fault) {
-    const Region reach = fault_reach(fault);
-    // Errors of rounding thin out toward a limit on the result, and do not stop at it.
-    const Extent result = reach.extents[RESULT_AXIS];
-    bool has_soft_end = result.least > 0 || result.most < UINT64_MAX;
-    // So do those that depend on the other lanes, in a way that the region does not tell.
-    has_soft_end = has_soft_end || (fault->example->witness.lane_count > 1 && !reach.largest_lane);
-    for (size_t k = 0; reach.arity > 1 && k < reach.arity; k++) {
-        has_soft_end = has_soft_end || (span_of(binades_on(&fault->region, k)) > MOST_NARROW_BINADES / 2.0 &&
-                                        (reach.extents[k].least > 0 || reach.extents[k].most < UINT64_MAX));
+// Each span counts as a binade more, so that single values are alike only to their near neighbours.
+static double volume_of(const Region *region) {
+    double volume = 1;
+    for (size_t k = 0; k < region->arity; k++) {
+        volume *= span_of(binades_on(region, k)) + 1;
     }
-    return reach.arity > 0 && (fault->count < WELL_SEEN_COUNT || has_soft_end);
+    return volume;
+}
+
+bool faults_are_alike(const Fault *one, const Fault *other) {
+    enum { MOST_GROWTH = 3 };
+    const Region first = fault_reach(one), second = fault_reach(other);
+    if (!regions_meet(&first, &second) || !first.largest_lane != !second.largest_lane) {
+        return false;
+    }
+    Region both = one->region;
+    region_join(&both, &other->region);
+    return volume_of(&both) <= MOST_GROWTH * MIN(volume_of(&one->region), volume_of(&other->region));
+}
+
+double binades_apart(const Region *one, const Region *other) {
+    double gaps = 0;
+    for (size_t k = 0; k < MIN(one->arity, other->arity); k++) {
+        const Binades a = binades_on(one, k), b = binades_on(other, k);
+        gaps += fmax(fmax(a.least, b.least) - fmin(a.most, b.most), 0);
+    }
+    return gaps;
 }

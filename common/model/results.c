@@ -2,6 +2,8 @@
 
 const char *const status_names[STATUS_COUNT] = {"skip",  "pass", "measured",    "flake",   "xfail", "not_run",
                                                 "xpass", "fail", "build_error", "timeout", "crash"};
+const char *const record_change_names[RECORD_CHANGES] = {"",     "worse", "better",      "changed",
+                                                         "gone", "stale", "over_max_ulp"};
 const char *const coverage_names[COVERAGE_COUNT] = {"none", "sampled", "exhaustive", "listed", "hunted"};
 const char *const route_names[ROUTE_COUNT] = {"source", "spirv"};
 const char *const screen_names[SCREEN_COUNT] = {"host", "device", "off"};
@@ -47,11 +49,12 @@ RunResults *results_new(void) {
 
 void results_free(RunResults *results) {
     RunRecord *run = &results->run;
-    Texts **const lists[] = {
-        &results->device.has, &results->device.lacks, &results->baseline.notes, &run->command,
-        &run->patterns,       &run->excludes,         &run->expectations,       &run->replay_options,
-        &run->plan_options,   &run->identity,         &run->deviations,         &run->errors,
-        &run->events,         &run->notices,          &run->merge_command,      &results->cases};
+    Texts **const lists[] = {&results->device.has, &results->device.lacks, &results->baseline.notes,
+                             &run->command,        &run->patterns,         &run->excludes,
+                             &run->expectations,   &run->replay_options,   &run->plan_options,
+                             &run->identity,       &run->deviations,       &run->errors,
+                             &run->events,         &run->notices,          &run->merge_command,
+                             &results->cases,      &run->expectation_texts};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_clear_pointer(lists[i], g_ptr_array_unref);
     }
@@ -74,7 +77,7 @@ void case_result_free(CaseResult *result) {
     tally_clear(&result->tally);
     g_clear_pointer(&result->faults, g_array_unref);
     g_clear_pointer(&result->witnesses, g_ptr_array_unref);
-    g_clear_pointer(&result->lines, g_ptr_array_unref);
+    g_clear_pointer(&result->old_lines, g_ptr_array_unref);
     g_free(result);
 }
 

@@ -42,6 +42,21 @@ typedef enum { SCREEN_HOST, SCREEN_DEVICE, SCREEN_OFF, SCREEN_COUNT } ScreenPlac
 typedef enum { VIA_SOURCE, VIA_SPIRV, ROUTE_COUNT } Route; // How programs reach the driver.
 enum { CASE_FUNCTION, CASE_TYPE, CASE_MODE, CASE_FORM, CASE_WIDTH, CASE_PARTS };
 
+// How a case differs from what the expectations record, beyond failures that no entry lists.
+typedef enum {
+    CHANGE_NONE,
+    CHANGE_WORSE,
+    CHANGE_BETTER,
+    CHANGE_OTHER, // As many wrong results, with other values or at other inputs.
+    CHANGE_GONE,
+    CHANGE_STALE, // The record is of other inputs, so it tells nothing.
+    CHANGE_OVER_MAX_ULP,
+    RECORD_CHANGES
+} RecordChange;
+
+#define SPLIT_CASES_NOTICE "some cases lie in several parts, and only --merge can hold them to their records"
+
+extern const char *const record_change_names[RECORD_CHANGES];
 extern const char *const status_names[STATUS_COUNT];
 extern const char *const coverage_names[COVERAGE_COUNT];
 extern const char *const screen_names[SCREEN_COUNT];
@@ -60,15 +75,16 @@ typedef struct {
     uint64_t halted_chunk;
     const char *kernel_source, *build_log; // "" unless the halt is the driver's.
     Tally tally;
-    bool has_sample;
-    Sample sample;
-    Texts *witnesses;   // Those that were run.
-    GPtrArray *lines;   // What the expectations say of it, or NULL.
-    bool lines_are_new; // It was run with others, so its cells may straddle their regions.
+    RecordedInputs recorded; // Those of its inputs on which its cells have digests.
+    Texts *witnesses;        // The calls of entries that were run.
+    Texts *old_lines; // In a report of schema 1: the lines of an expectation file that it was run with.
     // These follow from the above.
     GArray *faults;
     Status status;
     const char *reason;
+    // The verdict sets these, and may change the two above.
+    const Expectation *expectation; // Or NULL.
+    RecordChange change;
 } CaseResult;
 
 typedef struct {
@@ -94,6 +110,7 @@ typedef struct {
 typedef struct {
     Texts *command; // That ran the tests; after a merge, the first part's.
     Texts *merge_command, *patterns, *excludes, *expectations;
+    Texts *expectation_texts;             // Pairs of a path and its text, so that a merge needs no --expect.
     Texts *replay_options, *plan_options; // What every replay needs, and what that of a chunk needs as well.
     const char *version, *started, *spec, *mpfr, *gmp;
     Host host;

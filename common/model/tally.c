@@ -94,8 +94,7 @@ void tally_merge(Tally *into, const Tally *other) {
     for (size_t rule = 0; rule < RULE_COUNT; rule++) {
         into->most_error[rule] = fmax(into->most_error[rule], other->most_error[rule]);
     }
-    into->sample_inputs += other->sample_inputs;
-    into->sample_digest += other->sample_digest;
+    into->inputs_digest += other->inputs_digest;
     for (uint32_t i = 0; other->cells && i < other->cells->len; i++) {
         cells_append(&into->cells, &g_array_index(other->cells, Cell, i));
     }

@@ -18,14 +18,11 @@ typedef struct {
     uint64_t histogram[HISTOGRAM_BUCKETS];
     uint8_t plane[PLANE_SIDE][PLANE_SIDE]; // One more than the largest bucket seen in each region.
     Finding worst;
-    Finding only; // The call of --at, right or wrong.
-    // The sample is the part of the inputs that an expectation counts failures on. The digest tells whether
-    // two samples hold the same values.
-    uint64_t sample_inputs;
-    uint32_t sample_digest;
-    GArray *cells;   // Settled, or NULL while nothing has failed.
-    Plot *plot;      // Or NULL.
-    GArray *failing; // For --failures: settled, or NULL.
+    Finding only;           // The call of --at, right or wrong.
+    uint32_t inputs_digest; // Of the recorded inputs. It tells whether a record is of the same values.
+    GArray *cells;          // Settled, or NULL while nothing has failed.
+    Plot *plot;             // Or NULL.
+    GArray *failing;        // For --failures: settled, or NULL.
 } Tally;
 
 // What a result must beat to be the worst.

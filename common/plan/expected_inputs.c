@@ -1,5 +1,6 @@
 #include "common/plan/expected_inputs.h"
 
+#include "common/support/quit.h"
 #include "common/text/witness_text.h"
 
 bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_t chunk, GArray *segments) {
@@ -44,7 +45,8 @@ typedef struct {
     Width width;
 } Adding;
 
-static uint64_t share(const Adding *adding, const GArray *array) {
+// Equal arrays get one offset.
+static uint64_t put_in_shared_file(const Adding *adding, const GArray *array) {
     GBytes *bytes = g_bytes_new(array->data, (size_t)array->len * g_array_get_element_size((GArray *)array));
     size_t offset = GPOINTER_TO_SIZE(g_hash_table_lookup(adding->offsets, bytes));
     offset =
@@ -57,131 +59,121 @@ static Segment *segment_at(const Adding *adding, uint32_t i) {
     return &g_array_index(adding->planned->segments, Segment, i);
 }
 
-static bool same_start(const Segment *a, const Segment *b) {
+static bool have_same_inputs(const Segment *a, const Segment *b) {
     const bool is_drawn =
         a->kind != INPUTS_SPECIAL && a->kind != INPUTS_EXHAUSTIVE && a->kind != INPUTS_LISTED;
     return a->number == b->number && a->program == b->program && a->kind == b->kind &&
-           (!is_drawn || a->seed == b->seed) && a->first_chunk == b->first_chunk &&
+           a->inputs == b->inputs && (!is_drawn || a->seed == b->seed) &&
            a->listed_offset == b->listed_offset && a->first_judged == b->first_judged &&
            a->judged_lanes == b->judged_lanes && a->work_items == b->work_items &&
            a->local_size == b->local_size;
 }
 
+static bool runs_width(const Segment *segment, Width width) {
+    return (segment->widths & ~segment->idle_widths & ONLY(width)) != 0;
+}
+
 // Has the case run the segment, which other cases of the group may have added already. It runs only in those
 // that ask for it: in another, it could show a fault that the level does not.
-static Segment *add_for_case(const Adding *adding, Segment segment) {
+static Segment *repeat_for_case(const Adding *adding, Segment segment) {
     GArray *segments = adding->planned->segments;
     uint32_t i = adding->own_segments;
-    while (i < segments->len && !(same_start(segment_at(adding, i), &segment) &&
-                                  segment_at(adding, i)->inputs == segment.inputs)) {
+    while (i < segments->len && !have_same_inputs(segment_at(adding, i), &segment)) {
         i++;
     }
     if (i == segments->len) {
-        segment.addition = i - adding->own_segments + 1;
+        segment.repeat = i - adding->own_segments + 1;
+        if (segment.repeat > MOST_REPEATS) {
+            quit(EXIT_BAD_USAGE, "the expectations give the cases beside %s more than %d calls to make",
+                 case_name(adding->planned->group, adding->width).text, MOST_REPEATS);
+        }
         segment.widths = segment.idle_widths = 0;
         g_array_append_val(segments, segment);
     }
     Segment *added = segment_at(adding, i);
     const uint32_t running = (added->widths & ~added->idle_widths) | ONLY(adding->width);
+    // It is built with the widths of the case's own segments, so that their program serves.
     for (uint32_t k = 0; k < adding->own_segments; k++) {
         const Segment *own = segment_at(adding, k);
-        added->widths |=
-            own->program == added->program && (own->widths & ONLY(adding->width)) ? own->widths : 0;
+        if (own->program == added->program && (own->widths & ONLY(adding->width))) {
+            added->widths |= own->widths;
+        }
     }
     added->widths |= running;
     added->idle_widths = added->widths & ~running;
     return added;
 }
 
-static bool add_chunk_witness(const Adding *adding, ChunkWitness witness) {
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Segment));
-    if (!add_one_chunk(adding->planned->group, adding->settings, (Effort){LEVEL_STANDARD, .thorough = true},
-                       witness.chunk, found) ||
-        !(g_array_index(found, Segment, 0).widths & ONLY(adding->width))) {
-        return false;
-    }
-    Segment segment = g_array_index(found, Segment, 0);
-    const uint64_t before = segment.first_chunk * segment.chunk_inputs;
-    // Only a stream of aimed inputs has no end.
-    const uint64_t most = segment.kind == INPUTS_AIMED ? segment.chunk_inputs : segment.inputs - before;
-    segment.inputs = witness.inputs ? before + MIN(witness.inputs, most) : segment.inputs;
-    segment.seed = witness.seed;
-    add_for_case(adding, segment);
-    return true;
-}
-
-static bool add_value_witness(const Adding *adding, const char *text) {
+// False if the case cannot make that call.
+static bool add_call(const Adding *adding, const Entry *entry) {
     const Group group = adding->planned->group;
     Witness witness;
-    g_autofree char *problem = witness_read(text, group, "a witness", &witness);
+    g_autofree char *problem = entry_call_read(entry->at, group, entry->source, &witness);
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
     Job job = {group, .widths = ONLY(adding->width), .settings = adding->settings};
     if (problem || !adding->engine->plan_witness || !adding->engine->plan_witness(&job, &witness, inputs)) {
         return false;
     }
     job.segment.seed = adding->plan->selection->seed;
-    job.segment.listed_offset = share(adding, inputs);
-    add_for_case(adding, job.segment);
+    job.segment.listed_offset = put_in_shared_file(adding, inputs);
+    repeat_for_case(adding, job.segment);
     return true;
 }
 
-static void add_sample(const Adding *adding, const Sample *sample) {
-    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Segment));
-    adding->engine->add_segments(
-        adding->planned->group, adding->settings,
-        (Effort){sample->level, INPUTS_AIMED, sample->inputs, sample->thorough, .single_chunks = true},
-        wanted);
+static Segment *own_segment_like(const Adding *adding, const Segment *wanted) {
+    for (uint32_t i = 0; i < adding->own_segments; i++) {
+        Segment *own = segment_at(adding, i);
+        if (have_same_inputs(own, wanted) && runs_width(own, adding->width)) {
+            return own;
+        }
+    }
+    return NULL;
+}
+
+// `wanted` are the segments of the recorded inputs. The hard cases are the same at every level and seed.
+static void add_recorded_inputs(const Adding *adding, const GArray *wanted, uint64_t seed) {
     for (uint32_t k = 0; k < wanted->len; k++) {
         Segment segment = g_array_index(wanted, Segment, k);
-        segment.seed = sample->seed;
-        segment.inputs = MIN(segment.inputs, round_up(SAMPLE_INPUTS, segment.chunk_inputs));
-        Segment *holder = NULL;
-        for (uint32_t i = 0; i < adding->own_segments; i++) {
-            Segment *own = segment_at(adding, i);
-            const bool holds =
-                same_start(own, &segment) && (own->widths & ONLY(adding->width)) &&
-                MIN(own->inputs, round_up(SAMPLE_INPUTS, segment.chunk_inputs)) == segment.inputs;
-            holder = holds ? own : holder;
+        segment.seed = seed;
+        if (runs_width(&segment, adding->width)) {
+            Segment *own = own_segment_like(adding, &segment);
+            Segment *holder = own ? own : repeat_for_case(adding, segment);
+            holder->recorded_widths |= ONLY(adding->width);
         }
-        if ((segment.widths & ONLY(adding->width)) && !segment.is_extra) {
-            (holder ? holder : add_for_case(adding, segment))->sample_widths |= ONLY(adding->width);
+    }
+    for (uint32_t i = 0; i < adding->own_segments; i++) {
+        Segment *own = segment_at(adding, i);
+        if (own->number == HARD_CASE_SEGMENT) {
+            own->recorded_widths |= ONLY(adding->width);
         }
     }
 }
 
-static void guide_case(const Adding *adding, const Sample *own) {
-    const Selection *selection = adding->plan->selection;
-    Case *guided = adding->planned->cases[adding->width];
-    g_autoptr(GPtrArray) witnesses = NULL;
+static KnownRegions known_regions(const Adding *adding, const Expectation *expectation) {
     g_autoptr(GArray) regions = g_array_new(FALSE, FALSE, sizeof(Region));
-    const Sample *sample = NULL;
-    FOR_EACH_LINE (line, guided->lines) {
-        g_array_append_vals(regions, &line->region, line->has_region && regions->len < MAX_KNOWN_REGIONS);
-        texts_extend_once(&witnesses, line->witnesses);
-        sample = line->has_sample ? &line->sample : sample;
+    for (uint32_t i = 0; i < expectation->scopes->len; i++) {
+        const Scope *scope = &g_array_index(expectation->scopes, Scope, i);
+        if (scope->has_region) {
+            g_array_append_val(regions, scope->region);
+        }
     }
-    guided->known = (KnownRegions){regions->len ? share(adding, regions) : 0, regions->len, NULL};
-    if (selection_has_own_inputs(selection)) {
+    return (KnownRegions){regions->len ? put_in_shared_file(adding, regions) : 0, regions->len, NULL};
+}
+
+static void follow_expectation(const Adding *adding, Case *own) {
+    own->known = known_regions(adding, own->expectation);
+    if (selection_has_own_inputs(adding->plan->selection)) {
         return;
     }
-    guided->has_sample = true;
-    guided->sample = sample ? *sample : *own;
-    if (sample) {
-        add_sample(adding, sample);
-    }
-    for (uint32_t i = 0; !sample && i < adding->own_segments; i++) {
-        segment_at(adding, i)->sample_widths |= segment_at(adding, i)->is_extra ? 0 : ONLY(adding->width);
-    }
-    FOR_EACH_TEXT (text, witnesses) {
-        ChunkWitness chunk;
-        if (read_chunk_witness(text, &chunk) ? add_chunk_witness(adding, chunk)
-                                             : add_value_witness(adding, text)) {
-            texts_add(&guided->witnesses, "%s", text);
+    for (uint32_t i = 0; i < own->expectation->due->len; i++) {
+        const Entry *entry = own->expectation->due->pdata[i];
+        if (*entry->at && add_call(adding, entry)) {
+            texts_add(&own->witnesses, "%s", entry->at);
         }
     }
 }
 
-void add_expected_inputs(const Plan *plan, PlannedGroup *planned, Effort effort) {
+void add_expected_inputs(const Plan *plan, PlannedGroup *planned) {
     g_autoptr(GHashTable) offsets =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     Adding adding = {plan,
@@ -190,9 +182,21 @@ void add_expected_inputs(const Plan *plan, PlannedGroup *planned, Effort effort)
                      function_engine(catalog_function(planned->group.function)),
                      planned->segments->len,
                      offsets};
-    const Sample own = {effort.level, plan->selection->seed, effort.inputs, effort.thorough};
+    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Segment));
+    RecordedInputs wanted_for = {0};
     FOR_EACH_WIDTH (width, planned->widths & ~planned->left_out) {
+        Case *own = planned->cases[width];
         adding.width = width;
-        guide_case(&adding, &own);
+        if (own->recorded.present && !same_recorded_inputs(own->recorded, wanted_for)) {
+            wanted_for = own->recorded;
+            const Effort effort = {LEVEL_QUICK, INPUTS_AIMED, wanted_for.inputs, wanted_for.thorough};
+            adding.engine->add_segments(planned->group, adding.settings, effort, g_array_set_size(wanted, 0));
+        }
+        if (own->recorded.present) {
+            add_recorded_inputs(&adding, wanted, wanted_for.seed);
+        }
+        if (own->expectation) {
+            follow_expectation(&adding, own);
+        }
     }
 }

@@ -4,6 +4,7 @@
 #include "common/plan/expected_inputs.h"
 #include "common/plan/hard_cases.h"
 #include "common/plan/program_sets.h"
+#include "common/plan/recorded.h"
 #include "common/plan/siblings.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
@@ -261,7 +262,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         return problem;
     }
     if (is_call) {
-        add_expected_inputs(planning->plan, planned, effort);
+        add_expected_inputs(planning->plan, planned);
         return NULL;
     }
     if (selection->has_chunk) {
@@ -277,8 +278,8 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         segment->seconds = slices > 0 ? selection->hunt_seconds / slices : 0;
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
-    add_expected_inputs(planning->plan, planned, effort);
     add_hard_cases(planning->plan, planned);
+    add_expected_inputs(planning->plan, planned);
     return NULL;
 }
 
@@ -302,11 +303,25 @@ static void free_group(void *data) {
         g_free(planned->cases[width]->build_log);
         g_free(planned->cases[width]->kernel_source);
         g_clear_pointer(&planned->cases[width]->witnesses, g_ptr_array_unref);
+        g_clear_pointer(&planned->cases[width]->halts, g_array_unref);
         g_free(planned->cases[width]);
     }
     g_array_unref(planned->segments);
     g_array_unref(planned->unfinished);
     g_free(planned);
+}
+
+// At quick, a recorded case is tried as thoroughly as it was then, whichever pattern chooses it now.
+static bool is_thorough(const Plan *plan, const PlannedGroup *planned, Chosen chosen) {
+    if (plan->selection->level != LEVEL_QUICK || plan->shared.shared->settings.impl.given) {
+        return chosen.thorough;
+    }
+    bool thorough = false;
+    FOR_EACH_WIDTH (width, planned->widths) {
+        const RecordedInputs recorded = planned->cases[width]->recorded;
+        thorough |= recorded.present ? recorded.thorough : chosen.thorough;
+    }
+    return thorough;
 }
 
 static void add_group(Planning *planning, Group group, Chosen chosen) {
@@ -324,15 +339,15 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
     FOR_EACH_WIDTH (width, planned->widths) {
         planned->cases[width] = g_new0(Case, 1);
         plan->case_count++;
-        GPtrArray *lines = planned->cases[width]->lines =
-            selection->lines_of ? selection->lines_of(selection->expectations, case_name(group, width).text)
-                                : NULL;
-        if (lines && ((const Expectation *)lines->pdata[0])->status == LISTED_SKIP) {
+        planned->cases[width]->expectation = selection_expectation(selection, group, width);
+        planned->cases[width]->recorded = recorded_inputs_of(plan->recorded_runs, group, width);
+        if (expectation_skips(planned->cases[width]->expectation)) {
             planned->left_out |= ONLY(width);
         }
     }
-    g_autofree char *reason = add_segments(planning, planned, chosen.thorough);
-    program_set_join(plan, planned, chosen.thorough);
+    const bool thorough = is_thorough(plan, planned, chosen);
+    g_autofree char *reason = add_segments(planning, planned, thorough);
+    program_set_join(plan, group, planned, thorough);
     siblings_join(plan, planned);
     count_chunks(plan, planned);
     FOR_EACH_WIDTH (width, planned->widths) {
@@ -347,11 +362,32 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
     }
 }
 
+// Any run of quick's inputs can be recorded later, by a merge.
+static GArray *runs_to_follow(const Selection *selection, const Settings *settings) {
+    GArray *runs = recorded_runs_new();
+    if (selection_has_own_inputs(selection)) {
+        return runs;
+    }
+    for (uint32_t i = 0; selection->recorded_runs && i < selection->recorded_runs->len; i++) {
+        recorded_runs_add(runs, &g_array_index(selection->recorded_runs, RecordedRun, i));
+    }
+    if (selection->records ||
+        (selection->level == LEVEL_QUICK && selection->inputs <= MOST_RECORDED_INPUTS)) {
+        const RecordedRun own = run_to_record(selection->patterns, selection->excludes, selection->seed,
+                                              selection->inputs, settings->impl.given);
+        recorded_runs_add(runs, &own);
+    }
+    return runs;
+}
+
 Plan *plan_new(const Selection *selection, SharedFile shared) {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){selection, shared, g_ptr_array_new_with_free_func(free_group),
+    *plan = (Plan){selection,
+                   shared,
+                   g_ptr_array_new_with_free_func(free_group),
                    .sets = g_ptr_array_new_with_free_func(program_set_free),
-                   .hard_cases = hard_cases_load(selection->hard_cases)};
+                   .hard_cases = hard_cases_load(selection->hard_cases),
+                   .recorded_runs = runs_to_follow(selection, &shared.shared->settings)};
     g_autofree char *text = selection->inputs_from
                                 ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
                                 : g_strdup(selection->at);
@@ -367,8 +403,11 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
         const Chosen chosen = selection_choose(selection, &shared.shared->settings.impl, group);
         if (chosen.widths) {
             add_group(&planning, group, chosen);
+        } else {
+            program_set_join(plan, group, NULL, false);
         }
     }
+    program_sets_finish(plan);
     if (planning.first_problem && !planning.any_suited) {
         quit(EXIT_BAD_USAGE, "%s", planning.first_problem);
     }
@@ -379,6 +418,7 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->groups);
     g_ptr_array_unref(plan->sets);
+    g_array_unref(plan->recorded_runs);
     hard_cases_free(plan->hard_cases);
     g_free(plan->listed_digest);
     g_free(plan);

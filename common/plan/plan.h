@@ -5,6 +5,13 @@
 #include "common/opencl/shared_file.h"
 #include "common/plan/selection.h"
 
+// A chunk at which a case halted. run/halts.h says which later chunks that ends.
+typedef struct {
+    uint64_t ordinal;
+    Halt halt;
+    bool in_build;
+} HaltedChunk;
+
 typedef struct {
     Tally tally;
     uint64_t planned_chunks, own_chunks; // In all shards, and in this one.
@@ -12,11 +19,11 @@ typedef struct {
     Halt halt;
     char *reason, *build_log, *kernel_source;
     uint64_t halted_chunk;
-    GPtrArray *witnesses; // Those that the plan runs, or NULL.
-    GPtrArray *lines;     // What the expectations say of it, or NULL. They stay theirs.
+    GArray *halts; // Of HaltedChunk, by ordinal; or NULL. `halt` and its texts are of one of them.
+    const Expectation *expectation; // Or NULL.
+    GPtrArray *witnesses;           // The calls of its entries that the plan runs, or NULL.
     KnownRegions known;
-    bool has_sample;
-    Sample sample;
+    RecordedInputs recorded;
 } Case;
 
 // Ordinals number a group's chunks through all its segments.
@@ -53,6 +60,7 @@ typedef struct {
     char *listed_digest; // Of the user's inputs, or NULL.
     GPtrArray *sets;
     HardCases *hard_cases;
+    GArray *recorded_runs; // Those of the expectations, and then this run if it can be recorded.
 } Plan;
 
 // Quits if the user's inputs suit none of the chosen functions.

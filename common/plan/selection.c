@@ -44,7 +44,7 @@ static bool is_rounded_alias(const char *glob, const char *function) {
     return g_str_has_prefix(glob, function) && g_str_equal(glob + strlen(function), "_cr");
 }
 
-bool pattern_may_match(const char *pattern, uint32_t function) {
+static bool pattern_may_match(const char *pattern, uint32_t function) {
     char glob[LONGEST_PART];
     next_glob(pattern, glob);
     const char *name = catalog_function(function)->name;
@@ -74,6 +74,40 @@ static Match match(const char *pattern, Group group, Width width) {
 
 bool pattern_matches(const char *pattern, Group group, Width width) {
     return match(pattern, group, width).matches;
+}
+
+bool any_pattern_matches(const Texts *patterns, Group group, Width width) {
+    FOR_EACH_TEXT (pattern, patterns) {
+        if (pattern_matches(pattern, group, width)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+GArray *cases_matching(const char *pattern) {
+    GArray *cases = g_array_new(FALSE, FALSE, sizeof(CaseKey));
+    for (uint32_t function = 0; function < catalog_size(); function++) {
+        if (!pattern_may_match(pattern, function)) {
+            continue;
+        }
+        Group group = BEFORE_FIRST_GROUP;
+        group.function = function;
+        while (group_next(&group) && group.function == function) {
+            FOR_EACH_WIDTH (width, group_widths(group)) {
+                if (pattern_matches(pattern, group, width)) {
+                    g_array_append_vals(cases, &(CaseKey){group, width}, 1);
+                }
+            }
+        }
+    }
+    return cases;
+}
+
+const Expectation *selection_expectation(const Selection *selection, Group group, Width width) {
+    return selection->expectations
+               ? g_hash_table_lookup(selection->expectations, case_name(group, width).text)
+               : NULL;
 }
 
 static size_t edit_distance(const char *a, const char *b) {
@@ -136,14 +170,10 @@ char *pattern_advice(const char *pattern) {
 
 static void check_pattern(void *pattern, void *unused) {
     (void)unused;
-    for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-        FOR_EACH_WIDTH (width, group_widths(group)) {
-            if (pattern_matches(pattern, group, width)) {
-                return;
-            }
-        }
+    g_autoptr(GArray) cases = cases_matching(pattern);
+    if (cases->len == 0) {
+        quit(EXIT_BAD_USAGE, "%s", pattern_advice(pattern));
     }
-    quit(EXIT_BAD_USAGE, "%s", pattern_advice(pattern));
 }
 
 void selection_check_patterns(const Selection *selection) {
@@ -151,18 +181,17 @@ void selection_check_patterns(const Selection *selection) {
     g_ptr_array_foreach(selection->excludes, check_pattern, NULL);
 }
 
-Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
+Chosen selection_choose_among(const Selection *selection, Group group, uint32_t possible, bool has_impl) {
     const Function *function = catalog_function(group.function);
-    const uint32_t defined = impl_widths(impl, group);
-    const bool lane_by_lane = (defined & ONLY(V1)) && !differs_for_scalars(function->result, group.type) &&
-                              !takes_whole_vectors(function->result);
-    const uint32_t possible = group_widths(group) & (!impl->given || lane_by_lane ? ALL_WIDTHS : defined);
     const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;
     const bool says_form = selection->at && names_form_of_call(selection->at);
-    const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || impl->given;
+    const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || has_impl;
     const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
     Chosen chosen = {0, thorough};
     FOR_EACH_WIDTH (width, possible) {
+        if (any_pattern_matches(selection->excludes, group, width)) {
+            continue;
+        }
         for (uint32_t i = 0; i < MAX(selection->patterns->len, 1); i++) {
             const Match found = selection->patterns->len ? match(selection->patterns->pdata[i], group, width)
                                                          : (Match){.matches = true};
@@ -173,10 +202,20 @@ Chosen selection_choose(const Selection *selection, const Impl *impl, Group grou
                 chosen = (Chosen){chosen.widths | ONLY(width), chosen.thorough || named};
             }
         }
-        for (uint32_t i = 0; i < selection->excludes->len; i++) {
-            chosen.widths &=
-                pattern_matches(selection->excludes->pdata[i], group, width) ? ~ONLY(width) : ALL_WIDTHS;
-        }
     }
     return chosen;
+}
+
+Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
+    const Function *function = catalog_function(group.function);
+    const uint32_t defined = impl_widths(impl, group);
+    const bool lane_by_lane = (defined & ONLY(V1)) && !differs_for_scalars(function->result, group.type) &&
+                              !takes_whole_vectors(function->result);
+    uint32_t possible = group_widths(group) & (!impl->given || lane_by_lane ? ALL_WIDTHS : defined);
+    FOR_EACH_WIDTH (width, possible) {
+        if (selection->only && !g_hash_table_contains(selection->only, case_name(group, width).text)) {
+            possible &= ~ONLY(width);
+        }
+    }
+    return selection_choose_among(selection, group, possible, impl->given);
 }

@@ -3,10 +3,7 @@
 
 #include "common/catalog/engine.h"
 
-// Of Expectation, or NULL.
-typedef GPtrArray *LinesOf(void *context, const char *case_name);
-
-#define LEFT_OUT_REASON "the expectations list it as Skip"
+#define LEFT_OUT_REASON "the expectations skip it"
 
 enum { MOST_SHARDS = 1000000 };
 
@@ -22,10 +19,12 @@ typedef struct {
     double hunt_seconds;
     uint32_t shard, shard_count; // From 1.
     uint32_t jobs;
-    // From the expectations, if there are any.
-    LinesOf *lines_of;
-    bool (*expects_halt)(void *context, const char *case_name, Halt halt);
-    void *expectations;
+    GHashTable *only; // Unless NULL, the names of the cases to keep of those that the patterns choose.
+    bool records;     // It will write a record, so it needs quick's inputs at any level.
+    // From the expectations. Either may be NULL.
+    GHashTable *expectations;    // An Expectation by case name.
+    const GArray *recorded_runs; // Of RecordedRun.
+    bool (*expects_halt)(void *expectations, const char *case_name, Halt halt);
 } Selection;
 
 // Whether the user's own choice of inputs replaces the level's.
@@ -40,8 +39,18 @@ void selection_check_patterns(const Selection *selection);
 // Each part of a pattern is a glob, or several with | between them.
 bool pattern_matches(const char *pattern, Group group, Width width);
 
-// False if it can match no case of that function.
-bool pattern_may_match(const char *pattern, uint32_t function);
+bool any_pattern_matches(const Texts *patterns, Group group, Width width);
+
+typedef struct {
+    Group group;
+    Width width;
+} CaseKey;
+
+// An array of CaseKey, in catalog order. Free it.
+GArray *cases_matching(const char *pattern);
+
+// What the expectations say of the case, or NULL.
+const Expectation *selection_expectation(const Selection *selection, Group group, Width width);
 
 // For one that matches nothing: says so, with the nearest name. Free it.
 char *pattern_advice(const char *pattern);
@@ -53,3 +62,6 @@ typedef struct {
 
 // What the patterns, the level and any --impl file choose of a group.
 Chosen selection_choose(const Selection *selection, const Impl *impl, Group group);
+
+// The same, among the `possible` widths. With an --impl file, every function is tested thoroughly.
+Chosen selection_choose_among(const Selection *selection, Group group, uint32_t possible, bool has_impl);

@@ -5,7 +5,7 @@ static Segment *segment_like(const Plan *plan, const PlannedGroup *earlier, cons
     for (uint32_t i = 0; i < earlier->segments->len; i++) {
         Segment *segment = &g_array_index(earlier->segments, Segment, i);
         const Job other = {earlier->group, *segment, .settings = &plan->shared.shared->settings};
-        if (is_long_segment(segment) && !segment->addition && engine->has_same_inputs(&other, job)) {
+        if (is_long_segment(segment) && !segment->repeat && engine->has_same_inputs(&other, job)) {
             return segment;
         }
     }
@@ -17,7 +17,7 @@ static bool share_inputs(const Plan *plan, const PlannedGroup *earlier, const Pl
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         Segment *own = &g_array_index(planned->segments, Segment, i);
         const Job job = {planned->group, *own, .settings = &plan->shared.shared->settings};
-        Segment *other = own->addition ? NULL : segment_like(plan, earlier, &job);
+        Segment *other = own->repeat ? NULL : segment_like(plan, earlier, &job);
         if (other) {
             own->shares_inputs = other->shares_inputs = any = true;
         }

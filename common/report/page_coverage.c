@@ -9,14 +9,14 @@ typedef struct {
     const char *heading;
     const CaseResult *result;
     uint64_t count;
-} Entry;
+} CoverageLine;
 
 // A line for each function, with a sum for each of its types. Returns the sum of all.
 static uint64_t list_under(const GArray *entries, const char *heading, GString *names) {
     const CaseResult *last = NULL;
     uint64_t total = 0, sum = 0;
     for (uint32_t i = 0; i <= entries->len; i++) {
-        const Entry *entry = i < entries->len ? &g_array_index(entries, Entry, i) : NULL;
+        const CoverageLine *entry = i < entries->len ? &g_array_index(entries, CoverageLine, i) : NULL;
         if (entry && entry->heading != heading) {
             continue;
         }
@@ -41,7 +41,7 @@ static uint64_t list_under(const GArray *entries, const char *heading, GString *
 static void write_groups(Markup *markup, const GArray *entries, const char *unit) {
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < entries->len; i++) {
-        const char *heading = g_array_index(entries, Entry, i).heading;
+        const char *heading = g_array_index(entries, CoverageLine, i).heading;
         if (g_hash_table_add(written, (char *)heading)) {
             g_autoptr(GString) names = g_string_new(NULL);
             const uint64_t total = list_under(entries, heading, names);
@@ -69,12 +69,13 @@ static const char *coverage_heading(const CaseResult *result) {
 }
 
 void write_coverage_lists(Markup *markup, const GPtrArray *cases) {
-    g_autoptr(GArray) covered = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_autoptr(GArray) observed = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_autoptr(GArray) covered = g_array_new(FALSE, FALSE, sizeof(CoverageLine));
+    g_autoptr(GArray) observed = g_array_new(FALSE, FALSE, sizeof(CoverageLine));
     FOR_EACH_CASE (result, cases) {
-        g_array_append_vals(covered, &(Entry){coverage_heading(result), result, 1}, 1);
+        g_array_append_vals(covered, &(CoverageLine){coverage_heading(result), result, 1}, 1);
         for (size_t kind = 0; kind < OBSERVATION_COUNT; kind++) {
-            const Entry entry = {observation_terms[kind].meaning, result, result->tally.observed[kind]};
+            const CoverageLine entry = {observation_terms[kind].meaning, result,
+                                        result->tally.observed[kind]};
             g_array_append_vals(observed, &entry, entry.count > 0);
         }
     }

@@ -32,7 +32,8 @@ static void write_fault(Markup *markup, const RunRecord *run, const FunctionFaul
     markup_text(markup, " in %u case%s: %s", joined->cases->len, joined->cases->len == 1 ? "" : "s", extent);
     markup_close(markup);
     markup_close(markup);
-    const char *source = result->lines ? ((const Expectation *)result->lines->pdata[0])->source : "";
+    const Entry *entry = joined->fault ? joined->fault->entry : NULL;
+    const char *source = entry ? entry->source : "";
     markup_element(markup, "pre", NULL, "case       %s\n%s%s%s", result->id, text,
                    *source ? "listed at  " : "", source);
     if (!joined->fault) {

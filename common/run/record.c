@@ -234,7 +234,7 @@ static Coverage coverage_of(const PlannedGroup *planned, Width width) {
     Coverage coverage = COVERED_SAMPLED;
     for (uint32_t i = 0; i < planned->segments->len; i++) {
         const Segment *segment = &g_array_index(planned->segments, Segment, i);
-        if ((segment->widths & ONLY(width)) && !segment->addition && !segment->is_excerpt &&
+        if ((segment->widths & ONLY(width)) && !segment->repeat && !segment->is_excerpt &&
             !segment->is_extra) {
             coverage = MAX(coverage, coverage_by(segment->kind));
         }
@@ -266,10 +266,9 @@ CaseResult *record_case(const Plan *plan, const PlannedGroup *planned, Width wid
     result->kernel_source = kept_text(own->kernel_source);
     result->build_log = kept_text(own->build_log);
     tally_merge(&result->tally, &own->tally);
-    result->has_sample = own->has_sample;
-    result->sample = own->sample;
+    result->recorded = own->recorded;
+    result->expectation = own->expectation;
     texts_extend(&result->witnesses, own->witnesses);
-    result->lines = own->lines ? g_ptr_array_ref(own->lines) : NULL;
     case_result_settle(result);
     return result;
 }

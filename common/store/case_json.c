@@ -4,7 +4,6 @@
 #include "common/store/finding_json.h"
 #include "common/store/plot_json.h"
 #include "common/text/region_text.h"
-#include "common/verdict/line.h"
 
 // A plane is a string of rows. '.' is a region with no sample, and a hex digit the largest bucket seen.
 #define PLANE_DIGITS ".0123456789abcdef"
@@ -33,13 +32,15 @@ static const Member halt_members[] = {{"halted_chunk", AS_COUNT, IN(halted_chunk
                                       {"build_log", AS_TEXT, IN(build_log)},
                                       {0}};
 
-static const Member sample_members[] = {{"level", AS_CHOICE, IN(sample.level), CHOICES(level_names)},
-                                        {"seed", AS_COUNT, IN(sample.seed)},
-                                        {"given_inputs", AS_COUNT, IN(sample.inputs), UNLESS_ZERO},
-                                        {"thorough", AS_FLAG, IN(sample.thorough), UNLESS_ZERO},
-                                        {"inputs", AS_COUNT, IN(tally.sample_inputs)},
-                                        {"digest", AS_SMALL, IN(tally.sample_digest)},
-                                        {0}};
+static const Member recorded_members[] = {{"seed", AS_COUNT, IN(recorded.seed)},
+                                          {"given_inputs", AS_COUNT, IN(recorded.inputs), UNLESS_ZERO},
+                                          {"thorough", AS_FLAG, IN(recorded.thorough), UNLESS_ZERO},
+                                          {"inputs_digest", AS_SMALL, IN(tally.inputs_digest)},
+                                          {0}};
+
+// Only written: a merge works the verdict out again.
+static const Member verdict_members[] = {
+    {"change", AS_CHOICE, IN(change), UNLESS_ZERO, CHOICES(record_change_names)}, {0}};
 
 // What a case's findings say of one rule.
 typedef struct {
@@ -63,10 +64,14 @@ static const Member failing_members[] = {{"x", AS_BITS, IN_INPUT(in.bits[0])},
                                          {"error", AS_NUMBER, IN_INPUT(error)},
                                          {0}};
 
-static const Member line_members[] = {{"source", AS_TEXT, offsetof(Expectation, source)},
-                                      {"text", AS_TEXT, offsetof(Expectation, text), OPTIONAL},
-                                      {"plan", AS_TEXT, offsetof(Expectation, plan), UNLESS_ZERO},
-                                      {0}};
+static const Member entry_members[] = {{"name", AS_TEXT, offsetof(Entry, name)},
+                                       {"link", AS_TEXT, offsetof(Entry, link), UNLESS_ZERO},
+                                       {"source", AS_TEXT, offsetof(Entry, source)},
+                                       {0}};
+
+static json_t *entry_json(const Entry *entry) {
+    return entry ? members_write(NULL, entry_members, entry) : NULL;
+}
 
 static void set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
@@ -94,7 +99,8 @@ static json_t *findings_json(const CaseResult *result, const RunRecord *run) {
                                    measured ? result->tally.most_error[rule] : DOUBLE_NAN};
             json_t *object = members_write(finding_json(fault->example), broken_members, &broken);
             set_replay(object, result, run, fault->example);
-            json_object_set_new(object, "expected", result->lines ? json_boolean(fault->is_expected) : NULL);
+            json_object_set_new(object, "expected",
+                                result->expectation ? json_boolean(fault->is_expected) : NULL);
             json_array_append_new(array, object);
         }
     }
@@ -147,6 +153,7 @@ static json_t *faults_json(const CaseResult *result, const RunRecord *run) {
         json_object_update_new(object, json_pack("{s:s, s:f, s:b, s:s*}", "region", region, "share",
                                                  (double)fault->count / (double)MAX(result->tally.inputs, 1),
                                                  "expected", fault->is_expected, "reason", fault->surprise));
+        json_object_set_new(object, fault->is_expected ? "entry" : "nearest_entry", entry_json(fault->entry));
         set_replay(object, result, run, fault->example);
         if (fault_explanation(fault)) {
             json_object_update_new(object, explanation_json(fault_explanation(fault), run));
@@ -184,31 +191,10 @@ static json_t *failing_json(const GArray *failing) {
     return array;
 }
 
-// The first line's status and source, the rules and witnesses of all, and each as it was written.
-static json_t *expectation_json(const GPtrArray *lines) {
-    const Expectation *first = lines->pdata[0];
-    json_t *rules = json_object(), *each = json_array();
-    g_autoptr(GPtrArray) witnesses = NULL;
-    double ceilings[RULE_COUNT] = {0};
-    FOR_EACH_LINE (line, lines) {
-        json_array_append_new(each, members_write(NULL, line_members, line));
-        texts_extend(&witnesses, line->witnesses);
-        for (Rule rule = 0; rule < RULE_COUNT; rule++) {
-            if (line->rules & ONLY(rule)) {
-                ceilings[rule] = MAX(ceilings[rule], line->ceilings[rule]);
-                json_object_set_new(rules, rule_terms[rule].name,
-                                    isinf(ceilings[rule]) ? json_null() : json_real(ceilings[rule]));
-            }
-        }
-    }
-    return json_pack("{s:s, s:s, s:o, s:o, s:s*, s:o}", "status", listed_names[first->status], "source",
-                     first->source, "rules", rules, "witnesses", texts_json(witnesses), "plan",
-                     *first->plan ? first->plan : NULL, "lines", each);
-}
-
 json_t *case_json(const CaseResult *result, const RunRecord *run, bool with_cells) {
     const Tally *tally = &result->tally;
     json_t *object = members_write(json_pack("{s:s}", "id", result->id), case_members, result);
+    members_write(object, verdict_members, result);
     set_count(object, "failures", tally_failures(tally));
     json_object_set_new(object, "complete", json_boolean(case_is_complete(result)));
     if (run->shard_count) {
@@ -234,13 +220,13 @@ json_t *case_json(const CaseResult *result, const RunRecord *run, bool with_cell
     FOR_EACH_FAULT (cell, cells ? tally->cells : NULL) {
         json_array_append_new(cells, cell_json(cell));
     }
-    json_object_update_new(object,
-                           json_pack("{s:o*, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "call",
-                                     tally->only.present ? finding_json(&tally->only) : NULL, "observations",
-                                     observations, "findings", findings_json(result, run), "faults",
-                                     faults_json(result, run), "cells", cells, "sample",
-                                     result->has_sample ? members_write(NULL, sample_members, result) : NULL,
-                                     "expectation", result->lines ? expectation_json(result->lines) : NULL));
+    json_object_update_new(
+        object,
+        json_pack("{s:o*, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "call",
+                  tally->only.present ? finding_json(&tally->only) : NULL, "observations", observations,
+                  "findings", findings_json(result, run), "faults", faults_json(result, run), "cells", cells,
+                  "recorded", result->recorded.present ? members_write(NULL, recorded_members, result) : NULL,
+                  "halt_entry", entry_json(expectation_entry_for_halt(result->expectation, result->halt))));
     if (tally->failing) {
         json_object_set_new(object, "failing_inputs", failing_json(tally->failing));
     }
@@ -286,11 +272,11 @@ static void read_failures(Origin origin, const json_t *object, CaseResult *resul
     FOR_EACH_FAULT (cell, tally->cells) {
         placed += cell->count;
     }
-    require_member(origin,
-                   read_count(origin, json_object_get(object, "failures"), "failures") ==
-                           tally_failures(tally) &&
-                       (result->status != STATUS_FAIL || tally_failures(tally) > 0),
-                   "failures");
+    require_member(
+        origin,
+        read_count(origin, json_object_get(object, "failures"), "failures") == tally_failures(tally) &&
+            (result->status != STATUS_FAIL || tally_failures(tally) > 0 || json_object_get(object, "change")),
+        "failures");
     require_member(origin, placed == tally_failures(tally), "faults");
 }
 
@@ -337,19 +323,17 @@ static char *line_from_parts(const json_t *expectation) {
     return g_string_free(text, FALSE);
 }
 
-// A program with another catalog cannot read the values in a line, and then excuses nothing.
-static void read_lines(Origin origin, const json_t *expectation, CaseResult *result) {
-    const json_t *each = json_object_get(expectation, "lines");
-    g_autofree char *only = each ? NULL : line_from_parts(expectation);
-    Group group;
-    Width width = V1;
-    for (size_t i = 0; case_named(result->id, &group, &width) && i < (each ? json_array_size(each) : 1);
-         i++) {
-        Expectation stored = {.text = only ? only : "", .plan = ""};
-        members_read(origin, each ? json_array_get(each, i) : expectation, line_members, &stored);
-        Expectation *line = line_read(stored.source, stored.text, stored.plan, &group);
-        lines_add(&result->lines, line);
-        expectation_release(line);
+// Schema 1 stored with each case the lines of the expectation file that listed it.
+static void read_old_lines(Origin origin, const json_t *expectation, CaseResult *result) {
+    const json_t *lines = json_object_get(expectation, "lines");
+    if (!lines) {
+        g_autofree char *only = line_from_parts(expectation);
+        texts_add(&result->old_lines, "%s", only);
+    }
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const char *text = json_string_value(json_object_get(json_array_get(lines, i), "text"));
+        require_member(origin, text != NULL, "text");
+        texts_add(&result->old_lines, "%s", text);
     }
 }
 
@@ -386,11 +370,12 @@ CaseResult *case_from_json(const char *path, const json_t *object) {
         require_member(origin, kind < OBSERVATION_COUNT, "observations");
         tally->observed[kind % OBSERVATION_COUNT] = read_count(origin, count, "observations");
     }
-    if ((result->has_sample = json_object_get(object, "sample") != NULL)) {
-        members_read(origin, json_object_get(object, "sample"), sample_members, result);
+    if (json_object_get(object, "recorded")) {
+        members_read(origin, json_object_get(object, "recorded"), recorded_members, result);
+        result->recorded.present = true;
     }
     if (json_object_get(object, "expectation")) {
-        read_lines(origin, json_object_get(object, "expectation"), result);
+        read_old_lines(origin, json_object_get(object, "expectation"), result);
     }
     case_result_settle(result);
     return result;

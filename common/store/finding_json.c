@@ -118,13 +118,11 @@ Finding finding_from_json(Origin origin, const json_t *object) {
 
 static const Member cell_members[] = {{"count", AS_COUNT, IN(Cell, count)},
                                       {"error", AS_NUMBER, IN(Cell, error)},
-                                      {"sample_count", AS_COUNT, IN(Cell, sample_count)},
+                                      {"recorded_count", AS_COUNT, IN(Cell, recorded_count), UNLESS_ZERO},
                                       {"digest", AS_BITS, IN(Cell, digest), UNLESS_ZERO},
-                                      {"sample_error", AS_NUMBER, IN(Cell, sample_error)},
                                       {"expression", AS_SMALL, IN(Cell, region.composition), UNLESS_ZERO},
                                       {"largest_lane", AS_BITS, IN(Cell, region.largest_lane)},
                                       {"known", AS_BITS, IN(Cell, known), UNLESS_ZERO},
-                                      {"has_witness", AS_FLAG, IN(Cell, has_witness), UNLESS_ZERO},
                                       {0}};
 
 typedef struct {

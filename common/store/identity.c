@@ -5,6 +5,7 @@
 #include "common/opencl/cache_key.h"
 #include "common/opencl/translator.h"
 #include "common/plan/hard_cases.h"
+#include "common/text/region_text.h"
 
 enum { SHORT_DIGEST = 16 };
 
@@ -55,22 +56,32 @@ static const char *translator_name(const Settings *settings) {
                : kept_format("clang%s and llvm-spirv%s", translator->suffix, translator->suffix);
 }
 
+// They decide which failures a cell may hold together.
+static void describe_known_regions(const Case *own, GString *expected) {
+    const GArray *scopes = own->expectation ? own->expectation->scopes : NULL;
+    for (uint32_t i = 0; scopes && i < scopes->len; i++) {
+        const Scope *scope = &g_array_index(scopes, Scope, i);
+        g_autofree char *region = region_text(&scope->region);
+        g_string_append_printf(expected, ",%u %s", scope->rules, region);
+    }
+    g_string_append_printf(expected, ";%d %" PRIu64, own->recorded.present, own->recorded.seed);
+}
+
 static void describe_plan(const Plan *plan, GString *chunks, GString *expected) {
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
         g_string_append_printf(chunks, "\n%s %u", case_name(planned->group, V1).text, planned->widths);
         for (uint32_t k = 0; k < planned->segments->len; k++) {
             const Segment *segment = &g_array_index(planned->segments, Segment, k);
-            g_string_append_printf(segment->addition ? expected : chunks,
+            g_string_append_printf(segment->repeat ? expected : chunks,
                                    ",%u %u %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %g",
                                    segment->number, segment->widths, segment->kind, segment->inputs,
                                    segment->chunk_inputs, segment->first_chunk, segment->seed,
                                    segment->seconds);
         }
         FOR_EACH_WIDTH (width, planned->widths) {
-            FOR_EACH_LINE (line, planned->cases[width]->lines) {
-                g_string_append_printf(expected, ",%u %d %s", i, width, line->text);
-            }
+            describe_known_regions(planned->cases[width], expected);
+            g_string_append(expected, planned->left_out & ONLY(width) ? "skipped" : "");
         }
     }
 }

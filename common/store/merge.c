@@ -218,6 +218,7 @@ RunResults *merge_parts(const GPtrArray *paths) {
     }
     g_ptr_array_unref(whole->run.events);
     whole->run.events = events;
+    texts_remove(whole->run.notices, SPLIT_CASES_NOTICE);
     if (missing) {
         texts_add(&whole->run.errors, "%s", missing);
         whole->run.complete = false;

@@ -32,34 +32,36 @@ static const Member library_members[] = {
 static const Member shard_members[] = {
     {"index", AS_COUNT, IN(RunRecord, shard)}, {"count", AS_COUNT, IN(RunRecord, shard_count)}, {0}};
 
-static const Member run_members[] = {{"command", AS_TEXTS, IN(RunRecord, command)},
-                                     {"merge_command", AS_TEXTS, IN(RunRecord, merge_command), UNLESS_ZERO},
-                                     {"version", AS_TEXT, IN(RunRecord, version)},
-                                     {"complete", AS_FLAG, IN(RunRecord, complete)},
-                                     {"deviations", AS_TEXTS, IN(RunRecord, deviations)},
-                                     {"level", AS_CHOICE, IN(RunRecord, level), CHOICES(level_names)},
-                                     {"seed", AS_COUNT, IN(RunRecord, seed)},
-                                     {"inputs", AS_COUNT, IN(RunRecord, inputs), UNLESS_ZERO},
-                                     {"screen", AS_CHOICE, IN(RunRecord, screen), CHOICES(screen_names)},
-                                     {"via", AS_CHOICE, IN(RunRecord, route), OPTIONAL, CHOICES(route_names)},
-                                     {"patterns", AS_TEXTS, IN(RunRecord, patterns)},
-                                     {"started", AS_TEXT, IN(RunRecord, started)},
-                                     {"seconds", AS_NUMBER, IN(RunRecord, seconds)},
-                                     {"host", AS_OBJECT, IN(RunRecord, host), .members = host_members},
-                                     {"libraries", AS_OBJECT, .members = library_members},
-                                     {"spec", AS_TEXT, IN(RunRecord, spec)},
-                                     {"replay_options", AS_TEXTS, IN(RunRecord, replay_options)},
-                                     {"plan_options", AS_TEXTS, IN(RunRecord, plan_options)},
-                                     {"errors", AS_TEXTS, IN(RunRecord, errors)},
-                                     {"notices", AS_TEXTS, IN(RunRecord, notices)},
-                                     {"excludes", AS_TEXTS, IN(RunRecord, excludes)},
-                                     {"own_inputs", AS_FLAG, IN(RunRecord, own_inputs)},
-                                     {"planned_cases", AS_COUNT, IN(RunRecord, planned_cases)},
-                                     {"identity", AS_PAIRS, IN(RunRecord, identity)},
-                                     {"expectations", AS_TEXTS, IN(RunRecord, expectations), UNLESS_ZERO},
-                                     {"timeout", AS_NUMBER, IN(RunRecord, timeout), UNLESS_ZERO},
-                                     {"harness_error", AS_FLAG, IN(RunRecord, harness_error)},
-                                     {0}};
+static const Member run_members[] = {
+    {"command", AS_TEXTS, IN(RunRecord, command)},
+    {"merge_command", AS_TEXTS, IN(RunRecord, merge_command), UNLESS_ZERO},
+    {"version", AS_TEXT, IN(RunRecord, version)},
+    {"complete", AS_FLAG, IN(RunRecord, complete)},
+    {"deviations", AS_TEXTS, IN(RunRecord, deviations)},
+    {"level", AS_CHOICE, IN(RunRecord, level), CHOICES(level_names)},
+    {"seed", AS_COUNT, IN(RunRecord, seed)},
+    {"inputs", AS_COUNT, IN(RunRecord, inputs), UNLESS_ZERO},
+    {"screen", AS_CHOICE, IN(RunRecord, screen), CHOICES(screen_names)},
+    {"via", AS_CHOICE, IN(RunRecord, route), OPTIONAL, CHOICES(route_names)},
+    {"patterns", AS_TEXTS, IN(RunRecord, patterns)},
+    {"started", AS_TEXT, IN(RunRecord, started)},
+    {"seconds", AS_NUMBER, IN(RunRecord, seconds)},
+    {"host", AS_OBJECT, IN(RunRecord, host), .members = host_members},
+    {"libraries", AS_OBJECT, .members = library_members},
+    {"spec", AS_TEXT, IN(RunRecord, spec)},
+    {"replay_options", AS_TEXTS, IN(RunRecord, replay_options)},
+    {"plan_options", AS_TEXTS, IN(RunRecord, plan_options)},
+    {"errors", AS_TEXTS, IN(RunRecord, errors)},
+    {"notices", AS_TEXTS, IN(RunRecord, notices)},
+    {"excludes", AS_TEXTS, IN(RunRecord, excludes)},
+    {"own_inputs", AS_FLAG, IN(RunRecord, own_inputs)},
+    {"planned_cases", AS_COUNT, IN(RunRecord, planned_cases)},
+    {"identity", AS_PAIRS, IN(RunRecord, identity)},
+    {"expectations", AS_TEXTS, IN(RunRecord, expectations), UNLESS_ZERO},
+    {"expectation_texts", AS_PAIRS, IN(RunRecord, expectation_texts), UNLESS_ZERO},
+    {"timeout", AS_NUMBER, IN(RunRecord, timeout), UNLESS_ZERO},
+    {"harness_error", AS_FLAG, IN(RunRecord, harness_error)},
+    {0}};
 
 static const Member part_device_members[] = {{"selector", AS_TEXT, IN(PartRecord, selector)},
                                              {"name", AS_TEXT, IN(PartRecord, device)},
@@ -208,9 +210,10 @@ RunResults *report_load(const char *path) {
     }
     const json_int_t schema = json_integer_value(json_object_get(report, "schema"));
     if (schema > REPORT_SCHEMA) {
-        quit(EXIT_BAD_USAGE, "%s is from a later ulpgate: this one reads schema %d", path, REPORT_SCHEMA);
+        quit(EXIT_BAD_USAGE, "%s is from a later ulpgate: this one reads schemas up to %d", path,
+             REPORT_SCHEMA);
     }
-    if (schema != REPORT_SCHEMA || !json_is_object(json_object_get(report, "device")) ||
+    if (schema < 1 || !json_is_object(json_object_get(report, "device")) ||
         !json_is_object(json_object_get(report, "run")) || !json_is_array(json_object_get(report, "cases"))) {
         quit(EXIT_BAD_USAGE, "%s is not a report of ulpgate: it needs schema, device, run and cases", path);
     }

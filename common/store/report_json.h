@@ -4,7 +4,7 @@
 #include "common/model/results.h"
 #include "common/store/members.h"
 
-enum { REPORT_SCHEMA = 1, MAX_REPORT_BYTES = 512 << 20 };
+enum { REPORT_SCHEMA = 2, MAX_REPORT_BYTES = 512 << 20 };
 
 // Free it.
 char *report_text(const RunResults *results);

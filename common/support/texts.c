@@ -66,6 +66,13 @@ static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+void texts_remove(Texts *texts, const char *text) {
+    uint32_t place = 0;
+    if (texts && g_ptr_array_find_with_equal_func(texts, text, g_str_equal, &place)) {
+        g_ptr_array_remove_index(texts, place);
+    }
+}
+
 void texts_sort(Texts *texts) {
     if (texts) {
         g_ptr_array_sort(texts, by_text);
@@ -112,4 +119,15 @@ uint32_t index_of_name(const char *const *names, uint32_t count, const char *nam
         index++;
     }
     return index;
+}
+
+char *command_text(const char *program, const Texts *words, uint32_t first) {
+    GString *text = g_string_new(NULL);
+    for (uint32_t i = first; i <= MAX(texts_count(words), first); i++) {
+        const char *word = i == first ? program : texts_at(words, i - 1);
+        const bool plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=+.,:/@%")];
+        g_autofree char *quoted = plain ? g_strdup(word) : g_shell_quote(word);
+        g_string_append_printf(text, "%s%s", i > first ? " " : "", quoted);
+    }
+    return g_string_free(text, FALSE);
 }

@@ -33,10 +33,14 @@ void texts_add_once(Texts **texts, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void texts_extend(Texts **texts, const GPtrArray *more);
 void texts_extend_once(Texts **texts, const GPtrArray *more);
 
+void texts_remove(Texts *texts, const char *text);
 void texts_sort(Texts *texts);
 
 // Free it.
 char *texts_joined(const Texts *texts, const char *separator);
+
+// The program and its words from `first` on, quoted for a shell. Free it.
+char *command_text(const char *program, const Texts *words, uint32_t first);
 
 // As in "a, b and c".
 const char *texts_listed(const Texts *texts);

@@ -7,6 +7,8 @@
 #include "common/text/value_text.h"
 #include "common/text/witness_text.h"
 
+#define ANYWHERE "anywhere"
+
 static const char *size_text(Type type, uint64_t size, bool negative) {
     const Format format = type_format(type);
     const char *sign = negative ? "-" : "";
@@ -40,7 +42,7 @@ static void add_condition(Texts **conditions, const Region *region, size_t axis)
     }
 }
 
-char *region_text(const Region *region) {
+char *region_conditions(const Region *region) {
     g_autoptr(GPtrArray) conditions = NULL;
     if (region->composition) {
         texts_add(&conditions, "expression %u", region->composition);
@@ -55,12 +57,13 @@ char *region_text(const Region *region) {
         texts_add(&conditions, "a lane has |x| >= %s",
                   size_text(region->types[0], region->largest_lane, false));
     }
-    g_autofree char *joined = texts_joined(conditions, " and ");
-    return g_strconcat(*joined ? "where " : "anywhere", joined, NULL);
+    return conditions || !region->arity ? texts_joined(conditions, " and ") : g_strdup(ANYWHERE);
 }
 
-bool is_region_text(const char *text) {
-    return g_str_equal(text, "anywhere") || g_str_has_prefix(text, "where ");
+char *region_text(const Region *region) {
+    g_autofree char *conditions = region_conditions(region);
+    return *conditions && !g_str_equal(conditions, ANYWHERE) ? g_strconcat("where ", conditions, NULL)
+                                                             : g_strdup(ANYWHERE);
 }
 
 // One end of an interval.
@@ -76,8 +79,9 @@ static bool read_end(const char *text, Type type, End *end) {
     return text[end->negative] != '-' && !value_parse(text + end->negative, of_size, &end->size);
 }
 
-// `least` or `most` is "" for no end.
-static bool set_interval(Region *region, size_t axis, bool is_size, const char *least, const char *most) {
+// Narrows the region to the interval too. `least` or `most` is "" for no end.
+static bool limit_to_interval(Region *region, size_t axis, bool is_size, const char *least,
+                              const char *most) {
     const Format format = type_format(region->types[axis]);
     End low = {format.is_signed && !is_size, format.is_signed && !is_size ? UINT64_MAX : 0};
     End high = {false, UINT64_MAX};
@@ -91,9 +95,10 @@ static bool set_interval(Region *region, size_t axis, bool is_size, const char *
         extent.least = MIN(extent.least, infinity_bits(format) + 1);
         extent.most = extent.most > infinity_bits(format) ? UINT64_MAX : extent.most;
     }
-    region->extents[axis] = extent;
+    region->extents[axis].least = MAX(region->extents[axis].least, extent.least);
+    region->extents[axis].most = MIN(region->extents[axis].most, extent.most);
     if (axis != RESULT_AXIS && !is_size) {
-        region->signs[axis] = low.negative ? NEGATIVE : POSITIVE;
+        region->signs[axis] &= low.negative ? NEGATIVE : POSITIVE;
     }
     return extent.least <= extent.most;
 }
@@ -119,19 +124,19 @@ static bool read_condition(const char *text, Region *region) {
         End end = {0};
         const bool read =
             axis == 0 && *parts[BAR] && relation == '>' && read_end(parts[VALUE], region->types[0], &end);
-        region->largest_lane = end.size;
+        region->largest_lane = MAX(region->largest_lane, end.size);
         return read && !end.negative;
     }
-    return set_interval(region, axis, *parts[BAR] != '\0', relation == '<' ? parts[LEAST] : parts[VALUE],
-                        relation == '>' ? "" : parts[VALUE]);
+    return limit_to_interval(region, axis, *parts[BAR] != '\0', relation == '<' ? parts[LEAST] : parts[VALUE],
+                             relation == '>' ? "" : parts[VALUE]);
 }
 
 char *region_read(const char *text, Group group, Region *region) {
     *region = region_anywhere(region->rule);
-    if (g_str_equal(text, "anywhere")) {
+    if (g_str_equal(text, ANYWHERE)) {
         return NULL;
     }
-    g_auto(GStrv) conditions = g_strsplit(text + strlen("where "), " and ", -1);
+    g_auto(GStrv) conditions = g_strsplit(text, " and ", -1);
     guint64 composition = 0;
     const bool has_expression = g_str_has_prefix(conditions[0], "expression ") &&
                                 g_ascii_string_to_unsigned(conditions[0] + strlen("expression "), 10, 1,
@@ -152,5 +157,5 @@ char *region_read(const char *text, Group group, Region *region) {
                 *condition);
         }
     }
-    return NULL;
+    return regions_meet(region, region) ? NULL : g_strdup_printf("no call meets all of '%.100s'", text);
 }

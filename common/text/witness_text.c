@@ -97,7 +97,7 @@ static char *read_options(const char *text, Witness *witness) {
 static char *read_lanes(const char *text, const Subject *subject, const char *source,
                         const Spelling *spelling, Witness *witness) {
     g_auto(GStrv) lanes =
-        g_strsplit(*text ? text : " ", spelling->is_stored ? "/" : spelling->between_lanes, MAX_LANES);
+        g_strsplit(*text ? text : " ", spelling == &as_stored ? "/" : spelling->between_lanes, MAX_LANES);
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
     for (char **lane = lanes; *lane; lane++) {
         char *problem =
@@ -148,6 +148,11 @@ char *call_read(const char *text, Group group, Witness *witness) {
     return read_for_group(kept_format("at %s", text), group, "--at", &as_typed, witness);
 }
 
+char *entry_call_read(const char *text, Group group, const char *source, Witness *witness) {
+    g_autofree char *whole = g_strconcat("at ", text, NULL);
+    return read_for_group(whole, group, source, &(Spelling){"", " beside ", ",", true}, witness);
+}
+
 char *witness_read_into(const char *text, Finding *finding) {
     g_autofree char *lanes = read_options(text, &finding->witness);
     Subject subject = {.arity = finding->arity};
@@ -156,18 +161,4 @@ char *witness_read_into(const char *text, Finding *finding) {
         subject.argument_formats[k] = type_format(finding->arguments[k].type);
     }
     return read_lanes(lanes, &subject, "a witness", &as_stored, &finding->witness);
-}
-
-bool read_chunk_witness(const char *text, ChunkWitness *witness) {
-    static const char *const words[] = {"chunk", "seed", "inputs"};
-    guint64 numbers[G_N_ELEMENTS(words)] = {0};
-    g_auto(GStrv) parts = g_strsplit(text, " ", 2 * G_N_ELEMENTS(words));
-    const size_t count = g_strv_length(parts);
-    bool read = count >= 4 && count % 2 == 0;
-    for (size_t i = 0; read && i < MIN(count / 2, G_N_ELEMENTS(words)); i++) {
-        read = g_str_equal(parts[2 * i], words[i]) &&
-               g_ascii_string_to_unsigned(parts[2 * i + 1], 10, 0, INT64_MAX, &numbers[i], NULL);
-    }
-    *witness = (ChunkWitness){numbers[0], numbers[1], numbers[2]};
-    return read;
 }

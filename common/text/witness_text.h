@@ -1,6 +1,5 @@
 // A witness as text: "at 1 2 / 3 4 literal y narrow u24 expression 1 padded launch 1001 group 7", where a
-// slash separates lanes and all after the first lane's values is optional. Format 1 also has "chunk K seed S
-// inputs N".
+// slash separates lanes and all after the first lane's values is optional.
 #pragma once
 
 #include <string.h>
@@ -32,11 +31,8 @@ char *witness_read_into(const char *text, Finding *finding);
 
 char *call_read(const char *text, Group group, Witness *witness);
 
+// The `at` of an entry. It may serve several types, so its values are rounded to the group's.
+char *entry_call_read(const char *text, Group group, const char *source, Witness *witness);
+
 // The function of the group, or its composition with this number from 1. False if there is no such thing.
 bool group_subject(Group group, uint32_t composition, Subject *subject);
-
-typedef struct {
-    uint64_t chunk, seed, inputs; // 0 inputs for as many as the chunk has.
-} ChunkWitness;
-
-bool read_chunk_witness(const char *text, ChunkWitness *witness);

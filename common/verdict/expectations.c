@@ -1,255 +1,263 @@
 #include "common/verdict/expectations.h"
 
-#include <fnmatch.h>
-
+#include "common/plan/recorded.h"
 #include "common/support/text.h"
-#include "common/verdict/line.h"
+#include "common/verdict/old_formats.h"
+#include "common/verdict/record_text.h"
 
 enum { MAX_EXPECTATIONS_BYTES = 16 << 20 };
 
-const char *const heading_names[HEADING_COUNT] = {"format",       "device", "platform", "language",
-                                                  "capabilities", "via",    "plan"};
-
-// The lines that count for a case are all from one file.
-typedef struct {
-    GPtrArray *lines;
-    uint32_t file;
-} Listing;
-
-static void free_listing(void *listing) {
-    g_ptr_array_unref(((Listing *)listing)->lines);
-    g_free(listing);
+static Expectation *expectation_for(Expectations *expectations, const char *case_name) {
+    Expectation *expectation = g_hash_table_lookup(expectations->by_case, case_name);
+    if (!expectation) {
+        expectation = expectation_new();
+        g_hash_table_insert(expectations->by_case, g_strdup(case_name), expectation);
+    }
+    return expectation;
 }
 
-void visit_matches(const char *pattern, VisitCase *visit, void *context) {
-    for (uint32_t function = 0; function < catalog_size(); function++) {
-        Group group = BEFORE_FIRST_GROUP;
-        group.function = function;
-        for (const bool named = pattern_may_match(pattern, function);
-             named && group_next(&group) && group.function == function;) {
-            FOR_EACH_WIDTH (width, group_widths(group)) {
-                if (pattern_matches(pattern, group, width)) {
-                    visit(context, group, width);
-                }
+// An array of CaseKey, in which a case may be there twice. Free it.
+static GArray *cases_of(const WrittenEntry *written, const Texts *patterns) {
+    GArray *cases = g_array_new(FALSE, FALSE, sizeof(CaseKey));
+    FOR_EACH_TEXT (pattern, patterns) {
+        g_autoptr(GArray) matching = cases_matching(pattern);
+        for (uint32_t i = 0; i < matching->len; i++) {
+            const CaseKey key = g_array_index(matching, CaseKey, i);
+            if (!any_pattern_matches(written->except, key.group, key.width)) {
+                g_array_append_val(cases, key);
             }
         }
     }
+    return cases;
 }
 
-typedef struct {
-    Expectations *expectations;
-    const FileLine *file_line;
-    Expectation *line; // As read for the last case's function and type.
-    Group group;
-} Reading;
-
-static void list_case(void *context, Group group, Width width) {
-    Reading *reading = context;
-    const Expectation *said = reading->file_line->said;
-    if (!reading->line || group.function != reading->group.function || group.type != reading->group.type) {
-        g_clear_pointer(&reading->line, expectation_release);
-        reading->line = line_read(said->source, said->text, said->plan, &group);
-        reading->group = group;
-    }
-    const char *name = kept_text(case_name(group, width).text);
-    Listing *listing = g_hash_table_lookup(reading->expectations->by_case, name);
-    if (!listing || !is_one_fault(said) || listing->file != reading->file_line->file ||
-        (listing->lines->len > 0 && ((const Expectation *)listing->lines->pdata[0])->status == LISTED_SKIP)) {
-        listing = g_memdup2(&(Listing){lines_new(), reading->file_line->file}, sizeof *listing);
-        g_hash_table_insert(reading->expectations->by_case, (char *)name, listing);
-    }
-    bool is_new = said->status != LISTED_PASS;
-    FOR_EACH_LINE (line, listing->lines) {
-        is_new = is_new && line->text != said->text; // Patterns may overlap.
-    }
-    if (is_new && listing->lines->len == MAX_KNOWN_REGIONS) {
-        quit(EXIT_BAD_USAGE, "%s: %s has more faults than the limit of %d", said->source, name,
-             MAX_KNOWN_REGIONS);
-    }
-    if (is_new) {
-        lines_add(&listing->lines, reading->line);
-    }
-}
-
-// Its value is the rest of the line, since a device's name may hold anything.
-static Heading read_heading(ExpectationFile *file, const char *source, char *line) {
-    const size_t length = strcspn(line, ",;");
-    char *value = line + length + (line[length] != '\0');
-    line[length] = '\0';
-    for (size_t end = strlen(value); end > 0 && strchr(",; \t", value[end - 1]); end--) {
-        value[end - 1] = '\0';
-    }
-    const Heading heading = (Heading)index_of_name(heading_names, HEADING_COUNT, tidy_field(line) + 1);
-    if (heading == HEADING_COUNT || file->headings[heading]) {
-        quit(EXIT_BAD_USAGE, "%s: '%.60s' is %s", source, line,
-             heading < HEADING_COUNT ? "given twice" : "not a heading that this ulpgate knows");
-    }
-    file->headings[heading] = kept_text(tidy_field(value));
-    const double format = g_ascii_strtod(value, NULL);
-    if (heading == HEADING_FORMAT && format != 1 && format != EXPECTATIONS_FORMAT) {
-        quit(EXIT_BAD_USAGE, "%s: this ulpgate reads formats 1 and %d, not '%.20s'", source,
-             EXPECTATIONS_FORMAT, value);
-    }
-    return heading;
-}
-
-// A file may serve programs with other catalogs, so a pattern that matches nothing here is no error.
-static void read_entry(Expectations *expectations, FileLine *line, const char *source, char *text) {
-    const char *plan = g_array_index(expectations->files, ExpectationFile, line->file).headings[HEADING_PLAN];
-    const char *pattern = strsep(&text, ",;");
-    line->said = line_read(source, text ? text : pattern, plan ? plan : "", NULL);
-    line->pattern = kept_text(tidy_field((char *)pattern));
-    if (!text || !*line->pattern) {
-        quit(EXIT_BAD_USAGE, "%s: the pattern is missing; a line is pattern,Status", source);
-    }
-    Reading reading = {expectations, line};
-    visit_matches(line->pattern, list_case, &reading);
-    if (!reading.line && expectations->unused++ == 0) {
-        g_autofree char *advice = pattern_advice(line->pattern);
-        expectations->first_unused = kept_format("%s: %s", source, advice);
-    }
-    g_clear_pointer(&reading.line, expectation_release);
-}
-
-static void read_line(Expectations *expectations, const char *source, const char *whole) {
-    const uint32_t file = expectations->files->len - 1;
-    FileLine line = {file, kept_text(whole), "", HEADING_COUNT};
-    g_autofree char *text = g_ascii_strdown(whole, -1);
-    if (text[strspn(text, " \t\"")] == '@') {
-        line.heading = read_heading(&g_array_index(expectations->files, ExpectationFile, file), source, text);
-    } else {
-        line.comment = line.whole + strcspn(whole, "#");
-        text[strcspn(text, "#")] = '\0';
-        if (text[strspn(text, " \t\",;")]) {
-            read_entry(expectations, &line, source, text);
-        }
-    }
-    g_array_append_val(expectations->lines, line);
-}
-
-static void clear_file_line(void *line) {
-    g_clear_pointer(&((FileLine *)line)->said, expectation_release);
-}
-
-Expectations *expectations_load(const GPtrArray *paths) {
-    Expectations *expectations = g_new(Expectations, 1);
-    *expectations = (Expectations){g_array_new(FALSE, FALSE, sizeof(ExpectationFile)),
-                                   g_array_new(FALSE, FALSE, sizeof(FileLine)),
-                                   g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_listing)};
-    g_array_set_clear_func(expectations->lines, clear_file_line);
-    FOR_EACH_TEXT (path, paths) {
-        g_autofree char *text = read_text_file(path, MAX_EXPECTATIONS_BYTES);
-        g_array_append_vals(expectations->files, &(ExpectationFile){path}, 1);
-        char *rest = text;
-        for (size_t number = 1; rest && *rest; number++) {
-            g_autofree char *source = g_strdup_printf("%s:%zu", path, number);
-            read_line(expectations, source, strsep(&rest, "\n"));
-        }
-    }
-    return expectations;
-}
-
-void expectations_free(Expectations *expectations) {
-    g_array_unref(expectations->files);
-    g_array_unref(expectations->lines);
-    g_hash_table_unref(expectations->by_case);
-    g_free(expectations);
-}
-
-GPtrArray *expectations_lines(const Expectations *expectations, const char *case_name) {
-    const Listing *listing = g_hash_table_lookup(expectations->by_case, case_name);
-    return listing && listing->lines->len > 0 ? listing->lines : NULL;
-}
-
-static GPtrArray *lines_of(void *expectations, const char *case_name) {
-    return expectations_lines(expectations, case_name);
-}
-
-static bool is_listed_to_halt(void *expectations, const char *case_name, Halt halt) {
-    const GPtrArray *lines = expectations_lines(expectations, case_name);
-    bool listed = false;
-    FOR_EACH_LINE (line, lines) {
-        listed = listed || permits_halt(line, halt);
-    }
-    return listed;
-}
-
-void expectations_guide(Expectations *expectations, Selection *selection) {
-    selection->lines_of = lines_of;
-    selection->expects_halt = is_listed_to_halt;
-    selection->expectations = expectations;
-}
-
-Texts *capability_names(const DeviceRecord *device) {
+Texts *entry_cases(const WrittenEntry *written, const Texts *patterns) {
+    g_autoptr(GArray) cases = cases_of(written, patterns);
     Texts *names = NULL;
-    texts_extend(&names, device->has);
-    g_auto(GStrv) extensions = g_strsplit(device->extensions, " ", -1);
-    for (uint32_t i = 0; i < catalog_size(); i++) {
-        const char *name = catalog_function(i)->extension;
-        if (name && g_strv_contains((const char *const *)extensions, name)) {
-            texts_add_once(&names, "%s", name);
-        }
+    for (uint32_t i = 0; i < cases->len; i++) {
+        const CaseKey *key = &g_array_index(cases, CaseKey, i);
+        texts_add(&names, "%s", case_name(key->group, key->width).text);
     }
-    texts_sort(names);
     return names;
 }
 
-static void require_name(const ExpectationFile *file, Heading heading, const char *name) {
-    g_autofree char *lowered = g_ascii_strdown(name, -1);
-    if (file->headings[heading] && fnmatch(file->headings[heading], tidy_field(lowered), 0) != 0) {
-        quit(EXIT_NO_VERDICT, "%s is for the %s '%s', not '%s'", file->path, heading_names[heading],
-             file->headings[heading], name);
-    }
-}
-
-// A fault of one route must not excuse another's. A file that names no device was not recorded on either.
-static void require_route(const ExpectationFile *file, Route route) {
-    const char *named = file->headings[HEADING_VIA];
-    named = named ? named : file->headings[HEADING_DEVICE] ? route_names[VIA_SOURCE] : "*";
-    if (fnmatch(named, route_names[route], 0) != 0) {
-        quit(EXIT_NO_VERDICT, "%s is for --via %s, not %s; a line '@via,*' makes it serve both", file->path,
-             named, route_names[route]);
-    }
-}
-
-static void check_capabilities(const ExpectationFile *file, const DeviceRecord *device, GPtrArray *events) {
-    const char *language = file->headings[HEADING_LANGUAGE];
-    g_auto(GStrv) recorded = g_strsplit(kept_text(file->headings[HEADING_CAPABILITIES]), " ", -1);
-    g_autofree char *lowered = g_ascii_strdown(device->extensions, -1);
-    g_auto(GStrv) extensions = g_strsplit(lowered, " ", -1);
-    g_autoptr(GString) lost = g_string_new(NULL);
-    for (char **name = recorded; *name; name++) {
-        if (!texts_have(device->has, *name) && !g_strv_contains((const char *const *)extensions, *name)) {
-            g_string_append_printf(lost, " %s", *name);
+// A file may serve programs with other catalogs, so a pattern that matches nothing here is no error.
+static void note_idle_patterns(Expectations *expectations, const char *source, const Texts *patterns) {
+    FOR_EACH_TEXT (pattern, patterns) {
+        g_autoptr(GArray) cases = cases_matching(pattern);
+        if (cases->len == 0) {
+            // Advice takes a while to find, and only the first is shown.
+            g_autofree char *advice = expectations->idle ? g_strdup(pattern) : pattern_advice(pattern);
+            texts_add(&expectations->idle, "%s: %s", source, advice);
         }
     }
-    if (language && g_ascii_strtod(device->language, NULL) < g_ascii_strtod(language, NULL)) {
-        g_string_append_printf(lost, " OpenCL C %s", language);
+}
+
+static void add_once(GPtrArray *entries, const Entry *entry) {
+    if (entries->len == 0 || entries->pdata[entries->len - 1] != entry) {
+        g_ptr_array_add(entries, (Entry *)entry);
     }
-    if (lost->len) {
-        events_add(events, EVENT_OTHER,
-                   kept_format("the device has lost what %s records:%s", file->path, lost->str));
+}
+
+static void add_nearby(Expectations *expectations, Group group, const Scope *scope) {
+    g_autofree char *name =
+        g_strjoin(".", catalog_function(group.function)->name, type_name(group.type), NULL);
+    GArray *scopes = g_hash_table_lookup(expectations->nearby, name);
+    if (!scopes) {
+        scopes = g_array_new(FALSE, FALSE, sizeof(Scope));
+        g_hash_table_insert(expectations->nearby, g_steal_pointer(&name), scopes);
     }
+    g_array_append_vals(scopes, scope, 1);
+}
+
+static void list_scope(Expectations *expectations, const WrittenEntry *written, const WrittenScope *text) {
+    g_autoptr(GArray) cases = cases_of(written, text->patterns);
+    const CaseKey *keys = &g_array_index(cases, CaseKey, 0);
+    Scope scope = {0};
+    for (uint32_t i = 0; i < cases->len; i++) {
+        const Group group = keys[i].group;
+        if (i == 0 || group.function != keys[i - 1].group.function || group.type != keys[i - 1].group.type) {
+            scope = scope_for_group(written, text, group);
+            add_nearby(expectations, group, &scope);
+        }
+        const CaseName name = case_name(group, keys[i].width);
+        Expectation *expectation = expectation_for(expectations, name.text);
+        if (expectation->scopes->len == MAX_KNOWN_REGIONS) {
+            quit(EXIT_BAD_USAGE, "%s: %s has more faults than the limit of %d", written->entry.source,
+                 name.text, MAX_KNOWN_REGIONS);
+        }
+        g_array_append_val(expectation->scopes, scope);
+    }
+}
+
+static void list_entry(Expectations *expectations, const WrittenEntry *written) {
+    const Entry *entry = &written->entry;
+    for (uint32_t i = 0; i < written->scopes->len; i++) {
+        const WrittenScope *scope = &g_array_index(written->scopes, WrittenScope, i);
+        note_idle_patterns(expectations, entry->source, scope->patterns);
+        if (scope->rules) {
+            list_scope(expectations, written, scope);
+        }
+    }
+    g_autoptr(GArray) own = cases_of(written, g_array_index(written->scopes, WrittenScope, 0).patterns);
+    for (uint32_t i = 0; i < own->len; i++) {
+        const CaseKey *key = &g_array_index(own, CaseKey, i);
+        add_once(expectation_for(expectations, case_name(key->group, key->width).text)->entries, entry);
+    }
+    note_idle_patterns(expectations, entry->source, written->in);
+    g_autoptr(GArray) due = cases_of(written, written->in);
+    for (uint32_t i = 0; i < due->len; i++) {
+        const CaseKey *key = &g_array_index(due, CaseKey, i);
+        require_call_suits(entry, key->group);
+        add_once(expectation_for(expectations, case_name(key->group, key->width).text)->due, entry);
+    }
+}
+
+static gboolean is_chosen_by(void *name, void *record, void *runs) {
+    (void)record;
+    Group group;
+    Width width = V1;
+    return case_named(name, &group, &width) && recorded_inputs_of(runs, group, width).present;
+}
+
+// It replaces the earlier files' records of the cases that its runs chose.
+static void add_record(Expectations *expectations, const Section *section) {
+    GArray *runs = recorded_runs_new();
+    g_autoptr(GHashTable) records = case_records_new();
+    record_read(section, runs, records);
+    g_hash_table_foreach_remove(expectations->records, is_chosen_by, runs);
+    GHashTableIter each;
+    void *name = NULL, *record = NULL;
+    g_hash_table_iter_init(&each, records);
+    while (g_hash_table_iter_next(&each, &name, &record)) {
+        g_hash_table_insert(expectations->records, name, record);
+        g_hash_table_iter_steal(&each);
+    }
+    for (uint32_t i = 0; i < expectations->runs->len; i++) {
+        recorded_runs_add(runs, &g_array_index(expectations->runs, RecordedRun, i));
+    }
+    g_array_unref(expectations->runs);
+    expectations->runs = runs;
+}
+
+// A file of format 1 or 2 replaces all that earlier files say of the cases that it names.
+static GPtrArray *read_old_format(Expectations *expectations, const char *path, const char *text) {
+    g_autoptr(GPtrArray) patterns = NULL;
+    GPtrArray *sections = old_format_sections(path, text, &patterns);
+    if (expectations->files->len > 0) {
+        g_autoptr(GPtrArray) names = entry_cases(&(WrittenEntry){0}, patterns);
+        FOR_EACH_TEXT (name, names) {
+            g_hash_table_remove(expectations->by_case, name);
+            g_hash_table_remove(expectations->records, name);
+        }
+    }
+    return sections;
+}
+
+static void add_file(Expectations *expectations, const char *path, const char *text) {
+    ExpectationFile *file = g_new0(ExpectationFile, 1);
+    file->path = path;
+    file->sections =
+        has_sections(text) ? sections_split(path, text) : read_old_format(expectations, path, text);
+    file->entries = g_hash_table_new_full(NULL, NULL, NULL, written_entry_free);
+    g_ptr_array_add(expectations->files, file);
+    for (uint32_t i = 0; i < file->sections->len; i++) {
+        Section *section = file->sections->pdata[i];
+        if (g_str_equal(section->name, HEAD_SECTION)) {
+            file->head = head_read(section);
+        } else if (g_str_equal(section->name, RECORD_SECTION)) {
+            add_record(expectations, section);
+        } else if (*section->text) {
+            WrittenEntry *written = entry_read(section);
+            g_hash_table_insert(file->entries, section, written);
+            list_entry(expectations, written);
+        }
+    }
+}
+
+static void free_file(void *data) {
+    ExpectationFile *file = data;
+    g_hash_table_unref(file->entries);
+    g_ptr_array_unref(file->sections);
+    g_free(file);
+}
+
+static void give_record(void *name, void *record, void *expectations) {
+    expectation_for(expectations, name)->record = *(const CaseRecord *)record;
+}
+
+Expectations *expectations_from_texts(const Texts *texts) {
+    Expectations *expectations = g_new(Expectations, 1);
+    *expectations = (Expectations){
+        .files = g_ptr_array_new_with_free_func(free_file),
+        .runs = recorded_runs_new(),
+        .records = case_records_new(),
+        .by_case = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, expectation_free),
+        .nearby = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref)};
+    texts_extend(&expectations->texts, texts);
+    for (uint32_t i = 0; i < texts_count(texts); i += 2) {
+        add_file(expectations, texts_at(texts, i), texts_at(texts, i + 1));
+    }
+    g_hash_table_foreach(expectations->records, give_record, expectations);
+    return expectations;
+}
+
+Expectations *expectations_load(const GPtrArray *paths) {
+    g_autoptr(GPtrArray) texts = NULL;
+    FOR_EACH_TEXT (path, paths) {
+        g_autofree char *text = read_text_file(path, MAX_EXPECTATIONS_BYTES);
+        texts_add(&texts, "%s", path);
+        texts_add(&texts, "%s", text);
+    }
+    return expectations_from_texts(texts);
+}
+
+Expectations *expectations_of_parts(const RunResults *results) {
+    g_autoptr(GString) lines = g_string_new(NULL);
+    FOR_EACH_CASE (result, results->cases) {
+        FOR_EACH_TEXT (line, result->old_lines) {
+            g_string_append_printf(lines, "%s,%s\n", result->id, line);
+        }
+    }
+    if (lines->len == 0) {
+        return expectations_from_texts(results->run.expectation_texts);
+    }
+    g_autoptr(GPtrArray) texts = NULL;
+    texts_add(&texts, "%s", "the parts' expectations");
+    texts_add(&texts, "@format,2\n%s", lines->str);
+    return expectations_from_texts(texts);
+}
+
+void expectations_free(Expectations *expectations) {
+    g_clear_pointer(&expectations->texts, g_ptr_array_unref);
+    g_clear_pointer(&expectations->idle, g_ptr_array_unref);
+    g_ptr_array_unref(expectations->files);
+    g_array_unref(expectations->runs);
+    g_hash_table_unref(expectations->records);
+    g_hash_table_unref(expectations->by_case);
+    g_hash_table_unref(expectations->nearby);
+    g_free(expectations);
+}
+
+static bool expects_halt(void *by_case, const char *case_name, Halt halt) {
+    return expectation_permits_halt(g_hash_table_lookup(by_case, case_name), halt);
+}
+
+void expectations_guide(const Expectations *expectations, Selection *selection) {
+    selection->expects_halt = expects_halt;
+    selection->expectations = expectations->by_case;
+    selection->recorded_runs = expectations->runs;
 }
 
 void expectations_check_device(const Expectations *expectations, RunResults *results) {
     RunRecord *run = &results->run;
     for (uint32_t i = 0; i < expectations->files->len; i++) {
-        const ExpectationFile *file = &g_array_index(expectations->files, ExpectationFile, i);
-        if (i == 0) {
-            g_clear_pointer(&run->expectations, g_ptr_array_unref);
-        }
-        texts_add(&run->expectations, "%s", file->path);
-        require_name(file, HEADING_DEVICE, results->device.name);
-        require_route(file, run->route);
-        // A resume folder of format 1 says no more of its device than the name.
-        if (*results->device.language) {
-            require_name(file, HEADING_PLATFORM, results->device.platform);
-            check_capabilities(file, &results->device, run->events);
-        }
+        const ExpectationFile *file = expectations->files->pdata[i];
+        head_check_device(&file->head, file->path, results);
     }
-    if (expectations->unused) {
-        texts_add_once(&run->notices, expectations->unused > 1 ? "%s (%zu lines in all match nothing)" : "%s",
-                       expectations->first_unused, expectations->unused);
+    const uint32_t idle = texts_count(expectations->idle);
+    if (idle) {
+        texts_add_once(&run->notices, idle > 1 ? "%s (%u patterns in all match nothing)" : "%s",
+                       texts_at(expectations->idle, 0), idle);
     }
 }

@@ -2,61 +2,47 @@
 #pragma once
 
 #include "common/plan/selection.h"
-
-enum { EXPECTATIONS_FORMAT = 2 };
-
-typedef enum {
-    HEADING_FORMAT,
-    HEADING_DEVICE,
-    HEADING_PLATFORM,
-    HEADING_LANGUAGE,
-    HEADING_CAPABILITIES,
-    HEADING_VIA,
-    HEADING_PLAN,
-    HEADING_COUNT
-} Heading;
-extern const char *const heading_names[HEADING_COUNT];
+#include "common/verdict/entry_text.h"
+#include "common/verdict/head.h"
 
 typedef struct {
     const char *path;
-    const char *headings[HEADING_COUNT]; // In lower case, or NULL.
+    Head head;
+    GPtrArray *sections;
+    GHashTable *entries; // A WrittenEntry by its Section.
 } ExpectationFile;
 
-// A line of a file, whatever it holds.
 typedef struct {
-    uint32_t file;
-    const char *whole;   // As it was written.
-    const char *comment; // From its # on, or "".
-    Heading heading;     // HEADING_COUNT if it is none.
-    const char *pattern; // NULL if it has none.
-    Expectation *said;   // Its form alone, without its values.
-} FileLine;
-
-typedef struct {
-    GArray *files, *lines;
-    // Private.
-    GHashTable *by_case;
-    const char *first_unused; // A line whose pattern matches no case.
-    size_t unused;
+    Texts *texts;        // Pairs of a path and that file's text.
+    GPtrArray *files;    // Of ExpectationFile.
+    GArray *runs;        // Of RecordedRun, from all the records. A later file's come first.
+    GHashTable *records; // A CaseRecord by case name, for those that failed.
+    GHashTable *by_case; // An Expectation by case name.
+    GHashTable *nearby;  // By a name such as "sin.float", a GArray of the Scopes of all its cases.
+    Texts *idle;         // Advice on each pattern that matches no case.
 } Expectations;
 
-// With no path, it expects nothing. Quits on a bad file, naming the line.
+// With no path, it expects nothing. Both quit on a bad file, naming the line.
 Expectations *expectations_load(const GPtrArray *paths);
+Expectations *expectations_from_texts(const Texts *texts);
+
+// Those that the parts of a merged run were given.
+Expectations *expectations_of_parts(const RunResults *results);
+
 void expectations_free(Expectations *expectations);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectations, expectations_free)
 
-// The lines that count for the case, or NULL. They stay the expectations'.
-GPtrArray *expectations_lines(const Expectations *expectations, const char *case_name);
+// NULL for a case that no file names.
+static inline const Expectation *expectation_of(const Expectations *expectations, const char *case_name) {
+    return g_hash_table_lookup(expectations->by_case, case_name);
+}
 
-// Has the plan run the witnesses and samples, and leave out the cases to skip.
-void expectations_guide(Expectations *expectations, Selection *selection);
+// Has the plan run the recorded inputs and the entries' calls, and leave out the cases to skip.
+void expectations_guide(const Expectations *expectations, Selection *selection);
 
 // Quits if a file is for another device or route. Notes in the run what its device has lost of the one that
 // they record.
 void expectations_check_device(const Expectations *expectations, RunResults *results);
 
-// The names of all that the device has and that some case needs, sorted. Free them.
-Texts *capability_names(const DeviceRecord *device);
-
-// Calls `visit` for each case that the pattern matches, in catalog order.
-typedef void VisitCase(void *context, Group group, Width width);
-void visit_matches(const char *pattern, VisitCase *visit, void *context);
+// The names of the cases that match any of the patterns, but for the entry's exceptions. Free them.
+Texts *entry_cases(const WrittenEntry *written, const Texts *patterns);

@@ -2,10 +2,7 @@
 #include "common/engines/elementwise/elementwise.h"
 #include "common/plan/plan.h"
 #include "common/text/value_text.h"
-#include "common/verdict/cover.h"
-#include "common/verdict/describe.h"
-#include "common/verdict/expected.h"
-#include "common/verdict/line.h"
+#include "common/verdict/drafts.h"
 #include "test_math/suite.h"
 #include "tests/support/command.h"
 
@@ -22,57 +19,10 @@ TEST(a_ceiling_has_headroom_and_more_where_few_failures_were_seen) {
         assert_true(error_ceiling(error, 1 << 20, 24) >= 2 * error);
         assert_true(error_ceiling(error, 1 << 20, 24) <= 3 * error);
         assert_true(error_ceiling(error, 1, 24) >= error_ceiling(error, 1 << 20, 24));
-        assert_true(sample_ceiling(error) > error && sample_ceiling(error) < 1.02 * error);
     }
     assert_true(error_ceiling(0, 1, 24) == 1);
     assert_true(error_ceiling(0x1p30, 1 << 20, 53) == 0x1p34);
     assert_true(isinf(error_ceiling(0x1p22, 1 << 20, 24)));
-}
-
-// Cases that go together along some axes, with a few odd ones.
-static bool is_seeded_case(void *seed, Group group, Width width) {
-    const uint64_t key = *(uint64_t *)seed + group.function * 99 + group.type;
-    const bool odd = scramble(key ^ g_str_hash(case_name(group, width).text)) % 23 == 0;
-    return (scramble(key) >> (group.form + 4 * (group.mode % 2) + (width > V2 ? 8 : 0))) % 2 != odd;
-}
-
-TEST(a_cover_matches_the_wanted_cases_alone_in_few_patterns) {
-    size_t listed = 0, written = 0;
-    for (uint64_t seed = 0; seed < 12; seed++) {
-        const uint32_t function = (uint32_t)seed % 4;
-        g_autoptr(GPtrArray) patterns = cover_cases(function, TYPE_FLOAT, is_seeded_case, &seed);
-        for (Group group = BEFORE_FIRST_GROUP; group_next(&group) && group.function < 5;) {
-            FOR_EACH_WIDTH (width, group_widths(group)) {
-                bool matches = false;
-                FOR_EACH_TEXT (pattern, patterns) {
-                    matches = matches || pattern_matches(pattern, group, width);
-                }
-                assert_int_equal(matches, group.function == function && group.type == TYPE_FLOAT &&
-                                              is_seeded_case(&seed, group, width));
-                listed += matches;
-            }
-        }
-        written += texts_count(patterns);
-    }
-    assert_true(written < listed / 2);
-}
-
-// The first function is pow.
-TEST(a_line_reads_back_as_it_was_written) {
-    static const char *const texts[] = {
-        ("Fail,ulp-budget up to 48,where 0x1p+1 <= x <= 0x1.4p+1 and |y| >= 0x1p-3,elsewhere 1 in 256,"
-         "wrong 7 of 99 up to 20.6,sample quick seed 3 inputs 99 thorough id 00c0ffee,at 0x1p+1 0x1.8p+1"),
-        "MayFail,nan,where x <= -0x0p+0 and |y| = nan and |result| <= 0x1p-126,share 1 in 8",
-        "Flake,prescribed up to 1,where -inf <= x <= -0x1p+0 and y = inf and a lane has |x| >= 0x1p+23",
-        "Fail,unwritten,anywhere,at 0x1p+0 nan / 0x1p+1 nan literal y",
-        "Timeout,sample standard seed 1",
-        "MayFail,crash"};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        Expectation *line = line_read("test:1", texts[i], "", &(Group){0, TYPE_FLOAT});
-        assert_string_equal(line_text(line), texts[i]);
-        assert_true(is_one_fault(line));
-        expectation_release(line);
-    }
 }
 
 static Plan *plan_of_pow(Selection *selection, SharedFile shared, uint32_t shard, uint32_t shards) {
@@ -149,10 +99,7 @@ TEST(a_decimal_is_rounded_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ceiling_has_headroom_and_more_where_few_failures_were_seen),
-        cmocka_unit_test(a_cover_matches_the_wanted_cases_alone_in_few_patterns),
-        cmocka_unit_test(a_line_reads_back_as_it_was_written),
         cmocka_unit_test(shards_own_each_chunk_once_and_progress_weighs_chunks_by_size),
-        cmocka_unit_test(every_text_of_a_value_reads_back),
-        cmocka_unit_test(a_decimal_is_rounded_once)};
+        cmocka_unit_test(every_text_of_a_value_reads_back), cmocka_unit_test(a_decimal_is_rounded_once)};
     return cmocka_run_group_tests(tests, load_catalog, NULL);
 }

@@ -55,7 +55,7 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
     memcpy(chunk.output_offsets, layout->output_offsets, sizeof chunk.output_offsets);
     memcpy(chunk.judged, layout->judged, sizeof chunk.judged);
     memcpy(chunk.listing_limits, job->listing_limits, sizeof chunk.listing_limits);
-    chunk.needs_digests = job_sample_widths(job) != 0;
+    chunk.needs_digests = job_recorded_widths(job) != 0;
     const Range *ranges = job->segment.ranges;
     const bool ranged = ranges[0].limited || ranges[1].limited || ranges[2].limited;
     const InputKind kind = job->segment.kind;

@@ -121,9 +121,9 @@ void device_screen(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
     Job whole = *job;
     const uint64_t first = job_first_input(job);
     const uint64_t step = job->segment.host_chunk_inputs;
-    // The host takes a sample's inputs, whose values it must see. Its first chunk gives the error to beat,
+    // The host takes recorded inputs, whose values it must see. Its first chunk gives the error to beat,
     // where no earlier job has; after that, a retry is futile.
-    const uint64_t start = MAX(first, job->segment.sample_widths ? SAMPLE_INPUTS : 0);
+    const uint64_t start = job->segment.recorded_widths ? first + job_inputs(job) : first;
     for (uint64_t input = first; input < first + job_inputs(job); input += step) {
         if (input >= start && input <= start + step && screen_from(input, &whole, spare, tallies)) {
             break;

@@ -50,8 +50,6 @@ enum {
     FEWEST_FOR_CUT_OFFS = 1 << 17
 };
 
-_Static_assert(SAMPLE_INPUTS % (2 * 3 * CHUNK_INPUTS) == 0, "a chunk is in a sample or outside it");
-
 typedef struct {
     Group group;
     const Function *function;

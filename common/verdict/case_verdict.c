@@ -1,0 +1,271 @@
+#include "common/verdict/case_verdict.h"
+
+#include <inttypes.h>
+
+#include "common/text/value_text.h"
+#include "common/verdict/record_text.h"
+
+static uint32_t scope_count(const Expectation *expectation) {
+    return expectation ? expectation->scopes->len : 0;
+}
+
+static const Scope *scope_at(const Expectation *expectation, uint32_t i) {
+    return &g_array_index(expectation->scopes, Scope, i);
+}
+
+// Of the scopes that hold the fault's calls, the one with the highest ceiling; or NULL.
+static const Scope *loosest_scope(const Expectation *expectation, const Fault *fault) {
+    const Scope *loosest = NULL;
+    for (uint32_t i = 0; i < scope_count(expectation); i++) {
+        const Scope *scope = scope_at(expectation, i);
+        if (scope_holds(scope, &fault->region) && (!loosest || scope->ceiling > loosest->ceiling)) {
+            loosest = scope;
+        }
+    }
+    return loosest;
+}
+
+const Scope *scope_listing(const Expectation *expectation, const CaseResult *result, const Fault *fault) {
+    const Scope *scope = loosest_scope(expectation, fault);
+    return scope && fault_error(result, fault) <= scope->ceiling ? scope : NULL;
+}
+
+static bool scope_meets(const Scope *scope, const Fault *fault) {
+    return (scope->rules & ONLY(fault->region.rule)) &&
+           (!scope->has_region || regions_meet(&scope->region, &fault->region));
+}
+
+// For a fault that may be the sum of several listed ones: the first scope that it meets, if the box round all
+// of those holds it. Otherwise NULL.
+static const Scope *scopes_listing_together(const CaseResult *result, const Fault *fault) {
+    const Scope *first = NULL;
+    Scope joined = {0};
+    for (uint32_t i = 0; i < scope_count(result->expectation); i++) {
+        const Scope *scope = scope_at(result->expectation, i);
+        if (!scope->has_region || !scope_meets(scope, fault)) {
+            continue;
+        }
+        if (!first) {
+            first = scope;
+            joined = *scope;
+        }
+        region_join(&joined.region, &scope->region);
+        joined.ceiling = MAX(joined.ceiling, scope->ceiling);
+    }
+    return scope_holds(&joined, &fault->region) && fault_error(result, fault) <= joined.ceiling ? first
+                                                                                                : NULL;
+}
+
+bool fault_is_left_out_of_record(const Expectation *expectation, const Fault *fault) {
+    for (uint32_t i = 0; i < scope_count(expectation); i++) {
+        const Scope *scope = scope_at(expectation, i);
+        if (!entry_is_exact(scope->entry) && scope_holds(scope, &fault->region)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Which chunks end before a halt is a matter of timing, so a case that halted has no count.
+CaseRecord case_record(const Expectation *expectation, const CaseResult *result) {
+    if (is_drivers_halt(result->halt)) {
+        return (CaseRecord){.halt = result->halt};
+    }
+    CaseRecord record = {0};
+    FOR_EACH_FAULT (fault, result->faults) {
+        if (!fault_is_left_out_of_record(expectation, fault)) {
+            record.wrong += fault->recorded_count;
+            record.digest += fault->digest;
+        }
+    }
+    record.digest &= RECORDED_DIGEST_MASK;
+    record.inputs_digest = record.wrong ? result->tally.inputs_digest : 0;
+    return record;
+}
+
+static bool halt_may_differ(const Expectation *expectation, Halt halt) {
+    const Entry *entry = expectation_entry_for_halt(expectation, halt);
+    return entry && !entry_is_exact(entry);
+}
+
+static RecordChange change_of_halt(const CaseResult *result, Halt before, Halt now) {
+    if (before == now || halt_may_differ(result->expectation, now ? now : before)) {
+        return CHANGE_NONE;
+    }
+    if (now) {
+        return before ? CHANGE_OTHER : CHANGE_WORSE;
+    }
+    return case_is_complete(result) ? CHANGE_GONE : CHANGE_NONE;
+}
+
+// Rule 1. A case that is unfinished, or that other shards have a part of, can only be seen to be worse.
+static RecordChange change_from_record(const CaseResult *result, CaseRecord before, CaseRecord now) {
+    if (before.halt || now.halt) {
+        return change_of_halt(result, before.halt, now.halt);
+    }
+    const bool is_complete = case_is_complete(result);
+    if (is_complete && before.wrong > 0 && before.inputs_digest != result->tally.inputs_digest) {
+        return CHANGE_STALE;
+    }
+    if (now.wrong > before.wrong) {
+        return CHANGE_WORSE;
+    }
+    if (!is_complete) {
+        return CHANGE_NONE;
+    }
+    if (now.wrong < before.wrong) {
+        return now.wrong > 0 ? CHANGE_BETTER : CHANGE_GONE;
+    }
+    return now.digest == before.digest ? CHANGE_NONE : CHANGE_OTHER;
+}
+
+static const char *outcome_text(CaseRecord record) {
+    if (record.halt) {
+        return kept_format("a %s", halt_names[record.halt]);
+    }
+    return kept_format("%" PRIu64 " wrong result%s", record.wrong, record.wrong == 1 ? "" : "s");
+}
+
+static const char *change_text(RecordChange change, CaseRecord before, CaseRecord now) {
+    if (change == CHANGE_OTHER && !now.halt) {
+        return kept_format("changed: the recorded inputs give %s as before, but not the same",
+                           outcome_text(now));
+    }
+    return kept_format("%s: the recorded inputs give %s, and gave %s", record_change_names[change],
+                       outcome_text(now), outcome_text(before));
+}
+
+bool case_shows(const CaseResult *result, const Entry *entry) {
+    if (entry->halts & ONLY(result->halt)) {
+        return true;
+    }
+    FOR_EACH_FAULT (fault, result->faults) {
+        for (uint32_t i = 0; i < scope_count(result->expectation); i++) {
+            const Scope *scope = scope_at(result->expectation, i);
+            if (scope->entry == entry && scope_meets(scope, fault)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool case_has_lost(const CaseResult *result, const Entry *entry) {
+    const bool has_run_its_call = !*entry->at || texts_have(result->witnesses, entry->at);
+    return !entry->varies && case_is_complete(result) && result->tally.inputs > 0 && has_run_its_call &&
+           !case_shows(result, entry);
+}
+
+// The first reason to be red stays.
+static void turn_red(CaseResult *result, Status status, const char *reason) {
+    if (case_counts_as(result) != COUNTS_AS_FAILED) {
+        result->status = status;
+        result->reason = reason;
+    }
+}
+
+static void mark_fault(const CaseResult *result, Fault *fault, bool may_be_a_sum) {
+    const Scope *scope = scope_listing(result->expectation, result, fault);
+    if (!scope && may_be_a_sum) {
+        scope = scopes_listing_together(result, fault);
+    }
+    const Scope *exceeded = scope ? NULL : loosest_scope(result->expectation, fault);
+    fault->is_expected = scope != NULL;
+    fault->entry = scope ? scope->entry : NULL;
+    fault->surprise = NULL;
+    if (exceeded) {
+        fault->entry = exceeded->entry;
+        fault->surprise =
+            kept_format("[%s] (%s) lists this up to %g ulp, but the error reaches %.6g", fault->entry->name,
+                        fault->entry->source, exceeded->ceiling, fault_error(result, fault));
+    }
+}
+
+// Rule 2.
+static void excuse_listed_failures(CaseResult *result, bool may_be_sums) {
+    const Entry *for_halt = expectation_entry_for_halt(result->expectation, result->halt);
+    bool varies = for_halt && for_halt->varies;
+    bool all_are_listed = true;
+    FOR_EACH_FAULT (fault, result->faults) {
+        mark_fault(result, fault, may_be_sums);
+        all_are_listed &= fault->is_expected;
+        varies |= fault->is_expected && fault->entry->varies;
+    }
+    if (!case_is_broken(result) || (is_drivers_halt(result->halt) && !for_halt)) {
+        return;
+    }
+    if (!all_are_listed) {
+        result->status = STATUS_FAIL;
+    } else {
+        result->status = varies ? STATUS_FLAKE : STATUS_XFAIL;
+    }
+}
+
+static void hold_to_max_ulp(CaseResult *result, const Entry *entry) {
+    const Finding *worst = &result->tally.worst;
+    if (!worst->present || !(worst->error > entry->max_ulp)) {
+        return;
+    }
+    g_autoptr(GPtrArray) arguments = NULL;
+    for (uint32_t k = 0; k < worst->arity; k++) {
+        texts_add(&arguments, "%s", value_exact_text(worst->arguments[k]).text);
+    }
+    g_autofree char *input = texts_joined(arguments, ",");
+    if (result->change == CHANGE_NONE) {
+        result->change = CHANGE_OVER_MAX_ULP;
+    }
+    turn_red(result, STATUS_FAIL,
+             kept_format("[%s] (%s) holds it to %g ulp, but the error is %.6g at %s", entry->name,
+                         entry->source, entry->max_ulp, worst->error, input));
+}
+
+static bool has_count_of_format_2(const Expectation *expectation) {
+    for (uint32_t i = 0; i < scope_count(expectation); i++) {
+        if (scope_at(expectation, i)->entry->found == FOUND_IN_FORMAT_2) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void hold_to_entries(CaseResult *result, Circumstances circumstances) {
+    const Expectation *expectation = result->expectation;
+    for (uint32_t i = 0; i < expectation->entries->len; i++) {
+        hold_to_max_ulp(result, expectation->entries->pdata[i]);
+    }
+    if (circumstances.has_own_inputs) {
+        return;
+    }
+    for (uint32_t i = 0; i < expectation->due->len; i++) {
+        const Entry *entry = expectation->due->pdata[i];
+        if (case_has_lost(result, entry) && case_counts_as(result) != COUNTS_AS_FAILED) {
+            result->change = CHANGE_GONE;
+            turn_red(result, STATUS_XPASS,
+                     kept_format("gone: this case no longer shows [%s] (%s)", entry->name, entry->source));
+        }
+    }
+    if (result->change == CHANGE_NONE && result->status != STATUS_SKIP &&
+        has_count_of_format_2(expectation)) {
+        result->change = CHANGE_STALE;
+    }
+}
+
+void case_verdict(CaseResult *result, Circumstances circumstances) {
+    const CaseRecord before = result->expectation ? result->expectation->record : (CaseRecord){0};
+    const CaseRecord now = case_record(result->expectation, result);
+    result->change = circumstances.is_recorded ? change_from_record(result, before, now) : CHANGE_NONE;
+
+    // The very failures that were recorded are known, however this run has gathered them into faults.
+    const bool is_as_recorded = circumstances.is_recorded && result->change == CHANGE_NONE &&
+                                case_is_complete(result) && now.wrong == tally_failures(&result->tally);
+    excuse_listed_failures(result, circumstances.had_other_entries && is_as_recorded);
+
+    if (result->change == CHANGE_BETTER || result->change == CHANGE_GONE) {
+        turn_red(result, STATUS_XPASS, change_text(result->change, before, now));
+    } else if (result->change == CHANGE_WORSE || result->change == CHANGE_OTHER) {
+        turn_red(result, STATUS_FAIL, change_text(result->change, before, now));
+    }
+    if (result->expectation) {
+        hold_to_entries(result, circumstances);
+    }
+}

@@ -1,0 +1,46 @@
+// An expectation file as its sections of text. An update keeps the sections that it does not change letter
+// for letter, with their comments.
+#pragma once
+
+#include "common/support/texts.h"
+
+#define HEAD_SECTION "ulpgate"
+#define RECORD_SECTION "record"
+
+typedef struct {
+    char *before; // The comments above it that a blank line sets apart. They belong to no section.
+    char *text;   // The comments that touch it, its [name] and its keys. "" at the end of a file.
+    char *name;
+    char *source; // file:line.
+} Section;
+
+// An empty list, which frees its sections.
+GPtrArray *sections_new(void);
+
+// Copies the texts.
+Section *sections_add(GPtrArray *sections, const char *before, const char *text, const char *name,
+                      const char *source);
+
+// Whether its first line that is no comment is a [name]. Otherwise it is of format 1 or 2.
+bool has_sections(const char *text);
+
+// Quits if two have one name.
+GPtrArray *sections_split(const char *path, const char *text);
+
+// Free it.
+char *sections_text(const GPtrArray *sections);
+
+// Quits on a line that is no key, and on a key that is given twice. Free it.
+GKeyFile *section_keys(const Section *section);
+
+// The value, or "". It is in lower case and has no comment, unless it is `prose`. Free it.
+char *section_value(const Section *section, GKeyFile *keys, const char *key, bool prose);
+
+// Replaces the key's line, or adds one.
+void section_set(Section *section, const char *key, const char *value);
+
+// The comment lines of its text. Free them.
+char *section_comments(const Section *section);
+
+// In place: drops a spreadsheet's quotes, and leaves one blank between words.
+char *tidy_words(char *text);
