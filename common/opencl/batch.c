@@ -57,8 +57,10 @@ static void map(Batch *batch, Buffer *buffer, cl_bool blocking, cl_event *event)
     buffer->on_host =
         clEnqueueMapBuffer(queue_of(batch), buffer->host_side, blocking, CL_MAP_READ | CL_MAP_WRITE, 0,
                            buffer->capacity, 0, NULL, event, &status);
-    // The first map is the one that waits, and it may be what allocates the memory.
-    (blocking ? require_allocated : require_success)(status, "clEnqueueMapBuffer");
+    if (blocking) { // Only the first map waits, and it may be what allocates the memory.
+        require_allocated(status, "clEnqueueMapBuffer");
+    }
+    require_success(status, "clEnqueueMapBuffer");
     buffer->mapped = true;
 }
 
@@ -121,10 +123,11 @@ uint8_t *batch_input(Batch *batch, size_t bytes) {
 }
 
 bool batch_copy_input(Batch *batch, const Batch *other) {
-    if (!works_in_place()) {
-        memcpy(batch_input(batch, other->input_bytes), other->in.on_host, other->input_bytes);
+    if (works_in_place()) {
+        return false;
     }
-    return !works_in_place();
+    memcpy(batch_input(batch, other->input_bytes), other->in.on_host, other->input_bytes);
+    return true;
 }
 
 void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison) {

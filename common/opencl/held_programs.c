@@ -47,15 +47,21 @@ static Held *build(const Job *job) {
     return g_memdup2(&(Held){{program_acquire(source, options, route)}, *job}, sizeof(Held));
 }
 
+static Held *find_or_build(HeldPrograms *held, const Job *job) {
+    for (uint32_t i = 0; i < held->all->len; i++) {
+        Held *one = held->all->pdata[i];
+        if (same_program(&one->built_for, job)) {
+            return one;
+        }
+    }
+    Held *built = build(job);
+    g_ptr_array_add(held->all, built);
+    return built;
+}
+
 Kernels *held_kernels(HeldPrograms *held, const Job *job, const Kernels *in_use) {
-    Held *wanted = NULL;
-    for (uint32_t i = 0; i < held->all->len && !wanted; i++) {
-        wanted = same_program(&((Held *)held->all->pdata[i])->built_for, job) ? held->all->pdata[i] : NULL;
-    }
-    // Before any release, since jobs that differ may have one source.
-    if (!wanted) {
-        g_ptr_array_add(held->all, wanted = build(job));
-    }
+    Held *wanted =
+        find_or_build(held, job); // Before any release, since jobs that differ may have one source.
     for (uint32_t i = held->all->len; i-- > 0;) {
         const Held *one = held->all->pdata[i];
         if (one != wanted && &one->kernels != in_use &&

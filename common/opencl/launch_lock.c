@@ -39,8 +39,11 @@ static void wait_for_other_queues(LaunchLock *lock, cl_command_queue queue, cl_k
             CL_CALL(clFinish, other);
         }
     }
-    lock->growing = grows || lock->growing == queue ? queue : NULL;
+    if (lock->growing != queue) { // It has finished.
+        lock->growing = NULL;
+    }
     if (grows) {
+        lock->growing = queue;
         g_hash_table_insert(lock->most_work_items, g_steal_pointer(&key), GSIZE_TO_POINTER(work_items));
     }
 }

@@ -19,7 +19,8 @@ GByteArray *plain_run_pack(const Reproducer *reproducer) {
     GByteArray *packed = g_byte_array_set_size(g_byte_array_new(), sizeof head);
     for (uint32_t k = 0; k < reproducer->buffer_count; k++) {
         g_autofree uint8_t *contents = reproducer_contents(reproducer, k);
-        head.all_bytes += head.buffer_bytes[k] = reproducer->buffers[k].bytes;
+        head.buffer_bytes[k] = reproducer->buffers[k].bytes;
+        head.all_bytes += head.buffer_bytes[k];
         g_byte_array_append(packed, contents, (guint)head.buffer_bytes[k]);
     }
     memcpy(packed->data, &head, sizeof head);
@@ -38,18 +39,23 @@ static const Program *held_program(const char *source, const char *options, Rout
     while (place < HELD_PROGRAMS && held[place] != program) {
         place++;
     }
-    place = place < HELD_PROGRAMS ? place : next++ % HELD_PROGRAMS;
+    if (place == HELD_PROGRAMS) {
+        place = next++ % HELD_PROGRAMS;
+    }
     if (held[place]) {
         program_release(held[place]);
     }
-    return held[place] = program;
+    held[place] = program;
+    return program;
 }
 
 static void launch(const Head *head, cl_kernel kernel, uint8_t *contents) {
     static cl_command_queue queue;
     cl_int status = CL_SUCCESS;
-    queue = queue ? queue : clCreateCommandQueue(device_context(), device_id(), 0, &status);
-    require_success(status, "clCreateCommandQueue");
+    if (!queue) {
+        queue = clCreateCommandQueue(device_context(), device_id(), 0, &status);
+        require_success(status, "clCreateCommandQueue");
+    }
     cl_mem buffers[MAX_BUFFERS] = {0};
     for (size_t k = 0, offset = 0; k < head->buffer_count; offset += head->buffer_bytes[k++]) {
         buffers[k] = clCreateBuffer(device_context(), CL_MEM_COPY_HOST_PTR, head->buffer_bytes[k],

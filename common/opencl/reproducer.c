@@ -55,7 +55,9 @@ void reproducer_add_tile(Reproducer *reproducer, Tile tile, const void *packed, 
         g_array_append_val(tile.values, bits);
         alike = alike && bits == g_array_index(tile.values, uint64_t, 0);
     }
-    g_array_set_size(tile.values, alike ? 1 : tile.values->len);
+    if (alike) {
+        g_array_set_size(tile.values, 1);
+    }
     g_array_append_val(reproducer->tiles, tile);
 }
 
@@ -78,8 +80,11 @@ uint8_t *reproducer_contents(const Reproducer *reproducer, uint32_t buffer) {
     uint8_t *contents = memset(g_malloc(own->bytes), own->is_output ? reproducer->poison : 0, own->bytes);
     for (uint32_t k = 0; k < reproducer->tiles->len; k++) {
         const Tile *tile = &g_array_index(reproducer->tiles, Tile, k);
+        if (tile->buffer != buffer) {
+            continue;
+        }
         const size_t size = format_bytes(type_format(tile->type));
-        for (size_t i = 0; tile->buffer == buffer && i < tile->count; i++) {
+        for (size_t i = 0; i < tile->count; i++) {
             const uint64_t bits = GUINT64_TO_LE(g_array_index(tile->values, uint64_t, i % tile->values->len));
             memcpy(contents + tile->offset + i * size, &bits, size);
         }

@@ -3,7 +3,7 @@
 #include "common/impl/directives.h"
 #include "common/support/embedded.h"
 
-// PoCL has a macro that lock pow into _cl_pow, and so on, which spoils a name that the user's macros paste.
+// PoCL has macros that rename pow to _cl_pow, and so on, which spoils a name that the user's macros paste.
 static void restore_pasted_names(GString *source, const Impl *impl) {
     for (Group group = {0}; group.function < catalog_size(); group.function++) {
         for (group.type = 0; group.type < TYPE_COUNT; group.type++) {

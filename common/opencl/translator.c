@@ -70,11 +70,13 @@ static void add_spirv_extensions(Texts **words, const Settings *settings) {
 
 static bool add_words(Texts **words, const char *line) {
     g_auto(GStrv) parsed = NULL;
-    const bool is_sound = g_shell_parse_argv(line, NULL, &parsed, NULL);
-    for (char **word = parsed; is_sound && *word; word++) {
+    if (!g_shell_parse_argv(line, NULL, &parsed, NULL)) {
+        return false;
+    }
+    for (char **word = parsed; *word; word++) {
         texts_add(words, "%s", *word);
     }
-    return is_sound;
+    return true;
 }
 
 // Replaces the bytes with the program's output, or with NULL.

@@ -68,9 +68,10 @@ static const char *read_cell(Origin origin, const char *text, Plot *plot, PlotCe
     if (*text == '.') {
         return text + 1;
     }
+    const char *const digits = DIGITS;
     uint32_t number = 0;
     for (int digit = 0; digit < CELL_DIGITS; digit++, text++) {
-        const char *found = strchrnul(DIGITS, *text);
+        const char *found = digits + strcspn(digits, (char[]){*text, '\0'});
         require_member(origin, *found != '\0', "cells");
         number = number << DIGIT_BITS | (uint32_t)((1 << DIGIT_BITS) - strlen(found));
     }

@@ -31,19 +31,21 @@ static void require_within(const char *path, size_t size, size_t limit_bytes) {
 static GString *read_bytes(const char *path, size_t limit_bytes) {
     FILE *file = fopen(path, "rb");
     struct stat status = {0};
-    if (file && fstat(fileno(file), &status) == 0) {
-        require_within(path, (size_t)status.st_size, limit_bytes);
+    if (!file || fstat(fileno(file), &status) != 0) {
+        quit(EXIT_BAD_USAGE, "cannot read %s: %s", path, g_strerror(errno));
     }
+    require_within(path, (size_t)status.st_size, limit_bytes);
     GString *bytes = g_string_sized_new((size_t)status.st_size);
-    char piece[1 << 16];
-    for (size_t size = 0; file && (size = fread(piece, 1, sizeof piece, file)) > 0;) {
+    while (!feof(file) && !ferror(file)) {
+        char piece[1 << 16];
+        const size_t size = fread(piece, 1, sizeof piece, file);
         if (memchr(piece, '\0', size)) {
             quit(EXIT_BAD_USAGE, "%s holds NUL bytes: save it as UTF-8 text", path);
         }
         require_within(path, bytes->len + size, limit_bytes);
         g_string_append_len(bytes, piece, (gssize)size);
     }
-    if (!file || ferror(file) || fclose(file) != 0) {
+    if (ferror(file) || fclose(file) != 0) {
         quit(EXIT_BAD_USAGE, "cannot read %s: %s", path, g_strerror(errno));
     }
     return bytes;

@@ -6,7 +6,9 @@ const char *kept_text(const char *text) {
     static GStringChunk *kept;
     g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
     g_mutex_lock(&mutex);
-    kept = kept ? kept : g_string_chunk_new(1 << 16);
+    if (!kept) {
+        kept = g_string_chunk_new(1 << 16);
+    }
     const char *own = g_string_chunk_insert_const(kept, valid);
     g_mutex_unlock(&mutex);
     return own;
@@ -30,7 +32,9 @@ bool texts_have(const Texts *texts, const char *text) {
 }
 
 static void add_kept(Texts **texts, const char *text, bool once) {
-    *texts = *texts ? *texts : g_ptr_array_new();
+    if (!*texts) {
+        *texts = g_ptr_array_new();
+    }
     if (!once || !g_ptr_array_find(*texts, text, NULL)) {
         g_ptr_array_add(*texts, (char *)text);
     }
@@ -90,11 +94,10 @@ char *texts_joined(const Texts *texts, const char *separator) {
 const char *texts_listed(const Texts *texts) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (uint32_t i = 0; i < texts_count(texts); i++) {
-        g_string_append_printf(list, "%s%s",
-                               i == 0               ? ""
-                               : i + 1 < texts->len ? ", "
-                                                    : " and ",
-                               texts_at(texts, i));
+        if (i > 0) {
+            g_string_append(list, i + 1 < texts->len ? ", " : " and ");
+        }
+        g_string_append(list, texts_at(texts, i));
     }
     return kept_text(list->str);
 }
