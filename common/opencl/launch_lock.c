@@ -50,9 +50,9 @@ static void wait_for_other_queues(LaunchLock *lock, cl_command_queue queue, cl_k
 
 void enqueue_under_lock(LaunchLock *lock, cl_command_queue queue, cl_kernel kernel, WorkItems items,
                         cl_event *event) {
-    g_autoptr(GMutexLocker) held = NULL;
-    if (is_cpu(&link_shared()->settings.device)) {
-        held = g_mutex_locker_new(&lock->mutex);
+    g_autoptr(GMutexLocker) held =
+        is_cpu(&link_shared()->settings.device) ? g_mutex_locker_new(&lock->mutex) : NULL;
+    if (held) {
         wait_for_other_queues(lock, queue, kernel, items.count, items.local_size);
     }
     CL_CALL(clEnqueueNDRangeKernel, queue, kernel, 1, items.first ? &items.first : NULL, &items.count,

@@ -17,7 +17,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
                             cl_int *status) {
     if (exceeds_limit("MAX_MEM_ALLOC_SIZE", bytes)) {
         *status = CL_INVALID_BUFFER_SIZE;
-    } else if (exceeds_limit("GLOBAL_MEM_SIZE", allocated_bytes += bytes)) {
+    } else if (exceeds_limit("GLOBAL_MEM_SIZE", atomic_fetch_add(&allocated_bytes, bytes) + bytes)) {
         *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     } else {
         *status = strike((Site){"allocate"}).error;

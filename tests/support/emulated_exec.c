@@ -4,7 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-int execv(const char *path, char *const argv[]) {
+int emulated_execv(const char *path, char *const argv[]);
+
+int emulated_execv(const char *path, char *const argv[]) {
     size_t count = 0;
     while (argv[count]) {
         count++;
