@@ -3,7 +3,8 @@
 
 #define CASES "--inputs=2^21 " POW_V1
 
-// The charts are samples, which the two screens take differently.
+// The charts are samples, which the two screens take differently. A fault's largest error is only as exact as
+// the value that it was measured against, which may be the screen's or MPFR's.
 static void drop_charts(const Ran *ran) {
     size_t i = 0;
     json_t *item = NULL;
@@ -11,6 +12,11 @@ static void drop_charts(const Ran *ran) {
         drop_samples(item);
         json_object_del(item, "chunks");
         json_object_del(item, "planned_chunks");
+        size_t k = 0;
+        json_t *fault = NULL;
+        json_array_foreach (json_object_get(item, "faults"), k, fault) {
+            json_object_del(fault, "error");
+        }
     }
 }
 
