@@ -4,11 +4,14 @@
 #include "common/opencl/translator.h"
 #include "common/support/quit.h"
 
-// A translation that outlasts the whole run's limit is of no use.
+// The run's limit also bounds translations before and after its cases. The margin lets the supervisor be the
+// one to stop a case's, so that the case is unfinished, and not a failure of the translator.
 static double translator_timeout(const Options *options) {
+    const double margin_seconds = 0.5;
+    const double limit = options->time_limit_seconds + margin_seconds;
     if (options->time_limit_seconds > 0 &&
-        (options->timeout_seconds == 0 || options->time_limit_seconds < options->timeout_seconds)) {
-        return options->time_limit_seconds;
+        (options->timeout_seconds == 0 || limit < options->timeout_seconds)) {
+        return limit;
     }
     return options->timeout_seconds;
 }
