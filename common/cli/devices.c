@@ -1,15 +1,16 @@
 #include "common/cli/devices.h"
 
 #include "common/cli/environment.h"
+#include "common/run/replies.h"
 #include "common/support/console.h"
 #include "common/support/quit.h"
 
-GArray *devices_receive(Child *child, const Shared *shared, double timeout_seconds) {
+GArray *devices_receive(Child *child, double timeout_seconds) {
     GArray *devices = g_array_new(FALSE, FALSE, sizeof(DeviceInfo));
-    g_autofree Reply *reply = g_new(Reply, 1);
-    for (child_await(child, shared, timeout_seconds, reply); reply->kind == REPLY_DEVICE;
-         child_await(child, shared, timeout_seconds, reply)) {
-        g_array_append_val(devices, reply->device);
+    Heard heard = child_require_reply(child, timeout_seconds);
+    while (heard.reply == REPLY_DEVICE) {
+        g_array_append_vals(devices, heard.body, 1);
+        heard = child_require_reply(child, timeout_seconds);
     }
     if (devices->len == 0) {
         quit(EXIT_NO_VERDICT,

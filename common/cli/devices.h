@@ -4,7 +4,7 @@
 #include "common/run/child.h"
 
 // An array of DeviceInfo from a worker that has just started. Quits if there is none.
-GArray *devices_receive(Child *child, const Shared *shared, double timeout_seconds);
+GArray *devices_receive(Child *child, double timeout_seconds);
 
 void devices_print(const GArray *devices);
 

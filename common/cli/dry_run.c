@@ -6,11 +6,19 @@
 #include "common/store/resume.h"
 #include "common/support/console.h"
 
+// Without --timeout, a launch that takes so long counts as hung. Nothing is judged, so a mistake costs
+// little.
+enum { QUIET_SECONDS = 5 };
+
 // With no more digits than an estimate has. Free it.
 static char *duration_text(double seconds) {
-    return seconds < 100    ? g_strdup_printf("%.0f s", fmax(seconds, 1))
-           : seconds < 6000 ? g_strdup_printf("%.0f min", seconds / 60)
-                            : g_strdup_printf("%.1f h", seconds / 3600);
+    if (seconds < 100) {
+        return g_strdup_printf("%.0f s", fmax(seconds, 1));
+    }
+    if (seconds < 6000) {
+        return g_strdup_printf("%.0f min", seconds / 60);
+    }
+    return g_strdup_printf("%.1f h", seconds / 3600);
 }
 
 static void print_size(const Workload *workload) {
@@ -42,13 +50,15 @@ ExitCode dry_run(const Options *options, Plan *plan, Child *child, const RunResu
     g_auto(Workload) workload = workload_of(plan);
     print_size(&workload);
     if (workload.programs->len == 0) {
-        g_free(child_stop(child));
+        child_stop(child);
     } else {
-        const Estimate estimate =
-            estimate_duration(&(Stopwatch){plan, child, options->timeout_seconds}, &workload);
+        const WaitLimits limits = {options->timeout_seconds, options->has_timeout ? 0 : QUIET_SECONDS};
+        const Estimate estimate = estimate_duration(&(Stopwatch){plan, child, limits}, &workload);
         if (estimate.timed == 0) {
             say(stderr, BAD,
-                "ulpgate: no estimate: every program tried crashed or hung; a run would say why\n");
+                "ulpgate: no estimate: every program tried crashed or hung; a run would say why. If the "
+                "device is "
+                "only slow, give a --timeout\n");
             return EXIT_NO_VERDICT;
         }
         print_duration(options, &workload, estimate);

@@ -4,6 +4,7 @@
 #include "common/impl/names.h"
 #include "common/impl/preprocessor_options.h"
 #include "common/opencl/source.h"
+#include "common/run/replies.h"
 #include "common/support/console.h"
 #include "common/support/quit.h"
 
@@ -27,7 +28,7 @@ typedef struct {
     Child *child;
     SharedFile shared;
     double timeout_seconds;
-    Reply reply;
+    Heard answer; // To the last build.
 } Compiler;
 
 static bool write_prototype(GString *source, Callee callee, const char *name) {
@@ -112,7 +113,7 @@ void impl_guess(Settings *settings) {
     study_each_file(settings, guess_file, NULL);
 }
 
-// Afterwards the reply has the names of the kernels, or the log.
+// Afterwards the answer has the names of the kernels, or the log.
 static bool builds(Compiler *compiler, Mode mode, const char *path, const char *text) {
     g_autoptr(GString) source = source_start(&compiler->shared.shared->settings);
     append_line_directive(source, 1, path);
@@ -122,16 +123,16 @@ static bool builds(Compiler *compiler, Mode mode, const char *path, const char *
                          shared_file_add_bytes(compiler->shared, source->str, source->len),
                          source->len};
     child_send(compiler->child, 0, &order);
-    child_await(compiler->child, compiler->shared.shared, compiler->timeout_seconds, &compiler->reply);
-    return compiler->reply.kind == REPLY_DONE;
+    compiler->answer = child_require_reply(compiler->child, compiler->timeout_seconds);
+    return compiler->answer.reply == REPLY_DONE;
 }
 
 static void require_build(Compiler *compiler, Mode mode, const char *path, const char *text,
                           const char *problem) {
     if (!builds(compiler, mode, path, text)) {
         quit(EXIT_BAD_USAGE, "%s %s:\n%s", path,
-             compiler->reply.kind == REPLY_NOT_TRANSLATED ? "is refused by the translator" : problem,
-             g_strchomp(compiler->reply.text));
+             compiler->answer.reply == REPLY_NOT_TRANSLATED ? "is refused by the translator" : problem,
+             g_strchomp(compiler->answer.body));
     }
 }
 
@@ -146,10 +147,10 @@ static char *branches_taken(Compiler *compiler, const Study *study, Mode mode) {
     if (!builds(compiler, mode, study->path, marked)) {
         return NULL;
     }
-    if (strlen(compiler->reply.text) >= MAX_MESSAGE_TEXT - 1) {
+    if (strlen(compiler->answer.body) >= MAX_MESSAGE_TEXT - 1) {
         quit(EXIT_BAD_USAGE, "%s has too many conditionals", study->path);
     }
-    return g_strdup(compiler->reply.text);
+    return g_strdup(compiler->answer.body);
 }
 
 // Returns whether these branches define any function.
@@ -171,7 +172,7 @@ static void confirm_file(const Study *study, void *context) {
     g_autofree char *strict = may_differ ? branches_taken(compiler, study, MODE_STRICT) : g_strdup("");
     if (!strict) {
         quit(EXIT_NO_VERDICT, "cannot tell which branches of %s the driver takes:\n%s", study->path,
-             compiler->reply.text);
+             compiler->answer.body);
     }
     uint32_t like_strict = UINT32_MAX;
     bool defines_any = false;

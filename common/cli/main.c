@@ -83,7 +83,7 @@ static void fit_threads(Selection *selection, SharedFile shared, Child *child) {
         say(stderr, PLAIN, "ulpgate: the device's memory has room for %u of the %u threads\n", fitting,
             selection->jobs);
         selection->jobs = fitting;
-        g_free(child_stop(child));
+        child_stop(child);
         child->runner_count = fitting;
         child_start(child, shared);
     }
@@ -96,13 +96,13 @@ static ExitCode use_driver(Command *command, SharedFile shared) {
     }
     Child child = {.runner_count = options->selection.jobs};
     child_start(&child, shared);
-    g_autoptr(GArray) devices = devices_receive(&child, shared.shared, options->timeout_seconds);
+    g_autoptr(GArray) devices = devices_receive(&child, options->timeout_seconds);
     if (options->list_devices) {
         devices_print(devices);
-        g_free(child_stop(&child));
+        child_stop(&child);
         return EXIT_AS_EXPECTED;
     }
-    child_use_device(&child, shared.shared, devices_choose(devices, options->device, options->local_rank));
+    child_use_device(&child, devices_choose(devices, options->device, options->local_rank));
     fit_threads(&command->options.selection, shared, &child);
     return test_device(command, shared, &child);
 }

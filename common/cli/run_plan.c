@@ -1,6 +1,7 @@
 #include "common/cli/run_plan.h"
 
 #include "common/report/progress.h"
+#include "common/run/loop.h"
 #include "common/run/record.h"
 #include "common/store/resume.h"
 #include "common/support/clock.h"
@@ -9,7 +10,6 @@
 
 typedef struct {
     const Options *options;
-    const RunRecord *run;
     Resume *resume; // NULL without --resume.
     Progress progress;
 } Watch;
@@ -23,58 +23,60 @@ static bool fails_unexpectedly(const Watch *watch, const PlannedGroup *planned, 
     return case_counts_as(result) == COUNTS_AS_FAILED;
 }
 
-static bool watch_progress(void *context, const PlannedGroup *changed) {
+static bool watch_group(void *context, const PlannedGroup *planned) {
     Watch *watch = context;
-    progress_update(&watch->progress, changed);
+    progress_update(&watch->progress, planned);
     if (watch->resume) {
-        resume_note(watch->resume, changed);
+        resume_note_group(watch->resume, planned);
     }
-    bool failed = false;
-    FOR_EACH_WIDTH (width, changed && watch->options->fail_fast ? changed->widths : 0) {
-        failed = failed || fails_unexpectedly(watch, changed, width);
+    if (!watch->options->fail_fast) {
+        return true;
     }
-    return !failed;
+    FOR_EACH_WIDTH (width, planned->widths) {
+        if (fails_unexpectedly(watch, planned, width)) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static void note_ending(RunRecord *run, const Supervision *supervision) {
-    run->harness_error = supervision->harness_error;
-    FOR_EACH_TEXT (incident, supervision->incidents) {
-        events_add(run->events, EVENT_OTHER, incident);
+static void watch_events(void *context) {
+    const Watch *watch = context;
+    if (watch->resume) {
+        resume_save(watch->resume);
     }
-    texts_extend_once(&run->notices, supervision->notices);
-    if (supervision->stop_reason && (!run->complete || run->harness_error)) {
-        texts_add(run->harness_error ? &run->errors : &run->notices, "%s", supervision->stop_reason);
+}
+
+static void watch_time(void *context) {
+    Watch *watch = context;
+    progress_update(&watch->progress, NULL);
+    if (watch->resume) {
+        resume_save_if_due(watch->resume);
     }
 }
 
 void run_plan(const Command *command, Plan *plan, Child *child, RunResults *results) {
     const Options *options = &command->options;
     RunRecord *run = &results->run;
-    g_autofree Watch *watch = g_new(Watch, 1);
-    g_autoptr(GPtrArray) incidents = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
-    Supervision supervision = {options->timeout_seconds,
-                               options->time_limit_seconds,
-                               NULL,
-                               watch_progress,
-                               watch,
-                               !options->has_timeout,
-                               incidents,
-                               notices};
     run->timeout = options->has_timeout ? options->timeout_seconds : DOUBLE_NAN;
-    Resume *resume = options->resume ? resume_open(options->resume, plan, results, &supervision) : NULL;
+    g_auto(EventLog) log = event_log_new();
+    Resume *resume = options->resume ? resume_open(options->resume, plan, results, &log) : NULL;
+    if (resume) {
+        resume_announce(resume);
+    }
     write_no_verdict(command, "the run was killed, or is still going on", false);
-    *watch = (Watch){options, run, resume, progress_begin(plan, options->verbose)};
-    supervision.interrupted = catch_interrupts();
+    g_autofree Watch *watch = g_new(Watch, 1);
+    *watch = (Watch){options, resume, progress_begin(plan, options->verbose)};
+    const RunLimits limits = {options->timeout_seconds, options->time_limit_seconds,
+                              .probes_hangs = !options->has_timeout};
+    const Observer observer = {watch, watch_group, watch_events, watch_time, catch_interrupts()};
     (void)fflush(stdout);
-    supervise(plan, child, &supervision);
+    const RunEnd end = supervise(plan, &log, limits, child, observer);
     progress_end(&watch->progress);
     run->seconds = seconds_since(watch->progress.started);
     if (resume) {
         run->seconds += resume_earlier_seconds(resume);
-        resume_close(resume);
+        resume_close(resume, end.is_harness_error);
     }
-    record_cases(results, plan);
-    note_ending(run, &supervision);
-    g_free(supervision.stop_reason);
+    record_run(results, plan, &log, end);
 }

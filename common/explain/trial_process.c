@@ -1,17 +1,13 @@
 #include "common/explain/trial_process.h"
 
-#include <poll.h>
-
 #include "common/opencl/plain_run.h"
-
-enum { POLL_MILLISECONDS = 50 };
+#include "common/run/replies.h"
 
 typedef struct {
     Trials trials;
     SharedFile shared;
     TrialLimits limits;
     Child child;
-    Reply reply;
 } TrialProcess;
 
 static uint64_t share(const TrialProcess *process, const void *bytes, size_t size) {
@@ -28,38 +24,41 @@ static bool has_time(TrialProcess *process) {
     return !process->trials.is_out_of_time;
 }
 
-// False if the worker ended or hung first.
-static bool receive(TrialProcess *process) {
-    Child *child = &process->child;
-    while (poll(&(struct pollfd){child->sockets[0], POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) {
-        if (child_has_ended(child) || !has_time(process) ||
-            child_overdue_runner(child, process->shared.shared, process->limits.timeout_seconds, 1) >= 0) {
-            return false;
-        }
-    }
-    return child_receive(child, 0, &process->reply);
+static void set_halt(TrialProcess *process, Halt halt, const char *reason) {
+    process->trials.halt = halt;
+    g_free(process->trials.reason);
+    process->trials.reason = g_strdup(reason);
 }
 
 // The bytes of the answer, or NULL.
 static GByteArray *ask(TrialProcess *process, const Order *order) {
+    set_halt(process, HALT_NOT_RUN, "no time was left");
     if (!has_time(process)) {
         return NULL;
     }
-    if (!process->child.pid) {
-        child_start(&process->child, process->shared);
+    Child *child = &process->child;
+    if (!child->pid) {
+        child_start(child, process->shared);
     }
-    child_send(&process->child, 0, order);
-    g_autoptr(GByteArray) answer = g_byte_array_new();
-    const Reply *reply = &process->reply;
-    while (receive(process) && reply->kind < REPLY_DRIVER_ERROR) {
-        g_byte_array_append(answer, (const uint8_t *)reply->text,
-                            reply->kind == REPLY_NOTICE ? 0 : reply->size);
-        if (reply->kind == REPLY_DONE || reply->kind == REPLY_BUILD_ERROR ||
-            reply->kind == REPLY_NOT_TRANSLATED) {
-            return reply->kind == REPLY_DONE ? g_steal_pointer(&answer) : NULL;
+    child_send(child, 0, order);
+    const TrialLimits *limits = &process->limits;
+    const Heard heard = child_await(child, (WaitLimits){limits->timeout_seconds, .deadline = limits->deadline,
+                                                        .interrupted = limits->interrupted});
+    if (heard.kind == HEARD_NOTHING) {
+        process->trials.is_out_of_time = true;
+        child_stop(child);
+    } else if (heard.kind == HEARD_LOSS) {
+        const bool is_fault = heard.loss.kind != LOST_TO_KILL && heard.loss.phase != PHASE_STARTING;
+        set_halt(process, is_fault ? halt_of_loss(heard.loss) : HALT_NOT_RUN, heard.loss.reason);
+    } else if (heard.reply == REPLY_DONE) {
+        set_halt(process, HALT_NONE, "");
+        return g_byte_array_append(g_byte_array_new(), (const uint8_t *)heard.body, (guint)heard.size);
+    } else {
+        set_halt(process, heard.reply == REPLY_BUILD_ERROR ? HALT_BUILD_ERROR : HALT_NOT_RUN, heard.body);
+        if (heard.reply == REPLY_HARNESS_ERROR) {
+            child_stop(child);
         }
     }
-    g_free(child_stop(&process->child));
     return NULL;
 }
 
@@ -100,9 +99,8 @@ Trials *trial_process_new(SharedFile shared, size_t number, TrialLimits limits) 
 
 void trial_process_free(Trials *trials) {
     TrialProcess *process = (TrialProcess *)trials;
-    if (process->child.pid) {
-        g_free(child_stop(&process->child));
-    }
+    child_stop(&process->child);
+    g_free(trials->reason);
     g_free(trials->settings);
     g_free(process);
 }

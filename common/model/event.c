@@ -60,7 +60,11 @@ const char *event_sentence(const Event *event) {
     if (count > MOST_NAMED_CASES) {
         texts_add(&named, "%u more", count - MOST_NAMED_CASES);
     }
-    return kept_format("%s (with %s)", event->text, texts_listed(named));
+    if (event->kind == EVENT_WRONG_WHEN_SHARED) {
+        return kept_format("%s: %s", texts_listed(named), event->text);
+    }
+    return kept_format("%s, with %s under way; it was not traced to one case, and may be intermittent",
+                       event->text, texts_listed(named));
 }
 
 Texts *failing_event_sentences(const GPtrArray *events) {

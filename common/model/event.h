@@ -21,6 +21,9 @@ typedef struct {
     Texts *cases;           // Those that could be the cause. There are none if a worker failed to start.
     const char *traced_to;  // The one of them that ended the same way when it ran alone, or "".
     const char *excused_by; // The name of the entry that excuses it, or "". The verdict fills it in.
+    // The case that it was traced to is reported to have ended in this way. A case that crashes in one
+    // segment and hangs in another is reported with only the first.
+    bool is_halt_of_case;
 } Event;
 
 // An empty list, which frees its events.
@@ -32,9 +35,9 @@ Event *events_add(GPtrArray *events, EventKind kind, const char *text);
 // Appends a copy of each of `more` that the list lacks, without its excuse.
 void events_extend_once(GPtrArray *events, const GPtrArray *more);
 
-// An event that was traced to a case has halted that case, whose status then decides.
+// In its own right. One that is the halt of its case is left to that case's status.
 static inline bool event_fails_the_run(const Event *event) {
-    return !*event->traced_to && !*event->excused_by;
+    return !event->is_halt_of_case && !*event->excused_by;
 }
 
 // What happened, and with which cases.

@@ -113,6 +113,16 @@ void case_result_settle(CaseResult *result) {
     result->faults = result->faults ? result->faults : faults_of(result->tally.cells);
 }
 
+void match_events_to_halts(RunResults *results) {
+    g_autoptr(GHashTable) cases = cases_by_name(results->cases);
+    for (uint32_t i = 0; i < results->run.events->len; i++) {
+        Event *event = results->run.events->pdata[i];
+        const CaseResult *result = g_hash_table_lookup(cases, event->traced_to);
+        event->is_halt_of_case =
+            result && is_drivers_halt(result->halt) && result->halt == halt_of_event(event->kind);
+    }
+}
+
 ExitCode results_exit_code(const RunResults *results) {
     const RunRecord *run = &results->run;
     bool failed = events_fail_the_run(run->events);

@@ -188,6 +188,9 @@ GPtrArray *cases_new(void);
 // The keys are the interned names. Free it.
 GHashTable *cases_by_name(const GPtrArray *cases);
 
+// Sets each event's `is_halt_of_case`. Call it when the run has all its cases and events.
+void match_events_to_halts(RunResults *results);
+
 // Sets the status as it is without expectations, and the faults unless it has them.
 void case_result_settle(CaseResult *result);
 

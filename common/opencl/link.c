@@ -68,3 +68,11 @@ void link_enter(Phase phase) {
         fesetenv(FE_DFL_ENV);
     }
 }
+
+const char *phase_text(Phase phase) {
+    static const char *const texts[] = {[PHASE_IDLE] = "between calls",
+                                        [PHASE_STARTING] = "while starting",
+                                        [PHASE_BUILDING] = "in a build",
+                                        [PHASE_LAUNCHING] = "in a launch"};
+    return texts[phase];
+}

@@ -20,3 +20,6 @@ _Noreturn void link_abandon(ReplyKind kind, const char *format, ...) G_GNUC_PRIN
 void link_enter(Phase phase);
 
 void link_count_build(void);
+
+// As in "in a build".
+const char *phase_text(Phase phase);

@@ -43,6 +43,10 @@ static const Segment *find_segment(const PlannedGroup *planned, uint64_t *ordina
     return segment_at(planned, i);
 }
 
+const Segment *planned_segment(const PlannedGroup *planned, uint64_t ordinal) {
+    return find_segment(planned, &ordinal);
+}
+
 void cluster_join(PlannedGroup *first, PlannedGroup *newcomer) {
     PlannedGroup **end = &first->next_in_cluster;
     while (*end) {
@@ -156,17 +160,22 @@ double plan_share_done(const Plan *plan) {
 uint32_t planned_live_widths(const PlannedGroup *planned) {
     uint32_t live = 0;
     FOR_EACH_WIDTH (width, planned->widths) {
-        live |= planned->cases[width]->halt == HALT_NONE ? ONLY(width) : 0;
+        const Halt halt = planned->cases[width]->halt;
+        live |= halt == HALT_NONE || is_drivers_halt(halt) ? ONLY(width) : 0;
     }
     return live;
 }
 
+// A case that has halted runs only some of its chunks, so it is finished when its group has no task left.
 bool planned_is_finished(const PlannedGroup *planned) {
-    bool finished = true;
+    const bool has_tasks = planned->next < planned->ordinals || planned->unfinished->len > 0;
     FOR_EACH_WIDTH (width, planned_live_widths(planned)) {
-        finished = finished && planned->cases[width]->tally.chunks == planned->cases[width]->own_chunks;
+        const Case *own = planned->cases[width];
+        if (own->halt == HALT_NONE ? own->tally.chunks != own->own_chunks : has_tasks) {
+            return false;
+        }
     }
-    return finished;
+    return true;
 }
 
 static void free_listed(void *listed) {

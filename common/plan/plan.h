@@ -70,6 +70,8 @@ void plan_free(Plan *plan);
 // The newcomer may be the first itself.
 void cluster_join(PlannedGroup *first, PlannedGroup *newcomer);
 
+const Segment *planned_segment(const PlannedGroup *planned, uint64_t ordinal);
+
 // The task's job, without the worst so far or listed inputs.
 Job plan_job(const Plan *plan, const PlannedGroup *planned, Task task);
 
@@ -89,6 +91,6 @@ SegmentLeft plan_segment_left(const Plan *plan, const PlannedGroup *planned, uin
 // Of this shard's work, from 0 to 1, with each chunk weighed by its size.
 double plan_share_done(const Plan *plan);
 
-// The widths whose cases have not halted.
+// The widths whose cases are neither skipped nor given up. One that has crashed may have more to run.
 uint32_t planned_live_widths(const PlannedGroup *planned);
 bool planned_is_finished(const PlannedGroup *planned);

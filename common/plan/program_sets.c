@@ -14,7 +14,6 @@ typedef struct {
 
 void program_set_free(void *set) {
     g_array_unref(((ProgramSet *)set)->programs);
-    g_free(((ProgramSet *)set)->trouble);
     g_free(set);
 }
 
@@ -172,7 +171,7 @@ void program_set_join(Plan *plan, Group group, PlannedGroup *planned, bool thoro
         use_programs(planned, set, &member);
     }
     if (set && has_halting_case_not_run(plan, &member, is_as_recorded ? widths : 0)) {
-        program_set_dissolve(set, "");
+        set->is_unused = true;
     }
 }
 
@@ -187,12 +186,8 @@ void program_sets_finish(Plan *plan) {
 Sharers planned_sharers(const PlannedGroup *planned, const Segment *segment) {
     const ProgramSet *set = planned->set;
     const Sharers sharers =
-        segment->shared_program && !set->trouble
+        segment->shared_program && !set->is_unused
             ? g_array_index(set->programs, SharedProgram, segment->shared_program - 1).sharers
             : (Sharers){0};
     return sharers.count > 1 ? sharers : (Sharers){0};
-}
-
-void program_set_dissolve(ProgramSet *set, const char *trouble) {
-    set->trouble = set->trouble ? set->trouble : g_strdup(trouble);
 }

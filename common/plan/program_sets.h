@@ -1,6 +1,5 @@
 // Building a short call takes far longer than running it. So groups that differ only in their function form
-// sets, whose calls share a few programs. A failure is always tried again in the case's own program: a wrong
-// result by the worker, and a crash, hang or build error by dissolving the set.
+// sets, whose calls share a few programs. The supervisor tries every failure again in the case's own program.
 #pragma once
 
 #include "common/plan/plan.h"
@@ -11,7 +10,7 @@ struct ProgramSet {
     Group founder;         // The first group with calls in it, whether or not that is run.
     uint32_t recorded_run; // The place of the run whose programs it repeats.
     uint32_t groups, size;
-    char *trouble; // What dissolved it, or NULL. It is empty if that is no incident.
+    bool is_unused; // Its groups have their own programs after all.
 };
 
 void program_set_free(void *set);
@@ -24,7 +23,5 @@ void program_set_join(Plan *plan, Group group, PlannedGroup *planned, bool thoro
 // Removes the sets of which no group is run.
 void program_sets_finish(Plan *plan);
 
-// The calls of the segment's program from now on; none if it has that program to itself.
+// The calls of the segment's program; none if it has that program to itself.
 Sharers planned_sharers(const PlannedGroup *planned, const Segment *segment);
-
-void program_set_dissolve(ProgramSet *set, const char *trouble);

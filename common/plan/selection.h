@@ -24,7 +24,6 @@ typedef struct {
     // From the expectations. Either may be NULL.
     GHashTable *expectations;    // An Expectation by case name.
     const GArray *recorded_runs; // Of RecordedRun.
-    bool (*expects_halt)(void *expectations, const char *case_name, Halt halt);
 } Selection;
 
 // Whether the user's own choice of inputs replaces the level's.

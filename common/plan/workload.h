@@ -24,7 +24,7 @@ typedef struct {
 } Workload;
 
 // From 0 to 1, in steps of the golden ratio, so that the first few turns lie evenly however many they are.
-static inline double spread_share(uint64_t turn) {
+static inline double spread_fraction(uint64_t turn) {
     return fmod(0.5 + 0.6180339887498949 * (double)turn, 1);
 }
 

@@ -1,380 +1,246 @@
 #include "common/run/blame.h"
 
-#include "common/opencl/source.h"
-#include "common/plan/program_sets.h"
-#include "common/support/clock.h"
-#include "common/support/text.h"
+#include "common/run/halts.h"
 
-// Each hang costs the timeout. A function is dropped after so many, and the device after so many with no
-// answer between them, or with no case to blame.
 enum {
-    HANGS_TO_DROP_A_FUNCTION = WIDTH_COUNT,
-    HANGS_TO_GIVE_UP = 2 * HANGS_TO_DROP_A_FUNCTION,
+    // A hang may cost the whole timeout. These count the cases that hang and are not expected to.
+    HUNG_CASES_TO_DROP_A_FUNCTION = WIDTH_COUNT,
+    HANGS_TO_GIVE_UP = 2 * HUNG_CASES_TO_DROP_A_FUNCTION,
     STARTS_TO_GIVE_UP = 3,
     KILLS_TO_BLAME = 10,
-    RESET_MICROSECONDS = 500000
+    FAILURES_TO_USE_FEWER_THREADS = 2 // One may be chance.
 };
 
-// A failure for which no case has been blamed yet.
-typedef struct {
-    Assignment about;
-    bool among_others;   // Any suspect may be the cause; `about` is the likeliest, or no task.
-    double hung_seconds; // 0 unless it is a hang.
-    bool is_expected;    // The expectations permit it of a case that was in flight.
-    char *text;
-    char *company_reason; // What happened, if other runners were at work; else NULL.
-} Doubt;
+#define RESET_SECONDS 0.5 // A device that is being reset may refuse a process.
 
-static bool has_one_width(Assignment assignment) {
-    return __builtin_popcount(assignment.task.widths) == 1;
+Blame blame_new(Schedule *schedule, EventLog *log, Concurrency concurrency) {
+    // A resumed run goes on in the programs that it had come to.
+    for (uint32_t i = 0; i < schedule->plan->groups->len; i++) {
+        if (has_halts(schedule->plan->groups->pdata[i])) {
+            schedule->program_use[i] = PROGRAM_FOR_EACH_WIDTH;
+        }
+    }
+    for (uint32_t i = 0; i < log->logged->len; i++) {
+        const GArray *candidates = event_log_at(log, i)->candidates;
+        for (uint32_t k = 0; k < candidates->len; k++) {
+            const Assignment job = g_array_index(candidates, Assignment, k);
+            ProgramUse *use = &schedule->program_use[job.planned->number];
+            *use = MAX(*use, job.is_shared ? SHARED_PROGRAMS : OWN_PROGRAMS);
+        }
+    }
+    return (Blame){schedule, log, .concurrency = concurrency, .round = {log->events->len}};
 }
 
-// Takes the text.
-static void add_once(GPtrArray *messages, char *text) {
-    if (g_ptr_array_find_with_equal_func(messages, text, g_str_equal, NULL)) {
-        g_free(text);
+void blame_free(Blame *blame) {
+    g_queue_clear_full(&blame->alone, g_free);
+    g_queue_clear_full(&blame->early_failures, g_free);
+}
+
+static void give_up(Blame *blame, const char *after, const char *last) {
+    if (!blame->given_up) {
+        blame->given_up = kept_format("gave up the device after repeated %s; the last: %s", after, last);
+    }
+}
+
+// The job is one case.
+static void halt_job(Blame *blame, Assignment job, Halt halt, bool in_build, const char *reason,
+                     const char *log) {
+    halt_case(blame->schedule->plan, job.planned, first_width(job.task.widths),
+              (HaltedChunk){job.task.ordinal, halt, in_build}, reason, log);
+    schedule_settle(job.planned, job.task);
+    blame->schedule->program_use[job.planned->number] = PROGRAM_FOR_EACH_WIDTH;
+    event_log_trace(blame->log);
+}
+
+// Queues the job's work in smaller programs, which its group then keeps to. Each try of a hang is costly, so
+// that goes straight to the smallest.
+static void queue_smaller(Blame *blame, GQueue *queue, Assignment job, Halt halt) {
+    if (job.is_shared) {
+        schedule_dissolve_set(blame->schedule, job.planned);
+    }
+    if (job.is_shared && halt != HALT_TIMEOUT) {
+        queue_first(queue, (Assignment){job.planned, job.task});
     } else {
-        g_ptr_array_add(messages, text);
+        blame->schedule->program_use[job.planned->number] = PROGRAM_FOR_EACH_WIDTH;
+        queue_each_width_first(queue, job);
     }
 }
 
-static void give_up(Inquiry *inquiry, const char *after, const char *last) {
-    if (!inquiry->given_up) {
-        inquiry->given_up =
-            g_strdup_printf("gave up the device after repeated %s; the last: %s", after, last);
+static void queue_alone(Blame *blame, Scene scene) {
+    for (uint32_t i = 0; i < scene.jobs->len; i++) {
+        const Assignment job = g_array_index(scene.jobs, Assignment, i);
+        if (scene.was_alone) {
+            queue_first(&blame->alone, job);
+        } else {
+            queue_last(&blame->alone, job);
+        }
     }
 }
 
-static void halt_case(const Plan *plan, Assignment assignment, Halt halt, const char *reason,
-                      const char *log) {
-    Case *halted = assignment.planned->cases[__builtin_ctz(assignment.task.widths)];
-    schedule_settle(assignment);
-    if (halted->halt != HALT_NONE) {
+static uint32_t hangs_of(const Case *own) {
+    uint32_t hangs = 0;
+    FOR_EACH_HALT(at, own) {
+        hangs += at->halt == HALT_TIMEOUT;
+    }
+    return hangs;
+}
+
+// Each case counts once. A run that gave up over hangs that the expectations list could never pass.
+static void count_hung_case(Blame *blame, Assignment job, const char *reason) {
+    const Case *own = job.planned->cases[first_width(job.task.widths)];
+    if (hangs_of(own) > 1 || expectation_permits_halt(own->expectation, HALT_TIMEOUT)) {
         return;
     }
-    Job job = plan_job(plan, assignment.planned, assignment.task);
-    const Arguments first_listed = shared_file_input(plan->shared, job.segment.listed_offset);
-    job.listed = &first_listed;
-    g_autofree char *source = job_source(&job);
-    halted->halt = halt;
-    halted->reason = printable_text(reason, false);
-    halted->build_log = printable_text(log, true);
-    halted->kernel_source = printable_text(source, true);
-    halted->halted_chunk = job_finding(&job, 0).chunk;
-}
-
-static void drop_function(const Plan *plan, uint32_t function) {
-    for (uint32_t i = 0; i < plan->groups->len; i++) {
-        const PlannedGroup *planned = plan->groups->pdata[i];
-        FOR_EACH_WIDTH (width, planned->group.function == function ? planned->widths : 0) {
-            Case *dropped = planned->cases[width];
-            if (dropped->halt == HALT_NONE && dropped->tally.chunks < dropped->own_chunks) {
-                dropped->halt = HALT_NOT_RUN;
-                dropped->reason = g_strdup("given up after repeated hangs in this function");
-            }
-        }
+    const uint32_t function = job.planned->group.function;
+    if (++blame->hung_cases[function] == HUNG_CASES_TO_DROP_A_FUNCTION) {
+        halt_function(blame->schedule->plan, function, "given up after repeated hangs in this function");
+    }
+    if (++blame->hangs_in_a_row >= HANGS_TO_GIVE_UP) {
+        give_up(blame, "hangs", reason);
     }
 }
 
-static Halt halt_of(Loss loss) {
-    return loss.kind == LOST_TO_HANG ? HALT_TIMEOUT : HALT_CRASH;
-}
-
-// Of any of the widths.
-static bool halt_is_expected(const Inquiry *inquiry, Assignment assignment, Halt halt) {
-    const Selection *selection = inquiry->schedule->plan->selection;
-    bool expected = false;
-    FOR_EACH_WIDTH (width, selection->expects_halt && assignment.planned ? assignment.task.widths : 0) {
-        const CaseName name = case_name(assignment.planned->group, width);
-        expected = expected || selection->expects_halt(selection->expectations, name.text, halt);
-    }
-    return expected;
-}
-
-// If no call of the program then halts alone, that is an incident, unless one of them is expected to.
-static void dissolve_set(const Inquiry *inquiry, ProgramSet *set, Halt halt, const char *reason) {
-    bool expected = false;
-    for (PlannedGroup *member = set->first; member; member = member->next_in_cluster) {
-        expected = expected || halt_is_expected(inquiry, (Assignment){member, {0, member->widths}}, halt);
-    }
-    program_set_dissolve(set, expected ? "" : reason);
-}
-
-// A run that gave up over hangs that the expectations list could never pass.
-static void blame(Inquiry *inquiry, Assignment guilty, Loss loss) {
-    const Plan *plan = inquiry->schedule->plan;
-    const uint32_t function = guilty.planned->group.function;
-    halt_case(plan, guilty, halt_of(loss), loss.reason, loss.last_words);
-    const bool counts = loss.kind == LOST_TO_HANG && !halt_is_expected(inquiry, guilty, HALT_TIMEOUT);
-    if (counts && ++inquiry->hangs[function] >= HANGS_TO_DROP_A_FUNCTION) {
-        drop_function(plan, function);
-    }
-    if (counts && ++inquiry->hangs_in_a_row >= HANGS_TO_GIVE_UP) {
-        give_up(inquiry, "hangs", loss.reason);
-    }
-}
-
-static Doubt *add_doubt(Inquiry *inquiry, Assignment about, Halt halt, double hung_seconds,
-                        const char *reason) {
-    const CaseName name = about.planned
-                              ? case_name(about.planned->group, (Width)__builtin_ctz(about.task.widths))
-                              : (CaseName){"no case"};
-    const Doubt doubt = {about, false, hung_seconds, halt_is_expected(inquiry, about, halt),
-                         g_strdup_printf("%s, with %s%s in flight", reason, name.text,
-                                         about.planned && !has_one_width(about) ? " and other widths" : "")};
-    g_queue_push_tail(&inquiry->doubts, g_memdup2(&doubt, sizeof doubt));
-    return g_queue_peek_tail(&inquiry->doubts);
-}
-
-static void drop_doubt(Inquiry *inquiry, Doubt *doubt) {
-    g_queue_remove(&inquiry->doubts, doubt);
-    g_free(doubt->text);
-    g_free(doubt->company_reason);
-    g_free(doubt);
-}
-
-// One suspect has shown the failure that opened the inquiry.
-static void narrow_doubts(Inquiry *inquiry) {
-    for (guint i = inquiry->doubts.length; i-- > 0;) {
-        Doubt *doubt = g_queue_peek_nth(&inquiry->doubts, i);
-        if (doubt->among_others) {
-            drop_doubt(inquiry, doubt);
-        }
-    }
-}
-
-// Another timeout costs more than a build for each width, so the jobs of a runner that hung are split at
-// once.
-static void open_inquiry(Inquiry *inquiry, Loss loss, GQueue *lost) {
-    const Assignment *first = g_queue_peek_head(lost);
+// A kill is no failure, unless a job keeps causing it, as by using up the memory.
+static bool is_only_a_kill(Blame *blame, Loss loss, Scene scene) {
     if (loss.kind != LOST_TO_KILL) {
-        Doubt *doubt = add_doubt(inquiry, first ? *first : (Assignment){0}, halt_of(loss), loss.hung_seconds,
-                                 loss.reason);
-        doubt->among_others = true;
-        doubt->company_reason = loss.had_company ? g_strdup(loss.reason) : NULL;
-        for (const GList *other = lost->head; other; other = other->next) {
-            doubt->is_expected |= halt_is_expected(inquiry, *(const Assignment *)other->data, halt_of(loss));
-        }
+        return false;
     }
-    for (size_t place = 0; !g_queue_is_empty(lost); place++) {
-        g_autofree Assignment *suspect = g_queue_pop_head(lost);
-        const bool split = loss.kind == LOST_TO_HANG && place < JOBS_UNDER_WAY;
-        FOR_EACH_WIDTH (width, split ? suspect->task.widths : 0) {
-            queue_assignment(&inquiry->suspects,
-                             (Assignment){suspect->planned, {suspect->task.ordinal, ONLY(width)}});
-        }
-        if (!split) {
-            queue_assignment(&inquiry->suspects, *suspect);
-        }
-    }
-    inquiry->open = true;
+    texts_add_once(
+        &blame->log->notices,
+        "a worker was stopped or killed from outside, or for lack of memory; its work was run again");
+    return !scene.was_alone || ++blame->kills_in_a_row < KILLS_TO_BLAME;
 }
 
-const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost) {
-    const bool killed = loss.kind == LOST_TO_KILL;
-    inquiry->began = 0;
-    if (killed) {
-        add_once(inquiry->supervision->notices, g_strdup("a worker was stopped or killed from outside, or "
-                                                         "for lack of memory; its work was run again"));
+void blame_loss(Blame *blame, Loss loss, Scene scene) {
+    if (is_only_a_kill(blame, loss, scene)) {
+        queue_alone(blame, scene);
+        return;
     }
-    if (!inquiry->suspect_is_out || g_queue_is_empty(lost)) {
-        open_inquiry(inquiry, loss, lost);
-        return NULL;
+    const Halt halt = halt_of_loss(loss);
+    const Assignment *jobs = (const Assignment *)(void *)scene.jobs->data;
+    event_log_add_failure(blame->log, halt, loss.reason, jobs, scene.jobs->len);
+    event_log_trace(blame->log);
+    blame->kills_in_a_row = 0;
+    blame->round.had_hang |= halt == HALT_TIMEOUT;
+    blame->round.had_several_threads |= scene.had_several_threads;
+    blame->round.has_recurred |= scene.was_alone;
+    // A crash may come of memory that an earlier job has spoilt. A hang is taken to be the job's own.
+    const bool is_this_job =
+        scene.jobs->len == 1 && (halt == HALT_TIMEOUT || (scene.was_alone && scene.was_first_job));
+    if (is_this_job && !is_one_case(jobs[0])) {
+        queue_smaller(blame, &blame->alone, jobs[0], halt);
+    } else if (is_this_job && scene.was_alone) {
+        halt_job(blame, jobs[0], halt, loss.phase == PHASE_BUILDING, loss.reason, loss.last_words);
+        if (halt == HALT_TIMEOUT) {
+            count_hung_case(blame, jobs[0], loss.reason);
+        }
+    } else {
+        queue_alone(blame, scene);
     }
-    g_autofree Assignment *alone = g_queue_pop_head(lost);
-    inquiry->suspect_is_out = false;
-    const bool certain = killed ? ++inquiry->kills_in_a_row >= KILLS_TO_BLAME
-                                : loss.was_first_job || loss.kind == LOST_TO_HANG;
-    if (!killed) {
-        narrow_doubts(inquiry);
+}
+
+static void log_failed_start(Blame *blame, Loss loss) {
+    if (loss.kind == LOST_TO_CRASH || loss.kind == LOST_TO_HANG) {
+        event_log_add_failure(blame->log, halt_of_loss(loss), loss.reason, NULL, 0);
+    } else {
+        texts_add_once(&blame->log->notices, "%s; another process went on", loss.reason);
     }
-    if (alone->was_shared && (certain || !killed)) {
-        inquiry->kills_in_a_row = 0;
-        dissolve_set(inquiry, alone->planned->set, halt_of(loss), loss.reason);
-        queue_assignment(&inquiry->suspects, *alone);
-        return NULL;
+}
+
+double blame_failed_start(Blame *blame, Loss loss, bool others_go_on) {
+    // A device that serves one process may refuse a second, or keep it waiting. Neither is a fault.
+    if (loss.kind == LOST_TO_HANG && others_go_on) {
+        loss.kind = LOST_TO_ERROR;
     }
-    if (certain && has_one_width(*alone)) {
-        inquiry->kills_in_a_row = 0;
-        blame(inquiry, *alone, loss);
-        return alone->planned;
+    // A driver that never starts has not been tested, and gets no verdict.
+    if (blame->has_answered) {
+        log_failed_start(blame, loss);
+    } else {
+        g_queue_push_tail(&blame->early_failures, g_memdup2(&loss, sizeof loss));
     }
-    if (!killed) {
-        add_doubt(inquiry, *alone, halt_of(loss), loss.hung_seconds, loss.reason);
+    if (loss.kind == LOST_TO_KILL) {
+        blame->kills_in_a_row++;
+    } else if (!others_go_on) {
+        blame->failed_starts++;
     }
-    inquiry->kills_in_a_row *= has_one_width(*alone);
-    queue_each_width_first(&inquiry->suspects, *alone);
+    if (blame->kills_in_a_row >= KILLS_TO_BLAME || blame->failed_starts >= STARTS_TO_GIVE_UP) {
+        give_up(blame, "failures to start", loss.reason);
+    }
+    return blame->has_answered && loss.kind == LOST_TO_ERROR ? blame->failed_starts * RESET_SECONDS : 0;
+}
+
+// The reply says which job it was, so the smaller ones need not run alone.
+void blame_build_error(Blame *blame, Assignment job, const char *build_log) {
+    static const char reason[] = "the kernel did not build";
+    event_log_add_failure(blame->log, HALT_BUILD_ERROR, reason, &job, 1);
+    if (is_one_case(job)) {
+        halt_job(blame, job, HALT_BUILD_ERROR, true, reason, build_log);
+    } else {
+        event_log_trace(blame->log);
+        queue_smaller(blame, &blame->schedule->returned, job, HALT_BUILD_ERROR);
+    }
+}
+
+void blame_untranslated(Blame *blame, Assignment job, const char *problem) {
+    if (is_one_case(job)) {
+        g_autofree char *reason = g_strdup_printf("the translator failed: %.300s", problem);
+        halt_job(blame, job, HALT_NOT_RUN, true, g_strdelimit(reason, "\n", ' '), problem);
+    } else {
+        queue_smaller(blame, &blame->schedule->returned, job, HALT_NOT_RUN);
+    }
+}
+
+void blame_note_answer(Blame *blame) {
+    while (!g_queue_is_empty(&blame->early_failures)) {
+        g_autofree Loss *loss = g_queue_pop_head(&blame->early_failures);
+        log_failed_start(blame, *loss);
+    }
+    blame->has_answered = true;
+    blame->kills_in_a_row = 0;
+    blame->failed_starts = 0;
+    blame->hangs_in_a_row = 0;
+}
+
+bool blame_expects_failure(const Blame *blame, Assignment job) {
+    const Halt halt = job.planned->cases[first_width(job.task.widths)]->halt;
+    if (!is_one_case(job) || (halt != HALT_CRASH && halt != HALT_TIMEOUT)) {
+        return false;
+    }
+    const Job whole = plan_job(blame->schedule->plan, job.planned, job.task);
+    return whole.chunk == whole.segment.first_chunk;
+}
+
+// The last crash or hang of the round that is traced to no case, or NULL.
+static const Event *untraced_loss(const Blame *blame) {
+    for (uint32_t i = blame->log->events->len; i-- > blame->round.first_event;) {
+        const Event *event = blame->log->events->pdata[i];
+        if (!*event->traced_to && (event->kind == EVENT_CRASH || event->kind == EVENT_HANG)) {
+            return event;
+        }
+    }
     return NULL;
 }
 
-static GQueue *queue_for_retry(Inquiry *inquiry) {
-    return inquiry->open ? &inquiry->suspects : inquiry->schedule->returned;
+static void use_fewer_threads(Blame *blame) {
+    blame->untraced_among_threads = 0;
+    blame->concurrency = blame->concurrency == ANY_THREADS ? ONE_THREAD_A_PROCESS : ONE_THREAD;
+    texts_add_once(
+        &blame->log->notices,
+        "the driver fails when several threads use it at once, so the run went on with one thread%s",
+        blame->concurrency == ONE_THREAD ? "" : " in each process");
 }
 
-void inquiry_take_failed_start(Inquiry *inquiry, Loss loss, bool others_go_on, GQueue *lost) {
-    inquiry->suspect_is_out = inquiry->suspect_is_out && g_queue_is_empty(lost);
-    while (!g_queue_is_empty(lost)) {
-        g_queue_push_head(queue_for_retry(inquiry), g_queue_pop_tail(lost));
-    }
-    // A device that is busy or being reset may refuse a process, and one that is busy may keep it waiting.
-    if (!inquiry->failed_start_is_fault) {
-        g_free(inquiry->failed_start);
-        inquiry->failed_start = g_strdup(loss.reason);
-        inquiry->failed_start_is_fault =
-            loss.kind == LOST_TO_CRASH || (loss.kind == LOST_TO_HANG && !others_go_on);
-    }
-    const bool too_many = loss.kind == LOST_TO_KILL
-                              ? ++inquiry->kills_in_a_row >= KILLS_TO_BLAME
-                              : !others_go_on && ++inquiry->failed_starts >= STARTS_TO_GIVE_UP;
-    if (too_many) {
-        give_up(inquiry, "failures to start", loss.reason);
-    } else if (!others_go_on && inquiry->has_answered && loss.kind == LOST_TO_ERROR) {
-        g_usleep((gulong)inquiry->failed_starts * RESET_MICROSECONDS);
-    }
-}
-
-void inquiry_take_answer(Inquiry *inquiry) {
-    const Supervision *supervision = inquiry->supervision;
-    g_autofree char *failed_start = g_steal_pointer(&inquiry->failed_start);
-    if (failed_start) {
-        const bool is_fault = inquiry->failed_start_is_fault;
-        add_once(
-            is_fault ? supervision->incidents : supervision->notices,
-            g_strdup_printf("%s%s; another process went on", is_fault ? "intermittent: " : "", failed_start));
-    }
-    inquiry->failed_start_is_fault = inquiry->suspect_is_out = false;
-    inquiry->has_answered = true;
-    inquiry->kills_in_a_row = inquiry->failed_starts = inquiry->hangs_in_a_row = 0;
-}
-
-void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log) {
-    static const char reason[] = "the kernel did not build";
-    if (assignment.was_shared) {
-        dissolve_set(inquiry, assignment.planned->set, HALT_BUILD_ERROR, reason);
-        queue_assignment(queue_for_retry(inquiry), assignment);
-    } else if (has_one_width(assignment)) {
-        halt_case(inquiry->schedule->plan, assignment, HALT_BUILD_ERROR, reason, log);
-    } else {
-        add_doubt(inquiry, assignment, HALT_BUILD_ERROR, 0, reason);
-        queue_each_width_first(queue_for_retry(inquiry), assignment);
-    }
-}
-
-void inquiry_take_untranslated(Inquiry *inquiry, Assignment assignment, const char *problem) {
-    if (assignment.was_shared) {
-        program_set_dissolve(assignment.planned->set, "");
-        queue_assignment(queue_for_retry(inquiry), assignment);
-    } else if (has_one_width(assignment)) {
-        g_autofree char *reason = g_strdup_printf("the translator failed: %.300s", problem);
-        halt_case(inquiry->schedule->plan, assignment, HALT_NOT_RUN, g_strdelimit(reason, "\n", ' '),
-                  problem);
-    } else {
-        queue_each_width_first(queue_for_retry(inquiry), assignment);
-    }
-}
-
-Assignment inquiry_next(Inquiry *inquiry) {
-    const Assignment next = dequeue_assignment(&inquiry->suspects);
-    inquiry->open = inquiry->suspect_is_out = next.planned != NULL;
-    inquiry->began = inquiry->began ? inquiry->began : g_get_monotonic_time();
-    inquiry_review(inquiry);
-    return next;
-}
-
-// One failure in company may be chance. After a second, the cases in flight are taken to be innocent.
-static void report_intermittent(Inquiry *inquiry, const Doubt *doubt) {
-    GPtrArray *incidents = inquiry->supervision->incidents;
-    g_autofree char *first = doubt->company_reason ? g_steal_pointer(&inquiry->company_incident) : NULL;
-    if (!first) {
-        char *text = g_strdup_printf("intermittent: %s; no case did so again alone", doubt->text);
-        inquiry->company_incident = doubt->company_reason ? g_strdup(text) : inquiry->company_incident;
-        add_once(incidents, text);
+void blame_end_round(Blame *blame) {
+    const Event *untraced = untraced_loss(blame);
+    const Round round = blame->round;
+    blame->round = (Round){blame->log->events->len};
+    if (!untraced || round.has_recurred) {
         return;
     }
-    guint place = 0;
-    if (g_ptr_array_find_with_equal_func(incidents, first, g_str_equal, &place)) {
-        g_ptr_array_remove_index(incidents, place);
+    if (round.had_several_threads && ++blame->untraced_among_threads == FAILURES_TO_USE_FEWER_THREADS) {
+        use_fewer_threads(blame);
     }
-    inquiry->sharing = MIN(inquiry->sharing + 1, ONE_THREAD);
-    add_once(incidents, g_strdup_printf(
-                            "intermittent: the driver fails when several threads use it at once: %s; "
-                            "no case did so alone, and the run went on with one thread%s",
-                            doubt->company_reason, inquiry->sharing == ONE_THREAD ? "" : " in each process"));
-}
-
-static void report_stray(Inquiry *inquiry, const Doubt *doubt) {
-    const Supervision *supervision = inquiry->supervision;
-    const bool is_hang = doubt->hung_seconds > 0;
-    // Work that takes a good part of the timeout alone may have passed it by waiting its turn.
-    const double seconds = seconds_since(inquiry->began);
-    if (is_hang && inquiry->began && seconds > doubt->hung_seconds / 2) {
-        add_once(supervision->notices,
-                 g_strdup_printf("%s, but is only slow: a longer --timeout would save time", doubt->text));
-    } else if (doubt->is_expected) {
-        add_once(supervision->notices,
-                 g_strdup_printf("intermittent: %s; the expectations permit that of a case in flight",
-                                 doubt->text));
-    } else {
-        report_intermittent(inquiry, doubt);
-        if (is_hang && ++inquiry->stray_hangs >= HANGS_TO_GIVE_UP) {
-            give_up(inquiry, "hangs", doubt->text);
-        }
+    if (round.had_hang && ++blame->untraced_hangs >= HANGS_TO_GIVE_UP) {
+        give_up(blame, "hangs", untraced->text);
     }
-    if (doubt->about.planned && (is_hang || !doubt->among_others)) {
-        schedule_note_trouble(inquiry->schedule, doubt->about.planned);
-    }
-}
-
-static bool is_explained(const Doubt *doubt) {
-    return !doubt->among_others && (doubt->about.task.widths & ~planned_live_widths(doubt->about.planned));
-}
-
-void inquiry_review(Inquiry *inquiry) {
-    for (guint i = inquiry->doubts.length; i-- > 0;) {
-        Doubt *doubt = g_queue_peek_nth(&inquiry->doubts, i);
-        if (is_explained(doubt)) {
-            drop_doubt(inquiry, doubt);
-        } else if (doubt->among_others ? !inquiry->open : schedule_is_settled(doubt->about)) {
-            report_stray(inquiry, doubt);
-            drop_doubt(inquiry, doubt);
-        }
-    }
-}
-
-static char *program_set_incident(const ProgramSet *set) {
-    if (!set->trouble || !*set->trouble) {
-        return NULL;
-    }
-    const CaseName first = case_name(set->first->group, (Width)__builtin_ctz(set->first->widths));
-    bool finished = true;
-    for (const PlannedGroup *member = set->first; member; member = member->next_in_cluster) {
-        FOR_EACH_WIDTH (width, member->widths) {
-            if (is_drivers_halt(member->cases[width]->halt)) {
-                return NULL;
-            }
-        }
-        finished = finished && planned_is_finished(member);
-    }
-    return g_strdup_printf("%s%s, with the calls of %s and others in one program%s",
-                           finished ? "" : UNTRACED_INCIDENT, set->trouble, first.text,
-                           finished ? "; no case did so alone" : "");
-}
-
-void inquiry_end(Inquiry *inquiry) {
-    inquiry->open = inquiry->suspect_is_out || !g_queue_is_empty(&inquiry->suspects);
-    inquiry_review(inquiry);
-    for (Doubt *doubt = NULL; (doubt = g_queue_peek_head(&inquiry->doubts)); drop_doubt(inquiry, doubt)) {
-        add_once(inquiry->supervision->incidents, g_strconcat(UNTRACED_INCIDENT, doubt->text, NULL));
-    }
-    const GPtrArray *sets = inquiry->schedule->plan->sets;
-    for (uint32_t i = 0; i < sets->len; i++) {
-        char *incident = program_set_incident(sets->pdata[i]);
-        if (incident) {
-            add_once(inquiry->supervision->incidents, incident);
-        }
-    }
-    g_queue_clear_full(&inquiry->suspects, g_free);
-    g_free(inquiry->failed_start);
-    g_free(inquiry->company_incident);
-    g_free(inquiry->given_up);
 }

@@ -1,64 +1,64 @@
-// Finding the case that killed or hung a worker: the tasks in flight are run again one at a time, and then
-// one width at a time. A failure that no case shows alone is an incident of the run.
+// What follows a failure of the driver: which jobs run again, which case is halted, and when to give up.
+//
+// The jobs that were under way run again alone, with the device to themselves. One that fails again is made
+// smaller: from a shared program to its group's own, and from there to a program for each width. When one
+// case fails alone, it halts. Every failure on the way goes in the event log, whatever comes of it.
 #pragma once
 
-#include "common/run/schedule.h"
-#include "common/run/supervisor.h"
+#include "common/run/event_log.h"
+#include "common/run/loss.h"
+#include "common/run/pool.h"
 
-enum { JOBS_UNDER_WAY = 2 }; // In one runner.
-
-typedef enum {
-    LOST_TO_CRASH,
-    LOST_TO_ERROR, // A call returned one.
-    LOST_TO_HANG,
-    LOST_TO_KILL // By a user, a batch system, or the kernel when memory runs out.
-} LossKind;
-
+// What has happened since the runners last all worked together.
 typedef struct {
-    LossKind kind;
-    const char *reason, *last_words;
-    bool was_first_job; // Nothing that the process did earlier can be the cause.
-    double hung_seconds;
-    bool had_company; // Other runners were at work.
-} Loss;
-
-// How much may use the driver at once. It narrows when the driver keeps failing only in company.
-typedef enum { SHARE_FREELY, ONE_THREAD_A_PROCESS, ONE_THREAD } Sharing;
+    uint32_t first_event; // Its place in the log.
+    bool had_hang;
+    bool had_several_threads; // They were at work when a worker was lost.
+    bool has_recurred;        // A job has failed alone.
+} Round;
 
 typedef struct {
     Schedule *schedule;
-    Supervision *supervision;
-    bool open;      // While it is, suspects alone are run.
-    char *given_up; // Why the device is of no more use, or NULL.
-    Sharing sharing;
+    EventLog *log;
+    GQueue alone;            // Of Assignment: the jobs to run alone, in order.
+    Concurrency concurrency; // What the driver can be trusted with.
+    const char *given_up;    // Why the device is of no more use, or NULL.
     // Private.
-    char *company_incident; // The last one that had company, if it has not yet narrowed the sharing.
-    GQueue suspects, doubts;
-    bool suspect_is_out, has_answered;
-    int64_t began;
-    char *failed_start;
-    bool failed_start_is_fault;
-    uint32_t kills_in_a_row, failed_starts, hangs_in_a_row, stray_hangs;
-    uint8_t hangs[MAX_FUNCTIONS];
-} Inquiry;
+    Round round;
+    bool has_answered;
+    GQueue early_failures; // Of Loss: the starts that failed before the first answer.
+    uint32_t kills_in_a_row, failed_starts, hangs_in_a_row, untraced_hangs, untraced_among_threads;
+    uint8_t hung_cases[MAX_FUNCTIONS];
+} Blame;
 
-// These take the tasks in `lost`, the likeliest first. Returns the group in which a case was blamed, or NULL.
-const PlannedGroup *inquiry_take_loss(Inquiry *inquiry, Loss loss, GQueue *lost);
-void inquiry_take_failed_start(Inquiry *inquiry, Loss loss, bool others_go_on, GQueue *lost);
+// Where a worker was when it was lost.
+typedef struct {
+    const GArray *jobs;       // Of Assignment: those that could be the cause.
+    bool was_alone;           // It had one job, and no other worker had any.
+    bool was_first_job;       // Of its process, so nothing that it did earlier can be the cause.
+    bool had_several_threads; // In all the workers.
+} Scene;
 
-// Call the first for every answer, a build error too.
-void inquiry_take_answer(Inquiry *inquiry);
-void inquiry_take_build_error(Inquiry *inquiry, Assignment assignment, const char *log);
+Blame blame_new(Schedule *schedule, EventLog *log, Concurrency concurrency);
+void blame_free(Blame *blame);
 
-// The translator gave no module. The cases that it fails on alone are not run, and none is the driver's
+// Takes over the scene's jobs.
+void blame_loss(Blame *blame, Loss loss, Scene scene);
+
+// For a worker that was lost before it began a job. Returns how many seconds to wait before the next try.
+double blame_failed_start(Blame *blame, Loss loss, bool others_go_on);
+
+// These take over the job. The second is for a translator that gave no module, which is not the driver's
 // fault.
-void inquiry_take_untranslated(Inquiry *inquiry, Assignment assignment, const char *problem);
+void blame_build_error(Blame *blame, Assignment job, const char *build_log);
+void blame_untranslated(Blame *blame, Assignment job, const char *problem);
 
-// For when no job is out. Closes the inquiry if no suspect is left.
-Assignment inquiry_next(Inquiry *inquiry);
+// Call it for every answer, a build error too.
+void blame_note_answer(Blame *blame);
 
-// Reports the failures whose work has since been done without them.
-void inquiry_review(Inquiry *inquiry);
+// Whether the job starts a segment of a case that has crashed or hung before. If that is run alone, a second
+// failure needs no rerun.
+bool blame_expects_failure(const Blame *blame, Assignment job);
 
-// Reports those not yet traced too, and frees all.
-void inquiry_end(Inquiry *inquiry);
+// Call it when `alone` has been emptied and every job is answered.
+void blame_end_round(Blame *blame);

@@ -1,55 +1,61 @@
-// The parent's handle on a worker process.
+// The parent's handle on a worker process: starting it, sending to it, watching it and ending it. replies.h
+// receives from it.
 #pragma once
 
 #include <sys/types.h>
 
 #include "common/opencl/shared_file.h"
+#include "common/run/loss.h"
 
 enum { LAST_WORDS_SIZE = 8192 };
 
+// A count that only grows while a process is at work, and when it was last seen to change.
 typedef struct {
-    pid_t pid; // 0 when it is not running.
-    size_t first_runner, runner_count;
+    int64_t count, changed_at;
+} Gauge;
+
+typedef struct {
+    size_t first_runner, runner_count; // Its runners' places in Shared.activities.
+    bool is_silent;                    // What it prints is not passed on.
+    pid_t pid;                         // 0 when it is not running.
+    // The rest is for child.c and replies.c. Times are by g_get_monotonic_time.
+    Shared *shared;
     int sockets[MAX_JOBS];
     int lifeline, output;
+    bool is_readable[MAX_JOBS];
+    GByteArray *parts[MAX_JOBS]; // What has come of each runner's next reply, or NULL.
+    GByteArray *body;            // Of the last whole reply, or NULL.
+    bool has_ended;
     int64_t last_look, watched_since;
-    int64_t cpu_nanoseconds, last_moved; // When it last used the processor or got an order.
-    char last_words[LAST_WORDS_SIZE];    // The end of what it has printed.
-    bool is_silent;                      // What it prints is not passed on.
-    bool killed_from_outside;            // Set by child_stop.
+    Gauge processor_time, memory_use;
+    char last_words[LAST_WORDS_SIZE];
 } Child;
+
+static inline Activity *child_activity(const Child *child, size_t runner) {
+    return &child->shared->activities[child->first_runner + runner];
+}
 
 void child_start(Child *child, SharedFile shared);
 
-// Kills it and all that it started, and says how it ended, as in "was killed by SIGSEGV". Free that.
-char *child_stop(Child *child);
-
 // For the first worker, which waits after it has listed the devices.
-void child_use_device(Child *child, Shared *shared, const DeviceInfo *device);
+void child_use_device(Child *child, const DeviceInfo *device);
+
+// Ends the runners after the first `count`. They must have no orders.
+void child_keep_runners(Child *child, size_t count);
 
 void child_send(Child *child, size_t runner, const Order *order);
 
-// Does not wait. False if the socket has closed or is empty. Text in the reply is terminated.
-bool child_receive(const Child *child, size_t runner, Reply *reply);
+// Call it several times a second, for its figures to be right.
+WorkerStatus child_status(Child *child);
 
-// Call these two several times a second. The first also passes on what the driver prints, to standard error.
-// Sockets alone cannot tell, since a driver's own processes may hold them open.
-bool child_has_ended(Child *child);
+// Copies what the driver has printed to standard error, and keeps the end of it.
+void child_pass_on_output(Child *child);
 
-// Which of its first runners has been in the driver for longer than the timeout, or -1. 0 is no timeout.
-ssize_t child_overdue_runner(Child *child, const Shared *shared, double timeout_seconds, size_t runners);
+// Its sockets cannot tell, since processes that the driver has started may hold them open.
+bool child_has_exited(const Child *child);
 
-// For one that owes a reply: whether it has done nothing at all for longer than the timeout, in the driver or
-// outside it. Call it after child_overdue_runner.
-bool child_is_still(Child *child, const Shared *shared, double timeout_seconds);
+// For one that has exited or closed a socket: finds out how it ended, and stops it.
+Loss child_reap(Child *child);
 
-// How many programs its process has built.
-uint32_t child_builds(const Child *child, const Shared *shared);
-
-// By SIGSTOP or the like.
-bool child_is_stopped(const Child *child);
-
-const char *phase_text(Phase phase);
-
-// For the steps before the run. Waits for the first runner's reply, and quits if the driver fails instead.
-void child_await(Child *child, const Shared *shared, double timeout_seconds, Reply *reply);
+// Kills it and all that it started, if it is running.
+void child_stop(Child *child);

@@ -1,6 +1,6 @@
 #include "common/run/estimate.h"
 
-#include "common/run/supervisor.h"
+#include "common/run/pool.h"
 #include "common/support/clock.h"
 
 enum { LEAST_SECONDS = 8, MOST_SECONDS = 20, FEWEST_TIMED = 4, MOST_LOST = 3, MOST_TURNS = 1000 };
@@ -8,9 +8,10 @@ enum { LEAST_SECONDS = 8, MOST_SECONDS = 20, FEWEST_TIMED = 4, MOST_LOST = 3, MO
 typedef struct {
     enum { UNTRIED, TIMED, LOST } state;
     Timing timing;
-} Trial;
+} Measurement;
 
-// Over the draws, each divided by its chance, so that their ratios hold for the whole workload.
+// Totals over the programs drawn, each divided by its chance of being drawn, so that seconds for each kernel
+// and for each result hold for the whole workload.
 typedef struct {
     Timing timing;
     double kernels, results;
@@ -21,14 +22,16 @@ static double chance_of(const Workload *workload, const ProgramLoad *program) {
     return (program->kernels / workload->kernels + program->results / fmax(workload->results, 1)) / 2;
 }
 
+// The place of a program, chosen by its chance.
 static uint32_t draw(const Workload *workload, uint64_t turn) {
-    double place = spread_share(turn);
-    uint32_t i = 0;
-    while (i + 1 < workload->programs->len &&
-           (place -= chance_of(workload, workload->programs->pdata[i])) >= 0) {
-        i++;
+    double place = spread_fraction(turn);
+    for (uint32_t i = 0; i < workload->programs->len; i++) {
+        place -= chance_of(workload, workload->programs->pdata[i]);
+        if (place < 0) {
+            return i;
+        }
     }
-    return i;
+    return workload->programs->len - 1;
 }
 
 // Programs of one form and type cost much the same, so with these together even draws meet each kind.
@@ -44,12 +47,12 @@ static void add_timing(Timing *sum, Timing timing, double build_weight, double c
     sum->chunks += timing.chunks * chunk_weight;
 }
 
-static Timing total_of(const Workload *workload, const Trial *trials, const Sums *sums) {
+static Timing total_of(const Workload *workload, const Measurement *measurements, const Sums *sums) {
     Timing total = {0};
     for (uint32_t i = 0; i < workload->programs->len; i++) {
         const ProgramLoad *program = workload->programs->pdata[i];
-        if (trials[i].state == TIMED) {
-            add_timing(&total, trials[i].timing, 1, 1);
+        if (measurements[i].state == TIMED) {
+            add_timing(&total, measurements[i].timing, 1, 1);
         } else {
             add_timing(&total, sums->timing, program->kernels / sums->kernels,
                        program->results / fmax(sums->results, 1));
@@ -64,10 +67,12 @@ static double run_seconds(const Plan *plan, double builds, double chunks) {
 }
 
 // A long run is worth a larger sample.
-static double sample_seconds(Estimate estimate) {
-    return CLAMP(estimate.cold_seconds / 100, LEAST_SECONDS, MOST_SECONDS);
+static bool is_enough(Estimate estimate, double seconds_spent) {
+    const double sample_seconds = CLAMP(estimate.cold_seconds / 100, LEAST_SECONDS, MOST_SECONDS);
+    return estimate.lost >= MOST_LOST || (estimate.timed >= FEWEST_TIMED && seconds_spent >= sample_seconds);
 }
 
+// A salt goes in every source, so that the driver's cache has none of them.
 static uint64_t new_salt(void) {
     return (uint64_t)g_random_int() << 32 | g_random_int() | 1;
 }
@@ -76,7 +81,7 @@ Estimate estimate_duration(const Stopwatch *watch, const Workload *workload) {
     Settings *settings = &watch->plan->shared.shared->settings;
     const size_t processes = settings->device.takes_one_thread ? usual_worker_count(watch->plan) : 1;
     if (processes > 1) { // One of them stands for all.
-        g_free(child_stop(watch->child));
+        child_stop(watch->child);
         watch->child->runner_count = 1;
     }
     g_ptr_array_sort(workload->programs, by_kind);
@@ -85,32 +90,30 @@ Estimate estimate_duration(const Stopwatch *watch, const Workload *workload) {
     Estimate estimate = {.lost = !stopwatch_warm_up(watch, workload->programs->pdata[0])};
     const double start_seconds = seconds_since(began);
     settings->salt = new_salt();
-    g_autofree Trial *trials = g_new0(Trial, workload->programs->len);
+    g_autofree Measurement *measurements = g_new0(Measurement, workload->programs->len);
     Sums sums = {0};
-    for (uint64_t turn = 0;
-         turn < MOST_TURNS && estimate.lost < MOST_LOST &&
-         (estimate.timed < FEWEST_TIMED || seconds_since(began) < sample_seconds(estimate));
-         turn++) {
+    for (uint64_t turn = 0; turn < MOST_TURNS; turn++) {
+        if (is_enough(estimate, seconds_since(began))) {
+            break;
+        }
         const uint32_t i = draw(workload, turn);
         const ProgramLoad *program = workload->programs->pdata[i];
-        if (trials[i].state == UNTRIED) {
-            trials[i].state = stopwatch_time(watch, program, &trials[i].timing) ? TIMED : LOST;
-            estimate.timed += trials[i].state == TIMED;
-            estimate.lost += trials[i].state == LOST;
+        if (measurements[i].state == UNTRIED) {
+            measurements[i].state = stopwatch_time(watch, program, &measurements[i].timing) ? TIMED : LOST;
+            estimate.timed += measurements[i].state == TIMED;
+            estimate.lost += measurements[i].state == LOST;
         }
-        const double weight = trials[i].state == TIMED ? 1 / chance_of(workload, program) : 0;
-        add_timing(&sums.timing, trials[i].timing, weight, weight);
+        const double weight = measurements[i].state == TIMED ? 1 / chance_of(workload, program) : 0;
+        add_timing(&sums.timing, measurements[i].timing, weight, weight);
         sums.kernels += program->kernels * weight;
         sums.results += program->results * weight;
         if (estimate.timed > 0) {
-            const Timing total = total_of(workload, trials, &sums);
+            const Timing total = total_of(workload, measurements, &sums);
             const double chunks = total.chunks / (double)processes;
             estimate.cold_seconds = start_seconds + run_seconds(watch->plan, total.cold_build, chunks);
             estimate.warm_seconds = run_seconds(watch->plan, total.warm_build, chunks);
         }
     }
-    if (watch->child->pid) {
-        g_free(child_stop(watch->child));
-    }
+    child_stop(watch->child);
     return estimate;
 }

@@ -1,130 +1,160 @@
 #include "common/run/hang_probe.h"
 
-#include "common/support/clock.h"
+#include "reference/subject.h"
 
-// The runs of each job. Its first launch may compile.
-enum { WARMING_RUN, TIMED_RUN, REAL_RUN, RUNS };
-
-// Hard inputs may cost far more than ordinary ones: a bit-by-bit fmod takes a hundred times as long.
-enum { LEAST_ALLOWED_SECONDS = 2, HARD_INPUT_FACTOR = 200 };
-
-// A hang may not recur every time, so a probe starts again after this long, and then ever more slowly.
-enum { FIRST_TRY_SECONDS = 10 };
+enum {
+    // Hard inputs may cost far more than ordinary ones: a bit-by-bit fmod takes a hundred times as long.
+    HARD_INPUT_FACTOR = 200,
+    LEAST_REAL_SECONDS = 2,
+    // A driver may compile in the small launch, and be quiet for a part of that time. Its limit therefore
+    // grows with the time that starting, building and compiling have taken so far.
+    QUIET_FACTOR = 3,
+    LEAST_SMALL_SECONDS = 5,
+    FIRST_RETRY_SECONDS = 10
+};
 
 #define LEAST_PATIENCE_SECONDS 0.5
 
-// The runner that has waited longest for a launch, or -1. Sets when the worker last did anything. A build may
-// hold a lock of the driver's, and so excuses the launches.
-static ssize_t waiting_runner(const Child *worker, const Shared *shared, int64_t *last_change) {
-    const Activity *activities = &shared->activities[worker->first_runner];
-    ssize_t waiting = -1;
-    *last_change = worker->watched_since;
-    for (size_t i = 0; i < worker->runner_count; i++) {
-        *last_change = MAX(*last_change, activities[i].since);
-        if (activities[i].phase == PHASE_BUILDING || activities[i].phase == PHASE_STARTING) {
-            return -1;
-        }
-        if (activities[i].phase == PHASE_LAUNCHING &&
-            (waiting < 0 || activities[i].since < activities[waiting].since)) {
-            waiting = (ssize_t)i;
-        }
-    }
-    return waiting;
-}
-
-static bool can_be_probed(const Job *job) {
+// A function of arguments can be given ordinary ones. A job that makes many round trips cannot be timed.
+static bool has_ordinary_inputs(const Job *job) {
     return catalog_function(job->group.function)->result && !is_adaptive(job->segment.kind) &&
            !job->segment.host_chunk_inputs;
 }
 
-// Limits every argument to [1, 2].
+// A function of work-groups has no ordinary inputs, but one work-group is a small launch of it.
+static bool has_small_launch(const Job *job) {
+    return has_ordinary_inputs(job) ||
+           (!catalog_function(job->group.function)->result && job->segment.local_size > 0);
+}
+
 static void make_ordinary(Job *job) {
-    job->inputs_id = 0;
     const Subject subject = subject_of(catalog_function(job->group.function)->result, NULL, job->group.type);
     for (size_t k = 0; k < subject.arity; k++) {
         const Format format = subject.argument_formats[k];
-        job->segment.ranges[k] = (Range){true, rank_of(format, is_real(format) ? encode_real(format, 1) : 1),
-                                         rank_of(format, is_real(format) ? encode_real(format, 2) : 2)};
+        const uint64_t one = is_real(format) ? encode_real(format, 1) : 1;
+        const uint64_t two = is_real(format) ? encode_real(format, 2) : 2;
+        job->segment.ranges[k] = (Range){true, rank_of(format, one), rank_of(format, two)};
     }
 }
 
-static void send_next(HangProbe *probe, Shared *shared) {
-    Order order = {ORDER_RUN, g_array_index(probe->jobs, Job, probe->replies / RUNS)};
-    if (probe->replies % RUNS != REAL_RUN) {
-        make_ordinary(&order.job);
-    }
-    shared->activities[PROBING_RUNNER].longest_launch = 0;
-    child_send(&probe->child, 0, &order);
-}
-
-static void stop_child(HangProbe *probe) {
-    if (probe->child.pid) {
-        g_free(child_stop(&probe->child));
+static void make_small(Job *job) {
+    Segment *segment = &job->segment;
+    job->chunk = 0;
+    if (has_ordinary_inputs(job)) {
+        segment->inputs = MIN(segment->inputs, BLOCK_LANES);
+        segment->work_items = 0;
+        segment->local_size = 0;
+    } else {
+        segment->inputs = segment->local_size;
+        segment->chunk_inputs = segment->local_size;
     }
 }
 
-void hang_probe_forget(HangProbe *probe, const Child *worker) {
-    if (probe->stalled == worker) {
-        stop_child(probe);
-        g_clear_pointer(&probe->jobs, g_array_unref);
-        probe->stalled = NULL;
-    }
+static Assignment first_assignment(const HangProbe *probe) {
+    return g_array_index(probe->jobs, Assignment, 0);
 }
 
-static void begin(HangProbe *probe, SharedFile shared, ListJobs *list, void *context) {
-    probe->jobs = g_array_new(FALSE, FALSE, sizeof(Job));
-    probe->replies = 0;
-    for (size_t i = 0; i < probe->stalled->runner_count; i++) {
-        list(context, i, probe->jobs);
+static Job first_job(const HangProbe *probe) {
+    return assignment_job(probe->pool->schedule->plan, first_assignment(probe));
+}
+
+static void begin_stage(HangProbe *probe, ProbeStage stage, double now) {
+    Job job = first_job(probe);
+    job.inputs_id = 0;
+    if (stage != PROBE_REAL && has_ordinary_inputs(&job)) {
+        make_ordinary(&job);
     }
-    for (uint32_t i = 0; i < probe->jobs->len; i++) {
-        if (!can_be_probed(&g_array_index(probe->jobs, Job, i))) {
-            return;
+    if (stage == PROBE_SMALL) {
+        make_small(&job);
+    }
+    probe->stage = stage;
+    probe->sent_at = now;
+    add_action(probe->pool->actions,
+               (Action){ACTION_SEND_JOB, PROBE_WORKER, .assignment = first_assignment(probe), .job = job});
+}
+
+static void end_try(HangProbe *probe) {
+    add_action(probe->pool->actions, (Action){ACTION_STOP_WORKER, PROBE_WORKER});
+    g_clear_pointer(&probe->jobs, g_array_unref);
+    probe->stage = PROBE_IDLE;
+}
+
+static void begin_try(HangProbe *probe, size_t worker, double now) {
+    g_autoptr(GArray) jobs = pool_jobs_under_way(probe->pool, worker);
+    for (uint32_t i = jobs->len; i-- > 0;) {
+        const Job job = assignment_job(probe->pool->schedule->plan, g_array_index(jobs, Assignment, i));
+        if (!has_small_launch(&job)) {
+            g_array_remove_index(jobs, i);
         }
     }
-    if (probe->jobs->len > 0) {
-        probe->child = (Child){.first_runner = PROBING_RUNNER, .runner_count = 1};
-        child_start(&probe->child, shared);
-        send_next(probe, shared.shared);
+    if (jobs->len == 0) {
+        return;
+    }
+    probe->worker = worker;
+    probe->jobs = g_steal_pointer(&jobs);
+    add_action(probe->pool->actions, (Action){ACTION_START_WORKER, PROBE_WORKER,
+                                              .first_runner = PROBING_RUNNER, .runner_count = 1});
+    begin_stage(probe, PROBE_SMALL, now);
+}
+
+void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *status, double now) {
+    Wait *wait = &probe->waits[worker];
+    if (status->stalled_seconds < wait->status.stalled_seconds) {
+        hang_probe_note_progress(probe, worker);
+    }
+    wait->status = *status;
+    if (probe->stage == PROBE_IDLE && is_waiting_for_launches(status) &&
+        status->quiet_seconds > fmax(probe->patience_seconds, LEAST_PATIENCE_SECONDS) &&
+        status->stalled_seconds > wait->retry_seconds) {
+        wait->retry_seconds = FIRST_RETRY_SECONDS + 3 * status->stalled_seconds;
+        begin_try(probe, worker, now);
     }
 }
 
-// A probe that fails, finishes or hangs on ordinary inputs shows nothing.
-static bool hangs_again(HangProbe *probe, Shared *shared) {
-    const Activity *activity = &shared->activities[PROBING_RUNNER];
-    if (probe->child.pid && child_receive(&probe->child, 0, &probe->reply) &&
-        probe->reply.kind != REPLY_PART) {
-        const double seconds = (double)activity->longest_launch / G_USEC_PER_SEC;
-        probe->allowed_seconds = ceil(fmax(HARD_INPUT_FACTOR * seconds, LEAST_ALLOWED_SECONDS));
-        if (probe->reply.kind == REPLY_DONE && ++probe->replies < RUNS * probe->jobs->len) {
-            send_next(probe, shared);
-        } else {
-            stop_child(probe);
-        }
+void hang_probe_note_progress(HangProbe *probe, size_t worker) {
+    if (probe->waits[worker].retry_seconds > 0) {
+        probe->patience_seconds = 2 * probe->waits[worker].status.quiet_seconds;
     }
-    return probe->child.pid && probe->replies % RUNS == REAL_RUN &&
-           child_overdue_runner(&probe->child, shared, probe->allowed_seconds, 1) >= 0 &&
-           activity->phase == PHASE_LAUNCHING;
+    hang_probe_forget(probe, worker);
 }
 
-ssize_t hang_probe_hung_runner(HangProbe *probe, const Child *worker, SharedFile shared, ListJobs *list,
-                               void *context) {
-    int64_t last_change = 0;
-    const ssize_t runner = waiting_runner(worker, shared.shared, &last_change);
-    if (probe->stalled == worker && (runner < 0 || last_change != probe->stalled_since)) {
-        // On a slow device, not every launch should be probed.
-        probe->patience_seconds = 2 * seconds_since(probe->stalled_since);
-        hang_probe_forget(probe, worker);
+void hang_probe_forget(HangProbe *probe, size_t worker) {
+    probe->waits[worker] = (Wait){0};
+    if (probe->stage != PROBE_IDLE && probe->worker == worker) {
+        end_try(probe);
     }
-    if (probe->stalled == worker && seconds_since(last_change) > probe->retry_seconds) {
-        hang_probe_forget(probe, worker);
+}
+
+void hang_probe_take_answer(HangProbe *probe, double longest_launch_seconds, double now) {
+    const Job job = first_job(probe);
+    if (probe->stage == PROBE_SMALL && has_ordinary_inputs(&job)) {
+        begin_stage(probe, PROBE_WARMING, now);
+    } else if (probe->stage == PROBE_WARMING) {
+        begin_stage(probe, PROBE_TIMING, now);
+    } else if (probe->stage == PROBE_TIMING) {
+        probe->real_seconds = fmax(HARD_INPUT_FACTOR * longest_launch_seconds, LEAST_REAL_SECONDS);
+        begin_stage(probe, PROBE_REAL, now);
+    } else if (probe->jobs->len > 1) {
+        g_array_remove_index(probe->jobs, 0);
+        begin_stage(probe, PROBE_SMALL, now);
+    } else {
+        end_try(probe);
     }
-    if (!probe->stalled && runner >= 0 &&
-        seconds_since(last_change) > fmax(probe->patience_seconds, LEAST_PATIENCE_SECONDS)) {
-        probe->stalled = worker;
-        probe->stalled_since = last_change;
-        probe->retry_seconds = FIRST_TRY_SECONDS + 2 * seconds_since(last_change);
-        begin(probe, shared, list, context);
+}
+
+void hang_probe_take_failure(HangProbe *probe) {
+    end_try(probe);
+}
+
+Assignment hang_probe_take_status(const HangProbe *probe, const WorkerStatus *status, double now) {
+    double allowed_seconds = DOUBLE_INFINITY;
+    if (probe->stage == PROBE_SMALL) {
+        const double busy_seconds = now - probe->sent_at - status->quiet_seconds;
+        allowed_seconds = fmax(QUIET_FACTOR * busy_seconds, LEAST_SMALL_SECONDS);
+    } else if (probe->stage == PROBE_REAL) {
+        allowed_seconds = probe->real_seconds;
     }
-    return probe->stalled == worker && hangs_again(probe, shared.shared) ? runner : -1;
+    const bool has_hung =
+        status->phase == PHASE_LAUNCHING && !status->is_stopped && status->quiet_seconds > allowed_seconds;
+    return has_hung ? first_assignment(probe) : (Assignment){0};
 }

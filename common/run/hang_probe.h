@@ -1,28 +1,48 @@
-// Tells a hung launch from a slow one long before the timeout. While a worker waits, another process runs the
-// same launches on ordinary inputs, which shows what they should cost on this device under its present load,
-// and then on the real ones. They are hung if both processes wait far longer than that.
+// Tells a hung launch from a slow one long before the timeout. While a worker waits for a launch, a spare
+// worker tries the same jobs, each in the stages below. The first worker is left waiting, so a probe that
+// shows nothing costs no result, and a hang that it cannot repeat still meets the timeout.
 #pragma once
 
-#include "common/run/child.h"
+#include "common/run/loss.h"
+#include "common/run/pool.h"
 
-// Zeroed at first. One serves all workers, in turn.
+// Ordinary inputs are those from 1 to 2.
+typedef enum {
+    PROBE_IDLE,
+    PROBE_SMALL,   // A few ordinary inputs. A launch that is long quiet even on these has hung.
+    PROBE_WARMING, // A whole chunk of them, for which the driver may compile again.
+    PROBE_TIMING,  // The same, to see what the launch costs on this device under its present load.
+    PROBE_REAL     // The job itself. A launch that takes far longer than the last has hung.
+} ProbeStage;
+
+// A worker's present wait.
 typedef struct {
-    Child child;
-    const Child *stalled; // The worker in question, or NULL.
-    int64_t stalled_since;
-    GArray *jobs;
-    uint32_t replies;
-    double allowed_seconds, patience_seconds, retry_seconds;
-    Reply reply;
+    WorkerStatus status;  // The latest.
+    double retry_seconds; // 0 until it is probed. Then how long the wait must last to be probed again.
+} Wait;
+
+// Zeroed at first, but for the pool. One probe serves all the workers, in turn.
+typedef struct {
+    Pool *pool;
+    Wait waits[MOST_WORKERS];
+    double
+        patience_seconds; // Twice the last wait that was probed in vain, so that a slow device is left alone.
+    ProbeStage stage;
+    // Unless it is idle:
+    size_t worker;
+    GArray *jobs;        // Of Assignment: those of the worker that are yet to try. The first is being tried.
+    double sent_at;      // When this stage began.
+    double real_seconds; // What PROBE_REAL allows.
 } HangProbe;
 
-// Appends the jobs that a worker's runner has under way.
-typedef void ListJobs(void *context, size_t runner, GArray *jobs);
+// Call it with each status of a busy worker.
+void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *status, double now);
 
-// Call it several times a second for each worker that is running, after child_overdue_runner. Returns a
-// runner that has waited past all reason, which is `allowed_seconds`, or -1.
-ssize_t hang_probe_hung_runner(HangProbe *probe, const Child *worker, SharedFile shared, ListJobs *list,
-                               void *context);
+// Call the first when a worker answers, and the second when it is lost or stopped.
+void hang_probe_note_progress(HangProbe *probe, size_t worker);
+void hang_probe_forget(HangProbe *probe, size_t worker);
 
-// Call it when the worker stops.
-void hang_probe_forget(HangProbe *probe, const Child *worker);
+// Call these with what PROBE_WORKER does. The last returns the job that it has found to hang, or no task.
+void hang_probe_take_answer(HangProbe *probe, double longest_launch_seconds, double now);
+void hang_probe_take_failure(HangProbe *probe);
+Assignment hang_probe_take_status(const HangProbe *probe, const WorkerStatus *status, double now);

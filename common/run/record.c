@@ -5,6 +5,7 @@
 
 #include "common/catalog/budget_text.h"
 #include "common/catalog/group_rules.h"
+#include "common/run/halts.h"
 
 #define SPEC_REVISION "KhronosGroup/OpenCL-Docs 1fb076bc72bd (after v3.1.1)"
 
@@ -224,10 +225,16 @@ void record_plan(RunResults *results, const Plan *plan) {
 }
 
 static Coverage coverage_by(InputKind kind) {
-    return kind == INPUTS_EXHAUSTIVE ? COVERED_EXHAUSTIVE
-           : kind == INPUTS_LISTED   ? COVERED_LISTED
-           : kind == INPUTS_HUNTED   ? COVERED_HUNTED
-                                     : COVERED_SAMPLED;
+    switch (kind) {
+    case INPUTS_EXHAUSTIVE:
+        return COVERED_EXHAUSTIVE;
+    case INPUTS_LISTED:
+        return COVERED_LISTED;
+    case INPUTS_HUNTED:
+        return COVERED_HUNTED;
+    default:
+        return COVERED_SAMPLED;
+    }
 }
 
 static Coverage coverage_of(const PlannedGroup *planned, Width width) {
@@ -278,19 +285,31 @@ static bool is_own_case(const PlannedGroup *planned, Width width) {
            (planned->is_home && planned->cases[width]->planned_chunks == 0);
 }
 
-bool plan_is_complete(const Plan *plan) {
-    bool complete = true;
-    for (uint32_t i = 0; complete && i < plan->groups->len; i++) {
-        const PlannedGroup *planned = plan->groups->pdata[i];
-        complete = planned_is_finished(planned);
-        FOR_EACH_WIDTH (width, planned->widths) {
-            complete = complete && planned->cases[width]->halt != HALT_NOT_RUN;
+static bool is_given_up(const Case *own) {
+    FOR_EACH_HALT(at, own) {
+        if (at->halt == HALT_NOT_RUN) {
+            return true;
         }
     }
-    return complete;
+    return false;
 }
 
-void record_cases(RunResults *results, const Plan *plan) {
+bool plan_is_complete(const Plan *plan) {
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
+        if (!planned_is_finished(planned)) {
+            return false;
+        }
+        FOR_EACH_WIDTH (width, planned->widths) {
+            if (is_given_up(planned->cases[width])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void record_run(RunResults *results, const Plan *plan, const EventLog *log, RunEnd end) {
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
         FOR_EACH_WIDTH (width, planned->widths) {
@@ -299,5 +318,15 @@ void record_cases(RunResults *results, const Plan *plan) {
             }
         }
     }
-    results->run.complete = plan_is_complete(plan);
+    RunRecord *run = &results->run;
+    run->complete = plan_is_complete(plan);
+    run->harness_error = end.is_harness_error;
+    events_extend_once(run->events, log->events);
+    match_events_to_halts(results);
+    texts_extend_once(&run->notices, log->notices);
+    if (end.is_harness_error) {
+        texts_add(&run->errors, "%s", end.reason);
+    } else if (end.reason && !run->complete) {
+        texts_add(&run->notices, "%s", end.reason);
+    }
 }

@@ -1,73 +1,93 @@
 #include "common/run/schedule.h"
 
-enum { MOST_CHUNKS_OF_A_SMALL_PART = 32 };
+#include "common/plan/program_sets.h"
+#include "common/run/halts.h"
 
-void queue_assignment(GQueue *queue, Assignment assignment) {
+enum { MOST_CHUNKS_OF_A_SMALL_SEGMENT = 32, FIRST_HORIZON = 2, HORIZON_GROWTH = 4 };
+
+void queue_last(GQueue *queue, Assignment assignment) {
     g_queue_push_tail(queue, g_memdup2(&assignment, sizeof assignment));
 }
 
+void queue_first(GQueue *queue, Assignment assignment) {
+    g_queue_push_head(queue, g_memdup2(&assignment, sizeof assignment));
+}
+
 void queue_each_width_first(GQueue *queue, Assignment assignment) {
-    guint place = 0;
+    gint place = 0;
     FOR_EACH_WIDTH (width, assignment.task.widths) {
         const Assignment single = {assignment.planned, {assignment.task.ordinal, ONLY(width)}};
-        g_queue_push_nth(queue, g_memdup2(&single, sizeof single), (gint)place++);
+        g_queue_push_nth(queue, g_memdup2(&single, sizeof single), place++);
     }
 }
 
-Assignment dequeue_assignment(GQueue *queue) {
-    while (!g_queue_is_empty(queue)) {
-        g_autofree Assignment *first = g_queue_pop_head(queue);
-        const uint32_t live = planned_live_widths(first->planned);
-        schedule_settle((Assignment){first->planned, {first->task.ordinal, first->task.widths & ~live}});
-        if ((first->task.widths &= live)) {
-            return *first;
+Assignment dequeue(GQueue *queue) {
+    g_autofree Assignment *first = g_queue_pop_head(queue);
+    return first ? *first : (Assignment){0};
+}
+
+Assignment assignment_of(PlannedGroup *planned, Task task) {
+    const Segment *segment = planned_segment(planned, task.ordinal);
+    return (Assignment){planned, task, .is_shared = planned_sharers(planned, segment).count > 0};
+}
+
+Job assignment_job(const Plan *plan, Assignment assignment) {
+    const PlannedGroup *planned = assignment.planned;
+    Job job = plan_job(plan, planned,
+                       (Task){assignment.task.ordinal, assignment.task.widths | assignment.idle_widths});
+    job.segment.idle_widths |= assignment.idle_widths;
+    if (assignment.is_shared) {
+        job.sharers = planned_sharers(planned, &job.segment);
+    }
+    FOR_EACH_WIDTH (width, job.widths) {
+        const Tally *tally = &planned->cases[width]->tally;
+        job.worst_so_far[width] = tally_worst_so_far(tally);
+        if (job.settings->lists_failures) {
+            job.listing_limits[width] = failing_inputs_limit(tally->failing);
         }
     }
-    return (Assignment){0};
+    return job;
+}
+
+bool is_one_case(Assignment assignment) {
+    return !assignment.is_shared && __builtin_popcount(assignment.task.widths | assignment.idle_widths) == 1;
 }
 
 Schedule schedule_new(Plan *plan, bool breadth_first) {
-    const Schedule schedule = {plan, g_queue_new(), 0, breadth_first ? 2 : UINT64_MAX,
-                               .troubles = g_new0(uint32_t, plan->groups->len)};
+    Schedule schedule = {plan, .horizon = breadth_first ? FIRST_HORIZON : UINT64_MAX,
+                         .program_use = g_new0(ProgramUse, plan->groups->len)};
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         PlannedGroup *planned = plan->groups->pdata[i];
         for (uint32_t k = 0; k < planned->unfinished->len; k++) {
-            queue_assignment(schedule.returned,
-                             (Assignment){planned, g_array_index(planned->unfinished, Task, k)});
+            queue_last(&schedule.returned,
+                       assignment_of(planned, g_array_index(planned->unfinished, Task, k)));
         }
     }
     return schedule;
 }
 
 void schedule_free(Schedule *schedule) {
-    g_queue_free_full(schedule->returned, g_free);
-    g_free(schedule->troubles);
+    g_queue_clear_full(&schedule->returned, g_free);
+    g_free(schedule->program_use);
 }
 
-void schedule_settle(Assignment assignment) {
-    GArray *unfinished = assignment.planned->unfinished;
-    for (uint32_t i = 0; i < unfinished->len; i++) {
-        Task *task = &g_array_index(unfinished, Task, i);
-        if (task->ordinal == assignment.task.ordinal && (task->widths &= ~assignment.task.widths) == 0) {
-            g_array_remove_index_fast(unfinished, i);
+void schedule_settle(PlannedGroup *planned, Task task) {
+    for (uint32_t i = 0; i < planned->unfinished->len; i++) {
+        Task *unfinished = &g_array_index(planned->unfinished, Task, i);
+        if (unfinished->ordinal == task.ordinal) {
+            unfinished->widths &= ~task.widths;
+            if (!unfinished->widths) {
+                g_array_remove_index_fast(planned->unfinished, i);
+            }
             return;
         }
     }
 }
 
-bool schedule_is_settled(Assignment assignment) {
-    const GArray *unfinished = assignment.planned->unfinished;
-    for (uint32_t i = 0; i < unfinished->len; i++) {
-        const Task task = g_array_index(unfinished, Task, i);
-        if (task.ordinal == assignment.task.ordinal && (task.widths & assignment.task.widths)) {
-            return false;
-        }
+void schedule_dissolve_set(Schedule *schedule, const PlannedGroup *member) {
+    for (member = member->first_in_cluster; member; member = member->next_in_cluster) {
+        schedule->program_use[member->number] = MAX(schedule->program_use[member->number], OWN_PROGRAMS);
     }
-    return true;
-}
-
-void schedule_note_trouble(Schedule *schedule, const PlannedGroup *planned) {
-    schedule->troubles[planned->number]++;
 }
 
 void schedule_release_long(Schedule *schedule) {
@@ -75,81 +95,83 @@ void schedule_release_long(Schedule *schedule) {
     schedule->next_fresh = 0;
 }
 
-void schedule_take_back(Schedule *schedule, GQueue *own) {
-    while (!g_queue_is_empty(own)) {
-        g_queue_push_tail(schedule->returned, g_queue_pop_head(own));
+void schedule_take_back(Schedule *schedule, GQueue *queue) {
+    while (!g_queue_is_empty(queue)) {
+        queue_last(&schedule->returned, dequeue(queue));
     }
 }
 
 static uint64_t ordinals_left(const Schedule *schedule, const PlannedGroup *planned, uint64_t horizon) {
-    const uint64_t end =
-        MIN(planned->ordinals, schedule->holds_back_long && is_long_group(planned) ? 1 : horizon);
+    if (schedule->holds_back_long && is_long_group(planned)) {
+        horizon = 1;
+    }
+    const uint64_t end = MIN(planned->ordinals, horizon);
     return planned->next < end && planned_live_widths(planned) ? end - planned->next : 0;
 }
 
-// Passes over the tasks that are not to be run here. The job has no widths if none is left.
+// Passes over the chunks that are ended or another shard's. The job has no widths if none is left.
 static Job next_job(const Schedule *schedule, PlannedGroup *planned) {
-    for (; ordinals_left(schedule, planned, schedule->horizon) > 0; planned->next++) {
-        const Job job =
-            plan_job(schedule->plan, planned, (Task){planned->next, planned_live_widths(planned)});
-        if (job.widths && plan_owns(schedule->plan, planned, planned->next)) {
+    while (ordinals_left(schedule, planned, schedule->horizon) > 0) {
+        const Task task = {planned->next, widths_not_ended(planned, (Task){planned->next, planned->widths})};
+        const Job job = plan_job(schedule->plan, planned, task);
+        if (!job.widths) {
+            planned->next += segment_chunks(&job.segment) - job.chunk;
+        } else if (plan_owns(schedule->plan, planned, planned->next)) {
             return job;
+        } else {
+            planned->next++;
         }
     }
     return (Job){0};
 }
 
-static Assignment take_next(PlannedGroup *planned, uint32_t widths) {
-    const Task task = {planned->next++, widths};
+static void queue_next(GQueue *own, PlannedGroup *planned, const Job *job) {
+    const Task task = {planned->next++, job->widths};
     g_array_append_val(planned->unfinished, task);
-    return (Assignment){planned, task};
+    queue_last(own, assignment_of(planned, task));
 }
 
 // Siblings keep in step: each first does what it does not share, and then those that are furthest behind
 // go on together.
-static void take_from_siblings(const Schedule *schedule, PlannedGroup *first, GQueue *own) {
+static void queue_from_siblings(const Schedule *schedule, PlannedGroup *first, GQueue *own) {
     uint64_t least = UINT64_MAX;
     for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_cluster) {
         const Job job = next_job(schedule, sibling);
         if (job.widths && !job.inputs_id) {
-            queue_assignment(own, take_next(sibling, job.widths));
+            queue_next(own, sibling, &job);
             return;
         }
-        least = job.widths ? MIN(least, job_order(&job, 0)) : least;
+        if (job.widths) {
+            least = MIN(least, job_order(&job, 0));
+        }
     }
     for (PlannedGroup *sibling = first; sibling; sibling = sibling->next_in_cluster) {
         const Job job = next_job(schedule, sibling);
         if (job.widths && job_order(&job, 0) == least) {
-            queue_assignment(own, take_next(sibling, job.widths));
+            queue_next(own, sibling, &job);
         }
     }
 }
 
-static bool is_small_part_of(const Job *job, const Segment *first) {
+// Outside the buffer form, a group has many programs with few chunks. A runner takes all those of one, so
+// that the next runner builds the next.
+static bool goes_with(const Job *job, const Segment *first) {
     const Segment *segment = &job->segment;
-    return job->widths && job->group.form != 0 && segment_chunks(segment) <= MOST_CHUNKS_OF_A_SMALL_PART &&
+    return job->widths && job->group.form != 0 && segment_chunks(segment) <= MOST_CHUNKS_OF_A_SMALL_SEGMENT &&
            segment->shared_program == first->shared_program &&
            (first->shared_program || segment->program == first->program);
 }
 
-// Outside the main form a group has many programs with few chunks. A runner takes all those of one, so that
-// the next runner builds the next.
-static void take_from_group(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
+static void queue_from_group(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
     Job job = next_job(schedule, planned);
+    if (!job.widths) {
+        return;
+    }
     const Segment first = job.segment;
-    for (bool takes = job.widths != 0; takes; takes = is_small_part_of(&job, &first)) {
-        queue_assignment(own, take_next(planned, job.widths));
+    do {
+        queue_next(own, planned, &job);
         job = next_job(schedule, planned);
-    }
-}
-
-static Assignment take_from(const Schedule *schedule, PlannedGroup *planned, GQueue *own) {
-    if (planned && !planned->set && planned->first_in_cluster->next_in_cluster) {
-        take_from_siblings(schedule, planned->first_in_cluster, own);
-    } else if (planned) {
-        take_from_group(schedule, planned, own);
-    }
-    return dequeue_assignment(own);
+    } while (goes_with(&job, &first));
 }
 
 static PlannedGroup *group_with_most_left(const Schedule *schedule, uint64_t horizon) {
@@ -158,12 +180,15 @@ static PlannedGroup *group_with_most_left(const Schedule *schedule, uint64_t hor
     uint64_t most = 0;
     for (uint32_t i = 0; i < groups->len; i++) {
         const uint64_t left = ordinals_left(schedule, groups->pdata[i], horizon);
-        chosen = left > most ? groups->pdata[i] : chosen;
-        most = MAX(most, left);
+        if (left > most) {
+            chosen = groups->pdata[i];
+            most = left;
+        }
     }
     return chosen;
 }
 
+// The next of its cluster, or a cluster that no runner has begun, or a group that others need help with.
 static PlannedGroup *group_after(Schedule *schedule, const PlannedGroup *last) {
     const GPtrArray *groups = schedule->plan->groups;
     if (last && last->next_in_cluster) {
@@ -178,23 +203,38 @@ static PlannedGroup *group_after(Schedule *schedule, const PlannedGroup *last) {
     return group_with_most_left(schedule, schedule->horizon);
 }
 
-Assignment schedule_take(Schedule *schedule, PlannedGroup *last, GQueue *own) {
-    Assignment assignment = dequeue_assignment(own);
-    assignment = assignment.planned ? assignment : dequeue_assignment(schedule->returned);
-    for (PlannedGroup *planned = last;
-         !assignment.planned && !(assignment = take_from(schedule, planned, own)).planned;) {
+// Puts new tasks in an empty queue, unless none is left.
+static void refill(Schedule *schedule, PlannedGroup *planned, GQueue *own) {
+    while (true) {
+        if (planned && !planned->set && planned->first_in_cluster->next_in_cluster) {
+            queue_from_siblings(schedule, planned->first_in_cluster, own);
+        } else if (planned) {
+            queue_from_group(schedule, planned, own);
+        }
+        if (!g_queue_is_empty(own)) {
+            return;
+        }
         planned = group_after(schedule, planned);
         if (!planned && !group_with_most_left(schedule, UINT64_MAX)) {
-            break;
+            return;
         }
         if (!planned) {
-            schedule->horizon *= 4;
+            schedule->horizon *= HORIZON_GROWTH;
             schedule->next_fresh = 0;
         }
     }
-    if (assignment.planned && schedule->troubles[assignment.planned->number] > 1) {
-        queue_each_width_first(schedule->returned, assignment);
-        return dequeue_assignment(schedule->returned);
+}
+
+Assignment schedule_take(Schedule *schedule, PlannedGroup *last, GQueue *own) {
+    if (g_queue_is_empty(own) && g_queue_is_empty(&schedule->returned)) {
+        refill(schedule, last, own);
     }
-    return assignment;
+    Assignment next = dequeue(g_queue_is_empty(own) ? &schedule->returned : own);
+    const ProgramUse use = next.planned ? schedule->program_use[next.planned->number] : SHARED_PROGRAMS;
+    if (use == PROGRAM_FOR_EACH_WIDTH) {
+        queue_each_width_first(own, next);
+        return dequeue(own);
+    }
+    next.is_shared &= use == SHARED_PROGRAMS;
+    return next;
 }

@@ -1,22 +1,20 @@
 #include "common/run/stopwatch.h"
 
-#include <poll.h>
-
-#include "common/run/supervisor.h"
+#include "common/run/pool.h"
 #include "common/support/clock.h"
+#include "common/support/quit.h"
 
 // A short program's chunks are sent before any result is back, so they get no worst so far.
-enum { POLL_MILLISECONDS = 100, SHORT_PROGRAM_CHUNKS = 16 };
+enum { SHORT_PROGRAM_CHUNKS = 16 };
 
 #define CHUNK_SECONDS 0.15
 
+// The jobs that the worker owes an answer.
 typedef struct {
     const Stopwatch *watch;
-    GQueue sent[MAX_JOBS];
-    GByteArray *answers[MAX_JOBS];
-    size_t out;
+    GQueue sent[MAX_JOBS]; // Of Assignment, by runner.
+    size_t count;
     bool keeps_tallies;
-    Reply reply;
 } Traffic;
 
 static Traffic *traffic_new(const Stopwatch *watch) {
@@ -25,16 +23,12 @@ static Traffic *traffic_new(const Stopwatch *watch) {
     }
     Traffic *traffic = g_new0(Traffic, 1);
     traffic->watch = watch;
-    for (size_t i = 0; i < watch->child->runner_count; i++) {
-        traffic->answers[i] = g_byte_array_new();
-    }
     return traffic;
 }
 
 static void traffic_free(Traffic *traffic) {
     for (size_t i = 0; i < traffic->watch->child->runner_count; i++) {
         g_queue_clear_full(&traffic->sent[i], g_free);
-        g_byte_array_unref(traffic->answers[i]);
     }
     g_free(traffic);
 }
@@ -42,60 +36,38 @@ static void traffic_free(Traffic *traffic) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traffic, traffic_free)
 
 static void send_task(Traffic *traffic, size_t runner, Assignment assignment, bool builds_anew) {
-    const Order order = {ORDER_RUN, job_for(traffic->watch->plan, assignment), .builds_anew = builds_anew};
-    queue_assignment(&traffic->sent[runner], assignment);
-    traffic->out++;
+    const Order order = {ORDER_RUN, assignment_job(traffic->watch->plan, assignment),
+                         .builds_anew = builds_anew};
+    queue_last(&traffic->sent[runner], assignment);
+    traffic->count++;
     child_send(traffic->watch->child, runner, &order);
 }
 
-// Later chunks are checked faster for knowing the worst so far, as in a run.
-static void take_reply(Traffic *traffic, size_t runner) {
-    const Reply *reply = &traffic->reply;
-    GByteArray *answer = traffic->answers[runner];
-    if (reply->kind == REPLY_PART || reply->kind == REPLY_DONE) {
-        g_byte_array_append(answer, (const uint8_t *)reply->text, reply->size);
-    }
-    if (reply->kind == REPLY_PART || reply->kind == REPLY_NOTICE) {
-        return;
-    }
-    g_autofree Assignment *done = g_queue_pop_head(&traffic->sent[runner]);
-    const uint8_t *next = answer->data;
-    FOR_EACH_WIDTH (width, traffic->keeps_tallies && reply->kind == REPLY_DONE ? done->task.widths : 0) {
-        next = tally_unpack(next, &done->planned->cases[width]->tally);
-    }
-    g_byte_array_set_size(answer, 0);
-    traffic->out--;
-}
-
-static bool take_replies(Traffic *traffic) {
+// False if the worker is lost instead.
+static bool take_reply(Traffic *traffic) {
     const Stopwatch *watch = traffic->watch;
-    Child *child = watch->child;
-    const Shared *shared = watch->plan->shared.shared;
-    struct pollfd watched[MAX_JOBS];
-    for (size_t i = 0; i < child->runner_count; i++) {
-        watched[i] = (struct pollfd){child->sockets[i], POLLIN, 0};
+    const Heard heard = child_await(watch->child, watch->limits);
+    if (heard.kind != HEARD_REPLY) {
+        return false;
     }
-    const bool any = poll(watched, child->runner_count, POLL_MILLISECONDS) > 0;
-    bool lost = child_has_ended(child) ||
-                child_overdue_runner(child, shared, watch->timeout_seconds, child->runner_count) >= 0 ||
-                child_is_still(child, shared, watch->timeout_seconds);
-    for (size_t i = 0; any && !lost && i < child->runner_count; i++) {
-        if (watched[i].revents) {
-            lost = !child_receive(child, i, &traffic->reply) || traffic->reply.kind >= REPLY_DRIVER_ERROR;
-        }
-        if (watched[i].revents && !lost) {
-            take_reply(traffic, i);
+    if (heard.reply == REPLY_HARNESS_ERROR) {
+        quit(EXIT_NO_VERDICT, "%s", heard.body);
+    }
+    const Assignment done = dequeue(&traffic->sent[heard.runner]);
+    traffic->count--;
+    // Later chunks are checked faster for knowing the worst so far, as in a run.
+    if (traffic->keeps_tallies && heard.reply == REPLY_DONE) {
+        const uint8_t *next = (const uint8_t *)heard.body;
+        FOR_EACH_WIDTH (width, done.task.widths) {
+            next = tally_unpack(next, &done.planned->cases[width]->tally);
         }
     }
-    if (lost) {
-        g_free(child_stop(child));
-    }
-    return !lost;
+    return true;
 }
 
 static bool drain(Traffic *traffic) {
-    while (traffic->out > 0) {
-        if (!take_replies(traffic)) {
+    while (traffic->count > 0) {
+        if (!take_reply(traffic)) {
             return false;
         }
     }
@@ -103,15 +75,17 @@ static bool drain(Traffic *traffic) {
 }
 
 static Assignment chunk_of_piece(const Piece *piece, uint64_t chunk) {
-    return (Assignment){piece->planned, {piece->left.first_ordinal + chunk, piece->widths}};
+    return assignment_of(piece->planned, (Task){piece->left.first_ordinal + chunk, piece->widths});
 }
 
 // Any run of turns is spread evenly over the program's chunks.
 static Assignment spread_chunk(const ProgramLoad *program, uint64_t turn) {
-    double place = spread_share(turn) * program->chunks;
+    double place = spread_fraction(turn) * program->chunks;
     const Piece *piece = &g_array_index(program->pieces, Piece, 0);
-    for (uint32_t i = 1; i < program->pieces->len && place >= (double)piece->left.own_chunks; i++) {
-        place -= (double)piece++->left.own_chunks;
+    const Piece *last = piece + program->pieces->len - 1;
+    while (piece < last && place >= (double)piece->left.own_chunks) {
+        place -= (double)piece->left.own_chunks;
+        piece++;
     }
     const double chunk = place / (double)piece->left.own_chunks * (double)piece->left.chunks;
     return chunk_of_piece(piece, MIN((uint64_t)chunk, piece->left.chunks - 1));
@@ -121,16 +95,17 @@ static Assignment spread_chunk(const ProgramLoad *program, uint64_t turn) {
 static bool time_first_chunks(Traffic *traffic, const ProgramLoad *program, bool builds_anew,
                               double *seconds) {
     const int64_t began = g_get_monotonic_time();
-    bool alive = true;
-    for (uint32_t i = 0; alive && i < program->pieces->len; i++) {
+    for (uint32_t i = 0; i < program->pieces->len; i++) {
         const Piece *piece = &g_array_index(program->pieces, Piece, i);
         if (piece->compiles) {
             send_task(traffic, 0, chunk_of_piece(piece, 0), builds_anew && i == 0);
-            alive = drain(traffic);
+        }
+        if (!drain(traffic)) {
+            return false;
         }
     }
     *seconds = seconds_since(began);
-    return alive;
+    return true;
 }
 
 // Keeps every runner's pipeline full for that long, and gives the time for each chunk.
@@ -144,7 +119,7 @@ static bool time_a_chunk(Traffic *traffic, const ProgramLoad *program, double se
                 send_task(traffic, i, spread_chunk(program, turn++), false);
             }
         }
-        alive = take_replies(traffic);
+        alive = take_reply(traffic);
     } while (alive && seconds_since(began) < seconds);
     alive = alive && drain(traffic);
     *each = seconds_since(began) / (double)turn;
@@ -161,6 +136,7 @@ bool stopwatch_warm_up(const Stopwatch *watch, const ProgramLoad *program) {
 
 bool stopwatch_time(const Stopwatch *watch, const ProgramLoad *program, Timing *timing) {
     g_autoptr(Traffic) traffic = traffic_new(watch);
+    // The first chunks three times: with the driver's cache cold, with it warm, and with no build at all.
     double cold = 0, warm = 0, built = 0, each = 0;
     bool alive = time_first_chunks(traffic, program, true, &cold) &&
                  time_first_chunks(traffic, program, true, &warm) &&

@@ -1,13 +1,13 @@
-// Times a program's builds and chunks on one worker. No result is looked at.
+// For --dry-run: times a program's builds and chunks on one worker. No result is looked at.
 #pragma once
 
 #include "common/plan/workload.h"
-#include "common/run/child.h"
+#include "common/run/replies.h"
 
 typedef struct {
     Plan *plan; // Its tallies are spoilt.
     Child *child;
-    double timeout_seconds;
+    WaitLimits limits;
 } Stopwatch;
 
 // In seconds.

@@ -1,37 +1,60 @@
-// Runs a plan on worker processes, and survives them.
+// Runs a plan on worker processes, and survives them. It is a state machine with no I/O and no clock: each
+// step takes one message, brings the plan and the event log up to date, and says what to do next. loop.c
+// connects it to real workers, and tests to made-up ones.
 #pragma once
 
-#include <signal.h>
+#include "common/run/actions.h"
+#include "common/run/event_log.h"
+#include "common/run/loss.h"
 
-#include "common/run/child.h"
-#include "common/run/schedule.h"
+typedef enum {
+    SUPERVISOR_RUNNING,  // Every runner is kept busy.
+    SUPERVISOR_DRAINING, // No job is sent until all have been answered. Then it goes to one of the others.
+    SUPERVISOR_ALONE,    // Jobs run one at a time, to find the cause of a failure.
+    SUPERVISOR_PAUSED,   // The device has refused a process, and is given time to recover.
+    SUPERVISOR_FINISHED  // Every worker is stopped.
+} SupervisorState;
 
-// One job is being checked, one is on the device, and one waits in the socket.
-enum { PIPELINE_DEPTH = 3 };
+typedef enum {
+    MESSAGE_TIME,   // Only that it has passed.
+    MESSAGE_REPLY,  // From a runner.
+    MESSAGE_LOSS,   // A worker has died, and has no replies left.
+    MESSAGE_STATUS, // Each running worker's must come several times a second.
+    MESSAGE_STOP    // The run is to end at once.
+} MessageKind;
 
-// Starts an incident that the run stopped too soon to trace. Its work is unfinished, and will show it again.
-#define UNTRACED_INCIDENT "not traced to a case before the run stopped: "
+typedef struct {
+    MessageKind kind;
+    double now; // In seconds since the run began.
+    size_t worker, runner;
+    ReplyKind reply;
+    const char *body; // The reply's, which has `size` bytes and then a zero; or why the run is to end.
+    size_t size;
+    double longest_launch_seconds; // Of the job that PROBE_WORKER is answering.
+    Loss loss;
+    WorkerStatus status;
+} Message;
 
 typedef struct {
     double timeout_seconds;    // For one build or launch; 0 for none.
-    double time_limit_seconds; // 0 for none.
-    const volatile sig_atomic_t *interrupted;
-    // Called after each change to a group, and with NULL several times a second. False stops the run.
-    bool (*progress)(void *context, const PlannedGroup *changed);
-    void *context;
-    bool probes_hangs; // A launch may be found hung before the timeout.
-    // Results. The arrays are the caller's, and get strings to free.
-    GPtrArray *incidents; // Driver failures that no one case can be blamed for.
-    GPtrArray *notices;
-    char *stop_reason; // Why it stopped early, or NULL.
-    bool harness_error;
-} Supervision;
+    double time_limit_seconds; // For the run; 0 for none.
+    bool probes_hangs;         // A launch may be found hung before the timeout.
+} RunLimits;
 
-// How many processes run the plan's short groups while the driver gives no trouble.
-size_t usual_worker_count(const Plan *plan);
+typedef struct {
+    const char *reason; // Why the run stopped early, or NULL.
+    bool is_harness_error;
+} RunEnd;
 
-// The job as a runner gets it, with what its cases have found so far.
-Job job_for(const Plan *plan, Assignment assignment);
+typedef struct Supervisor Supervisor;
 
-// Takes over `first`, a running worker with a runner for every job, and leaves none behind.
-void supervise(Plan *plan, Child *first, Supervision *supervision);
+// The plan and the log may hold what earlier runs have done.
+Supervisor *supervisor_new(Plan *plan, EventLog *log, RunLimits limits);
+void supervisor_free(Supervisor *supervisor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Supervisor, supervisor_free)
+
+// Returns an array of Action, which lasts until the next step. Any message starts the run.
+const GArray *supervisor_step(Supervisor *supervisor, const Message *message);
+
+SupervisorState supervisor_state(const Supervisor *supervisor);
+RunEnd supervisor_end(const Supervisor *supervisor);

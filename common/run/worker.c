@@ -1,7 +1,8 @@
+// A worker: the only process that loads the driver. Each of its threads, a runner, takes orders from its own
+// socket, has an engine run them, and replies to each in turn.
 #include "common/run/worker.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include "common/opencl/held_programs.h"
 #include "common/opencl/link.h"
 #include "common/opencl/plain_run.h"
+#include "common/support/platform.h"
 
 // A job between its start and its reply.
 typedef struct {
@@ -19,18 +21,20 @@ typedef struct {
     Arguments *listed;
     Region known[WIDTH_COUNT][MAX_KNOWN_REGIONS];
     Batch *batch;
-    Kernels *kernels;
+    Kernels *kernels;        // NULL for an engine that builds its own programs.
     uint32_t ordered_widths; // The idle ones too.
 } Slot;
 
+// The failures that a runner has reported in a group's present segment. They spare it finding examples again.
 typedef struct {
     Group group;
+    uint64_t order; // Of its last job.
     GArray *cells[WIDTH_COUNT];
 } Earlier;
 
 typedef struct {
     int socket, shared_file;
-    bool has_company; // Its process has other runners.
+    bool overlaps_jobs; // It starts a job on the device before it checks the last.
     Shared *shared;
     Activity *activity;
     Slot slots[2];
@@ -49,7 +53,10 @@ static Receipt receive(Runner *runner, bool wait) {
     do {
         size = recv(runner->socket, &runner->order, sizeof runner->order, wait ? 0 : MSG_DONTWAIT);
     } while (size < 0 && errno == EINTR);
-    return size > 0 ? RECEIVED : size < 0 && errno == EAGAIN ? NOTHING_YET : CLOSED;
+    if (size > 0) {
+        return RECEIVED;
+    }
+    return size < 0 && errno == EAGAIN ? NOTHING_YET : CLOSED;
 }
 
 static void read_shared(const Runner *runner, void *into, size_t bytes, uint64_t offset) {
@@ -68,8 +75,12 @@ static void try_source(const Runner *runner) {
     }
     g_autofree char *options = group_build_options(order->job.group, &runner->shared->settings);
     Program *program = program_acquire(source, options, runner->shared->settings.route);
-    g_autofree char *kernels = program->built ? program_kernel_names(program) : NULL;
-    link_reply_text(kernels ? REPLY_DONE : program->failure, kernels ? kernels : program->log);
+    if (program->built) {
+        g_autofree char *kernels = program_kernel_names(program);
+        link_reply_text(REPLY_DONE, kernels);
+    } else {
+        link_reply_text(program->failure, program->log);
+    }
     program_release(program);
 }
 
@@ -84,20 +95,27 @@ static Slot *other_slot(Runner *runner, const Slot *slot) {
     return &runner->slots[slot == runner->slots];
 }
 
+static bool has_failed_to_build(const Slot *slot) {
+    return slot->kernels && !slot->kernels->program->built;
+}
+
 // Builds the program of the slot's job if need be, and queues the job.
 static void queue_job(Runner *runner, Slot *slot) {
     Job *job = &slot->job;
-    slot->kernels = held_kernels(runner->programs, job, other_slot(runner, slot)->kernels);
-    batch_use_kernels(slot->batch, slot->kernels);
     const Engine *engine = function_engine(catalog_function(job->group.function));
+    if (engine->write_kernels) {
+        slot->kernels = held_kernels(runner->programs, job, other_slot(runner, slot)->kernels);
+    }
+    batch_use_kernels(slot->batch, slot->kernels);
     job->widths &= ~job->segment.idle_widths;
-    if (slot->kernels->program->built && engine->start && job->widths) {
+    if (!has_failed_to_build(slot) && engine->start && job->widths) {
         engine->start(slot->batch, job);
     } else {
         job->inputs_id = 0; // Its batch has not got them.
     }
 }
 
+// Siblings have the same inputs. Returns whether the slot's batch now holds those with this id.
 static bool take_earlier_inputs(Runner *runner, Slot *slot, uint64_t id) {
     const Slot *other = other_slot(runner, slot);
     return id && (slot->job.inputs_id == id ||
@@ -143,100 +161,73 @@ static void clear_earlier(void *earlier) {
     }
 }
 
-static GArray **earlier_cells(GArray *all, Group group) {
+// Forgets the groups of other functions and types, and adds this one if need be.
+static Earlier *earlier_of(GArray *all, Group group) {
     for (uint32_t i = all->len; i-- > 0;) {
         Earlier *one = &g_array_index(all, Earlier, i);
         if (one->group.function != group.function || one->group.type != group.type) {
             g_array_remove_index_fast(all, i);
         } else if (same_but_for_function(one->group, group)) {
-            return one->cells;
+            return one;
         }
     }
     g_array_append_vals(all, &(Earlier){group}, 1);
-    return g_array_index(all, Earlier, all->len - 1).cells;
+    return &g_array_index(all, Earlier, all->len - 1);
 }
 
-static void check_job(Runner *runner, Slot *slot, Tally *tallies) {
-    Job *job = &slot->job;
-    job->earlier = job->sharers.count ? NULL : earlier_cells(runner->earlier, job->group);
-    if (slot->kernels->program->built && job->widths) {
-        batch_use_kernels(runner->spare, slot->kernels);
-        function_engine(catalog_function(job->group.function))
-            ->finish(slot->batch, runner->spare, job, tallies);
+// An answer may rely on another's examples only if it cannot enter a tally without that one. answers.h
+// promises this of an earlier chunk of the same segment, in the case's own program.
+static GArray **earlier_cells(GArray *all, const Job *job) {
+    if (job->sharers.count) {
+        return NULL;
     }
-}
-
-static void note_sharing(Tally *tally) {
-    for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
-        Finding *example = g_array_index(tally->cells, Cell, i).example;
-        if (example) {
-            g_strlcpy(example->note,
-                      "only in a program shared with other calls: repeat the whole run to see it",
-                      sizeof example->note);
-        }
+    Earlier *earlier = earlier_of(all, job->group);
+    const uint64_t order = job_order(job, 0);
+    const uint64_t segment_start = order - job_first_input(job);
+    if (earlier->order < segment_start || earlier->order > order) {
+        clear_earlier(earlier);
     }
-}
-
-// Replay commands and reproducers have the case's own program, so the failures to report are that one's. A
-// witness may have been found there, at a level that shares less.
-static void check_failures_alone(Runner *runner, Slot *slot) {
-    uint32_t failing = slot->job.segment.number == WITNESS_SEGMENT ? slot->job.widths : 0;
-    FOR_EACH_WIDTH (width, slot->job.widths) {
-        failing |= tally_failures(&runner->tallies[width]) ? ONLY(width) : 0;
-    }
-    if (!failing) {
-        return;
-    }
-    g_autofree Tally *alone = g_new0(Tally, WIDTH_COUNT);
-    slot->job.sharers = (Sharers){0};
-    slot->job.widths = slot->ordered_widths; // So that one program serves, whichever widths fail.
-    slot->job.segment.idle_widths = slot->ordered_widths & ~failing;
-    queue_job(runner, slot);
-    check_job(runner, slot, alone);
-    FOR_EACH_WIDTH (width, failing) {
-        if (tally_failures(&alone[width])) {
-            tally_clear(&runner->tallies[width]);
-            runner->tallies[width] = alone[width];
-        } else {
-            note_sharing(&runner->tallies[width]);
-            tally_clear(&alone[width]);
-        }
-    }
+    earlier->order = order;
+    return earlier->cells;
 }
 
 static void finish_job(Runner *runner, Slot *slot) {
-    const Program *program = slot->kernels->program;
-    if (program->built) {
-        check_job(runner, slot, runner->tallies);
-        if (slot->job.sharers.count) {
-            check_failures_alone(runner, slot);
+    Job *job = &slot->job;
+    if (has_failed_to_build(slot)) {
+        link_reply_text(slot->kernels->program->failure, slot->kernels->program->log);
+    } else {
+        if (job->widths) {
+            job->earlier = earlier_cells(runner->earlier, job);
+            batch_use_kernels(runner->spare, slot->kernels);
+            function_engine(catalog_function(job->group.function))
+                ->finish(slot->batch, runner->spare, job, runner->tallies);
         }
         send_tallies(runner, slot->ordered_widths);
-    } else {
-        link_reply_text(program->failure, program->log);
     }
     slot->kernels = NULL;
 }
 
-// The next job starts on the device before the last one is checked. On a CPU, other runners keep the cores
-// busy, and a second job would only crowd the cache.
 static void *run(void *context) {
     Runner *runner = context;
     link_open(runner->socket, runner->shared, runner->activity);
-    Slot *pending = NULL;
-    for (Receipt receipt = receive(runner, true); receipt != CLOSED; receipt = receive(runner, !pending)) {
-        Slot *next = NULL;
-        if (receipt == RECEIVED && runner->order.kind != ORDER_RUN) {
-            try_source(runner);
+    Slot *pending = NULL; // Started, and not yet checked.
+    while (true) {
+        const Receipt receipt = receive(runner, !pending);
+        if (receipt == CLOSED) {
+            break;
+        }
+        Slot *started = NULL;
+        if (receipt == RECEIVED && runner->order.kind == ORDER_RUN) {
+            started = other_slot(runner, pending);
+            start_job(runner, started);
         } else if (receipt == RECEIVED) {
-            next = &runner->slots[pending == &runner->slots[0]];
-            start_job(runner, next);
+            try_source(runner);
         }
         if (pending) {
             finish_job(runner, pending);
         }
-        pending = next;
-        if (pending && runner->has_company && is_cpu(&runner->shared->settings.device)) {
+        pending = started;
+        if (pending && !runner->overlaps_jobs) {
             finish_job(runner, g_steal_pointer(&pending));
         }
     }
@@ -258,16 +249,7 @@ static int number(const char *text) {
     return (int)g_ascii_strtoll(text, NULL, 10);
 }
 
-// Each command wakes a CPU driver's threads, which would otherwise take the core from the runner that is
-// about to queue the next. Later threads inherit this.
-static void stop_threads_preempting(void) {
-    g_autoptr(GDir) threads =
-        sched_getscheduler(0) == SCHED_OTHER ? g_dir_open("/proc/self/task", 0, NULL) : NULL;
-    for (const char *name = NULL; threads && (name = g_dir_read_name(threads));) {
-        sched_setscheduler(number(name), SCHED_BATCH, &(struct sched_param){0});
-    }
-}
-
+// The arguments are the shared file, the place of the first runner's activity, and a socket for each runner.
 int worker_main(int count, char **arguments) {
     enum { FIXED_ARGUMENTS = 2 };
     Shared *shared = count > FIXED_ARGUMENTS ? mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED,
@@ -278,13 +260,12 @@ int worker_main(int count, char **arguments) {
         return 2;
     }
     const size_t runner_count = (size_t)count - FIXED_ARGUMENTS;
-    static Runner *runners;
+    static Runner *runners; // Static, so that a leak checker can reach them at the exit.
     runners = g_new0(Runner, runner_count);
     for (size_t i = 0; i < runner_count; i++) {
         Runner *runner = &runners[i];
         runner->socket = number(arguments[FIXED_ARGUMENTS + i]);
         runner->shared_file = number(arguments[0]);
-        runner->has_company = runner_count > 1;
         runner->shared = shared;
         runner->activity = &shared->activities[(size_t)number(arguments[1]) + i];
         runner->slots[0].batch = batch_new();
@@ -303,8 +284,15 @@ int worker_main(int count, char **arguments) {
     link_enter(PHASE_STARTING);
     device_open(&shared->settings.device);
     link_enter(PHASE_IDLE);
-    if (is_cpu(&shared->settings.device)) {
+    const bool is_on_cpu = is_cpu(&shared->settings.device);
+    if (is_on_cpu) {
+        // Each command wakes the driver's threads, which would take the core from a runner that is about to
+        // queue the next.
         stop_threads_preempting();
+    }
+    for (size_t i = 0; i < runner_count; i++) {
+        // On a CPU, other runners keep the cores busy, and a second job would only crowd the cache.
+        runners[i].overlaps_jobs = !is_on_cpu || runner_count == 1;
     }
     for (size_t i = 1; i < runner_count; i++) {
         g_thread_unref(g_thread_new("runner", run, &runners[i]));

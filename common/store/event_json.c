@@ -7,10 +7,18 @@ static const Member event_members[] = {{"kind", AS_CHOICE, offsetof(Event, kind)
                                        {"excused_by", AS_TEXT, offsetof(Event, excused_by), UNLESS_ZERO},
                                        {0}};
 
+json_t *event_json(const Event *event) {
+    return members_write(NULL, event_members, event);
+}
+
+void event_from_json(const char *path, const json_t *object, GPtrArray *events) {
+    members_read((Origin){path, "an event"}, object, event_members, events_add(events, EVENT_OTHER, ""));
+}
+
 void events_write(json_t *object, const GPtrArray *events) {
     json_t *array = json_array();
     for (uint32_t i = 0; i < events->len; i++) {
-        json_array_append_new(array, members_write(NULL, event_members, events->pdata[i]));
+        json_array_append_new(array, event_json(events->pdata[i]));
     }
     g_autoptr(GPtrArray) sentences = failing_event_sentences(events);
     json_object_set_new(object, "incidents", texts_json(sentences));
@@ -36,7 +44,6 @@ void events_read(Origin origin, const json_t *object, GPtrArray *events) {
     size_t i = 0;
     const json_t *value = NULL;
     json_array_foreach (array, i, value) {
-        members_read((Origin){origin.path, "an event"}, value, event_members,
-                     events_add(events, EVENT_OTHER, ""));
+        event_from_json(origin.path, value, events);
     }
 }

@@ -229,6 +229,7 @@ RunResults *merge_parts(const GPtrArray *paths) {
     texts_extend(&whole->run.command, g_array_index(whole->run.parts, PartRecord, 0).command);
     whole->run.shard = whole->run.shard_count = 0;
     take_cases(whole, &merging);
+    match_events_to_halts(whole);
     parts[0].results = results_new();
     return whole;
 }

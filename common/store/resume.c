@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "common/run/halts.h"
 #include "common/run/record.h"
 #include "common/store/identity.h"
 #include "common/store/journal.h"
@@ -25,31 +26,28 @@ enum {
 struct Resume {
     Plan *plan;
     const RunResults *results;
-    Supervision *supervision;
+    EventLog *log;
     char *path;
-    int lock, journal; // The journal is -1 while it must be written afresh.
-    bool *unsaved;     // By group.
-    size_t bytes, fresh_bytes;
+    int lock, journal;         // The journal is -1 while it must be written afresh.
+    bool *unsaved;             // By group.
+    size_t bytes, fresh_bytes; // The journal's size now, and when it was last written afresh.
     int64_t opened, next_save;
+    bool has_earlier_run;
     double earlier_seconds;
-    bool is_behind;
+    bool is_behind; // The last save failed.
+    bool has_harness_error;
 };
 
-// The run's line goes first, so that no work is kept without an incident that it caused. It goes last too if
-// the run is complete, which is true only once the groups are written.
+// Events go first, so that no work is kept without an event that it caused. The run's line goes last, since
+// it may say that all the work is done.
 static void append_state(const Resume *resume, GString *lines, bool whole) {
-    g_autoptr(GPtrArray) events = events_new();
-    g_autoptr(GPtrArray) notices = NULL;
-    FOR_EACH_TEXT (incident, resume->supervision->incidents) {
-        if (!g_str_has_prefix(incident, UNTRACED_INCIDENT)) {
-            events_add(events, EVENT_OTHER, incident);
+    for (uint32_t i = 0; i < resume->log->events->len; i++) {
+        LoggedEvent *logged = event_log_at(resume->log, i);
+        if (whole || !logged->is_saved) {
+            journal_append_event(lines, resume->log, i);
         }
+        logged->is_saved = true;
     }
-    texts_extend(&notices, resume->supervision->notices);
-    RunRecord state = {.seconds = resume->earlier_seconds + seconds_since(resume->opened),
-                       .events = events,
-                       .notices = notices};
-    journal_append_state(lines, &state);
     for (uint32_t i = 0; i < resume->plan->groups->len; i++) {
         const PlannedGroup *planned = resume->plan->groups->pdata[i];
         if (whole ? planned->next > 0 || planned->ordinals == 0 : resume->unsaved[i]) {
@@ -57,9 +55,10 @@ static void append_state(const Resume *resume, GString *lines, bool whole) {
         }
         resume->unsaved[i] = false;
     }
-    if ((state.complete = plan_is_complete(resume->plan) && !resume->supervision->harness_error)) {
-        journal_append_state(lines, &state);
-    }
+    const RunRecord state = {.seconds = resume->earlier_seconds + seconds_since(resume->opened),
+                             .complete = plan_is_complete(resume->plan) && !resume->has_harness_error,
+                             .notices = resume->log->notices};
+    journal_append_state(lines, &state);
 }
 
 static void close_journal(Resume *resume) {
@@ -91,7 +90,7 @@ static char *save(Resume *resume) {
 }
 
 // A full disk costs the progress, but not the run.
-static void save_or_warn(Resume *resume) {
+void resume_save(Resume *resume) {
     const int64_t began = g_get_monotonic_time();
     g_autofree char *problem = save(resume);
     if (problem && !resume->is_behind) {
@@ -122,6 +121,11 @@ static void restore_case(Origin origin, const CaseResult *saved, Case *own) {
     }
 }
 
+static bool is_in_plan(const PlannedGroup *planned, Task task) {
+    return task.ordinal < planned->ordinals &&
+           !(task.widths & ~(planned->widths & planned_segment(planned, task.ordinal)->widths));
+}
+
 static void restore_group(const Resume *resume, const SavedGroup *saved) {
     const Origin origin = {resume->path, "a line"};
     require_member(origin, saved->number < resume->plan->groups->len, "group");
@@ -130,9 +134,7 @@ static void restore_group(const Resume *resume, const SavedGroup *saved) {
     require_member(origin, planned->next <= planned->ordinals, "next");
     for (uint32_t i = 0; i < saved->unfinished->len; i++) {
         const Task task = g_array_index(saved->unfinished, Task, i);
-        require_member(origin,
-                       task.ordinal < planned->next && task.widths &&
-                           !(task.widths & ~(planned->widths & plan_job(resume->plan, planned, task).widths)),
+        require_member(origin, task.ordinal < planned->next && task.widths && is_in_plan(planned, task),
                        "unfinished");
         g_array_append_val(planned->unfinished, task);
     }
@@ -142,11 +144,31 @@ static void restore_group(const Resume *resume, const SavedGroup *saved) {
                      i < saved->cases->len ? saved->cases->pdata[i] : NULL, planned->cases[width]);
         i++;
     }
+    for (i = 0; i < saved->halts->len; i++) {
+        const SavedHalt halt = g_array_index(saved->halts, SavedHalt, i);
+        require_member(origin,
+                       halt.width < WIDTH_COUNT && is_in_plan(planned, (Task){halt.at.ordinal, 0}) &&
+                           (planned->widths & ONLY(halt.width)),
+                       "halts");
+        add_halt(planned->cases[halt.width], halt.at);
+    }
 }
 
-static void restore_messages(GPtrArray *messages, const Texts *saved) {
-    FOR_EACH_TEXT (message, saved) {
-        g_ptr_array_add(messages, g_strdup(message));
+static void restore_events(const Resume *resume, const Journal *journal) {
+    const GPtrArray *events = journal->results->run.events;
+    for (uint32_t i = 0; i < events->len; i++) {
+        const Event *saved = events->pdata[i];
+        Event *event = event_log_add(resume->log, saved->kind, saved->text)->event;
+        texts_extend(&event->cases, saved->cases);
+        event->traced_to = saved->traced_to;
+    }
+    const Origin origin = {resume->path, "an event"};
+    for (uint32_t i = 0; i < journal->candidates->len; i++) {
+        const SavedCandidate saved = g_array_index(journal->candidates, SavedCandidate, i);
+        require_member(origin, saved.group < resume->plan->groups->len, "candidates");
+        const Assignment job = {resume->plan->groups->pdata[saved.group], saved.task, saved.is_shared};
+        require_member(origin, is_in_plan(job.planned, job.task), "candidates");
+        g_array_append_val(event_log_at(resume->log, saved.event)->candidates, job);
     }
 }
 
@@ -167,51 +189,59 @@ static void restore(Resume *resume, const char *folder) {
         restore_group(resume, journal.groups->pdata[i]);
     }
     resume->earlier_seconds = saved->seconds;
-    g_autoptr(GPtrArray) incidents = failing_event_sentences(saved->events);
-    restore_messages(resume->supervision->incidents, incidents);
-    restore_messages(resume->supervision->notices, saved->notices);
-    say(stdout, PLAIN, "Resuming from %s: %.0f%% done\n", resume->path,
-        floor(100 * plan_share_done(resume->plan)));
+    restore_events(resume, &journal);
+    texts_extend(&resume->log->notices, saved->notices);
+    resume->has_earlier_run = true;
+}
+
+void resume_announce(const Resume *resume) {
+    if (resume->has_earlier_run) {
+        say(stdout, PLAIN, "Resuming from %s: %.0f%% done\n", resume->path,
+            floor(100 * plan_share_done(resume->plan)));
+    }
 }
 
 // A record lock works over NFS, is not inherited by workers, and ends with the process.
-static int take_lock(const char *folder, const char *stem) {
-    g_autofree char *path = g_strconcat(stem, ".lock", NULL);
+static int take_lock(const char *folder, const char *base_name) {
+    g_autofree char *path = g_strconcat(base_name, ".lock", NULL);
     const int lock =
         g_mkdir_with_parents(folder, 0777) == 0 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
     if (lock < 0) {
         quit(EXIT_BAD_USAGE, "cannot keep progress in '%s': %s", folder, g_strerror(errno));
     }
     // A run that has just been killed may still be on its way out.
-    for (int tries = LOCK_TRIES; lockf(lock, F_TLOCK, 0) != 0; g_usleep(G_USEC_PER_SEC / 20)) {
-        if (--tries == 0) {
+    int tries = 0;
+    while (lockf(lock, F_TLOCK, 0) != 0) {
+        if (++tries == LOCK_TRIES) {
             quit(EXIT_BAD_USAGE, "cannot lock %s: %s", path,
                  errno == EAGAIN || errno == EACCES ? "another run is using it" : g_strerror(errno));
         }
+        g_usleep(G_USEC_PER_SEC / 20);
     }
     return lock;
 }
 
-static char *stem_in(const char *folder, const Plan *plan) {
+static char *base_name_in(const char *folder, const Plan *plan) {
     return g_strdup_printf("%s/part-%u-of-%u", folder, plan->selection->shard, plan->selection->shard_count);
 }
 
 void resume_read(const char *folder, Plan *plan, const RunResults *results) {
-    g_autofree char *stem = stem_in(folder, plan);
-    g_autofree char *path = g_strconcat(stem, ".jsonl", NULL);
-    g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
-    restore(&(Resume){plan, results, &(Supervision){.incidents = messages, .notices = messages}, path},
-            folder);
+    g_autofree char *base_name = base_name_in(folder, plan);
+    g_autofree char *path = g_strconcat(base_name, ".jsonl", NULL);
+    g_auto(EventLog) log = event_log_new();
+    Resume resume = {plan, results, &log, path};
+    restore(&resume, folder);
+    resume_announce(&resume);
 }
 
-Resume *resume_open(const char *folder, Plan *plan, const RunResults *results, Supervision *supervision) {
-    g_autofree char *stem = stem_in(folder, plan);
+Resume *resume_open(const char *folder, Plan *plan, const RunResults *results, EventLog *log) {
+    g_autofree char *base_name = base_name_in(folder, plan);
     Resume *resume = g_new(Resume, 1);
     *resume = (Resume){plan,
                        results,
-                       supervision,
-                       g_strconcat(stem, ".jsonl", NULL),
-                       take_lock(folder, stem),
+                       log,
+                       g_strconcat(base_name, ".jsonl", NULL),
+                       take_lock(folder, base_name),
                        -1,
                        g_new0(bool, plan->groups->len),
                        .opened = g_get_monotonic_time()};
@@ -228,16 +258,19 @@ double resume_earlier_seconds(const Resume *resume) {
     return resume->earlier_seconds;
 }
 
-void resume_note(Resume *resume, const PlannedGroup *changed) {
-    if (changed) {
-        resume->unsaved[changed->number] = true;
-    } else if (g_get_monotonic_time() >= resume->next_save) {
-        save_or_warn(resume);
+void resume_note_group(Resume *resume, const PlannedGroup *changed) {
+    resume->unsaved[changed->number] = true;
+}
+
+void resume_save_if_due(Resume *resume) {
+    if (g_get_monotonic_time() >= resume->next_save) {
+        resume_save(resume);
     }
 }
 
-void resume_close(Resume *resume) {
-    save_or_warn(resume);
+void resume_close(Resume *resume, bool has_harness_error) {
+    resume->has_harness_error = has_harness_error;
+    resume_save(resume);
     close_journal(resume);
     close(resume->lock);
     g_free(resume->path);

@@ -58,6 +58,22 @@ uint32_t usable_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
 }
 
+// The sum of its page faults and its resident pages, since some sandboxes count only the second.
+int64_t memory_use_of(pid_t process) {
+    enum { MINOR_FAULTS = 8, MAJOR_FAULTS = 10, RESIDENT_PAGES = 22 }; // Fields of proc(5), after the name.
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", (int)process);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL) || !strrchr(text, ')')) {
+        return -1;
+    }
+    g_auto(GStrv) fields = g_strsplit(strrchr(text, ')'), " ", -1);
+    if (g_strv_length(fields) <= RESIDENT_PAGES) {
+        return -1;
+    }
+    return g_ascii_strtoll(fields[MINOR_FAULTS], NULL, 10) + g_ascii_strtoll(fields[MAJOR_FAULTS], NULL, 10) +
+           g_ascii_strtoll(fields[RESIDENT_PAGES], NULL, 10);
+}
+
 void stop_threads_preempting(void) {
     if (sched_getscheduler(0) != SCHED_OTHER) { // The user has chosen a policy.
         return;

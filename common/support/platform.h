@@ -41,6 +41,9 @@ const char *signal_abbreviation(int signal_number);
 // How many cores this process may run on.
 uint32_t usable_cores(void);
 
+// A number that changes whenever the process touches memory for the first time, or -1 if it cannot be told.
+int64_t memory_use_of(pid_t process);
+
 // From now on, a thread of this process that wakes does not take the core from one that is running. Later
 // threads inherit this.
 void stop_threads_preempting(void);

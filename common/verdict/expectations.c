@@ -239,12 +239,7 @@ void expectations_free(Expectations *expectations) {
     g_free(expectations);
 }
 
-static bool expects_halt(void *by_case, const char *case_name, Halt halt) {
-    return expectation_permits_halt(g_hash_table_lookup(by_case, case_name), halt);
-}
-
 void expectations_guide(const Expectations *expectations, Selection *selection) {
-    selection->expects_halt = expects_halt;
     selection->expectations = expectations->by_case;
     selection->recorded_runs = expectations->runs;
 }

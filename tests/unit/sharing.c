@@ -1,7 +1,7 @@
 // What the plan lets cases share: inputs among siblings, and programs in sets.
 #include "common/engines/elementwise/chunk.h"
 #include "common/plan/program_sets.h"
-#include "common/run/supervisor.h"
+#include "common/run/schedule.h"
 #include "tests/support/planning.h"
 #include "tests/support/testing.h"
 
@@ -61,13 +61,13 @@ TEST(a_runner_gets_each_shared_chunk_in_every_mode_in_turn) {
         const Assignment next = schedule_take(&schedule, runners[i].last, &runners[i].own);
         idle = next.planned ? 0 : idle + 1;
         if (next.planned) {
-            const Job job = job_for(plan, next);
+            const Job job = assignment_job(plan, next);
             tasks++;
             shared += job.inputs_id && job.segment.kind == INPUTS_AIMED;
             made += job.inputs_id != runners[i].last_id && job.inputs_id && job.segment.kind == INPUTS_AIMED;
             runners[i].last = next.planned;
             runners[i].last_id = job.inputs_id;
-            schedule_settle(next);
+            schedule_settle(next.planned, next.task);
         }
     }
     for (uint32_t i = 0; i < plan->groups->len; i++) {
@@ -87,7 +87,7 @@ TEST(a_shared_program_holds_the_call_and_never_a_main_form_above_quick) {
             PlannedGroup *planned = plan->groups->pdata[i];
             for (uint32_t k = 0; k < planned->segments->len; k++) {
                 const Task task = {plan_segment_left(plan, planned, k).first_ordinal, planned->widths};
-                const Job job = job_for(plan, (Assignment){planned, task});
+                const Job job = assignment_job(plan, assignment_of(planned, task));
                 shared += job.sharers.count > 0;
                 assert_true(job.sharers.count == 0 || job_sharer(&job) < job.sharers.count);
                 assert_true(job.sharers.count == 0 || level == LEVEL_QUICK || job.group.form != FORM_BUFFER);

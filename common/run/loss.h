@@ -1,0 +1,57 @@
+// How a worker was lost, and when one that has not died is overdue. These decisions touch no process.
+#pragma once
+
+#include "common/model/expectation.h"
+#include "common/opencl/protocol.h"
+
+typedef enum {
+    LOST_TO_CRASH,
+    LOST_TO_ERROR, // An OpenCL call returned one.
+    LOST_TO_HANG,
+    LOST_TO_KILL // By a user, a batch system, or the kernel when memory runs out. It is no fault of the
+                 // driver.
+} LossKind;
+
+typedef struct {
+    LossKind kind;
+    Phase phase;            // What the driver was doing.
+    char reason[400];       // As in "the driver hung in a launch for 300 s".
+    const char *last_words; // The end of what the worker printed. It lasts until the worker starts again.
+} Loss;
+
+// What the parent can see of a living worker. A "call" is a runner's stay in the driver. No figure counts
+// time for which the parent was suspended.
+typedef struct {
+    Phase phase;         // Of its oldest call, or PHASE_IDLE if it has none.
+    double call_seconds; // How long that call has lasted.
+    bool is_building;    // In any runner.
+    // These three are the time since a call began or ended,
+    double stalled_seconds;
+    double
+        quiet_seconds; // or it touched new memory, as a compiler keeps doing and a kernel soon stops doing,
+    double still_seconds; // or, in place of the last, it used the processor or got an order.
+    size_t runner_count;
+    uint32_t builds; // Since it started.
+    bool is_stopped; // By SIGSTOP or the like.
+    const char *last_words;
+} WorkerStatus;
+
+// `status` is from waitpid, or NULL for a process that closed its sockets and then did not end.
+Loss loss_by_exit(const int *status, Phase phase, const char *last_words);
+
+Loss loss_by_error(const char *error, Phase phase, const char *last_words);
+
+// `seconds` is the timeout that it passed, or 0 if the hang was found sooner.
+Loss loss_by_hang(const WorkerStatus *status, double seconds);
+
+static inline Halt halt_of_loss(Loss loss) {
+    return loss.kind == LOST_TO_HANG ? HALT_TIMEOUT : HALT_CRASH;
+}
+
+// For a worker that owes a reply. A timeout of 0 is none.
+bool is_overdue(const WorkerStatus *status, double timeout_seconds);
+
+// It is in a launch, and no build may be holding a lock that the launch needs.
+static inline bool is_waiting_for_launches(const WorkerStatus *status) {
+    return status->phase == PHASE_LAUNCHING && !status->is_building;
+}
