@@ -7,10 +7,10 @@
 #include "common/plan/expected_inputs.h"
 #include "common/text/witness_text.h"
 
-// Each has a context of its own on the device.
+// For trials. Each has a context of its own on the device.
 enum { MOST_PROCESSES = 4 };
 
-// The cases of one function and type.
+// One function and type, whose faults are explained together since they may be the same.
 typedef struct {
     GPtrArray *cases;
     GArray *faults; // Of Unexplained, the plainest cases first.
@@ -91,17 +91,20 @@ static GArray *list_work(const RunResults *results) {
     return works;
 }
 
-// The program that the run built, which a driver may have cached, has other widths too.
+// The widths of the program that the run built for the job. A trial asks for the same, which a driver may
+// have cached.
 static uint32_t built_widths(const Plan *plan, const Job *job) {
     uint32_t widths = job->widths;
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
-        for (uint32_t k = 0;
-             !memcmp(&planned->group, &job->group, sizeof(Group)) && k < planned->segments->len; k++) {
+        if (memcmp(&planned->group, &job->group, sizeof(Group)) != 0) {
+            continue;
+        }
+        for (uint32_t k = 0; k < planned->segments->len; k++) {
             const Segment *segment = &g_array_index(planned->segments, Segment, k);
-            widths |= segment->program == job->segment.program && (segment->widths & job->widths)
-                          ? segment->widths & planned->widths
-                          : 0;
+            if (segment->program == job->segment.program && (segment->widths & job->widths)) {
+                widths |= segment->widths & planned->widths;
+            }
         }
     }
     return widths;
@@ -117,22 +120,25 @@ static Tally run_call(Trials *trials, const Plan *plan, Job job, const GArray *i
     return tally;
 }
 
-// Its replay command is shown only if it works.
-static void confirm(Trials *trials, const Plan *plan, Explanation *explanation) {
+// The smallest call was wrong in a plain kernel. Its replay command, which runs a case's own kernel, is shown
+// only if it fails there too.
+static void try_replay(Trials *trials, const Plan *plan, Explanation *explanation) {
     Job job = {.settings = &plan->shared.shared->settings};
     Width width = V1;
+    if (!explanation->smallest.witness.lane_count || !case_named(explanation->case_id, &job.group, &width)) {
+        return;
+    }
+    job.widths = ONLY(width);
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
-    if (explanation->smallest.witness.lane_count && case_named(explanation->case_id, &job.group, &width)) {
-        job.widths = ONLY(width);
-        Tally tally = plan_call(&job, explanation->smallest.witness, inputs)
-                          ? run_call(trials, plan, job, inputs)
-                          : (Tally){0};
+    if (plan_call(&job, explanation->smallest.witness, inputs)) {
+        Tally tally = run_call(trials, plan, job, inputs);
         explanation->smallest.witness_is_tried = tally_failures(&tally) > 0;
         tally_clear(&tally);
     }
 }
 
-// A witness must be one more failure of the very fault, or the gate would take it for a change.
+// An entry's call is run by every gate, so it must be one more failure of the very fault, in the fault's own
+// case. If the smallest call is that, it is offered in place of the example.
 static void offer_as_witness(Trials *trials, const Plan *plan, const Unexplained *unexplained) {
     const Fault *fault = unexplained->fault;
     const Finding *smallest = &fault->example->explanation->smallest;
@@ -156,31 +162,37 @@ static void offer_as_witness(Trials *trials, const Plan *plan, const Unexplained
     tally_clear(&tally);
 }
 
+static void do_work(Trials *trials, Explaining *explaining, const Work *work) {
+    const Unexplained *faults = &g_array_index(work->faults, Unexplained, 0);
+    Explainer *explain = explainer_of(faults->group);
+    if (explain) {
+        explain(trials, faults, work->faults->len, work->cases);
+    }
+    if (trials->settings->route != VIA_SOURCE) {
+        compare_with_source(trials, explaining->plan, faults, work->faults->len);
+    }
+    explaining->unfinished += trials->is_out_of_time;
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < work->faults->len; i++) {
+        Explanation *explanation = (Explanation *)fault_explanation(faults[i].fault);
+        if (!explanation) {
+            continue;
+        }
+        if (g_hash_table_add(tried, explanation)) {
+            try_replay(trials, explaining->plan, explanation);
+        }
+        offer_as_witness(trials, explaining->plan, &faults[i]);
+    }
+}
+
+// Each thread has a process for its trials, and takes the next work until there is none.
 static void *work_through(void *context) {
     Explaining *explaining = context;
     Trials *trials =
         trial_process_new(explaining->plan->shared, explaining->next_process++, explaining->limits);
-    for (uint32_t i = 0; (i = explaining->next_work++) < explaining->works->len;) {
-        const Work *work = &g_array_index(explaining->works, Work, i);
-        const Unexplained *faults = &g_array_index(work->faults, Unexplained, 0);
-        Explainer *explain = explainer_of(faults->group);
-        if (explain) {
-            explain(trials, faults, work->faults->len, work->cases);
-        }
-        if (trials->settings->route != VIA_SOURCE) {
-            compare_with_source(trials, explaining->plan, faults, work->faults->len);
-        }
-        explaining->unfinished += trials->is_out_of_time;
-        g_autoptr(GHashTable) confirmed = g_hash_table_new(NULL, NULL);
-        for (const Unexplained *fault = faults; fault < faults + work->faults->len; fault++) {
-            Explanation *explanation = (Explanation *)fault->fault->example->explanation;
-            if (explanation && g_hash_table_add(confirmed, explanation)) {
-                confirm(trials, explaining->plan, explanation);
-            }
-            if (explanation) {
-                offer_as_witness(trials, explaining->plan, fault);
-            }
-        }
+    trials->selection = explaining->plan->selection;
+    for (uint32_t i = explaining->next_work++; i < explaining->works->len; i = explaining->next_work++) {
+        do_work(trials, explaining, &g_array_index(explaining->works, Work, i));
     }
     trial_process_free(trials);
     mpfr_free_cache();

@@ -2,17 +2,10 @@
 
 #include <inttypes.h>
 
-#include "common/catalog/engine.h"
 #include "common/check/poison.h"
-#include "common/support/text.h"
+#include "common/model/witness.h"
 #include "common/text/value_text.h"
 #include "common/text/witness_text.h"
-
-enum { SHOWN_LOG_LINES = 12 };
-
-static bool has_witness(const Finding *finding) {
-    return finding->witness_is_tried && finding->witness.lane_count > 0;
-}
 
 char *finding_input_text(const Finding *finding) {
     if (has_witness(finding) && !finding->fails_alone) {
@@ -37,49 +30,6 @@ const char *worst_input_text(const CaseResult *result) {
     return is_plain ? kept_text(input) : kept_format("%s (%s.%s)", input, parts[CASE_MODE], parts[CASE_FORM]);
 }
 
-const Fault *first_fault(const CaseResult *result) {
-    const Fault *first = NULL;
-    FOR_EACH_FAULT (fault, result->faults) {
-        first = !first || (first->is_expected && !fault->is_expected) ? fault : first;
-    }
-    return first;
-}
-
-Texts *replay_words(const RunRecord *run, const CaseResult *result, const Finding *finding) {
-    Texts *words = NULL;
-    texts_extend(&words, run->replay_options);
-    const bool has_values = finding && (finding->fails_alone || has_witness(finding));
-    // Only the expectations ask for a witness, or for the sample of another run.
-    const bool by_expectations = finding ? !has_values && (finding->order & ORDER_REPEAT_BITS) != 0
-                                         : result->halted_chunk % SEGMENT_NUMBERS == WITNESS_SEGMENT;
-    if (!has_values) {
-        texts_add(&words, "--seed=%" PRIu64, finding && !by_expectations ? finding->seed : run->seed);
-    }
-    if (has_values) {
-        g_autofree char *input = finding_input_text(finding);
-        texts_add(&words, "--at=%s", input);
-    } else if (by_expectations) {
-        texts_extend(&words, run->plan_options);
-        FOR_EACH_TEXT (path, run->expectations) {
-            texts_add(&words, "--expect=%s", path);
-        }
-    } else {
-        texts_extend(&words, run->plan_options);
-        texts_add(&words, "--chunk=%" PRIu64, finding ? finding->chunk : result->halted_chunk);
-    }
-    if (result->halt == HALT_TIMEOUT && run->timeout > 0) {
-        texts_add(&words, "--timeout=%g", run->timeout);
-    }
-    texts_add(&words, "%s", result->id);
-    return words;
-}
-
-Texts *smallest_replay_words(const RunRecord *run, const Explanation *explanation) {
-    return explanation && has_witness(&explanation->smallest)
-               ? replay_words(run, &(CaseResult){explanation->case_id}, &explanation->smallest)
-               : NULL;
-}
-
 static void append_values(GString *text, const char *label, const Value *values, uint32_t count) {
     for (uint32_t k = 0; k < count; k++) {
         const ValueText exact = value_exact_text(values[k]), decimal = value_decimal_text(values[k]);
@@ -96,15 +46,13 @@ static void append_other_lanes(GString *text, const Finding *finding) {
         return;
     }
     const bool is_pair =
-        witness->lane_count == 2 &&
-        memcmp(witness->lanes, (Arguments[]){finding_arguments(finding)}, sizeof(Arguments)) == 0;
+        witness->lane_count == 2 && same_arguments(witness->lanes[0], finding_arguments(finding));
     g_string_append(text, is_pair ? "beside    " : "all lanes ");
-    for (uint32_t i = is_pair * finding->arity; i < witness->lane_count * finding->arity; i++) {
-        const uint32_t k = i % finding->arity;
-        g_string_append_printf(
-            text, "%s%s", k ? "," : " ",
-            value_exact_text((Value){finding->arguments[k].type, witness->lanes[i / finding->arity].bits[k]})
-                .text);
+    for (uint32_t lane = is_pair ? 1 : 0; lane < witness->lane_count; lane++) {
+        for (uint32_t k = 0; k < finding->arity; k++) {
+            const Value value = {finding->arguments[k].type, witness->lanes[lane].bits[k]};
+            g_string_append_printf(text, "%s%s", k ? "," : " ", value_exact_text(value).text);
+        }
     }
     g_string_append(text, is_pair ? " in the other lanes\n" : "\n");
 }
@@ -112,7 +60,8 @@ static void append_other_lanes(GString *text, const Finding *finding) {
 bool is_poison(const Finding *finding, uint32_t output) {
     const Format format = type_format(finding->got[output].type);
     const uint64_t bits = finding->got[output].bits, poison = poison_of(format, FIRST_POISON);
-    // A vector's truth is negated for the judge, and back.
+    // The kernels negate a vector's comparison, so that true is 1. The finding has it negated back, poison
+    // and all.
     return finding->failed && finding->rule == RULE_UNWRITTEN &&
            (bits == poison || bits == ((0 - poison) & all_bits(format)));
 }
@@ -160,61 +109,4 @@ char *finding_text(const CaseResult *result, const Finding *finding) {
     g_string_append_printf(text, "budget     %s\n", finding->budget[0] ? finding->budget : result->budget);
     append_rule(text, finding);
     return g_string_free(text, FALSE);
-}
-
-char *failure_command(const RunRecord *run, const CaseResult *result, const Fault *fault,
-                      const char *program) {
-    if (!fault && !is_drivers_halt(result->halt)) {
-        return NULL;
-    }
-    g_autoptr(GPtrArray) smallest = smallest_replay_words(run, fault_explanation(fault));
-    g_autoptr(GPtrArray) own = replay_words(run, result, fault ? fault->example : NULL);
-    return command_text(program, smallest ? smallest : own, 0);
-}
-
-static char *account_of(const RunRecord *run, const CaseResult *result, const Fault *fault,
-                        bool shows_smallest, const char *program) {
-    const Explanation *explanation = fault_explanation(fault);
-    g_autofree char *told =
-        fault ? finding_text(result, shows_smallest ? &explanation->smallest : fault->example) : NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (explanation && *explanation->sentence) {
-        g_string_append_printf(text, "fault      %s\n", explanation->sentence);
-    }
-    if (explanation && shows_smallest && explanation->case_id != result->id) {
-        g_string_append_printf(text, "shrunk to  %s\n", explanation->case_id);
-    }
-    g_string_append(text, told ? told : "");
-    if (fault && fault->example->intermittent) {
-        g_string_append(text, "           intermittent: a second run gave another result\n");
-    }
-    if (fault && fault->count > 1 && fault->region.arity) {
-        g_autofree char *region = fault_region_text(fault);
-        g_string_append_printf(text, "seen       %s", region);
-        const double error = fault_error(result, fault);
-        g_string_append_printf(text, isfinite(error) && error > 0 ? ", up to %.4g ulp\n" : "\n", error);
-    }
-    const char *reason = fault && fault->surprise ? fault->surprise : result->reason;
-    g_string_append_printf(text, *reason ? "reason     %s\n" : "%s", reason);
-    g_auto(GStrv) log = g_strsplit(fault ? "" : result->build_log, "\n", SHOWN_LOG_LINES + 1);
-    for (size_t line = 0; line < SHOWN_LOG_LINES && log[line]; line++) {
-        g_string_append_printf(text, *log[line] ? "%-10s %s\n" : "%.0s%.0s", line ? "" : "build log",
-                               log[line]);
-    }
-    g_autofree char *command = failure_command(run, result, fault, program);
-    if (command) {
-        g_string_append_printf(text, "replay     %s\n", command);
-    }
-    return printable_text(text->str, true);
-}
-
-char *failure_text(const RunRecord *run, const CaseResult *result, const Fault *fault, const char *program) {
-    const Explanation *explanation = fault_explanation(fault);
-    return account_of(run, result, fault, explanation && has_witness(&explanation->smallest), program);
-}
-
-char *reproduced_text(const RunRecord *run, const CaseResult *result, const Fault *fault,
-                      const char *program) {
-    const Explanation *explanation = fault_explanation(fault);
-    return account_of(run, result, fault, explanation && explanation->smallest.present, program);
 }

@@ -1,6 +1,6 @@
 #include "common/explain/markdown.h"
 
-#include "common/explain/finding_text.h"
+#include "common/explain/failure_text.h"
 #include "common/support/text.h"
 #include "common/text/value_text.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/explain/finding_text.h"
+#include "common/explain/failure_text.h"
 #include "common/support/embedded.h"
 #include "common/support/output.h"
 #include "common/support/text.h"

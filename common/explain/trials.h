@@ -4,12 +4,7 @@
 
 #include "common/model/explanation.h"
 #include "common/opencl/reproducer.h"
-
-// Wrong results that the expectations excuse.
-typedef struct {
-    Region region;
-    double ceiling; // In ulps; may be infinite.
-} KnownFault;
+#include "common/plan/selection.h"
 
 struct Trials {
     Settings *settings;        // A copy of the run's, whose build options may be changed.
@@ -22,9 +17,7 @@ struct Trials {
     // reason is how its process ended, or the build log, and lasts until the next trial.
     Halt halt;
     char *reason;
-    // The KnownFaults of any case, whether the run had it or not. Free them. NULL if nothing is expected.
-    GArray *(*known_faults)(const void *expectations, const char *case_id);
-    const void *expectations;
+    const Selection *selection; // The run's, for what the expectations say of any case. It may be NULL.
 };
 
 // A fault that no expectation covers.

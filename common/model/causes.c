@@ -83,13 +83,10 @@ static uint32_t lanes_of(const Fault *fault) {
 }
 
 static Classified classify_ending(const FunctionFault *joined) {
-    static const Harm harms[HALT_COUNT] = {[HALT_NONE] = HARM_NONE,     [HALT_SKIP] = HARM_NONE,
-                                           [HALT_NOT_RUN] = HARM_NONE,  [HALT_BUILD_ERROR] = HARM_BUILD_ERROR,
-                                           [HALT_TIMEOUT] = HARM_CRASH, [HALT_CRASH] = HARM_CRASH};
-    const CaseResult *result = joined->result;
-    return (Classified){joined, TRIGGER_ENDING,
-                        result->halt == HALT_BUILD_ERROR ? "it does not build" : result->reason,
-                        harms[result->halt]};
+    if (joined->result->halt == HALT_BUILD_ERROR) {
+        return (Classified){joined, TRIGGER_ENDING, "it does not build", HARM_BUILD_ERROR};
+    }
+    return (Classified){joined, TRIGGER_ENDING, joined->result->reason, HARM_CRASH};
 }
 
 static Classified classify(const FunctionFault *joined) {

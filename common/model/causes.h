@@ -9,17 +9,16 @@ typedef enum {
     HARM_ORDINARY, // A wrong result for arguments of moderate size, with no build option.
     HARM_CRASH,    // Or a hang.
     HARM_BUILD_ERROR,
-    HARM_EXTREME,   // The arguments or the result are very large or very small.
-    HARM_COMPILER,  // The compiler must see more than a call: a constant argument, or another call.
-    HARM_OPTION,    // It was seen only in a mode other than strict.
-    HARM_SPECIAL,   // An argument is a zero, an infinity or a NaN, or the result is one of the last two.
-    HARM_ZERO_SIGN, // Only the sign of a zero is wrong.
-    HARM_NONE       // An unexpected pass.
+    HARM_EXTREME,  // The arguments or the result are very large or very small.
+    HARM_COMPILER, // The compiler must see more than a call: a constant argument, or another call.
+    HARM_OPTION,   // It was seen only in a mode other than strict.
+    HARM_SPECIAL,  // An argument is a zero, an infinity or a NaN, or the result is one of the last two.
+    HARM_ZERO_SIGN // Only the sign of a zero is wrong.
 } Harm;
 
 // What a fault's calls have that a plain call has not. The first that fits stands for the fault.
 typedef enum {
-    TRIGGER_ENDING,    // Its cases ended with no wrong result, as by a crash. The detail is their reason.
+    TRIGGER_ENDING,    // A crash, a hang or a build error. The detail is the reason.
     TRIGGER_MODE,      // The detail is the mode's name.
     TRIGGER_FORM,      // The detail is the name of a form other than buffer and nested.
     TRIGGER_LANES,     // Other lanes of the vector hold other values. The detail is the type's name.

@@ -1,15 +1,14 @@
 #include "common/model/function_faults.h"
 
+#include "common/model/novelty.h"
+
 bool same_function_and_type(const CaseResult *one, const CaseResult *other) {
     return g_str_equal(one->parts[CASE_FUNCTION], other->parts[CASE_FUNCTION]) &&
            g_str_equal(one->parts[CASE_TYPE], other->parts[CASE_TYPE]);
 }
 
 const char *failure_kind(const CaseResult *result, const Fault *fault) {
-    if (fault) {
-        return rule_terms[fault->region.rule].name;
-    }
-    return is_drivers_halt(result->halt) ? halt_names[result->halt] : status_names[result->status];
+    return fault ? rule_terms[fault->region.rule].name : halt_names[result->halt];
 }
 
 static void free_function_fault(void *data) {
@@ -19,7 +18,14 @@ static void free_function_fault(void *data) {
     g_free(joined);
 }
 
+static const Entry *entry_of(const CaseResult *result, const Fault *fault) {
+    return fault ? fault->entry : expectation_entry_for_halt(result->expectation, result->halt);
+}
+
 static bool is_same_fault(const FunctionFault *joined, const CaseResult *result, const Fault *fault) {
+    if (fault ? fault->is_expected : !has_unexpected_halt(result)) {
+        return joined->entry == entry_of(result, fault) && !joined->fault == !fault;
+    }
     // Faults share an explanation where trials on the device showed them to be one.
     if (fault_explanation(fault) || fault_explanation(joined->fault)) {
         return fault_explanation(fault) == fault_explanation(joined->fault);
@@ -49,7 +55,8 @@ static FunctionFault *function_fault_for(GPtrArray *all, const CaseResult *resul
     }
     if (!found) {
         found = g_new(FunctionFault, 1);
-        *found = (FunctionFault){result, fault, g_ptr_array_new(), g_ptr_array_new()};
+        *found =
+            (FunctionFault){result, fault, g_ptr_array_new(), g_ptr_array_new(), entry_of(result, fault)};
         g_ptr_array_add(all, found);
     }
     return found;
@@ -96,18 +103,15 @@ static void add_fault(GPtrArray *all, const CaseResult *result, const Fault *fau
 static GPtrArray *gather(const RunResults *results, bool expected) {
     GPtrArray *all = g_ptr_array_new_with_free_func(free_function_fault);
     FOR_EACH_CASE (result, results->cases) {
-        if (expected ? result->status != STATUS_XFAIL && result->status != STATUS_FLAKE
-                     : case_counts_as(result) != COUNTS_AS_FAILED) {
+        if (result->status == STATUS_SKIP) {
             continue;
         }
-        bool told = false;
         FOR_EACH_FAULT (fault, result->faults) {
-            if (expected || !fault->is_expected) {
+            if (fault->is_expected == expected) {
                 add_fault(all, result, fault);
-                told = true;
             }
         }
-        if (!told || is_drivers_halt(result->halt)) {
+        if (is_drivers_halt(result->halt) && has_unexpected_halt(result) != expected) {
             add_fault(all, result, NULL);
         }
     }

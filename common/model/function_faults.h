@@ -6,9 +6,10 @@
 
 typedef struct {
     const CaseResult *result; // The case that has the plainest example,
-    const Fault *fault;       // and its fault. NULL for a build error, crash, timeout or unexpected pass.
+    const Fault *fault;       // and its fault. NULL for a build error, crash or timeout.
     GPtrArray *cases;         // All that have it, in the order of the run.
     GPtrArray *faults;        // Theirs. Empty if `fault` is NULL.
+    const Entry *entry;       // The one that excuses it, or else the nearest. It may be NULL.
     uint64_t wrong_results;
     double error; // The largest in ulps. Infinite where a wrong result has no measure, as an integer has not.
 } FunctionFault;
@@ -20,7 +21,7 @@ GPtrArray *expected_function_faults(const RunResults *results);
 
 bool same_function_and_type(const CaseResult *one, const CaseResult *other);
 
-// The fault's rule; with no fault, a word such as crash or xpass.
+// The fault's rule; with no fault, a word such as crash.
 const char *failure_kind(const CaseResult *result, const Fault *fault);
 
 // Such as "modes strict ftz; forms buffer; widths v4 v8". Free it.

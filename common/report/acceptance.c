@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "common/explain/finding_text.h"
-
 // Failures are recorded only from all of a level's own inputs.
 static bool can_be_recorded(const RunRecord *run) {
     return run->complete && !run->own_inputs && !run->shard_count;

@@ -35,11 +35,11 @@ void write_label(Markup *markup, const char *class, double x, double y, const ch
     markup_close(markup);
 }
 
-void write_histogram(Markup *markup, const DigestRow *row) {
+void write_histogram(Markup *markup, const TableLine *line) {
     enum { DECADES = 6 };
     uint64_t counts[HISTOGRAM_BUCKETS] = {0};
     double total = 0;
-    FOR_EACH_CASE (result, row->cases) {
+    FOR_EACH_CASE (result, line->cases) {
         for (size_t bucket = 0; bucket < HISTOGRAM_BUCKETS; bucket++) {
             counts[bucket] += result->tally.histogram[bucket];
             total += (double)result->tally.histogram[bucket];
@@ -54,7 +54,7 @@ void write_histogram(Markup *markup, const DigestRow *row) {
                 g_strdup_printf("M%d %dv-%.0fh%dV%dz", bucket * STEP + 1, SIDE,
                                 fmax(2, SIDE * (1 + log10(fraction) / DECADES)), STEP - 1, SIDE);
             const bool last = bucket == HISTOGRAM_BUCKETS - 1;
-            const bool over = bucket > 0 && bucket_limit(bucket - 1) >= row->first->budget_ulp;
+            const bool over = bucket > 0 && bucket_limit(bucket - 1) >= line->first->budget_ulp;
             open_path(markup, over ? "shade5" : "errors", bar);
             markup_element(markup, "title", NULL, "%s %g ulp: %" PRIu64 " sampled (%.3g%%)",
                            last ? "over" : "up to", bucket_limit(bucket - last), counts[bucket],

@@ -1,7 +1,7 @@
 #include "common/report/failures_csv.h"
 
-#include "common/report/digest.h"
 #include "common/report/facts.h"
+#include "common/report/table_lines.h"
 #include "common/text/value_text.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-// The summary's account of the faults that no expectation covers.
+// The summary's account of what makes a run red.
 #pragma once
 
 #include "common/model/causes.h"
@@ -8,5 +8,7 @@
 // few.
 void print_fault_details(const RunRecord *run, const GPtrArray *causes, const Invocation *invocation);
 
-// A line for each cause. The worst also get their explanation and replay command, as far as there is room.
-void print_causes(const RunRecord *run, const GPtrArray *causes, const Invocation *invocation);
+// A line for each cause, and then for each Departure. The worst also get their explanation and replay
+// command, as far as there is room.
+void print_failures(const RunRecord *run, const GPtrArray *causes, const GPtrArray *departures,
+                    const Invocation *invocation);

@@ -2,11 +2,13 @@
 
 #include <inttypes.h>
 
+#include "common/explain/failure_text.h"
 #include "common/explain/finding_text.h"
 #include "common/model/untested.h"
-#include "common/report/digest.h"
+#include "common/report/entries.h"
 #include "common/report/facts.h"
 #include "common/report/markup.h"
+#include "common/report/table_lines.h"
 
 typedef enum { TEST_PASSED, TEST_FAILED, TEST_IN_ERROR, TEST_SKIPPED, TEST_ENDINGS } Ending;
 
@@ -54,16 +56,36 @@ typedef struct {
     const char *program;
 } Writer;
 
+// A red case tells of what is new, and only names the entries for the rest.
 static void write_account(const Writer *writer, const CaseResult *result) {
+    const RunRecord *run = &writer->results->run;
+    const bool is_red = case_counts_as(result) == COUNTS_AS_FAILED;
     FOR_EACH_FAULT (fault, result->faults) {
-        g_autofree char *text = failure_text(&writer->results->run, result, fault, writer->program);
-        markup_text(writer->markup, "%" PRIu64 " of %" PRIu64 " results, such as:\n%s", fault->count,
-                    result->tally.inputs, text);
+        if (!is_red || !fault->is_expected) {
+            g_autofree char *text = failure_text(run, result, fault, writer->program);
+            markup_text(writer->markup, "%" PRIu64 " of %" PRIu64 " results, such as:\n%s", fault->count,
+                        result->tally.inputs, text);
+        }
     }
-    if (is_drivers_halt(result->halt) || result->status == STATUS_XPASS) {
-        g_autofree char *text = failure_text(&writer->results->run, result, NULL, writer->program);
+    if (is_drivers_halt(result->halt) || differs_only_from_record(result)) {
+        g_autofree char *text = failure_text(run, result, NULL, writer->program);
         markup_text(writer->markup, "%s", text);
     }
+    g_autoptr(GPtrArray) entries = entries_excusing(result);
+    for (uint32_t i = 0; i < entries->len; i++) {
+        g_autofree char *title = entry_title(entries->pdata[i]);
+        markup_text(writer->markup, "Known: %s\n", title);
+    }
+}
+
+static uint64_t unexpected_failures(const CaseResult *result) {
+    uint64_t count = 0;
+    FOR_EACH_FAULT (fault, result->faults) {
+        if (!fault->is_expected) {
+            count += fault->count;
+        }
+    }
+    return count;
 }
 
 static void write_case(const Writer *writer, const CaseResult *result) {
@@ -83,10 +105,10 @@ static void write_case(const Writer *writer, const CaseResult *result) {
             markup_text(markup, ", largest error %.4g ulp at %s", tally->worst.error, input);
         }
         markup_text(markup, ", budget %s\n", result->budget);
-    } else if (result->status == STATUS_FAIL) {
+    } else if (result->status == STATUS_FAIL && !differs_only_from_record(result)) {
         const Fault *fault = first_fault(result);
         markup_attribute(markup, "message", "%" PRIu64 " of %" PRIu64 " results are wrong: %s: %s",
-                         tally_failures(tally), tally->inputs, rule_terms[fault->region.rule].name,
+                         unexpected_failures(result), tally->inputs, rule_terms[fault->region.rule].name,
                          fault_sentence(fault));
     } else {
         markup_attribute(markup, "message", "%s", case_reason(result));
@@ -139,6 +161,13 @@ static void write_run(Markup *markup, const RunResults *results, const char *pro
     g_autofree char *not_tested = texts_joined(untested, "; ");
     pairs_add(&facts, "Deviations", deviations);
     pairs_add(&facts, "Not tested", not_tested);
+    g_autoptr(GArray) used = used_entries(results);
+    for (uint32_t i = 0; i < used->len; i++) {
+        g_autofree char *title = entry_title(g_array_index(used, UsedEntry, i).entry);
+        g_autofree char *where = entry_use_text(&g_array_index(used, UsedEntry, i));
+        g_autofree char *label = g_strconcat("Known: ", title, NULL);
+        pairs_add(&facts, label, where);
+    }
     open_counted(markup, "testsuite", "run",
                  (size_t[TEST_ENDINGS]){[TEST_PASSED] = !*problems, [TEST_IN_ERROR] = *problems != '\0'}, 0);
     markup_attribute(markup, "timestamp", "%.19s", run->started);

@@ -3,18 +3,20 @@
 #include <inttypes.h>
 
 #include "common/model/untested.h"
-#include "common/report/digest.h"
+#include "common/report/entries.h"
 #include "common/report/facts.h"
 #include "common/report/page_coverage.h"
 #include "common/report/page_faults.h"
 #include "common/report/page_results.h"
+#include "common/report/table_lines.h"
 #include "common/support/console.h"
 #include "common/support/embedded.h"
 
 typedef struct {
     const RunResults *results;
     const RunRecord *run;
-    GPtrArray *rows, *failures, *expected;
+    GPtrArray *lines, *failures, *departures, *expected;
+    GArray *used_entries;
     Markup *markup;
 } Page;
 
@@ -55,6 +57,15 @@ typedef struct {
     const char *class, *words;
 } Banner;
 
+static bool has_excused_failures(const Page *page) {
+    for (uint32_t i = 0; i < page->used_entries->len; i++) {
+        if (!g_array_index(page->used_entries, UsedEntry, i).entry->skips) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static Banner banner_of(const Page *page) {
     const ExitCode code = results_exit_code(page->results);
     if (code == EXIT_DRIVER_FAILED) {
@@ -63,7 +74,7 @@ static Banner banner_of(const Page *page) {
     if (code != EXIT_AS_EXPECTED) {
         return (Banner){"verdict doubtful", "No verdict"};
     }
-    if (page->expected->len > 0) {
+    if (has_excused_failures(page)) {
         return (Banner){"verdict doubtful", "Pass, with expected failures"};
     }
     return (Banner){page->run->shard_count > 0 ? "verdict doubtful" : "verdict good", "Pass"};
@@ -136,10 +147,11 @@ static void write_setting(const Page *page) {
 
 static void write_failures(const Page *page) {
     write_causes(page->markup, page->run, page->failures);
+    write_departures(page->markup, page->run, page->departures);
 }
 
 static void write_expected_failures(const Page *page) {
-    write_causes(page->markup, page->run, page->expected);
+    write_known_faults(page->markup, page->run, page->used_entries, page->expected);
 }
 
 static void write_changes(const Page *page) {
@@ -174,11 +186,11 @@ static void write_changes(const Page *page) {
 }
 
 static void write_results(const Page *page) {
-    write_result_tables(page->markup, page->rows);
+    write_result_tables(page->markup, page->lines);
 }
 
 static void write_details(const Page *page) {
-    write_result_details(page->markup, page->rows, page->results->baseline.cases);
+    write_result_details(page->markup, page->lines, page->results->baseline.cases);
 }
 
 static void write_coverage(const Page *page) {
@@ -194,8 +206,8 @@ static void write_sections(const Page *page) {
         bool shown;
         void (*write)(const Page *page);
     } sections[] = {{"setting", "Device and run", true, write_setting},
-                    {"failures", "Failures", page->failures->len > 0, write_failures},
-                    {"expected", "Expected failures", page->expected->len > 0, write_expected_failures},
+                    {"failures", "Failures", page->failures->len + page->departures->len > 0, write_failures},
+                    {"expected", "Expected failures", page->used_entries->len > 0, write_expected_failures},
                     {"changes", "Changes", page->results->baseline.changes != NULL, write_changes},
                     {"results", "Largest errors", true, write_results},
                     {"coverage", "Coverage", true, write_coverage},
@@ -222,11 +234,13 @@ static void write_sections(const Page *page) {
 }
 
 char *page_text(const RunResults *results) {
-    g_autoptr(GPtrArray) rows = digest_rows(results);
+    g_autoptr(GPtrArray) lines = table_lines(results);
     g_autoptr(GPtrArray) failures = unexpected_function_faults(results);
     g_autoptr(GPtrArray) expected = expected_function_faults(results);
+    g_autoptr(GPtrArray) departures = departures_of(results);
+    g_autoptr(GArray) used = used_entries(results);
     Markup *markup = markup_new();
-    const Page page = {results, &results->run, rows, failures, expected, markup};
+    const Page page = {results, &results->run, lines, failures, departures, expected, used, markup};
     const DeviceRecord *device = &results->device;
     xmlTextWriterWriteDTD(markup->writer, (const xmlChar *)"html", NULL, NULL, NULL);
     markup_open(markup, "html", NULL);

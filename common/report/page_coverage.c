@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/report/digest.h"
+#include "common/report/table_lines.h"
 
 // How many of something a case has under one heading.
 typedef struct {

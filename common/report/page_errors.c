@@ -65,11 +65,11 @@ static void write_statistics(Markup *markup, const char *label, const Plot *plot
     }
 }
 
-void write_row_errors(Markup *markup, const DigestRow *row, GHashTable *earlier) {
+void write_line_errors(Markup *markup, const TableLine *line, GHashTable *earlier) {
     g_autoptr(Plot) plot = NULL;
     g_autoptr(Plot) baseline = NULL;
     double largest_before = 0;
-    FOR_EACH_CASE (result, row->cases) {
+    FOR_EACH_CASE (result, line->cases) {
         const CaseResult *before = earlier ? g_hash_table_lookup(earlier, result->id) : NULL;
         add_case(&plot, result);
         if (before) {
@@ -77,7 +77,7 @@ void write_row_errors(Markup *markup, const DigestRow *row, GHashTable *earlier)
             largest_before = fmax(largest_before, before->tally.worst.error);
         }
     }
-    const Finding *worst = &row->worst->tally.worst;
+    const Finding *worst = &line->worst->tally.worst;
     // A run that has become exact is shown beside what it was.
     if (!plot && baseline) {
         plot = plot_new(baseline->axis_count, baseline->axes);
@@ -96,11 +96,11 @@ void write_row_errors(Markup *markup, const DigestRow *row, GHashTable *earlier)
         write_plot(markup, &(Drawing){plot,
                                       baseline,
                                       {worst->arguments[0].type, worst->arguments[1].type},
-                                      row->first->budget_ulp,
+                                      line->first->budget_ulp,
                                       is_marked ? &point : NULL});
     }
     if (worst->error > 0) {
-        write_histogram(markup, row);
+        write_histogram(markup, line);
     }
     markup_close(markup);
     write_statistics(markup, "This run", plot, worst->error);

@@ -1,8 +1,8 @@
-// The pictures and statistics of one row's errors.
+// The pictures and statistics of one line's errors.
 #pragma once
 
-#include "common/report/digest.h"
 #include "common/report/markup.h"
+#include "common/report/table_lines.h"
 
-// The row has a worst input. `earlier` has the baseline's cases by name, or is NULL.
-void write_row_errors(Markup *markup, const DigestRow *row, GHashTable *earlier);
+// The line has a worst input. `earlier` has the baseline's cases by name, or is NULL.
+void write_line_errors(Markup *markup, const TableLine *line, GHashTable *earlier);

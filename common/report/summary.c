@@ -5,13 +5,14 @@
 #include "common/explain/finding_text.h"
 #include "common/report/acceptance.h"
 #include "common/report/changes.h"
-#include "common/report/digest.h"
+#include "common/report/entries.h"
 #include "common/report/fault_list.h"
+#include "common/report/table_lines.h"
 #include "common/report/wrapping.h"
 #include "common/support/console.h"
 
 // Longer tables and lists are left to --verbose and the HTML.
-enum { MOST_ROWS = 30, MOST_NAMED = 2 };
+enum { MOST_LINES = 30, MOST_NAMED = 2, MOST_ENTRIES = 4 };
 
 static void print_messages(const Texts *messages, Tone tone, const char *label) {
     FOR_EACH_TEXT (message, messages) {
@@ -45,41 +46,41 @@ void print_heading(const RunResults *results) {
     (void)fflush(stdout);
 }
 
-static void print_row(const DigestRow *row, int name_width) {
-    const char *const *parts = row->first->parts;
+static void print_line(const TableLine *line, int name_width) {
+    const char *const *parts = line->first->parts;
     const char *type = g_str_equal(parts[CASE_MODE], "strict")
                            ? parts[CASE_TYPE]
                            : kept_format("%s %s", parts[CASE_TYPE], parts[CASE_MODE]);
-    g_autofree char *inputs = short_count((double)row->inputs);
-    const char *share = row->first->real && row->inputs
-                            ? kept_format("%.0f%%", 100.0 * (double)row->nontrivial / (double)row->inputs)
+    g_autofree char *inputs = short_count((double)line->inputs);
+    const char *aimed = line->first->real && line->inputs
+                            ? kept_format("%.0f%%", 100.0 * (double)line->nontrivial / (double)line->inputs)
                             : "";
-    const Finding *worst = row->worst ? &row->worst->tally.worst : NULL;
-    const char *input = worst && worst->error > 0 ? worst_input_text(row->worst) : NULL;
+    const Finding *worst = line->worst ? &line->worst->tally.worst : NULL;
+    const char *input = worst && worst->error > 0 ? worst_input_text(line->worst) : NULL;
     say(stdout, PLAIN, "%-*s %-13s ", name_width, parts[CASE_FUNCTION], type);
-    say(stdout, tone_of_status(row->status), "%-11s", status_names[row->status]);
-    say(stdout, PLAIN, " %5u %7s %6s %9s  %-*s%s%s\n", row->cases->len, inputs, share,
-        worst ? kept_format("%.4g", worst->error) : "", input ? 19 : 0, row->first->budget, input ? "  " : "",
-        input ? input : "");
+    say(stdout, tone_of_status(line->status), "%-11s", status_names[line->status]);
+    say(stdout, PLAIN, " %5u %7s %6s %9s  %-*s%s%s\n", line->cases->len, inputs, aimed,
+        worst ? kept_format("%.4g", worst->error) : "", input ? 19 : 0, line->first->budget,
+        input ? "  " : "", input ? input : "");
 }
 
-static void print_table(const GPtrArray *rows, bool verbose) {
+static void print_table(const GPtrArray *lines, bool verbose) {
     uint32_t tested = 0;
     int name_width = (int)strlen("function");
-    for (uint32_t i = 0; i < rows->len; i++) {
-        name_width = MAX(name_width, (int)strlen(((DigestRow *)rows->pdata[i])->first->parts[CASE_FUNCTION]));
-        tested += ((DigestRow *)rows->pdata[i])->status != STATUS_SKIP;
+    for (uint32_t i = 0; i < lines->len; i++) {
+        const TableLine *line = lines->pdata[i];
+        name_width = MAX(name_width, (int)strlen(line->first->parts[CASE_FUNCTION]));
+        tested += line->status != STATUS_SKIP;
     }
-    bool headed = false;
-    for (uint32_t i = 0; i < rows->len && (verbose || tested <= MOST_ROWS); i++) {
-        const DigestRow *row = rows->pdata[i];
-        if (row->status != STATUS_SKIP && !headed) {
-            say(stdout, STRONG, "\n%-*s %-13s %-11s %5s %7s %6s %9s  %-21s%s\n", name_width, "function",
-                "type", "status", "cases", "inputs", "aimed", "max ulp", "budget", "at");
-            headed = true;
-        }
-        if (row->status != STATUS_SKIP) {
-            print_row(row, name_width);
+    if (tested == 0 || (tested > MOST_LINES && !verbose)) {
+        return;
+    }
+    say(stdout, STRONG, "\n%-*s %-13s %-11s %5s %7s %6s %9s  %-21s%s\n", name_width, "function", "type",
+        "status", "cases", "inputs", "aimed", "max ulp", "budget", "at");
+    for (uint32_t i = 0; i < lines->len; i++) {
+        const TableLine *line = lines->pdata[i];
+        if (line->status != STATUS_SKIP) {
+            print_line(line, name_width);
         }
     }
 }
@@ -113,18 +114,18 @@ static void print_calls(const GPtrArray *cases) {
     }
 }
 
-static void print_observations(const GPtrArray *rows, bool verbose) {
+static void print_observations(const GPtrArray *lines, bool verbose) {
     for (size_t kind = 0; kind < OBSERVATION_COUNT; kind++) {
         g_autoptr(GPtrArray) places = NULL;
-        for (uint32_t i = 0; i < rows->len; i++) {
-            const DigestRow *row = rows->pdata[i];
+        for (uint32_t i = 0; i < lines->len; i++) {
+            const TableLine *line = lines->pdata[i];
             uint64_t count = 0;
-            FOR_EACH_CASE (result, row->cases) {
+            FOR_EACH_CASE (result, line->cases) {
                 count += result->tally.observed[kind];
             }
             if (count) {
-                texts_add(&places, "%s.%s (%" PRIu64 ")", row->first->parts[CASE_FUNCTION],
-                          row->first->parts[CASE_TYPE], count);
+                texts_add(&places, "%s.%s (%" PRIu64 ")", line->first->parts[CASE_FUNCTION],
+                          line->first->parts[CASE_TYPE], count);
             }
         }
         if (!places) {
@@ -164,67 +165,99 @@ static void print_reasons(const GPtrArray *cases, Counted kind, const char *labe
     }
 }
 
+// Known faults are named, and never described.
+static void print_known(const GArray *used, const size_t statuses[STATUS_COUNT], bool verbose) {
+    if (statuses[STATUS_XFAIL] + statuses[STATUS_FLAKE]) {
+        say(stdout, PLAIN, "Failed as the expectations list, and counted as passed: %zu xfail, %zu flake\n",
+            statuses[STATUS_XFAIL], statuses[STATUS_FLAKE]);
+    }
+    const uint32_t named = verbose || used->len <= MOST_ENTRIES ? used->len : MOST_ENTRIES - 1;
+    for (uint32_t i = 0; i < named; i++) {
+        const UsedEntry *use = &g_array_index(used, UsedEntry, i);
+        g_autofree char *title = entry_title(use->entry);
+        g_autofree char *where = entry_use_text(use);
+        say(stdout, PLAIN, "Known: %s (%s)\n", title, where);
+    }
+    if (named < used->len) {
+        say(stdout, PLAIN, "Known: %u more entries, which --verbose and --html name\n", used->len - named);
+    }
+}
+
+static const char *tested_thing(const RunRecord *run) {
+    FOR_EACH_TEXT (option, run->replay_options) {
+        if (g_str_has_prefix(option, "--impl=")) {
+            return "--impl file, as this driver builds it,";
+        }
+    }
+    return "driver";
+}
+
+static const char *why_no_verdict(const RunRecord *run) {
+    if (!run->complete) {
+        return "the run is unfinished";
+    }
+    return texts_count(run->errors) ? "see the error above" : "nothing was judged";
+}
+
 static void print_verdict(const RunResults *results, bool only_by_passing) {
     const RunRecord *run = &results->run;
-    const char *subject = "driver";
-    FOR_EACH_TEXT (option, run->replay_options) {
-        subject = g_str_has_prefix(option, "--impl=") ? "--impl file, as this driver builds it," : subject;
-    }
     const ExitCode code = results_exit_code(results);
     if (code == EXIT_DRIVER_FAILED && only_by_passing && !events_fail_the_run(run->events)) {
         say(stdout, BAD, "The expectations are out of date:");
-        say(stdout, PLAIN, " these faults are gone.\n");
+        say(stdout, PLAIN, " less fails than they list.\n");
     } else if (code == EXIT_DRIVER_FAILED) {
-        say(stdout, BAD, "The %s failed.", subject);
+        say(stdout, BAD, "The %s failed.", tested_thing(run));
         // run_all.sh --install sets it.
-        say(stdout, PLAIN, "%s\n",
-            g_getenv("ULPGATE_JUST_INSTALLED")
-                ? " ulpgate itself is installed and working: these faults are not its own."
-                : "");
+        if (g_getenv("ULPGATE_JUST_INSTALLED")) {
+            say(stdout, PLAIN, " ulpgate itself is installed and working: these faults are not its own.");
+        }
+        say(stdout, PLAIN, "\n");
     } else if (code == EXIT_NO_VERDICT) {
         say(stdout, DOUBTFUL, "No verdict:");
-        say(stdout, PLAIN, " %s.\n",
-            !run->complete             ? "the run is unfinished"
-            : texts_count(run->errors) ? "see the error above"
-                                       : "nothing was judged");
+        say(stdout, PLAIN, " %s.\n", why_no_verdict(run));
     }
 }
 
 void print_summary(const RunResults *results, const Invocation *invocation) {
+    const RunRecord *run = &results->run;
     const bool verbose = invocation->verbose;
     size_t counted[COUNTED_KINDS] = {0}, statuses[STATUS_COUNT] = {0};
     FOR_EACH_CASE (result, results->cases) {
         counted[case_counts_as(result)]++;
         statuses[result->status]++;
     }
-    g_autoptr(GPtrArray) rows = digest_rows(results);
+    g_autoptr(GPtrArray) lines = table_lines(results);
     g_autoptr(GPtrArray) faults = unexpected_function_faults(results);
     g_autoptr(GPtrArray) causes = causes_of(faults);
-    print_table(rows, verbose);
+    g_autoptr(GPtrArray) departures = departures_of(results);
+    g_autoptr(GPtrArray) events = failing_event_sentences(run->events);
+    g_autoptr(GArray) used = used_entries(results);
+    // A known fault's error and input would stand in the table as if they made the run red.
+    if (verbose || counted[COUNTS_AS_FAILED] == 0 || used->len == 0) {
+        print_table(lines, verbose);
+    }
     print_calls(results->cases);
-    print_fault_details(&results->run, causes, invocation);
+    print_fault_details(run, causes, invocation);
     print_changes(&results->baseline);
     say(stdout, PLAIN, "\n");
     print_messages(results->baseline.notes, DOUBTFUL, "Note:");
-    if (statuses[STATUS_XFAIL] + statuses[STATUS_FLAKE]) {
-        say(stdout, PLAIN, "Failed as the expectations list, and counted as passed: %zu xfail, %zu flake\n",
-            statuses[STATUS_XFAIL], statuses[STATUS_FLAKE]);
-    }
-    print_observations(rows, verbose);
+    print_known(used, statuses, verbose);
+    print_observations(lines, verbose);
     print_reasons(results->cases, COUNTS_AS_SKIPPED, "Skipped", verbose);
     print_reasons(results->cases, COUNTS_AS_UNFINISHED, "Did not finish", verbose);
-    print_messages(results->run.notices, DOUBTFUL, "Note:");
-    g_autoptr(GPtrArray) events = failing_event_sentences(results->run.events);
+    print_messages(run->notices, DOUBTFUL, "Note:");
     print_messages(events, BAD, "FAIL:");
-    print_messages(results->run.errors, BAD, "Error:");
+    print_messages(run->errors, BAD, "Error:");
     print_verdict(results, counted[COUNTS_AS_FAILED] == statuses[STATUS_XPASS]);
-    print_causes(&results->run, causes, invocation);
-    g_autofree char *acceptance = acceptance_text(&results->run, invocation);
-    if (acceptance && counted[COUNTS_AS_FAILED] > 0) {
+    print_failures(run, causes, departures, invocation);
+    g_autofree char *acceptance = acceptance_text(run, invocation);
+    if (acceptance && (counted[COUNTS_AS_FAILED] > 0 || events)) {
         say(stdout, PLAIN, "%s\n", acceptance);
     }
     say(stdout, PLAIN, "%zu passed, %zu failed, %zu skipped", counted[COUNTS_AS_PASSED],
         counted[COUNTS_AS_FAILED], counted[COUNTS_AS_SKIPPED]);
-    say(stdout, PLAIN, counted[COUNTS_AS_UNFINISHED] ? ", %zu unfinished\n" : "\n",
-        counted[COUNTS_AS_UNFINISHED]);
+    if (counted[COUNTS_AS_UNFINISHED]) {
+        say(stdout, PLAIN, ", %zu unfinished", counted[COUNTS_AS_UNFINISHED]);
+    }
+    say(stdout, PLAIN, "\n");
 }

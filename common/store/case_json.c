@@ -1,6 +1,7 @@
 #include "common/store/case_json.h"
 
 #include "common/explain/finding_text.h"
+#include "common/explain/replay.h"
 #include "common/store/finding_json.h"
 #include "common/store/plot_json.h"
 #include "common/text/region_text.h"
@@ -107,8 +108,9 @@ static json_t *findings_json(const CaseResult *result, const RunRecord *run) {
     return array;
 }
 
-static json_t *explanation_json(const Explanation *explanation, const RunRecord *run) {
-    g_autoptr(GPtrArray) replay = smallest_replay_words(run, explanation);
+static json_t *explanation_json(const Fault *fault, const RunRecord *run) {
+    const Explanation *explanation = fault_explanation(fault);
+    g_autoptr(GPtrArray) replay = smallest_replay_words(run, fault);
     json_t *smallest = explanation->smallest.present ? finding_json(&explanation->smallest) : NULL;
     json_object_update_new(smallest, json_pack("{s:s, s:o*}", "case", explanation->case_id, "replay",
                                                replay ? texts_json(replay) : NULL));
@@ -156,7 +158,7 @@ static json_t *faults_json(const CaseResult *result, const RunRecord *run) {
         json_object_set_new(object, fault->is_expected ? "entry" : "nearest_entry", entry_json(fault->entry));
         set_replay(object, result, run, fault->example);
         if (fault_explanation(fault)) {
-            json_object_update_new(object, explanation_json(fault_explanation(fault), run));
+            json_object_update_new(object, explanation_json(fault, run));
         }
         json_array_append_new(array, object);
     }

@@ -1,5 +1,6 @@
 #include "common/text/fault_text.h"
 
+#include "common/model/novelty.h"
 #include "common/support/texts.h"
 #include "common/text/region_text.h"
 
@@ -15,9 +16,22 @@ char *fault_region_text(const Fault *fault) {
 
 const char *fault_sentence(const Fault *fault) {
     const Explanation *explanation = fault_explanation(fault);
-    g_autofree char *region = fault_region_text(fault);
-    return explanation && *explanation->sentence ? explanation->sentence
-           : fault->region.arity                 ? kept_format("seen %s", region)
-           : *fault->example->note               ? kept_format("first seen at %s", fault->example->note)
-                                                 : rule_terms[fault->region.rule].meaning;
+    if (explanation && *explanation->sentence) {
+        return explanation->sentence;
+    }
+    if (exceeds_known_fault(fault)) {
+        return "worse than the known fault there";
+    }
+    if (fault->region.arity) {
+        g_autofree char *region = fault_region_text(fault);
+        return kept_format("seen %s", region);
+    }
+    if (*fault->example->note) {
+        return kept_format("first seen at %s", fault->example->note);
+    }
+    return rule_terms[fault->region.rule].meaning;
+}
+
+char *entry_title(const Entry *entry) {
+    return g_strdup_printf("[%s]%s%s", entry->name, *entry->link ? " " : "", entry->link);
 }

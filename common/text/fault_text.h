@@ -8,3 +8,6 @@ char *fault_region_text(const Fault *fault);
 
 // Its explanation or, without one, where it was seen.
 const char *fault_sentence(const Fault *fault);
+
+// Its name in brackets, and its link if it has one. Free it.
+char *entry_title(const Entry *entry);

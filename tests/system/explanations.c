@@ -140,6 +140,89 @@ TEST(the_command_that_accepts_works_after_a_part_of_a_run_and_overwrites_nothing
     }
 }
 
+// The driver's own sin, with this done to each lane of its result r. The file has a form for each width, so
+// that the driver's fault across lanes stays.
+static void plant_in_sin(const char *change) {
+    g_autoptr(GString) source = g_string_new(NULL);
+    static const char *const types[] = {"float", "float2", "float4"};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        g_string_append_printf(source, "%s impl_sin_%s(%s x) { %s r = sin(x); return %s; }\n", types[i],
+                               types[i], types[i], types[i], change);
+    }
+    write_scratch_file("sin.cl", source->str);
+}
+
+#define SIN_GATE "ulpgate --inputs=2^16 --impl=sin.cl --expect=sin.txt --junit=sin.xml --html=sin.html "
+#define SIN_LINK "https://bugs.example/103"
+
+// The rest of the line after the first of these words. Free it.
+static char *line_after(const char *text, const char *words) {
+    assert_contains(text, words);
+    const char *start = strstr(text, words) + strlen(words);
+    return g_strndup(start, strcspn(start, "\n"));
+}
+
+static void check_only_the_new_is_told(const char *change, const char *cases, const char *told) {
+    plant_in_sin(change);
+    g_auto(Ran) ran = run_shell(SIN_GATE "%s", cases);
+    check_exit(&ran, 1);
+    const char *list = strstr(ran.out, "failed.\n");
+    assert_non_null(list);
+    g_autofree char *first = line_after(list, "\n");
+    assert_contains(first, told);
+    assert_contains(list, SIN_LINK);
+    assert_null(strstr(ran.out, "0.0078125"));
+    assert_null(strstr(ran.out, "e+43"));
+    check_says(0, "2\n", "grep -l " SIN_LINK " sin.xml sin.html | wc -l");
+    g_autofree char *replay = line_after(list, "Replay: ");
+    check_says(1, "1 failed", "%s --explain-time=0", replay);
+    plant_in_sin("r");
+    check_says(0, "1 passed", "%s", replay);
+}
+
+TEST(a_red_run_speaks_only_of_what_is_new) {
+    plant_in_sin("r");
+    check_says(0, "",
+               "ulpgate --inputs=2^16 --impl=sin.cl --write-expect=sin.txt 'sin.strict.buffer.v1|v2|v4';"
+               "sed -i 's|^link=.*|link=" SIN_LINK "|' sin.txt");
+    check_says(0, "Known: [", SIN_GATE "sin.strict.buffer.v4");
+    const char *narrow_fault = "x > 0.5f && x < 0.5001f ? 2 * r : r";
+    check_only_the_new_is_told(narrow_fault, "'sin.strict.buffer.v1|v2|v4'", "wrong for 0.5 < x < 0.5001");
+    check_only_the_new_is_told(narrow_fault, "sin.strict.buffer.v4", "wrong for 0.5 < x < 0.5001");
+    // The known fault gives other values.
+    check_only_the_new_is_told("fabs(x) < 0x1p-9f && fabs(r) > 2 * fabs(x) ? r * 0.99f : r",
+                               "sin.strict.buffer.v4", "v4: changed: ");
+}
+
+TEST(a_fault_that_is_gone_at_one_width_is_not_called_gone) {
+    g_autoptr(GString) source =
+        g_string_new("float impl_fabs_float(float x) { return x > 2 && x < 3 ? 0 : fabs(x); }\n");
+    write_scratch_file("both.cl", source->str);
+    write_scratch_file("one.cl",
+                       g_string_append(source, "float2 impl_fabs_float2(float2 x) { return fabs(x); }")->str);
+    write_scratch_file("none.cl", "float impl_fabs_float(float x) { return fabs(x); }");
+    const char *run = "ulpgate --inputs=2^12 --explain-time=0 'fabs.float.strict.buffer.v1|v2'";
+    check_says(1, "", "%s --impl=both.cl --write-expect=fabs.txt", run);
+    g_auto(Ran) ran = run_shell("%s --impl=one.cl --expect=fabs.txt", run);
+    assert_contains(
+        ran.out, "XPASS fabs.float.strict.buffer.v2: better: not seen here any more, but still in 1 other");
+    assert_null(strstr(ran.out, "gone"));
+    check_says(1, "v1 and 1 more case: gone", "%s --impl=none.cl --expect=fabs.txt", run);
+}
+
+TEST(a_fault_over_a_known_ceiling_is_told_apart_from_it) {
+    write_scratch_file("over.txt",
+                       "[ulpgate]\nformat=3\n[old]\ncases=fabs.float\nrule=correct-rounding up to 100\n"
+                       "where=2 <= x <= 4\n");
+    write_scratch_file("over.cl",
+                       "float impl_fabs_float(float x) {\n"
+                       "return x > 3 && x < 3.5f ? 9 : x > 2 && x < 4 ? x + 0x1p-20f : fabs(x); }");
+    g_auto(Ran) ran =
+        run_shell("ulpgate --inputs=2^15 --impl=over.cl --expect=over.txt fabs.strict.buffer.v1");
+    assert_contains(ran.out, "ulp: wrong for 3 < x < 3.5; the nearest entry is [old]\n");
+    assert_contains(strstr(ran.out, "Replay: "), " --expect=over.txt fabs.");
+}
+
 TEST(a_merge_keeps_the_explanations) {
     write_scratch_file("two.cl", TWO_FAULTS);
     check_says(1, "wrong for 2 < x < 3",
@@ -209,6 +292,9 @@ int main(void) {
         cmocka_unit_test(only_is_said_of_the_whole_range_or_not_at_all),
         cmocka_unit_test(two_faults_of_one_function_are_told_apart_with_the_worse_first),
         cmocka_unit_test(the_command_that_accepts_works_after_a_part_of_a_run_and_overwrites_nothing),
+        cmocka_unit_test(a_red_run_speaks_only_of_what_is_new),
+        cmocka_unit_test(a_fault_that_is_gone_at_one_width_is_not_called_gone),
+        cmocka_unit_test(a_fault_over_a_known_ceiling_is_told_apart_from_it),
         cmocka_unit_test(a_merge_keeps_the_explanations),
         cmocka_unit_test(a_generators_fault_comes_down_to_its_first_wrong_output),
         cmocka_unit_test(a_crash_or_a_hang_in_a_trial_costs_only_the_explanation),

@@ -111,33 +111,31 @@ static Region region_of(const Variation *variation, const Variant *variant, Rule
     return region;
 }
 
-// Free them. NULL if there are none.
-static GArray *known_faults_of(const Trials *trials, const Variation *variation) {
-    if (!trials->known_faults) {
-        return NULL;
-    }
-    return trials->known_faults(trials->expectations, case_name(variation->group, variation->width).text);
-}
-
-static bool is_among(const GArray *known, const Variation *variation, const Variant *variant, Rule rule,
-                     double error) {
-    if (!known || known->len == 0) {
+static bool lists_failure(const Expectation *expectation, const Region *region, double error) {
+    if (!expectation) {
         return false;
     }
-    const Region region = region_of(variation, variant, rule);
-    for (uint32_t i = 0; i < known->len; i++) {
-        const KnownFault *fault = &g_array_index(known, KnownFault, i);
-        if (region_holds(&fault->region, &region) && !(error > fault->ceiling)) {
+    for (uint32_t i = 0; i < expectation->scopes->len; i++) {
+        const Scope *scope = &g_array_index(expectation->scopes, Scope, i);
+        if (scope_holds(scope, region) && !(error > scope->ceiling)) {
             return true;
         }
     }
     return false;
 }
 
+// A file lists only the cases that were recorded. So what is known in the case that failed counts as known in
+// its variations too.
 bool is_known_failure(Trials *trials, const Variation *variation, Rule rule, double error) {
+    const Expectation *own =
+        trials->selection ? selection_expectation(trials->selection, variation->group, variation->width)
+                          : NULL;
+    if (!own && !variation->origin) {
+        return false;
+    }
     const Variant variant = variation_variant(trials, variation);
-    g_autoptr(GArray) known = known_faults_of(trials, variation);
-    return is_among(known, variation, &variant, rule, error);
+    const Region region = region_of(variation, &variant, rule);
+    return lists_failure(own, &region, error) || lists_failure(variation->origin, &region, error);
 }
 
 static Verdict verdict_on(const Judged *judged, const uint64_t got[MAX_OUTPUTS], Source source) {
@@ -203,7 +201,6 @@ void attempt_many(Trials *trials, const Variation *variations, size_t count, Att
     if (!contents) {
         return;
     }
-    g_autoptr(GArray) known = known_faults_of(trials, variations);
     const Source source = count > 1 && trials->settings->screen != SCREEN_OFF ? BY_SCREEN : BY_REFERENCE;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *results[MAX_OUTPUTS] = {0};
@@ -216,7 +213,7 @@ void attempt_many(Trials *trials, const Variation *variations, size_t count, Att
         attempts[i] = read_attempt(&variations[i], &variant, results, source);
         const Verdict verdict = attempts[i].verdict;
         if (attempts[i].showing == WRONG &&
-            is_among(known, &variations[i], &variant, verdict.rule, verdict.least_error)) {
+            is_known_failure(trials, &variations[i], verdict.rule, verdict.least_error)) {
             attempts[i].showing = UNSETTLED;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "common/explain/elementwise/conditions.h"
 #include "common/explain/elementwise/sentence.h"
+#include "common/model/novelty.h"
 
 // An error so many times that of a fault's example may have another cause, and matters more.
 enum { FAR_WORSE_FACTOR = 16 };
@@ -20,10 +21,26 @@ static const Finding *starting_finding(Trials *trials, const Unexplained *unexpl
                               worst->error > FAR_WORSE_FACTOR * MAX(fault->example->error, 1) &&
                               worst->error <= fault->error && region_has_call(&fault->region, worst);
     if (!is_far_worse) {
-        return fault->example;
+        return fault_example(unexplained->result, fault);
     }
-    const Variation variation = variation_of(unexplained->group, unexplained->width, worst);
+    const Variation variation = variation_of(unexplained, worst);
     return is_known_failure(trials, &variation, worst->rule, worst->error) ? fault->example : worst;
+}
+
+// Where the run saw what is new. A fault that exceeds a known one is counted together with that, so only its
+// starting call is sure to be new.
+static Region newly_seen(Trials *trials, const Unexplained *unexplained) {
+    Region seen = unexplained->fault->region;
+    if (exceeds_known_fault(unexplained->fault)) {
+        const Finding *finding = starting_finding(trials, unexplained);
+        for (size_t k = 0; k < seen.arity; k++) {
+            const Format format = type_format(seen.types[k]);
+            const uint64_t size = size_of_value(format, finding->arguments[k].bits);
+            seen.extents[k] = (Extent){size, size};
+            seen.signs[k] = is_negative_value(format, finding->arguments[k].bits) ? NEGATIVE : POSITIVE;
+        }
+    }
+    return seen;
 }
 
 // The widths of the fault's group that ran about as many inputs, and never broke its rule.
@@ -44,7 +61,7 @@ static uint32_t clean_widths(const Unexplained *unexplained, const GPtrArray *ca
 
 static void find_ranges(Explained *explained) {
     const Variation *plainest = &explained->shrinking.variation;
-    const Region *seen = &explained->first->fault->region;
+    const Region *seen = &explained->seen;
     explained->loaded = (ONLY(seen->arity) - 1) & ~plainest->witness.literal_positions;
     for (size_t k = 0; k < seen->arity; k++) {
         if (explained->loaded & ONLY(k)) {
@@ -139,7 +156,7 @@ static Explained *explain_anew(GArray *all, Trials *trials, const Unexplained *u
     const Finding *finding = starting_finding(trials, unexplained);
     Explained explained = {unexplained,
                            {trials},
-                           unexplained->fault->region,
+                           newly_seen(trials, unexplained),
                            fault_reach(unexplained->fault),
                            .clean_widths = clean_widths(unexplained, cases)};
     if (finding->arity > 0) {
@@ -174,7 +191,8 @@ static void add_fault(GArray *all, Trials *trials, const Unexplained *unexplaine
     Explained *same = explained_for(all, trials, unexplained, cases);
     const Region reach = fault_reach(unexplained->fault);
     region_join(&same->reach, &reach);
-    region_join(&same->seen, &unexplained->fault->region);
+    const Region seen = newly_seen(trials, unexplained);
+    region_join(&same->seen, &seen);
     same->modes |= ONLY(unexplained->group.mode);
     same->widths |= ONLY(unexplained->width);
     unexplained->fault->example->explanation = same->explanation;

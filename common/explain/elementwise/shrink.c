@@ -286,7 +286,7 @@ static void simplify_values(Shrinking *shrinking, const Region *seen, double lea
 Shrinking shrink(Trials *trials, const Unexplained *unexplained, const Finding *finding,
                  uint32_t widths_to_try) {
     Shrinking shrinking = {trials};
-    const Variation alone = variation_of(unexplained->group, unexplained->width, finding);
+    const Variation alone = variation_of(unexplained, finding);
     if (!find_start(&shrinking, &alone, finding)) {
         return shrinking;
     }

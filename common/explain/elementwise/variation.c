@@ -8,11 +8,13 @@ void variation_take_lanes(Variation *variation, const Witness *witness) {
     variation->lane = 0;
 }
 
-Variation variation_of(Group group, Width width, const Finding *finding) {
+Variation variation_of(const Unexplained *unexplained, const Finding *finding) {
+    const Group group = unexplained->group;
+    const Width width = unexplained->width;
     const Arguments own = finding_arguments(finding);
     const Witness whole =
         finding->witness.lane_count ? finding->witness : witness_beside(&finding->witness, own, own);
-    Variation variation = {group, width, whole, .call_count = 1};
+    Variation variation = {group, width, whole, .call_count = 1, .origin = unexplained->result->expectation};
     variation_take_lanes(&variation, &whole);
     variation.witness.padded = false;
     variation.witness.work_items = 0;

@@ -18,10 +18,11 @@ typedef struct {
     // call takes the place `call` among them.
     Literal page[BLOCK_ROWS];
     uint32_t call_count, call;
+    const Expectation *origin; // Of the case that failed, or NULL.
 } Variation;
 
-// The call of a finding in this case, alone in its kernel and made by one work-item.
-Variation variation_of(Group group, Width width, const Finding *finding);
+// The call of a finding in the fault's case, alone in its kernel and made by one work-item.
+Variation variation_of(const Unexplained *unexplained, const Finding *finding);
 
 bool same_variation(const Variation *one, const Variation *other);
 

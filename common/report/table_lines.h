@@ -1,4 +1,4 @@
-// A run's cases, gathered as people read them.
+// The table of largest errors, which the summary and the page share.
 #pragma once
 
 #include "common/model/function_faults.h"
@@ -13,7 +13,7 @@ static inline bool case_is_exhaustive(const CaseResult *result) {
 }
 
 // The cases of one function and type that have one budget. A mode that fails where strict does not has a
-// row of its own.
+// line of its own.
 typedef struct {
     const CaseResult *first;
     GPtrArray *cases;
@@ -21,9 +21,9 @@ typedef struct {
     uint64_t inputs, nontrivial;
     uint32_t counted[COUNTED_KINDS];
     Status status; // The gravest among its cases.
-} DigestRow;
+} TableLine;
 
 // In the order of the cases. Free it with g_ptr_array_unref.
-GPtrArray *digest_rows(const RunResults *results);
+GPtrArray *table_lines(const RunResults *results);
 
 Tone tone_of_status(Status status);

@@ -1,0 +1,111 @@
+#include "common/explain/replay.h"
+
+#include <inttypes.h>
+
+#include "common/catalog/engine.h"
+#include "common/explain/finding_text.h"
+
+static void add_expectations(Texts **words, const RunRecord *run) {
+    FOR_EACH_TEXT (path, run->expectations) {
+        texts_add(words, "--expect=%s", path);
+    }
+}
+
+static Texts *call_words(const RunRecord *run, const char *case_id, const Finding *finding,
+                         bool with_expectations) {
+    Texts *words = NULL;
+    g_autofree char *input = finding_input_text(finding);
+    texts_extend(&words, run->replay_options);
+    texts_add(&words, "--at=%s", input);
+    if (with_expectations) {
+        add_expectations(&words, run);
+    }
+    texts_add(&words, "%s", case_id);
+    return words;
+}
+
+static Texts *first_words(const RunRecord *run, const CaseResult *result, uint64_t seed) {
+    Texts *words = NULL;
+    texts_extend(&words, run->replay_options);
+    texts_add(&words, "--seed=%" PRIu64, seed);
+    texts_extend(&words, run->plan_options);
+    if (result->halt == HALT_TIMEOUT && run->timeout > 0) {
+        texts_add(&words, "--timeout=%g", run->timeout);
+    }
+    return words;
+}
+
+// The whole case, as the run had it.
+static Texts *case_words(const RunRecord *run, const CaseResult *result) {
+    Texts *words = first_words(run, result, run->seed);
+    add_expectations(&words, run);
+    texts_add(&words, "%s", result->id);
+    return words;
+}
+
+// `is_new` if no expectation covers what is to be shown. The chunk may hold known faults too.
+static Texts *chunk_words(const RunRecord *run, const CaseResult *result, uint64_t seed, uint64_t chunk,
+                          bool is_new) {
+    Texts *words = first_words(run, result, seed);
+    texts_add(&words, "--chunk=%" PRIu64, chunk);
+    if (is_new && result->expectation && result->expectation->scopes->len > 0) {
+        add_expectations(&words, run);
+    }
+    texts_add(&words, "%s", result->id);
+    return words;
+}
+
+// `fault` is the one that the finding is of, or NULL.
+static Texts *finding_words(const RunRecord *run, const CaseResult *result, const Finding *finding,
+                            const Fault *fault) {
+    if (finding->fails_alone || has_witness(finding)) {
+        return call_words(run, result->id, finding, fault && exceeds_known_fault(fault));
+    }
+    // Only the expectations ask for the recorded inputs of another seed.
+    if (finding->order & ORDER_REPEAT_BITS) {
+        return case_words(run, result);
+    }
+    return chunk_words(run, result, finding->seed, finding->chunk, fault && !fault->is_expected);
+}
+
+static Texts *halt_words(const RunRecord *run, const CaseResult *result) {
+    // Only the expectations ask for their entries' calls.
+    if (result->halted_chunk % SEGMENT_NUMBERS == WITNESS_SEGMENT) {
+        return case_words(run, result);
+    }
+    return chunk_words(run, result, run->seed, result->halted_chunk, has_unexpected_halt(result));
+}
+
+Texts *replay_words(const RunRecord *run, const CaseResult *result, const Finding *finding) {
+    if (!finding) {
+        return halt_words(run, result);
+    }
+    FOR_EACH_FAULT (fault, result->faults) {
+        if (fault->example == finding) {
+            return finding_words(run, result, finding, fault);
+        }
+    }
+    return finding_words(run, result, finding, NULL);
+}
+
+Texts *smallest_replay_words(const RunRecord *run, const Fault *fault) {
+    const Explanation *explanation = fault_explanation(fault);
+    if (!explanation || !has_witness(&explanation->smallest)) {
+        return NULL;
+    }
+    return call_words(run, explanation->case_id, &explanation->smallest, exceeds_known_fault(fault));
+}
+
+static Texts *plainest_words(const RunRecord *run, const CaseResult *result, const Fault *fault) {
+    if (!fault) {
+        return differs_only_from_record(result) ? case_words(run, result) : halt_words(run, result);
+    }
+    Texts *smallest = smallest_replay_words(run, fault);
+    return smallest ? smallest : finding_words(run, result, fault_example(result, fault), fault);
+}
+
+char *failure_command(const RunRecord *run, const CaseResult *result, const Fault *fault,
+                      const char *program) {
+    g_autoptr(GPtrArray) words = plainest_words(run, result, fault);
+    return command_text(program, words, 0);
+}
