@@ -135,14 +135,26 @@ static const char *change_text(RecordChange change, CaseRecord before, CaseRecor
                        outcome_text(now), outcome_text(before));
 }
 
-bool case_shows(const CaseResult *result, const Entry *entry) {
+static bool is_listed_under(const CaseResult *result, const Fault *fault, double ceiling) {
+    for (uint32_t i = 0; i < scope_count(result->expectation); i++) {
+        const Scope *scope = scope_at(result->expectation, i);
+        if (scope_holds(scope, &fault->region) && fault_error(result, fault) <= scope->ceiling &&
+            scope->ceiling < ceiling) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_fault_of(const CaseResult *result, const Entry *entry, bool must_need_it) {
     if (entry->halts & ONLY(result->halt)) {
         return true;
     }
     FOR_EACH_FAULT (fault, result->faults) {
         for (uint32_t i = 0; i < scope_count(result->expectation); i++) {
             const Scope *scope = scope_at(result->expectation, i);
-            if (scope->entry == entry && scope_meets(scope, fault)) {
+            if (scope->entry == entry && scope_meets(scope, fault) &&
+                !(must_need_it && is_listed_under(result, fault, scope->ceiling))) {
                 return true;
             }
         }
@@ -150,10 +162,21 @@ bool case_shows(const CaseResult *result, const Entry *entry) {
     return false;
 }
 
+bool case_shows(const CaseResult *result, const Entry *entry) {
+    return has_fault_of(result, entry, false);
+}
+
+bool case_needs(const CaseResult *result, const Entry *entry) {
+    return has_fault_of(result, entry, true);
+}
+
+bool case_could_show(const CaseResult *result, const Entry *entry) {
+    const bool has_made_its_call = !*entry->at || texts_have(result->witnesses, entry->at);
+    return case_is_complete(result) && result->tally.inputs > 0 && has_made_its_call;
+}
+
 bool case_has_lost(const CaseResult *result, const Entry *entry) {
-    const bool has_run_its_call = !*entry->at || texts_have(result->witnesses, entry->at);
-    return !entry->varies && case_is_complete(result) && result->tally.inputs > 0 && has_run_its_call &&
-           !case_shows(result, entry);
+    return !entry->varies && case_could_show(result, entry) && !case_shows(result, entry);
 }
 
 // The first reason to be red stays.

@@ -18,6 +18,12 @@ CaseRecord case_record(const Expectation *expectation, const CaseResult *result)
 // Whether the case halted as the entry says, or has a fault that meets one of the entry's scopes.
 bool case_shows(const CaseResult *result, const Entry *entry);
 
+// The same, but for faults that another entry lists under a lower ceiling.
+bool case_needs(const CaseResult *result, const Entry *entry);
+
+// Whether the case is complete, and has made the entry's call if that has one.
+bool case_could_show(const CaseResult *result, const Entry *entry);
+
 // Whether the case had to show the entry's fault, ran all that could show it, and did not.
 bool case_has_lost(const CaseResult *result, const Entry *entry);
 

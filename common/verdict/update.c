@@ -57,34 +57,40 @@ static Texts *cases_to_except(const Update *update, const WrittenEntry *written)
     return lost;
 }
 
-// Whether a case that was not run may still have the entry's fault, for all that is known.
-static bool may_have_it(const Update *update, const Entry *entry, const char *name) {
-    return entry->found == FOUND_BY_HAND || is_of_old_format(entry) ||
-           g_hash_table_contains(update->earlier->records, name);
+// Whether the entry must stay for the sake of this case. One that was not run may have its fault, unless the
+// record says that it passes.
+static bool is_kept_for(const Update *update, const Entry *entry, const char *name) {
+    const CaseResult *result = g_hash_table_lookup(update->by_name, name);
+    if (is_of_old_format(entry)) {
+        return !was_run(result);
+    }
+    if (entry->found == FOUND_BY_HAND) {
+        return !was_run(result) || case_shows(result, entry);
+    }
+    return was_run(result) ? case_needs(result, entry)
+                           : g_hash_table_contains(update->earlier->records, name);
 }
 
-// It takes evidence: the cases that had to show the fault do not, or its failures were on recorded inputs.
-static bool is_gone(const Update *update, const WrittenEntry *written, const Texts *excepted) {
+// It takes evidence: the cases that had to show the fault were run, or its failures were on recorded inputs.
+static bool is_gone(const Update *update, const WrittenEntry *written) {
     const Entry *entry = &written->entry;
     if (entry->varies || entry->skips || entry->together || isfinite(entry->max_ulp)) {
         return false;
     }
     g_autoptr(GPtrArray) due = entry_cases(written, written->in);
     FOR_EACH_TEXT (name, due) {
-        if (!texts_have(excepted, name)) {
+        const CaseResult *result = g_hash_table_lookup(update->by_name, name);
+        if (!was_run(result) || !(is_of_old_format(entry) || case_could_show(result, entry))) {
             return false;
         }
     }
     g_autoptr(GPtrArray) cases = all_cases_of(written);
     FOR_EACH_TEXT (name, cases) {
-        const CaseResult *result = g_hash_table_lookup(update->by_name, name);
-        const bool remains = was_run(result) ? !is_of_old_format(entry) && case_shows(result, entry)
-                                             : may_have_it(update, entry, name);
-        if (remains) {
+        if (is_kept_for(update, entry, name)) {
             return false;
         }
     }
-    return excepted || (cases && entry->found == FOUND_ON_RECORDED_INPUTS);
+    return cases && (due || is_of_old_format(entry) || entry->found == FOUND_ON_RECORDED_INPUTS);
 }
 
 static Section *copy_section(GPtrArray *sections, const Section *section) {
@@ -95,8 +101,7 @@ static Section *copy_section(GPtrArray *sections, const Section *section) {
 }
 
 static void keep_entry(Update *update, const Section *section, const WrittenEntry *written) {
-    g_autoptr(GPtrArray) excepted = cases_to_except(update, written);
-    if (is_gone(update, written, excepted)) {
+    if (is_gone(update, written)) {
         sections_add(update->sections, section->before, "", "", section->source);
         if (is_of_old_format(&written->entry)) {
             g_ptr_array_add(update->old_comments, (Section *)section);
@@ -104,6 +109,7 @@ static void keep_entry(Update *update, const Section *section, const WrittenEntr
         return;
     }
     Section *kept = copy_section(update->sections, section);
+    g_autoptr(GPtrArray) excepted = cases_to_except(update, written);
     if (excepted) {
         g_autoptr(GPtrArray) patterns = NULL;
         texts_extend(&patterns, written->except);

@@ -35,6 +35,10 @@ Settings *made_up_settings(void) {
     return settings;
 }
 
+SharedFile made_up_shared_file(void) {
+    return shared;
+}
+
 Group group_named(const char *name) {
     g_autofree char *start = g_strconcat(name, ".", NULL);
     Group group = BEFORE_FIRST_GROUP;

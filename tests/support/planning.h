@@ -7,6 +7,9 @@
 // every type and feature.
 Settings *made_up_settings(void);
 
+// The file that holds those settings.
+SharedFile made_up_shared_file(void);
+
 // Of a name such as pow.float.strict.buffer.
 Group group_named(const char *name);
 
