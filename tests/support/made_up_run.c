@@ -116,7 +116,8 @@ RunResults *made_up_results(const MadeUpRun *run, const Expectations *expectatio
     }
     RunResults *results = record_command(&selection, (char *const[]){NULL});
     texts_extend(&results->run.expectation_texts, expectations->texts);
-    record_cases(results, plan);
+    g_auto(EventLog) log = event_log_new();
+    record_run(results, plan, &log, (RunEnd){0});
     plan_free(plan);
     return results;
 }
