@@ -14,7 +14,7 @@ enum { MOST_PROCESSES = 4 };
 typedef struct {
     GPtrArray *cases;
     GArray *faults; // Of Unexplained, the plainest cases first.
-} Work;
+} FunctionWork;
 
 typedef struct {
     const Plan *plan;
@@ -32,12 +32,12 @@ static Explainer *explainer_of(Group group) {
 }
 
 static void clear_work(void *work) {
-    g_ptr_array_unref(((Work *)work)->cases);
-    g_array_unref(((Work *)work)->faults);
+    g_ptr_array_unref(((FunctionWork *)work)->cases);
+    g_array_unref(((FunctionWork *)work)->faults);
 }
 
-static Work work_for(const RunResults *results, const CaseResult *one_case) {
-    const Work work = {g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Unexplained))};
+static FunctionWork work_for(const RunResults *results, const CaseResult *one_case) {
+    const FunctionWork work = {g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Unexplained))};
     FOR_EACH_CASE (result, results->cases) {
         if (!same_function_and_type(result, one_case)) {
             continue;
@@ -61,11 +61,11 @@ static Work work_for(const RunResults *results, const CaseResult *one_case) {
 
 static void add_work(GArray *works, const RunResults *results, const FunctionFault *joined) {
     for (uint32_t i = 0; i < works->len; i++) {
-        if (same_function_and_type(g_array_index(works, Work, i).cases->pdata[0], joined->result)) {
+        if (same_function_and_type(g_array_index(works, FunctionWork, i).cases->pdata[0], joined->result)) {
             return;
         }
     }
-    Work work = work_for(results, joined->result);
+    FunctionWork work = work_for(results, joined->result);
     if (work.faults->len > 0) {
         g_array_append_val(works, work);
     } else {
@@ -75,7 +75,7 @@ static void add_work(GArray *works, const RunResults *results, const FunctionFau
 
 // Time may run out, so the fault that the summary will show for each cause comes before all the others.
 static GArray *list_work(const RunResults *results) {
-    GArray *works = g_array_new(FALSE, FALSE, sizeof(Work));
+    GArray *works = g_array_new(FALSE, FALSE, sizeof(FunctionWork));
     g_array_set_clear_func(works, clear_work);
     g_autoptr(GPtrArray) faults = unexpected_function_faults(results);
     g_autoptr(GPtrArray) causes = causes_of(faults);
@@ -162,7 +162,7 @@ static void offer_as_witness(Trials *trials, const Plan *plan, const Unexplained
     tally_clear(&tally);
 }
 
-static void do_work(Trials *trials, Explaining *explaining, const Work *work) {
+static void do_work(Trials *trials, Explaining *explaining, const FunctionWork *work) {
     const Unexplained *faults = &g_array_index(work->faults, Unexplained, 0);
     Explainer *explain = explainer_of(faults->group);
     if (explain) {
@@ -192,7 +192,7 @@ static void *work_through(void *context) {
         trial_process_new(explaining->plan->shared, explaining->next_process++, explaining->limits);
     trials->selection = explaining->plan->selection;
     for (uint32_t i = explaining->next_work++; i < explaining->works->len; i = explaining->next_work++) {
-        do_work(trials, explaining, &g_array_index(explaining->works, Work, i));
+        do_work(trials, explaining, &g_array_index(explaining->works, FunctionWork, i));
     }
     trial_process_free(trials);
     mpfr_free_cache();

@@ -40,32 +40,33 @@ static ValueText text_of_size(Type type, bool negative, uint64_t size) {
 typedef struct {
     ValueText value;
     const char *equals; // "=" if the value is inside.
-} End;
+} IntervalEnd;
 
-#define NO_END ((End){{""}, ""})
+#define NO_END ((IntervalEnd){{""}, ""})
 
 // The first value outside is named if that is much shorter, as in "x > 100".
-static End shorter_end(ValueText inside, ValueText outside) {
-    return strlen(outside.text) + 1 < strlen(inside.text) ? (End){outside, ""} : (End){inside, "="};
+static IntervalEnd shorter_end(ValueText inside, ValueText outside) {
+    return strlen(outside.text) + 1 < strlen(inside.text) ? (IntervalEnd){outside, ""}
+                                                          : (IntervalEnd){inside, "="};
 }
 
 // The end that is nearer to zero.
-static End near_end(Type type, bool negative, uint64_t size) {
+static IntervalEnd near_end(Type type, bool negative, uint64_t size) {
     if (size == 0) {
-        return (End){text_of_size(type, negative, 0), "="};
+        return (IntervalEnd){text_of_size(type, negative, 0), "="};
     }
     return shorter_end(text_of_size(type, negative, size),
                        text_of_size(type, negative && size > 1, size - 1));
 }
 
-static End far_end(Type type, bool negative, uint64_t size) {
+static IntervalEnd far_end(Type type, bool negative, uint64_t size) {
     if (size == sizes_of_sign(type_format(type), negative).most) {
         return NO_END;
     }
     return shorter_end(text_of_size(type, negative, size), text_of_size(type, negative, size + 1));
 }
 
-static char *interval_text(End low, const char *name, End high) {
+static char *interval_text(IntervalEnd low, const char *name, IntervalEnd high) {
     if (*low.value.text && *high.value.text) {
         return g_strdup_printf("%s <%s %s <%s %s", low.value.text, low.equals, name, high.equals,
                                high.value.text);
@@ -84,8 +85,9 @@ static char *side_text(Type type, Extent sizes, bool negative, const char *name,
     if (sizes.least == sizes.most) {
         return g_strdup_printf("%s = %s", name, text_of_size(type, negative, sizes.least).text);
     }
-    const End near = starts_at_zero && sizes.least == 0 ? NO_END : near_end(type, negative, sizes.least);
-    const End far = far_end(type, negative, sizes.most);
+    const IntervalEnd near =
+        starts_at_zero && sizes.least == 0 ? NO_END : near_end(type, negative, sizes.least);
+    const IntervalEnd far = far_end(type, negative, sizes.most);
     return negative ? interval_text(far, name, near) : interval_text(near, name, far);
 }
 

@@ -5,6 +5,7 @@
 #include "common/explain/markdown.h"
 #include "common/explain/plain_source.h"
 #include "common/explain/program.h"
+#include "common/model/novelty.h"
 #include "common/opencl/link.h"
 #include "common/opencl/source.h"
 #include "common/opencl/translator.h"
@@ -20,7 +21,8 @@ void repro_require_folder(const char *folder) {
     require_writable(file);
 }
 
-// An input that fails alone becomes the job's only one. Free the result.
+// The job's inputs, if they are listed and not made from a seed. A finding that fails alone becomes the only
+// one, which changes the job and the finding's lane. Free the result.
 static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
     // A hunt's inputs depend on its results, so its chunk cannot be made again.
     const bool alone =
@@ -43,7 +45,8 @@ static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
 // With the test's own kernel and launch. NULL if the chunk is not in the plan.
 static Reproducer *as_it_was_run(const Plan *plan, const FunctionFault *failure) {
     const CaseResult *result = failure->result;
-    g_autofree Finding *finding = failure->fault ? g_memdup2(failure->fault->example, sizeof *finding) : NULL;
+    g_autofree Finding *finding =
+        failure->fault ? g_memdup2(fault_example(result, failure->fault), sizeof *finding) : NULL;
     Job job;
     if (!plan_find_job(plan, result, finding, &job)) {
         say(stderr, PLAIN, "ulpgate: cannot find the chunk in which %s failed\n", result->id);
@@ -90,23 +93,25 @@ static bool write_one(const char *folder, const char *name, const RunResults *re
            write_output(kept_format("%s/%s.md", folder, name), report, strlen(report));
 }
 
+// Its case and rule, and a number if an earlier fault has those too.
+static const char *new_file_name(Texts **taken, const FunctionFault *failure) {
+    g_autofree char *plain =
+        g_strjoin(".", failure->result->id, failure_kind(failure->result, failure->fault), NULL);
+    g_autoptr(GString) name = g_string_new(plain);
+    for (uint32_t number = 2; texts_have(*taken, name->str); number++) {
+        g_string_printf(name, "%s-%u", plain, number);
+    }
+    texts_add(taken, "%s", name->str);
+    return texts_at(*taken, texts_count(*taken) - 1);
+}
+
 bool repro_write(const char *folder, const RunResults *results, const Plan *plan) {
     g_autoptr(GPtrArray) failures = unexpected_function_faults(results);
     g_autoptr(GPtrArray) names = NULL;
     bool written = true;
     for (uint32_t i = 0; i < failures->len; i++) {
-        const FunctionFault *failure = failures->pdata[i];
-        const char *stem =
-            kept_format("%s.%s", failure->result->id, failure_kind(failure->result, failure->fault));
-        const char *name = stem;
-        for (uint32_t number = 2; texts_have(names, name); number++) {
-            name = kept_format("%s-%u", stem, number);
-        }
-        texts_add(&names, "%s", name);
-        // An unexpected pass has nothing to show.
-        if (failure->fault || is_drivers_halt(failure->result->halt)) {
-            written &= write_one(folder, name, results, plan, failure);
-        }
+        written &=
+            write_one(folder, new_file_name(&names, failures->pdata[i]), results, plan, failures->pdata[i]);
     }
     return written;
 }

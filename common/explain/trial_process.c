@@ -4,13 +4,14 @@
 #include "common/run/replies.h"
 
 typedef struct {
-    Trials trials;
+    Trials trials; // First, so that a pointer to it is one to the whole.
     SharedFile shared;
     TrialLimits limits;
     Child child;
 } TrialProcess;
 
-static uint64_t share(const TrialProcess *process, const void *bytes, size_t size) {
+// Returns their offset, which an order can name. Several threads add to the one file.
+static uint64_t put_in_shared_file(const TrialProcess *process, const void *bytes, size_t size) {
     static GMutex mutex;
     g_mutex_lock(&mutex);
     const uint64_t offset = shared_file_add_bytes(process->shared, bytes, size);
@@ -65,7 +66,8 @@ static GByteArray *ask(TrialProcess *process, const Order *order) {
 static uint8_t *run(Trials *trials, const Reproducer *reproducer) {
     TrialProcess *process = (TrialProcess *)trials;
     g_autoptr(GByteArray) packed = plain_run_pack(reproducer);
-    const Order order = {ORDER_RUN_PLAIN, .source_offset = share(process, packed->data, packed->len),
+    const Order order = {ORDER_RUN_PLAIN,
+                         .source_offset = put_in_shared_file(process, packed->data, packed->len),
                          packed->len};
     GByteArray *answer = ask(process, &order);
     shared_file_discard(process->shared, order.source_offset, order.source_bytes);
@@ -75,11 +77,15 @@ static uint8_t *run(Trials *trials, const Reproducer *reproducer) {
 void trial_process_run_job(Trials *trials, Job job, const GArray *inputs, Tally *tally) {
     TrialProcess *process = (TrialProcess *)trials;
     if (inputs) {
-        job.segment.listed_offset = share(process, inputs->data, inputs->len * sizeof(Arguments));
+        job.segment.listed_offset =
+            put_in_shared_file(process, inputs->data, inputs->len * sizeof(Arguments));
     }
     g_autoptr(GByteArray) answer = ask(process, &(Order){ORDER_RUN, job});
-    const uint8_t *next = answer ? answer->data : NULL;
-    FOR_EACH_WIDTH (width, answer ? job.widths : 0) {
+    if (!answer) {
+        return;
+    }
+    const uint8_t *next = answer->data;
+    FOR_EACH_WIDTH (width, job.widths) {
         next = tally_unpack(next, tally); // Those of idle widths are empty.
     }
 }
@@ -87,7 +93,7 @@ void trial_process_run_job(Trials *trials, Job job, const GArray *inputs, Tally 
 Trials *trial_process_new(SharedFile shared, size_t number, TrialLimits limits) {
     const Settings *settings = &shared.shared->settings;
     TrialProcess *process = g_new0(TrialProcess, 1);
-    // The source of --impl comes last, and is seldom a tenth of its room.
+    // The last member is a large buffer for the source of --impl, and only its used part is copied.
     Settings *copy = memcpy(g_malloc(sizeof *copy), settings,
                             offsetof(Settings, impl.source) + strlen(settings->impl.source) + 1);
     process->trials = (Trials){copy, settings->build_options, run};

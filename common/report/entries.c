@@ -61,13 +61,13 @@ char *entry_use_text(const UsedEntry *used) {
 }
 
 static void free_departure(void *data) {
-    Departure *departure = data;
+    RecordDeparture *departure = data;
     g_ptr_array_unref(departure->cases);
     g_ptr_array_unref(departure->entries);
     g_free(departure);
 }
 
-static const CaseResult *first_case(const Departure *departure) {
+static const CaseResult *first_case(const RecordDeparture *departure) {
     return departure->cases->pdata[0];
 }
 
@@ -82,21 +82,22 @@ static uint32_t count_shared(const GPtrArray *entries, GPtrArray *others) {
 static void add_case(GPtrArray *departures, const CaseResult *result) {
     g_autoptr(GPtrArray) entries = entries_behind_change(result);
     for (uint32_t i = 0; i < departures->len; i++) {
-        Departure *other = departures->pdata[i];
+        RecordDeparture *other = departures->pdata[i];
         if (first_case(other)->change == result->change && other->entries->len == entries->len &&
             count_shared(entries, other->entries) == entries->len) {
             g_ptr_array_add(other->cases, (void *)result);
             return;
         }
     }
-    Departure *departure = g_new(Departure, 1);
-    *departure = (Departure){g_ptr_array_new(), g_steal_pointer(&entries)};
+    RecordDeparture *departure = g_new(RecordDeparture, 1);
+    *departure = (RecordDeparture){g_ptr_array_new(), g_steal_pointer(&entries)};
     g_ptr_array_add(departure->cases, (void *)result);
     g_ptr_array_add(departures, departure);
 }
 
 static int worse_first(const void *a, const void *b) {
-    return (int)first_case(*(Departure *const *)b)->status - (int)first_case(*(Departure *const *)a)->status;
+    return (int)first_case(*(RecordDeparture *const *)b)->status -
+           (int)first_case(*(RecordDeparture *const *)a)->status;
 }
 
 GPtrArray *departures_of(const RunResults *results) {
@@ -109,7 +110,7 @@ GPtrArray *departures_of(const RunResults *results) {
     FOR_EACH_CASE (result, results->cases) {
         g_autoptr(GPtrArray) excusing = entries_excusing(result);
         for (uint32_t i = 0; i < departures->len; i++) {
-            Departure *departure = departures->pdata[i];
+            RecordDeparture *departure = departures->pdata[i];
             if (count_shared(excusing, departure->entries) > 0 &&
                 !g_ptr_array_find(departure->cases, result, NULL)) {
                 departure->still_showing++;
@@ -120,7 +121,7 @@ GPtrArray *departures_of(const RunResults *results) {
     return departures;
 }
 
-char *departure_names_text(const Departure *departure) {
+char *departure_names_text(const RecordDeparture *departure) {
     const uint32_t others = departure->cases->len - 1;
     if (others == 0) {
         return g_strdup(first_case(departure)->id);
@@ -129,7 +130,7 @@ char *departure_names_text(const Departure *departure) {
                            others == 1 ? "" : "s");
 }
 
-char *departure_text(const Departure *departure) {
+char *departure_text(const RecordDeparture *departure) {
     const CaseResult *first = first_case(departure);
     GString *text = g_string_new(first->reason);
     // The reason speaks of one case, and must not be taken to mean that the fault is fixed.

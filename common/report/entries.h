@@ -21,13 +21,13 @@ typedef struct {
     GPtrArray *cases;
     GPtrArray *entries;
     uint32_t still_showing; // Other cases of the run in which one of those entries excuses something.
-} Departure;
+} RecordDeparture;
 
-// Of Departure, those for the worse first. Free them with g_ptr_array_unref.
+// Of RecordDeparture, those for the worse first. Free them with g_ptr_array_unref.
 GPtrArray *departures_of(const RunResults *results);
 
 // Such as "sin.float.strict.buffer.v2 and 4 more cases". Free it.
-char *departure_names_text(const Departure *departure);
+char *departure_names_text(const RecordDeparture *departure);
 
 // How the first case differs, and from which entries. It does not describe their faults. Free it.
-char *departure_text(const Departure *departure);
+char *departure_text(const RecordDeparture *departure);

@@ -97,7 +97,7 @@ static Item cause_item(const RunRecord *run, const Cause *cause, const char *pro
     return item_of(label, names, title, with_entry, command);
 }
 
-static Item departure_item(const RunRecord *run, const Departure *departure, const char *program) {
+static Item departure_item(const RunRecord *run, const RecordDeparture *departure, const char *program) {
     const CaseResult *first = departure->cases->pdata[0];
     g_autofree char *label = g_ascii_strup(status_names[first->status], -1);
     g_autofree char *names = departure_names_text(departure);

@@ -8,7 +8,7 @@
 // few.
 void print_fault_details(const RunRecord *run, const GPtrArray *causes, const Invocation *invocation);
 
-// A line for each cause, and then for each Departure. The worst also get their explanation and replay
+// A line for each cause, and then for each RecordDeparture. The worst also get their explanation and replay
 // command, as far as there is room.
 void print_failures(const RunRecord *run, const GPtrArray *causes, const GPtrArray *departures,
                     const Invocation *invocation);

@@ -83,7 +83,7 @@ void write_causes(Markup *markup, const RunRecord *run, const GPtrArray *faults)
 
 void write_departures(Markup *markup, const RunRecord *run, const GPtrArray *departures) {
     for (uint32_t i = 0; i < departures->len; i++) {
-        const Departure *departure = departures->pdata[i];
+        const RecordDeparture *departure = departures->pdata[i];
         const CaseResult *first = departure->cases->pdata[0];
         g_autofree char *names = departure_names_text(departure);
         g_autofree char *text = departure_text(departure);

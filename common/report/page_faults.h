@@ -4,7 +4,7 @@
 #include "common/model/function_faults.h"
 #include "common/report/markup.h"
 
-// `faults` are of FunctionFault, `departures` of Departure and `used` of UsedEntry.
+// `faults` are of FunctionFault, `departures` of RecordDeparture and `used` of UsedEntry.
 void write_causes(Markup *markup, const RunRecord *run, const GPtrArray *faults);
 void write_departures(Markup *markup, const RunRecord *run, const GPtrArray *departures);
 void write_known_faults(Markup *markup, const RunRecord *run, const GArray *used, const GPtrArray *faults);

@@ -143,8 +143,8 @@ static void write_table(Markup *markup, const GPtrArray *lines, uint32_t wanted_
 void write_result_tables(Markup *markup, const GPtrArray *lines) {
     markup_element(
         markup, "p", "note",
-        "Each entry is the largest finite error in ulps over all modes, forms and widths, with its "
-        "budget; the bar is the fraction of the budget used. An entry with no label passed. ★ marks a "
+        "Each cell is the largest finite error in ulps over all modes, forms and widths, with its "
+        "budget; the bar is the fraction of the budget used. A cell with no label passed. ★ marks a "
         "type in which every input was tried.");
     write_table(markup, lines, REAL_TYPES);
     write_table(markup, lines, INTEGER_TYPES);

@@ -204,7 +204,7 @@ static void print_verdict(const RunResults *results, bool only_by_passing) {
     const ExitCode code = results_exit_code(results);
     if (code == EXIT_DRIVER_FAILED && only_by_passing && !events_fail_the_run(run->events)) {
         say(stdout, BAD, "The expectations are out of date:");
-        say(stdout, PLAIN, " less fails than they list.\n");
+        say(stdout, PLAIN, " they list failures that this run did not have.\n");
     } else if (code == EXIT_DRIVER_FAILED) {
         say(stdout, BAD, "The %s failed.", tested_thing(run));
         // run_all.sh --install sets it.

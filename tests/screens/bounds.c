@@ -168,7 +168,7 @@ static bool is_new(const Subject *subject, const WeightedFamily *inputs) {
     return true;
 }
 
-static void try_output(const Trial *trial, size_t output, const char *name) {
+static void try_output(const ScreenedFunction *trial, size_t output, const char *name) {
     Work work = {subject_of(trial->subject.outputs[output], NULL, trial->subject.type), trial->special,
                  &trial->aimed};
     const Subject *subject = &work.subject;
@@ -211,7 +211,7 @@ static void try_output(const Trial *trial, size_t output, const char *name) {
     (void)fflush(stdout);
 }
 
-static void try_trial(const Trial *trial) {
+static void try_trial(const ScreenedFunction *trial) {
     char name[128];
     (void)snprintf(name, sizeof name, "%s.%s", trial->function, type_name(trial->subject.type));
     for (size_t k = 0; is_selected(name) && k < trial->subject.output_count; k++) {

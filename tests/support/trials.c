@@ -1,6 +1,7 @@
 #include "tests/support/trials.h"
 
-static void visit_trial(Trial *trial, uint32_t count_positions, void (*visit)(const Trial *trial)) {
+static void visit_trial(ScreenedFunction *trial, uint32_t count_positions,
+                        void (*visit)(const ScreenedFunction *trial)) {
     const Subject *subject = &trial->subject;
     trial->special = (Stream){STREAM_GRID, subject->arity, subject->format};
     for (size_t k = 0; k < subject->arity; k++) {
@@ -12,21 +13,21 @@ static void visit_trial(Trial *trial, uint32_t count_positions, void (*visit)(co
     visit(trial);
 }
 
-static void visit_row(const Function *row, Type type, void (*visit)(const Trial *trial)) {
-    Trial trial = {row->name, row->name, subject_of(row->result, row->stored, type), row->inputs};
+static void visit_row(const Function *row, Type type, void (*visit)(const ScreenedFunction *trial)) {
+    ScreenedFunction trial = {row->name, row->name, subject_of(row->result, row->stored, type), row->inputs};
     visit_trial(&trial, row->count_positions, visit);
     if (differs_for_scalars(row->result, type)) {
         trial.subject = subject_of_scalars(&trial.subject);
         visit_trial(&trial, row->count_positions, visit);
     }
     for (const Composition *nested = row->compositions; nested && nested->expression; nested++) {
-        trial = (Trial){row->name, nested->expression, subject_of(nested->definition, NULL, type),
-                        nested->inputs};
+        trial = (ScreenedFunction){row->name, nested->expression, subject_of(nested->definition, NULL, type),
+                                   nested->inputs};
         visit_trial(&trial, nested->count_positions, visit);
     }
 }
 
-void for_each_trial(Suite suite, void (*visit)(const Trial *trial)) {
+void for_each_trial(Suite suite, void (*visit)(const ScreenedFunction *trial)) {
     for (; *suite; suite++) {
         for (const Function *row = *suite; row->name; row++) {
             for (Type type = TYPE_HALF; type < TYPE_COUNT; type++) {

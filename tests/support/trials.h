@@ -12,9 +12,9 @@ typedef struct {
     const WeightedFamily *inputs;
     Stream special; // The cross product of the arguments' special values.
     Stream aimed;   // The input families.
-} Trial;
+} ScreenedFunction;
 
-void for_each_trial(Suite suite, void (*visit)(const Trial *trial));
+void for_each_trial(Suite suite, void (*visit)(const ScreenedFunction *trial));
 
 uint64_t blocks_of_grid(const Stream *grid);
 

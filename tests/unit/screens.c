@@ -10,14 +10,14 @@
 
 enum { AIMED_BLOCKS = 4, MOST_SPECIAL_BLOCKS = 20 };
 
-static void complain(const Trial *trial, Arguments in, const char *problem) {
+static void complain(const ScreenedFunction *trial, Arguments in, const char *problem) {
     fail_msg("%s.%s at bits %" PRIx64 ", %" PRIx64 ", %" PRIx64 ": %s", trial->expression,
              type_name(trial->subject.type), in.bits[0], in.bits[1], in.bits[2], problem);
 }
 
 // Tries results at and around the right one.
-static void compare_verdicts(const Trial *trial, Arguments in, const Truths *screened, const Truths *exact,
-                             uint64_t chance) {
+static void compare_verdicts(const ScreenedFunction *trial, Arguments in, const Truths *screened,
+                             const Truths *exact, uint64_t chance) {
     Subject varied = trial->subject, *subject = &varied;
     const Format format = subject->output_formats[0];
     const uint64_t right[MAX_OUTPUTS] = {judge_wanted(subject, exact, 0),
@@ -56,7 +56,7 @@ static void compare_verdicts(const Trial *trial, Arguments in, const Truths *scr
     }
 }
 
-static void check_block(const Trial *trial, const Stream *stream, uint64_t block) {
+static void check_block(const ScreenedFunction *trial, const Stream *stream, uint64_t block) {
     static ScreenedBlock made;
     const Subject *subject = &trial->subject;
     screen_block(subject, stream, block, &made);
@@ -75,7 +75,7 @@ static void check_block(const Trial *trial, const Stream *stream, uint64_t block
     }
 }
 
-static void check_trial(const Trial *trial) {
+static void check_trial(const ScreenedFunction *trial) {
     const uint64_t blocks = blocks_of_grid(&trial->special);
     for (uint64_t block = 0; block < blocks; block += 1 + blocks / MOST_SPECIAL_BLOCKS) {
         check_block(trial, &trial->special, block);

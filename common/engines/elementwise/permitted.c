@@ -10,16 +10,16 @@ typedef struct {
     size_t output;
     uint64_t refused;
     GArray *spans;
-} Search;
+} SpanSearch;
 
-static bool is_permitted(Search *search, uint64_t bits) {
+static bool is_permitted(SpanSearch *search, uint64_t bits) {
     search->results[search->output] = bits;
     return bits != search->refused &&
            judge(search->subject, search->in, &search->truths, search->results).outcome != JUDGED_FAIL;
 }
 
 // The last permitted pattern on the way from a permitted one to the limit. Steps double and then halve.
-static uint64_t edge_toward(Search *search, uint64_t edge, uint64_t limit) {
+static uint64_t edge_toward(SpanSearch *search, uint64_t edge, uint64_t limit) {
     bool growing = true;
     uint64_t step = 1;
     while (step > 0) {
@@ -48,7 +48,7 @@ static Span class_of(Format format, uint64_t bits) {
                   (bits & sign_bit(format)) | (firsts[place + 1] - 1)};
 }
 
-static void add_span_around(Search *search, uint64_t bits) {
+static void add_span_around(SpanSearch *search, uint64_t bits) {
     const Format format = search->subject->output_formats[search->output];
     bits &= all_bits(format);
     Span limits = class_of(format, bits);
@@ -69,7 +69,7 @@ static void add_span_around(Search *search, uint64_t bits) {
 
 // What a definition gives with each choice of its subnormal arguments taken as zeros. The judge sorts out
 // signs.
-static void add_flushed_spans(Search *search, const Definition *definition, uint64_t sign) {
+static void add_flushed_spans(SpanSearch *search, const Definition *definition, uint64_t sign) {
     if (!definition) {
         return;
     }
@@ -106,7 +106,7 @@ static void join_neighbours(GArray *spans) {
 
 // Only the low bits of remquo's quotient are prescribed. The check ignores each high bit, from the top, that
 // may be flipped, unless that would let the refused result pass.
-static void find_ignored_bits(Search *search, uint64_t got, Check *check) {
+static void find_ignored_bits(SpanSearch *search, uint64_t got, Check *check) {
     const uint64_t want = check->want.bits;
     for (int32_t bit = search->subject->output_formats[search->output].bits - 2; bit > 0; bit--) {
         const uint64_t wider = check->ignored_bits | UINT64_C(1) << bit;
@@ -120,8 +120,8 @@ static void find_ignored_bits(Search *search, uint64_t got, Check *check) {
 void find_permitted(const Subject *subject, Arguments in, const uint64_t results[MAX_OUTPUTS], size_t output,
                     uint64_t got, Check *check) {
     const Format format = subject->output_formats[output];
-    Search search = {subject, in,  subject_truths(subject, BY_REFERENCE, in), {results[0], results[1]},
-                     output,  got, g_array_set_size(check->permitted, 0)};
+    SpanSearch search = {subject, in,  subject_truths(subject, BY_REFERENCE, in), {results[0], results[1]},
+                         output,  got, g_array_set_size(check->permitted, 0)};
     const uint64_t want = check->want.bits;
     const uint64_t infinity = is_real(format) ? infinity_bits(format) : sign_bit(format) - 1;
     const uint64_t nan = is_real(format) ? quiet_nan_bits(format) : 1;

@@ -8,7 +8,7 @@
 enum { FAR_WORSE_FACTOR = 16 };
 
 static bool is_shown(const Explained *explained) {
-    return explained->shrinking.attempt.showing == WRONG;
+    return explained->shrinking.result.showing == WRONG;
 }
 
 // The failure to start from: the fault's example, or the case's worst input if that is a far worse failure of
@@ -201,12 +201,12 @@ static void add_fault(GArray *all, Trials *trials, const Unexplained *unexplaine
 static void finish(Trials *trials, const Explained *explained) {
     const Shrinking *shrinking = &explained->shrinking;
     g_autofree char *sentence =
-        is_shown(explained) ? sentence_of(explained) : g_strdup(unshown_sentence(shrinking->attempt.showing));
+        is_shown(explained) ? sentence_of(explained) : g_strdup(unshown_sentence(shrinking->result.showing));
     if (!trials->is_out_of_time) {
         explained->explanation->sentence = kept_text(sentence);
     }
     if (is_shown(explained)) {
-        attempt_describe(trials, &shrinking->variation, &shrinking->attempt, explained->explanation);
+        describe_smallest(trials, &shrinking->variation, &shrinking->result, explained->explanation);
     }
 }
 

@@ -24,14 +24,14 @@ static void append_clause(GString *text, const char *clause) {
 
 // WRONG if any of SAMPLE_CALLS variations breaks any rule. Otherwise what the first shows.
 static Showing try_samples(Trials *trials, const Variation *samples) {
-    g_autofree Attempt *attempts = g_new0(Attempt, SAMPLE_CALLS);
-    attempt_many(trials, samples, SAMPLE_CALLS, attempts);
+    g_autofree TrialResult *results = g_new0(TrialResult, SAMPLE_CALLS);
+    try_variations(trials, samples, SAMPLE_CALLS, results);
     for (size_t i = 0; i < SAMPLE_CALLS; i++) {
-        if (attempts[i].showing == WRONG) {
+        if (results[i].showing == WRONG) {
             return WRONG;
         }
     }
-    return attempts[0].showing;
+    return results[0].showing;
 }
 
 static bool is_necessary(const Wording *wording, Condition condition) {
@@ -277,7 +277,7 @@ char *sentence_of(const Explained *explained) {
     if (shrinking->variation.witness.composition) {
         append_composition(sentence, &shrinking->variation);
     }
-    g_string_append(sentence, shrinking->attempt.verdict.rule == RULE_UNWRITTEN ? "unwritten" : "wrong");
+    g_string_append(sentence, shrinking->result.verdict.rule == RULE_UNWRITTEN ? "unwritten" : "wrong");
     if (clauses->len) {
         g_string_append_printf(sentence, " %s", clauses->str);
     }

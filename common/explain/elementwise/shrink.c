@@ -13,39 +13,39 @@ bool rules_are_alike(Rule one, Rule other) {
     return one == other || ((of_accuracy & ONLY(one)) && (of_accuracy & ONLY(other)));
 }
 
-static Showing showing_of(const Shrinking *shrinking, const Attempt *attempt, double least_error) {
-    if (attempt->showing != WRONG) {
-        return attempt->showing;
+static Showing showing_of(const Shrinking *shrinking, const TrialResult *result, double least_error) {
+    if (result->showing != WRONG) {
+        return result->showing;
     }
-    const Rule rule = attempt->verdict.rule;
-    if (rules_are_alike(rule, shrinking->attempt.verdict.rule)) {
-        return attempt->verdict.most_error < least_error ? UNSETTLED : WRONG;
+    const Rule rule = result->verdict.rule;
+    if (rules_are_alike(rule, shrinking->result.verdict.rule)) {
+        return result->verdict.most_error < least_error ? UNSETTLED : WRONG;
     }
     return rule == RULE_PRESCRIBED && least_error == ANY_ERROR ? WRONG : UNSETTLED;
 }
 
 Showing shrinking_try(const Shrinking *shrinking, const Variation *variation) {
-    const Attempt attempt = attempt_one(shrinking->trials, variation);
-    return showing_of(shrinking, &attempt, 0);
+    const TrialResult result = try_variation(shrinking->trials, variation);
+    return showing_of(shrinking, &result, 0);
 }
 
 void shrinking_try_many(const Shrinking *shrinking, const Variation *variations, size_t count,
                         double least_error, Showing *showings) {
-    g_autofree Attempt *attempts = g_new0(Attempt, count);
-    attempt_many(shrinking->trials, variations, count, attempts);
+    g_autofree TrialResult *results = g_new0(TrialResult, count);
+    try_variations(shrinking->trials, variations, count, results);
     for (size_t i = 0; i < count; i++) {
-        showings[i] = showing_of(shrinking, &attempts[i], least_error);
+        showings[i] = showing_of(shrinking, &results[i], least_error);
     }
 }
 
 // Makes the variation the plainest so far, if it shows the fault.
 static bool adopt(Shrinking *shrinking, const Variation *variation) {
-    const Attempt attempt = attempt_one(shrinking->trials, variation);
-    if (showing_of(shrinking, &attempt, 0) != WRONG) {
+    const TrialResult result = try_variation(shrinking->trials, variation);
+    if (showing_of(shrinking, &result, 0) != WRONG) {
         return false;
     }
     shrinking->variation = *variation;
-    shrinking->attempt = attempt;
+    shrinking->result = result;
     return true;
 }
 
@@ -104,8 +104,8 @@ static Variation with_largest_literal(const Variation *paged, Format format) {
 // Any wrong result will do to start from.
 static bool start_from(Shrinking *shrinking, const Variation *variation) {
     shrinking->variation = *variation;
-    shrinking->attempt = attempt_one(shrinking->trials, variation);
-    return shrinking->attempt.showing == WRONG;
+    shrinking->result = try_variation(shrinking->trials, variation);
+    return shrinking->result.showing == WRONG;
 }
 
 // Builds are what trials cost, so this starts from the least, and adds more of the test's own kernel and
@@ -291,7 +291,7 @@ Shrinking shrink(Trials *trials, const Unexplained *unexplained, const Finding *
         return shrinking;
     }
     // A simpler value must show the fault about as plainly.
-    const double least_error = MIN(shrinking.attempt.verdict.least_error, PLAIN_ERROR) / 2;
+    const double least_error = MIN(shrinking.result.verdict.least_error, PLAIN_ERROR) / 2;
     drop_conditions(&shrinking);
     // What the run saw at other widths says little of another mode or form.
     const bool is_own_group = memcmp(&shrinking.variation.group, &unexplained->group, sizeof(Group)) == 0;

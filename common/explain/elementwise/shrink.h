@@ -1,13 +1,13 @@
 // Reduces a failing call to the plainest that still shows its fault.
 #pragma once
 
-#include "common/explain/elementwise/attempt.h"
+#include "common/explain/elementwise/plain_trial.h"
 #include "common/explain/values.h"
 
 typedef struct {
     Trials *trials;
     Variation variation; // The plainest so far,
-    Attempt attempt;     // and what it gave. That is not WRONG if no plain kernel shows the fault.
+    TrialResult result;  // and what it gave. That is not WRONG if no plain kernel shows the fault.
 } Shrinking;
 
 // `finding` is one of the fault's failures. Values stay within the fault's region, so that they are still
@@ -27,7 +27,7 @@ Variation variation_at_width(Trials *trials, const Variation *variation, Width w
 // As a least error: any wrong result will do, even of a lone input whose result is prescribed.
 #define ANY_ERROR (-1.0)
 
-// As attempt_many runs them. A result that is wrong by less than `least_error` ulps is unsettled.
+// As try_variations runs them. A result that is wrong by less than `least_error` ulps is unsettled.
 void shrinking_try_many(const Shrinking *shrinking, const Variation *variations, size_t count,
                         double least_error, Showing *showings);
 

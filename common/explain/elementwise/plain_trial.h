@@ -10,17 +10,17 @@ typedef struct {
     Showing showing;
     Verdict verdict;
     uint64_t got[MAX_OUTPUTS];
-} Attempt;
+} TrialResult;
 
-Attempt attempt_one(Trials *trials, const Variation *variation);
+TrialResult try_variation(Trials *trials, const Variation *variation);
 
 // Variations that differ only in their lanes, in one launch. Each must then be one small work-group; if they
 // are not, only the first is run.
-void attempt_many(Trials *trials, const Variation *variations, size_t count, Attempt *attempts);
+void try_variations(Trials *trials, const Variation *variations, size_t count, TrialResult *results);
 
 // Whether the expectations would excuse the variation for breaking this rule by so many ulps.
 bool is_known_failure(Trials *trials, const Variation *variation, Rule rule, double error);
 
 // For one that was wrong: fills in the explanation's smallest call and its reproducer.
-void attempt_describe(Trials *trials, const Variation *variation, const Attempt *attempt,
-                      Explanation *explanation);
+void describe_smallest(Trials *trials, const Variation *variation, const TrialResult *result,
+                       Explanation *explanation);

@@ -1,4 +1,4 @@
-#include "common/explain/elementwise/attempt.h"
+#include "common/explain/elementwise/plain_trial.h"
 
 #include "common/check/findings.h"
 #include "common/engines/elementwise/narrow.h"
@@ -148,48 +148,48 @@ static Verdict verdict_on(const Judged *judged, const uint64_t got[MAX_OUTPUTS],
     return verdict;
 }
 
-// `results` point to the first work-item's judged result in each output. The first item that is wrong stands
+// `outputs` point to the first work-item's judged result in each output. The first item that is wrong stands
 // for all.
-static Attempt read_attempt(const Variation *variation, const Variant *variant,
-                            const uint8_t *const results[MAX_OUTPUTS], Source source) {
+static TrialResult read_result(const Variation *variation, const Variant *variant,
+                               const uint8_t *const outputs[MAX_OUTPUTS], Source source) {
     const Judged judged = judged_of(variation, variant);
     const Subject *subject = &judged.subject;
-    Attempt attempt = {UNSETTLED};
+    TrialResult result = {UNSETTLED};
     // The narrow form masks its arguments, so it cannot make a call with wider ones.
     if (variation->witness.narrowing && !narrowing_fits(variant, judged.in, variation->witness.narrowing)) {
-        return attempt;
+        return result;
     }
     for (size_t item = 0; item < variation_launch(variation).work_items; item++) {
         uint64_t got[MAX_OUTPUTS] = {0};
         bool has_poison = false;
         for (size_t k = 0; k < MIN(subject->output_count, MAX_OUTPUTS); k++) {
             const Format format = subject->output_formats[k];
-            const uint64_t bits = value_at(results[k] + item * item_bytes(variation, format), format);
+            const uint64_t bits = value_at(outputs[k] + item * item_bytes(variation, format), format);
             has_poison = has_poison || bits == poison_of(format, FIRST_POISON);
             got[k] = with_true_negated(subject, k, variation->width, bits);
         }
-        if (item > 0 && memcmp(got, attempt.got, sizeof got) == 0) {
+        if (item > 0 && memcmp(got, result.got, sizeof got) == 0) {
             continue;
         }
-        memcpy(attempt.got, got, sizeof got);
-        attempt.verdict = verdict_on(&judged, got, source);
-        if (attempt.verdict.outcome == JUDGED_FAIL) {
-            return (Attempt){WRONG, has_poison ? UNWRITTEN_VERDICT : attempt.verdict, {got[0], got[1]}};
+        memcpy(result.got, got, sizeof got);
+        result.verdict = verdict_on(&judged, got, source);
+        if (result.verdict.outcome == JUDGED_FAIL) {
+            return (TrialResult){WRONG, has_poison ? UNWRITTEN_VERDICT : result.verdict, {got[0], got[1]}};
         }
-        attempt.showing = attempt.verdict.outcome == JUDGED_PASS ? RIGHT : UNSETTLED;
+        result.showing = result.verdict.outcome == JUDGED_PASS ? RIGHT : UNSETTLED;
     }
-    return attempt;
+    return result;
 }
 
 static uint32_t output_buffer(const Reproducer *reproducer, const Subject *subject, size_t output) {
     return (uint32_t)(reproducer->buffer_count - subject->output_count + output);
 }
 
-void attempt_many(Trials *trials, const Variation *variations, size_t count, Attempt *attempts) {
+void try_variations(Trials *trials, const Variation *variations, size_t count, TrialResult *results) {
     if (count == 0) {
         return;
     }
-    memset(attempts, 0, count * sizeof *attempts);
+    memset(results, 0, count * sizeof *results);
     const Launch each = variation_launch(variations);
     if (each.work_items != each.local_size || each.work_items > MOST_ITEMS_TO_REPEAT) {
         count = 1;
@@ -203,30 +203,30 @@ void attempt_many(Trials *trials, const Variation *variations, size_t count, Att
     }
     const Source source = count > 1 && trials->settings->screen != SCREEN_OFF ? BY_SCREEN : BY_REFERENCE;
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *results[MAX_OUTPUTS] = {0};
+        const uint8_t *outputs[MAX_OUTPUTS] = {0};
         for (size_t k = 0; k < MIN(subject->output_count, MAX_OUTPUTS); k++) {
             const Format format = subject->output_formats[k];
-            results[k] = contents + reproducer_offset(reproducer, output_buffer(reproducer, subject, k)) +
+            outputs[k] = contents + reproducer_offset(reproducer, output_buffer(reproducer, subject, k)) +
                          i * each.work_items * item_bytes(variations, format) +
                          judged_offset(&variations[i], format);
         }
-        attempts[i] = read_attempt(&variations[i], &variant, results, source);
-        const Verdict verdict = attempts[i].verdict;
-        if (attempts[i].showing == WRONG &&
+        results[i] = read_result(&variations[i], &variant, outputs, source);
+        const Verdict verdict = results[i].verdict;
+        if (results[i].showing == WRONG &&
             is_known_failure(trials, &variations[i], verdict.rule, verdict.least_error)) {
-            attempts[i].showing = UNSETTLED;
+            results[i].showing = UNSETTLED;
         }
     }
 }
 
-Attempt attempt_one(Trials *trials, const Variation *variation) {
-    Attempt attempt;
-    attempt_many(trials, variation, 1, &attempt);
-    return attempt;
+TrialResult try_variation(Trials *trials, const Variation *variation) {
+    TrialResult result;
+    try_variations(trials, variation, 1, &result);
+    return result;
 }
 
-void attempt_describe(Trials *trials, const Variation *variation, const Attempt *attempt,
-                      Explanation *explanation) {
+void describe_smallest(Trials *trials, const Variation *variation, const TrialResult *result,
+                       Explanation *explanation) {
     const Variant variant = variation_variant(trials, variation);
     const Judged judged = judged_of(variation, &variant);
     const Subject *subject = &judged.subject;
@@ -236,7 +236,7 @@ void attempt_describe(Trials *trials, const Variation *variation, const Attempt 
                           .lane = variation->lane,
                           .error = DOUBLE_NAN,
                           .witness = variation_witness(variation, &variant)};
-    describe_values(subject, variation->width, judged.in, attempt->got, &truths, attempt->verdict, smallest);
+    describe_values(subject, variation->width, judged.in, result->got, &truths, result->verdict, smallest);
     note_call(&variant, smallest);
     explanation->case_id = kept_text(case_name(variation->group, variation->width).text);
     Reproducer *reproducer = reproducer_of(trials, variation, 1, &variant);
