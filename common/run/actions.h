@@ -10,7 +10,7 @@ typedef enum {
     ACTION_START_WORKER, // With `runner_count` runners, whose activities start at `first_runner`.
     ACTION_SEND_JOB,     // To `runner`, counted within the worker.
     ACTION_STOP_WORKER,  // Nothing more may be heard from it until it is started again.
-    ACTION_SAVE_EVENTS,  // At once, since a kill must not forget one.
+    ACTION_SAVE_EVENTS,  // It comes first, so that a kill cannot make a run forget a failure.
     ACTION_NOTE_GROUP    // Its tallies, halts or progress have changed.
 } ActionKind;
 

@@ -97,16 +97,20 @@ static void begin_try(HangProbe *probe, size_t worker, double now) {
     begin_stage(probe, PROBE_SMALL, now);
 }
 
-void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *status, double now) {
+void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *status, bool is_alone,
+                      double now) {
+    // A job that is run alone waits behind no other, and has failed before.
+    const double haste = is_alone ? 2 : 1;
     Wait *wait = &probe->waits[worker];
     if (status->stalled_seconds < wait->status.stalled_seconds) {
         hang_probe_note_progress(probe, worker);
     }
     wait->status = *status;
     if (probe->stage == PROBE_IDLE && is_waiting_for_launches(status) &&
-        status->quiet_seconds > fmax(probe->patience_seconds, LEAST_PATIENCE_SECONDS) &&
+        status->quiet_seconds > fmax(probe->patience_seconds, LEAST_PATIENCE_SECONDS / haste) &&
         status->stalled_seconds > wait->retry_seconds) {
         wait->retry_seconds = FIRST_RETRY_SECONDS + 3 * status->stalled_seconds;
+        probe->haste = haste;
         begin_try(probe, worker, now);
     }
 }
@@ -132,7 +136,8 @@ void hang_probe_take_answer(HangProbe *probe, double longest_launch_seconds, dou
     } else if (probe->stage == PROBE_WARMING) {
         begin_stage(probe, PROBE_TIMING, now);
     } else if (probe->stage == PROBE_TIMING) {
-        probe->real_seconds = fmax(HARD_INPUT_FACTOR * longest_launch_seconds, LEAST_REAL_SECONDS);
+        probe->real_seconds =
+            fmax(HARD_INPUT_FACTOR * longest_launch_seconds, LEAST_REAL_SECONDS / probe->haste);
         begin_stage(probe, PROBE_REAL, now);
     } else if (probe->jobs->len > 1) {
         g_array_remove_index(probe->jobs, 0);
@@ -150,7 +155,7 @@ Assignment hang_probe_take_status(const HangProbe *probe, const WorkerStatus *st
     double allowed_seconds = DOUBLE_INFINITY;
     if (probe->stage == PROBE_SMALL) {
         const double busy_seconds = now - probe->sent_at - status->quiet_seconds;
-        allowed_seconds = fmax(QUIET_FACTOR * busy_seconds, LEAST_SMALL_SECONDS);
+        allowed_seconds = fmax(QUIET_FACTOR * busy_seconds, LEAST_SMALL_SECONDS / probe->haste);
     } else if (probe->stage == PROBE_REAL) {
         allowed_seconds = probe->real_seconds;
     }

@@ -30,13 +30,14 @@ typedef struct {
     ProbeStage stage;
     // Unless it is idle:
     size_t worker;
+    double haste;        // It divides the least times.
     GArray *jobs;        // Of Assignment: those of the worker that are yet to try. The first is being tried.
     double sent_at;      // When this stage began.
     double real_seconds; // What PROBE_REAL allows.
 } HangProbe;
 
-// Call it with each status of a busy worker.
-void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *status, double now);
+// Call it with each status of a busy worker. One that `is_alone` has the device to itself.
+void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *status, bool is_alone, double now);
 
 // Call the first when a worker answers, and the second when it is lost or stopped.
 void hang_probe_note_progress(HangProbe *probe, size_t worker);

@@ -150,7 +150,8 @@ static void take_status(Supervisor *supervisor, size_t worker, const WorkerStatu
     if (is_overdue(status, limits->timeout_seconds)) {
         take_loss(supervisor, worker, loss_by_hang(status, limits->timeout_seconds), (Assignment){0});
     } else if (limits->probes_hangs) {
-        hang_probe_watch(&supervisor->probe, worker, status, supervisor->now);
+        hang_probe_watch(&supervisor->probe, worker, status, supervisor->state == SUPERVISOR_ALONE,
+                         supervisor->now);
     }
 }
 
@@ -339,7 +340,7 @@ const GArray *supervisor_step(Supervisor *supervisor, const Message *message) {
     }
     if (supervisor->log->has_changed) {
         supervisor->log->has_changed = false;
-        add_action(supervisor->actions, (Action){ACTION_SAVE_EVENTS});
+        g_array_prepend_vals(supervisor->actions, &(Action){ACTION_SAVE_EVENTS}, 1);
     }
     return supervisor->actions;
 }

@@ -35,7 +35,8 @@ struct Resume {
     bool has_earlier_run;
     double earlier_seconds;
     bool is_behind; // The last save failed.
-    bool has_harness_error;
+    bool
+        is_complete; // Only the last save may say so: before that, some groups' changes may not be noted yet.
 };
 
 // Events go first, so that no work is kept without an event that it caused. The run's line goes last, since
@@ -56,7 +57,7 @@ static void append_state(const Resume *resume, GString *lines, bool whole) {
         resume->unsaved[i] = false;
     }
     const RunRecord state = {.seconds = resume->earlier_seconds + seconds_since(resume->opened),
-                             .complete = plan_is_complete(resume->plan) && !resume->has_harness_error,
+                             .complete = resume->is_complete,
                              .notices = resume->log->notices};
     journal_append_state(lines, &state);
 }
@@ -269,7 +270,7 @@ void resume_save_if_due(Resume *resume) {
 }
 
 void resume_close(Resume *resume, bool has_harness_error) {
-    resume->has_harness_error = has_harness_error;
+    resume->is_complete = plan_is_complete(resume->plan) && !has_harness_error;
     resume_save(resume);
     close_journal(resume);
     close(resume->lock);

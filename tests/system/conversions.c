@@ -43,11 +43,12 @@ TEST(a_fault_of_the_shared_program_alone_is_not_lost) {
     check_exit(&crashed, 1);
     check_status(&crashed, GUILTY, "pass");
     assert_int_equal(incidents(&crashed), 1);
-    assert_contains(crashed.out, "and others in one program; no case did so alone");
+    assert_contains(crashed.out, "not traced to one case");
     USE_TEST_ICD("REPLACE=switch (at.s7)", "WITH=switch (0)");
     g_auto(Ran) wrong = run_ulpgate(THREE);
-    check_status(&wrong, GUILTY, "fail");
-    assert_contains(wrong.out, "only in a program shared with other calls");
+    check_exit(&wrong, 1);
+    check_status(&wrong, GUILTY, "pass");
+    assert_contains(wrong.out, GUILTY ": a program shared with other calls gave wrong results");
 }
 
 // At standard the call has its own program, and only there is it wrong.

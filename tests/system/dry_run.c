@@ -42,10 +42,17 @@ TEST(a_driver_that_always_crashes_gives_no_estimate) {
     check_says(3, "no estimate", "ulpgate --dry-run " SOME);
 }
 
+TEST(nor_does_one_that_hangs_and_it_needs_no_full_timeout) {
+    USE_TEST_ICD("FAULTS=hang at=launch after=1");
+    check_says(3, "no estimate", "timeout 100 ulpgate --dry-run --jobs=1 --at=5 clz.int.strict.buffer.v1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_counts_what_a_run_does_and_then_finds_nothing_left),
         cmocka_unit_test(it_judges_nothing_and_writes_no_report),
-        cmocka_unit_test(a_driver_that_always_crashes_gives_no_estimate)};
+        cmocka_unit_test(a_driver_that_always_crashes_gives_no_estimate),
+        cmocka_unit_test(nor_does_one_that_hangs_and_it_needs_no_full_timeout),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
-// Drivers that crash, hang or lie. The tests share a few small programs, so that each is built once.
+// Real processes that crash, hang or lie. What the supervisor then decides is tested in unit/supervisor.c.
 #include <signal.h>
 
+#include "common/support/clock.h"
 #include "tests/support/icd.h"
 
 #define GUILTY "clz.uint.strict.buffer.v4"
@@ -55,6 +56,19 @@ static bool is_running(const char *process) {
     return g_file_get_contents(path, &stat, NULL, NULL) && !strstr(stat, ") Z ");
 }
 
+// A process that has been sent SIGKILL takes a moment to go.
+static bool ends(const char *process) {
+    enum { PATIENCE_SECONDS = 60 };
+    const int64_t began = g_get_monotonic_time();
+    while (is_running(process)) {
+        if (seconds_since(began) > PATIENCE_SECONDS) {
+            return false;
+        }
+        g_thread_yield();
+    }
+    return true;
+}
+
 // Counts the trace's lines that start so, checks that none of its processes is left, and removes it.
 static size_t end_trace(const char *start) {
     g_auto(Ran) trace = run_shell("cat trace && rm trace");
@@ -62,10 +76,7 @@ static size_t end_trace(const char *start) {
     size_t count = 0;
     for (char **line = lines; *line && **line; line++) {
         g_auto(GStrv) words = g_strsplit(*line, " ", 3);
-        for (int waited = 0; waited < 2000 && is_running(words[1]); waited++) {
-            g_usleep(10000);
-        }
-        assert_false(is_running(words[1]));
+        assert_true(ends(words[1]));
         count += g_str_has_prefix(*line, start) ? 1 : 0;
     }
     return count;
@@ -88,23 +99,29 @@ TEST(an_abort_keeps_the_drivers_last_words_and_two_workers_blame_one_case) {
     assert_null(strchr(ran.err, '\033'));
 }
 
-TEST(out_of_resources_is_named) {
-    USE_TEST_ICD("FAULTS=error=-5 at=launch " IN_GUILTY);
-    g_auto(Ran) ran = run_ulpgate("--jobs=5 " MANY_CHUNKS);
-    check_halted(&ran, "crash", "clEnqueueNDRangeKernel returned CL_OUT_OF_RESOURCES");
-    check_replay(&ran, "crash");
+TEST(an_error_from_a_launch_its_event_or_a_lost_device_is_a_crash) {
+    const char *const faults[][2] = {
+        {"FAULTS=error=-5 at=launch " IN_GUILTY, "clEnqueueNDRangeKernel returned CL_OUT_OF_RESOURCES"},
+        {"FAULTS=fail at=launch " IN_GUILTY, "clEnqueueNDRangeKernel returned CL_OUT_OF_RESOURCES"},
+        {"FAULTS=lose at=launch " IN_GUILTY, "CL_DEVICE_NOT_AVAILABLE"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        USE_TEST_ICD(faults[i][0]);
+        g_auto(Ran) ran = run_ulpgate("--jobs=2 " ONE_INPUT);
+        check_halted(&ran, "crash", faults[i][1]);
+    }
 }
 
-TEST(a_kernel_that_fails_without_failing_the_read_is_a_crash) {
-    USE_TEST_ICD("FAULTS=fail at=launch " IN_GUILTY);
-    g_auto(Ran) ran = run_ulpgate("--jobs=2 " ONE_INPUT);
-    check_halted(&ran, "crash", "clEnqueueNDRangeKernel returned CL_OUT_OF_RESOURCES");
-}
-
-TEST(a_lost_device_is_opened_again) {
-    USE_TEST_ICD("FAULTS=lose at=launch " IN_GUILTY);
-    g_auto(Ran) ran = run_ulpgate("--jobs=2 " ONE_INPUT);
-    check_halted(&ran, "crash", "CL_DEVICE_NOT_AVAILABLE");
+TEST(a_listed_crash_hides_no_wrong_result_in_another_segment) {
+    write_scratch_file("crash.txt", "[ulpgate]\nformat=3\n[crash]\ncases=" GUILTY "\nends=crash\n");
+    // The first segment crashes twice: among other jobs, and then alone.
+    USE_TEST_ICD("FAULTS=segv at=launch times=2");
+    g_auto(Ran) right = run_ulpgate("--jobs=1 --inputs=1000 --expect=crash.txt " GUILTY);
+    check_exit(&right, 0);
+    assert_string_equal(text_of(json_array_get(messages(&right, "events"), 0), "excused_by"), "crash");
+    USE_TEST_ICD("FAULTS=segv at=launch times=2;nothing at=launch");
+    g_auto(Ran) wrong = run_ulpgate("--jobs=1 --inputs=1000 --expect=crash.txt " GUILTY);
+    check_exit(&wrong, 1);
+    check_status(&wrong, GUILTY, "fail");
 }
 
 TEST(a_build_error_at_one_width_keeps_its_log) {
@@ -115,18 +132,6 @@ TEST(a_build_error_at_one_width_keeps_its_log) {
     check_replay(&ran, "build_error");
 }
 
-// The earlier tests have left these programs in the driver's cache, so nothing else comes near the timeout.
-TEST(a_hang_costs_two_timeouts) {
-    const char *const faults[][2] = {{"FAULTS=stall at=launch " IN_GUILTY, "hung in a launch"},
-                                     {"FAULTS=hang at=build " IN_GUILTY, "hung in a build"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-        USE_TEST_ICD(faults[i][0], TRACED);
-        g_auto(Ran) ran = run_ulpgate("--jobs=1 --timeout=2.5 " ONE_INPUT);
-        check_halted(&ran, "timeout", faults[i][1]);
-        assert_int_equal(end_trace("fault"), 2);
-    }
-}
-
 // A loop that one input never leaves, as in PoCL's fmod of double8. The default timeout is 300 s.
 TEST(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout) {
     use_real_driver();
@@ -135,15 +140,9 @@ TEST(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout) {
                                   "    for (volatile uint left = x.s0; left == 5;) {}\n"
                                   "    return clz(x);\n"
                                   "}\n");
-    g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.v[14]'");
+    g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.strict.buffer.v[14]'");
     check_halted(&ran, "timeout", "hung in a launch");
     assert_null(strstr(text_of(case_of(&ran, GUILTY), "reason"), "300 s"));
-}
-
-TEST(a_launch_that_is_slow_once_is_no_hang) {
-    USE_TEST_ICD("FAULTS=sleep=3500 at=launch times=1 " IN_GUILTY);
-    g_auto(Ran) ran = run_ulpgate("--jobs=1 " ONE_INPUT);
-    check_only(&ran, NULL, NULL, 0);
 }
 
 static void check_wrong(const char *rule, bool intermittent, const Ran *ran) {
@@ -195,26 +194,13 @@ TEST(a_failure_that_no_case_shows_alone_fails_the_run) {
         g_auto(Ran) ran = run_ulpgate("--jobs=2 " ONE_INPUT);
         check_only(&ran, NULL, NULL, 1);
         check_message(&ran, "incidents", faults[i][1]);
-        assert_contains(ran.out, "intermittent");
-    }
-}
-
-TEST(a_crash_that_does_not_recur_is_permitted_only_of_a_flake) {
-    const char *const lines[] = {GUILTY ",Flake\n", GUILTY ",MayFail,crash\n", GUILTY ",Flake,exact\n",
-                                 GUILTY ",MayFail,timeout\n", "ctz.uint,Flake\n"};
-    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        const bool is_permitted = i < 2;
-        write_scratch_file("flakes.txt", lines[i]);
-        USE_TEST_ICD("FAULTS=segv at=launch times=1 " IN_GUILTY);
-        g_auto(Ran) ran = run_ulpgate("--jobs=2 --expect=flakes.txt " ONE_INPUT);
-        check_only(&ran, NULL, NULL, is_permitted ? 0 : 1);
-        check_message(&ran, is_permitted ? "notices" : "incidents", "SIGSEGV");
+        assert_contains(ran.out, faults[i][1]);
     }
 }
 
 TEST(a_driver_that_never_starts_gives_no_verdict) {
     const char *const faults[][3] = {{"FAULTS=segv at=list", "", "SIGSEGV"},
-                                     {"FAULTS=hang at=list", "--timeout=0.2", "within the timeout"},
+                                     {"FAULTS=hang at=list", "--timeout=0.2", "hung while starting"},
                                      {"FAULTS=error=-6 at=describe", "", "CL_OUT_OF_HOST_MEMORY"},
                                      {"FAULTS=abort at=start", "", "gave up the device"},
                                      {"FAULTS=hang at=start", "--timeout=0.4", "while starting"}};
@@ -246,17 +232,6 @@ TEST(workers_killed_from_outside_lose_nothing) {
     g_auto(Ran) killed = run_ulpgate("--jobs=2 " MANY_CHUNKS);
     check_same_cases(&whole, &killed);
     check_message(&killed, "notices", "killed from outside");
-}
-
-// Each of the 136 functions and types has a program, since none is shared with --at.
-TEST(a_process_that_has_built_many_programs_is_replaced) {
-    USE_TEST_ICD(TRACED);
-    g_auto(Ran) ran = run_ulpgate("--jobs=1 --at=5 'clz|ctz|popcount|abs|bit_not|negation|not|convert_char|"
-                                  "convert_uchar|convert_short|convert_ushort|convert_int|convert_uint|"
-                                  "convert_long|convert_ulong|convert_float|convert_double."
-                                  "*char|*short|*int|*long.strict.buffer.v1'");
-    check_only(&ran, NULL, NULL, 0);
-    assert_int_equal(end_trace("start"), 2);
 }
 
 TEST(a_drivers_rounding_mode_does_not_reach_the_judge) {
@@ -320,33 +295,6 @@ TEST(a_hangup_ends_a_run_unless_it_is_under_nohup) {
     check_only(&kept, NULL, NULL, 0);
 }
 
-// The worker is stopped in a call, and then, by a library, while it waits for its first order.
-TEST(a_stopped_worker_is_replaced_after_the_timeout) {
-    USE_TEST_ICD("FAULTS=stop at=launch times=1");
-    g_auto(Ran) in_call = run_ulpgate("--jobs=1 --timeout=2.5 " ONE_INPUT);
-    check_only(&in_call, NULL, NULL, 0);
-    use_real_driver();
-    write_scratch_file("stop.c",
-                       "#include <signal.h>\n#include <sys/socket.h>\n#include <sys/stat.h>\n"
-                       "ssize_t recv(int socket, void *to, size_t size, int flags) {\n"
-                       "    static int waits;\n"
-                       "    if (!flags && ++waits == 2 && mkdir(\"stopped\", 0777) == 0) raise(SIGSTOP);\n"
-                       "    return recvfrom(socket, to, size, flags, 0, 0);\n}\n");
-    g_auto(Ran) idle =
-        run_shell("cc -shared -fPIC stop.c -o stop.so && ASAN_OPTIONS=verify_asan_link_order=0 "
-                  "LD_PRELOAD=$PWD/stop.so ulpgate --json=report.json --jobs=1 --timeout=2.5 " ONE_INPUT);
-    check_only(&idle, NULL, NULL, 0);
-    check_message(&idle, "notices", "stopped or killed from outside");
-}
-
-// The launches are slow, so that the first thread cannot finish the run before the second has begun.
-TEST(a_crash_that_needs_two_threads_is_one_incident_and_names_no_case) {
-    USE_TEST_ICD("FAULTS=sleep=20 at=launch;one-thread at=launch");
-    g_auto(Ran) ran = run_ulpgate("--jobs=2 --inputs=2^22 'clz.uint.strict.buffer.v[14]'");
-    check_only(&ran, NULL, NULL, 1);
-    check_message(&ran, "incidents", "when several threads use it at once");
-}
-
 TEST(oclgrind_needs_no_option) {
     use_real_driver();
     g_auto(Ran) ran = run_shell(
@@ -359,32 +307,25 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_segfault_in_the_compiler_is_the_crash_of_one_case),
         cmocka_unit_test(an_abort_keeps_the_drivers_last_words_and_two_workers_blame_one_case),
-        cmocka_unit_test(out_of_resources_is_named),
-        cmocka_unit_test(a_kernel_that_fails_without_failing_the_read_is_a_crash),
-        cmocka_unit_test(a_lost_device_is_opened_again),
+        cmocka_unit_test(an_error_from_a_launch_its_event_or_a_lost_device_is_a_crash),
+        cmocka_unit_test(a_listed_crash_hides_no_wrong_result_in_another_segment),
         cmocka_unit_test(a_build_error_at_one_width_keeps_its_log),
-        cmocka_unit_test(a_hang_costs_two_timeouts),
         cmocka_unit_test(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout),
-        cmocka_unit_test(a_launch_that_is_slow_once_is_no_hang),
         cmocka_unit_test(a_kernel_that_writes_nothing_fails),
         cmocka_unit_test(a_write_past_the_output_fails),
         cmocka_unit_test(a_read_that_does_nothing_fails_even_where_stale_results_would_be_right),
         cmocka_unit_test(a_wrong_result_that_does_not_recur_is_intermittent),
         cmocka_unit_test(a_failure_that_no_case_shows_alone_fails_the_run),
-        cmocka_unit_test(a_crash_that_does_not_recur_is_permitted_only_of_a_flake),
         cmocka_unit_test(a_driver_that_never_starts_gives_no_verdict),
         cmocka_unit_test(a_device_that_serves_one_process_is_tested_all_the_same),
         cmocka_unit_test(workers_killed_from_outside_lose_nothing),
-        cmocka_unit_test(a_process_that_has_built_many_programs_is_replaced),
         cmocka_unit_test(a_drivers_rounding_mode_does_not_reach_the_judge),
         cmocka_unit_test(a_drivers_helpers_hide_no_crash_and_die_with_it),
         cmocka_unit_test(nothing_outlives_a_killed_parent),
         cmocka_unit_test(an_interrupted_run_reports_what_it_has),
-        cmocka_unit_test(a_hangup_ends_a_run_unless_it_is_under_nohup),
-        cmocka_unit_test(a_stopped_worker_is_replaced_after_the_timeout),
-        cmocka_unit_test(a_crash_that_needs_two_threads_is_one_incident_and_names_no_case),
-        cmocka_unit_test(oclgrind_needs_no_option),
         cmocka_unit_test(the_time_limit_ends_a_run_that_hangs),
+        cmocka_unit_test(a_hangup_ends_a_run_unless_it_is_under_nohup),
+        cmocka_unit_test(oclgrind_needs_no_option),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

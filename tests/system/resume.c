@@ -1,75 +1,90 @@
 // --resume, and full disks.
+#include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "tests/support/gate.h"
 
 #define SMALL "--impl=right.cl --inputs=99 " POW_V1
 #define JOURNAL "part-1-of-1.jsonl"
 
-// Launches that sleep make a run last without using the processor.
-#define SLOW "--impl=off-20-nan.cl --inputs=2^22 --jobs=2 'pow.float.strict|ftz.buffer.v1'"
-#define SLOW_LAUNCHES "FAULTS=sleep=120 at=launch"
+// It has about twenty launches.
+#define LONGER "--impl=off-20-nan.cl --inputs=2^19 --jobs=2 'pow.float.strict|ftz.buffer.v1'"
 
-// Starts the run, and goes on when the journal in folder $d holds some work.
-#define START_AND_WAIT(options)                     \
-    "ulpgate " options " --resume=$d >/dev/null & " \
-    "until grep -qs '\"chunks\":[1-9].*}]}$' $d/" JOURNAL "; do kill -0 $! || exit 99; sleep 0.05; done; "
+static uint64_t chunks_done(const Ran *ran) {
+    return count_of(case_of(ran, POW_V1), "chunks") +
+           count_of(case_of(ran, "pow.float.ftz.buffer.v1"), "chunks");
+}
 
-TEST(twenty_kills_end_in_the_report_of_an_unbroken_run) {
+// The driver sends the signal, and then hangs so that the run cannot end first.
+static void stop_at_launch(int signal_number, int launch) {
+    g_autofree char *faults = g_strdup_printf(
+        "FAULTS=signal-parent=%d at=launch after=%d;hang at=launch after=%d", signal_number, launch, launch);
+    USE_TEST_ICD(faults);
+}
+
+TEST(stops_kills_and_a_torn_line_end_in_the_report_of_an_unbroken_run) {
     USE_TEST_ICD("DEVICES=1");
-    g_auto(Ran) unbroken = run_ulpgate(SLOW);
-    USE_TEST_ICD(SLOW_LAUNCHES);
-    g_autoptr(GRand) chance = g_rand_new_with_seed(4);
-    for (int kill = 0; kill < 20; kill++) {
-        g_auto(Ran) killed = run_shell("timeout -s KILL %.3f ulpgate " SLOW " --resume=killed",
-                                       g_rand_double_range(chance, 0.01, 1.2));
-        if (killed.exit_code != 128 + SIGKILL) {
-            check_exit(&killed, 1);
-        }
-    }
+    g_auto(Ran) unbroken = run_ulpgate(LONGER);
+    stop_at_launch(SIGTERM, 12);
+    g_auto(Ran) stopped = run_ulpgate(LONGER " --resume=broken");
+    assert_in_range(chunks_done(&stopped), 1, chunks_done(&unbroken) - 1);
+    stop_at_launch(SIGKILL, 2);
+    g_auto(Ran) killed = run_ulpgate(LONGER " --resume=broken");
+    check_exit(&killed, 128 + SIGKILL);
+    check_says(0, "", "printf '{\"group\":0,\"ne' >>broken/" JOURNAL);
+    g_auto(Ran) kept = run_ulpgate(LONGER " --resume=broken --time-limit=1e-9");
+    assert_true(chunks_done(&kept) >= chunks_done(&stopped));
     USE_TEST_ICD("DEVICES=1");
-    g_auto(Ran) resumed = run_ulpgate(SLOW " --resume=killed");
+    g_auto(Ran) resumed = run_ulpgate(LONGER " --resume=broken");
     check_same_cases(&unbroken, &resumed);
     // Nothing is left to launch.
     USE_TEST_ICD("FAULTS=segv at=launch");
-    g_auto(Ran) again = run_ulpgate(SLOW " --resume=killed");
+    g_auto(Ran) again = run_ulpgate(LONGER " --resume=broken");
     check_same_cases(&unbroken, &again);
     assert_contains(again.out, "100% done");
     use_real_driver();
 }
 
-TEST(work_is_saved_as_the_run_goes_and_a_torn_line_is_dropped) {
-    USE_TEST_ICD(SLOW_LAUNCHES);
-    check_says(
-        0, "",
-        "d=torn; " START_AND_WAIT(SLOW) "kill -9 $!; wait; printf '{\"group\":0,\"ne' >>torn/" JOURNAL);
-    g_auto(Ran) ran = run_ulpgate(SLOW " --resume=torn --time-limit=1e-9");
-    assert_true(count_of(case_of(&ran, POW_V1), "chunks") +
-                    count_of(case_of(&ran, "pow.float.ftz.buffer.v1"), "chunks") >
-                0);
-    assert_false(flag_of(json_object_get(ran.report, "run"), "complete"));
+TEST(each_shard_locks_its_own_progress) {
+    check_says(0, "", "mkdir locked");
+    g_autofree char *path = g_build_filename(scratch_folder(), "locked", "part-1-of-1.lock", NULL);
+    const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    assert_int_equal(lockf(lock, F_TLOCK, 0), 0);
+    check_says(2, "another run is using it", "ulpgate " SMALL " --resume=locked");
+    check_says(0, "", "ulpgate " SMALL " --resume=locked --shard=1/2");
+    close(lock);
+}
+
+static size_t count_events(const Ran *ran) {
+    return json_array_size(json_object_get(json_object_get(ran->report, "run"), "events"));
+}
+
+TEST(a_halt_is_kept) {
+    USE_TEST_ICD("FAULTS=segv at=launch times=2");
+    g_auto(Ran) first = run_ulpgate(SMALL " --jobs=1 --resume=halted");
+    check_status(&first, POW_V1, "crash");
+    USE_TEST_ICD("DEVICES=1");
+    g_auto(Ran) second = run_ulpgate(SMALL " --resume=halted");
+    check_same_cases(&first, &second);
+    assert_int_equal(count_events(&second), 1);
     use_real_driver();
 }
 
-TEST(each_shard_locks_its_own_progress) {
-    check_says(0, "another run is using it",
-               "d=shared; " START_AND_WAIT(
-                   SMALL
-                   " --inputs=2^40 --jobs=1") "kill -STOP $!; ulpgate " SMALL " --resume=$d; a=$?; "
-                                              "ulpgate " SMALL
-                                              " --resume=$d --shard=1/2; b=$?; kill -9 $!; test $a$b = 20");
-}
-
-TEST(crashes_and_incidents_are_kept) {
-    static const char *const faults[] = {"FAULTS=segv at=launch", "FAULTS=segv at=launch times=1"};
-    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-        USE_TEST_ICD(faults[i]);
-        g_auto(Ran) first = run_ulpgate(SMALL " --resume=fault-%zu", i);
-        check_exit(&first, 1);
-        USE_TEST_ICD("DEVICES=1");
-        g_auto(Ran) second = run_ulpgate(SMALL " --resume=fault-%zu", i);
-        check_same_cases(&first, &second);
-    }
+// The run is killed as the next worker starts.
+TEST(a_crash_just_before_a_kill_fails_the_resumed_run_and_its_merge) {
+    USE_TEST_ICD("FAULTS=segv at=launch;signal-parent=9 at=start after=1;hang at=start after=1");
+    g_auto(Ran) killed = run_ulpgate(SMALL " --jobs=1 --resume=crashed");
+    check_exit(&killed, 128 + SIGKILL);
+    USE_TEST_ICD("DEVICES=1");
+    g_auto(Ran) resumed = run_ulpgate(SMALL " --resume=crashed");
+    check_exit(&resumed, 1);
+    check_status(&resumed, POW_V1, "pass");
+    assert_int_equal(count_events(&resumed), 1);
+    check_says(1, "SIGSEGV",
+               "ulpgate " SMALL
+               " --resume=crashed --json=crashed.json >/dev/null; ulpgate --merge crashed.json");
+    check_says(1, "SIGSEGV", "ulpgate --merge crashed");
     use_real_driver();
 }
 
@@ -89,7 +104,7 @@ TEST(progress_from_another_run_is_refused) {
     static const char *const edits[][2] = {
         {"1s/" ULPGATE_VERSION "/0.0.1/g", "another ulpgate version"},
         {"1s/of ulpgate\":\"/&x/", "another build of ulpgate"},
-        {"1s/progress\":2/progress\":3/", "not progress that this ulpgate"},
+        {"1s/progress\":3/progress\":4/", "not progress that this ulpgate"},
         {"d", "not progress that this ulpgate"},
         {"2s/{/{{/", JOURNAL ":2 is damaged"},
         {"s/\"group\":0/\"group\":9/", "'group' of a line"},
@@ -132,15 +147,35 @@ TEST(a_stored_folder_of_format_2_is_reported_whole) {
     assert_true(number_of(case_of(&ran, "ldexp.float.strict.buffer.v4"), "max_ulp") == 0.7490234375);
 }
 
+TEST(a_stored_folder_of_format_3_is_reported_with_its_events) {
+    g_auto(Ran) ran = run_shell("ulpgate --merge \"$SOURCE_DIR\"/tests/fixtures/v3 --json=report.json");
+    check_exit(&ran, 1);
+    check_status(&ran, "ldexp.float.strict.buffer.v1", "crash");
+    assert_contains(ran.out, "got        -0x1.858p-136");
+    assert_int_equal(count_events(&ran), 2);
+    assert_contains(ran.out, "FAIL: the driver's process exited with status 0 while starting");
+}
+
+TEST(the_incidents_of_older_files_still_fail_the_run) {
+    static const char *const files[] = {"v1/" JOURNAL, "v2/" JOURNAL, "v1/part-1.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        const bool is_report = g_str_has_suffix(files[i], ".json");
+        check_says(1, "FAIL: it crashed once",
+                   "rm -rf older; cp -r \"$SOURCE_DIR\"/tests/fixtures older; cd older;"
+                   "sed -i 's/\"incidents\":\\[/&\"it crashed once\"/' %s; ulpgate --merge %s %s",
+                   files[i], files[i], is_report ? "v1/part-2.json" : "");
+    }
+}
+
 TEST(a_folder_merges_to_the_report_of_its_run) {
-    g_auto(Ran) whole = run_ulpgate("--impl=off-20-nan.cl --inputs=2^21 " POW_V1);
-    const char *part = "ulpgate --impl=off-20-nan.cl --inputs=2^21 " POW_V1 " --resume=halves --shard";
+    g_auto(Ran) whole = run_ulpgate("--impl=off-20-nan.cl --inputs=2^20 " POW_V1);
+    const char *part = "ulpgate --impl=off-20-nan.cl --inputs=2^20 " POW_V1 " --resume=halves --shard";
     check_says(1, "1 of 2 parts is missing: 2", "%s=1/2 >/dev/null; ulpgate --merge halves", part);
     g_auto(Ran) merged = run_shell("%s=2/2; ulpgate --merge halves --json=report.json", part);
     check_same_cases(&whole, &merged);
     check_says(3, "is unfinished",
                "ulpgate " SMALL
-               " --inputs=2^40 --time-limit=0.2 --resume=cut >/dev/null; ulpgate --merge cut");
+               " --inputs=2^40 --time-limit=1e-9 --resume=cut >/dev/null; ulpgate --merge cut");
     check_says(2, "is not a resume folder", "mkdir empty; ulpgate --merge empty");
 }
 
@@ -158,30 +193,32 @@ TEST(a_full_disk_costs_the_files_and_says_so) {
                " --json=disk/r.json; code=$?; cat disk/r.json; exit $code'");
     check_says(2, "cannot keep progress in disk/p",
                "unshare -m sh on-disk 'cat /dev/zero >disk/fill; ulpgate " SMALL " --resume=disk/p'");
-    USE_TEST_ICD("FAULTS=sleep=40 at=launch");
-    write_scratch_file("fill", "d=disk/p; " START_AND_WAIT(
-                                   SLOW " --json=report.json") "cat /dev/zero >disk/fill; wait $!; code=$?; "
-                                                               "cp -r disk/p left; exit $code");
+    // Three pages hold the journal's heading, and not its cases.
+    write_scratch_file(
+        "fill",
+        "head -c 244k /dev/zero >disk/fill; ulpgate " LONGER
+        " --json=report.json --explain-time=0 --resume=disk/p; code=$?; cp -r disk/p left; exit $code");
     g_auto(Ran) filled = run_shell("unshare -m sh on-disk 'sh fill'");
     assert_contains(filled.err, "cannot save progress");
     assert_true(flag_of(json_object_get(filled.report, "run"), "complete"));
-    USE_TEST_ICD("DEVICES=1");
-    g_auto(Ran) resumed = run_ulpgate(SLOW " --resume=left");
+    g_auto(Ran) resumed = run_ulpgate(LONGER " --resume=left");
     check_same_cases(&filled, &resumed);
-    use_real_driver();
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(twenty_kills_end_in_the_report_of_an_unbroken_run),
-        cmocka_unit_test(work_is_saved_as_the_run_goes_and_a_torn_line_is_dropped),
+        cmocka_unit_test(stops_kills_and_a_torn_line_end_in_the_report_of_an_unbroken_run),
         cmocka_unit_test(each_shard_locks_its_own_progress),
-        cmocka_unit_test(crashes_and_incidents_are_kept),
+        cmocka_unit_test(a_halt_is_kept),
+        cmocka_unit_test(a_crash_just_before_a_kill_fails_the_resumed_run_and_its_merge),
         cmocka_unit_test(progress_from_another_run_is_refused),
         cmocka_unit_test(progress_made_with_another_header_is_refused),
         cmocka_unit_test(a_folder_of_format_1_cannot_go_on_but_is_reported_whole),
         cmocka_unit_test(a_stored_folder_of_format_2_is_reported_whole),
+        cmocka_unit_test(a_stored_folder_of_format_3_is_reported_with_its_events),
+        cmocka_unit_test(the_incidents_of_older_files_still_fail_the_run),
         cmocka_unit_test(a_folder_merges_to_the_report_of_its_run),
-        cmocka_unit_test(a_full_disk_costs_the_files_and_says_so)};
+        cmocka_unit_test(a_full_disk_costs_the_files_and_says_so),
+    };
     return cmocka_run_group_tests(tests, plant_usual_faults, NULL);
 }

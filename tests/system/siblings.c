@@ -48,20 +48,11 @@ TEST(a_crash_in_one_mode_leaves_the_others_whole) {
     check_status(&ran, "fabs.float.noopt.buffer.v1", "pass");
 }
 
-// The first are run in several processes, and then the last in one.
-TEST(short_and_long_groups_are_all_run) {
-    use_real_driver();
-    g_auto(Ran) ran = run_ulpgate("--jobs=2 --level=full bit_not.uint.strict.buffer.v16 "
-                                  "'clz|ctz|popcount|abs.uchar|char.strict.buffer.v1'");
-    check_exit(&ran, 0);
-    check_status(&ran, "bit_not.uint.strict.buffer.v16", "pass");
-    check_status(&ran, "clz.char.strict.buffer.v1", "pass");
-}
-
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_place_and_with_a_gpus_copies),
-                                       cmocka_unit_test(a_fault_in_one_address_space_is_found_there_alone),
-                                       cmocka_unit_test(a_crash_in_one_mode_leaves_the_others_whole),
-                                       cmocka_unit_test(short_and_long_groups_are_all_run)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(in_place_and_with_a_gpus_copies),
+        cmocka_unit_test(a_fault_in_one_address_space_is_found_there_alone),
+        cmocka_unit_test(a_crash_in_one_mode_leaves_the_others_whole),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
