@@ -68,13 +68,15 @@ add_custom_command(OUTPUT source_digest.c DEPENDS ${product} cmake/source_digest
           -P ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
 target_sources(common PRIVATE embedded_files.c source_digest.c)
 
-foreach(suite math integer convert vector group prng)
+foreach(suite math integer convert vector group prng expression)
   add_folder_library(${suite}_suite test_${suite} common)
   add_executable(test_${suite} test_${suite}/main.c)
   target_link_libraries(test_${suite} ${suite}_suite)
 endforeach()
+target_link_libraries(expression_suite PUBLIC math_suite integer_suite convert_suite) # They have its steps.
 add_executable(ulpgate main.c)
-target_link_libraries(ulpgate math_suite integer_suite convert_suite vector_suite group_suite prng_suite)
+target_link_libraries(ulpgate math_suite integer_suite convert_suite vector_suite group_suite prng_suite
+  expression_suite)
 
 add_subdirectory(bench)
 

@@ -34,7 +34,7 @@ build_ulpgate() {
     [ "$(readlink -f -- "$configured_for")" = "$root" ] || rm -f "$build/CMakeCache.txt"
     echo "$root" >"$build/building-from" &&
         cmake -S "$root" -B "$build" &&
-        cmake --build "$build" --parallel "$(nproc)" --target ulpgate man_page test_math test_integer test_convert test_vector test_group test_prng &&
+        cmake --build "$build" --parallel "$(nproc)" --target ulpgate man_page test_math test_integer test_convert test_vector test_group test_prng test_expression &&
         mv "$build/building-from" "$build/built-from"
 }
 

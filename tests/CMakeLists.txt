@@ -3,7 +3,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC math_suite integer_suite convert_suite vector_suite group_suite prng_suite PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC math_suite integer_suite convert_suite vector_suite group_suite prng_suite
+  expression_suite PkgConfig::CMOCKA)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 # The program behind scripts/check-screens. It links no cmocka, so that it runs wherever ulpgate does.

@@ -122,3 +122,16 @@ bool case_named(const char *name, Group *group, Width *width) {
     }
     return false;
 }
+
+bool runs_expressions(const Function *function) {
+    return function_engine(function)->check_expression != NULL;
+}
+
+char *catalog_check_expression(const char *line, Type *type) {
+    for (uint32_t i = 0; i < function_count; i++) {
+        if (runs_expressions(functions[i])) {
+            return functions[i]->engine->check_expression(line, type);
+        }
+    }
+    return g_strdup("this program has no expressions; ulpgate and test_expression have");
+}

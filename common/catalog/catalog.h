@@ -42,3 +42,8 @@ CaseName case_name(Group group, Width width);
 
 // False if the catalog has no such case.
 bool case_named(const char *name, Group *group, Width *width);
+
+bool runs_expressions(const Function *function);
+
+// As Engine.check_expression, for whichever engine has it.
+char *catalog_check_expression(const char *line, Type *type);

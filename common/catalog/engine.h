@@ -124,6 +124,7 @@ struct Engine {
     uint32_t (*quick_widths)(Group group); // What level quick runs of a row that is not THOROUGH.
     void (*add_segments)(Group group, const Settings *settings, Effort effort, GArray *segments);
     // Appends, after the pragmas and any --impl file, a kernel for each of the job's widths: see batch.h.
+    // NULL for an engine that builds its own programs.
     void (*write_kernels)(GString *source, const Job *job);
     // Appends the prototype of the --impl function with this name; false if the width cannot have one.
     bool (*write_prototype)(GString *source, Group group, Width width, const char *name);

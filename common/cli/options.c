@@ -167,6 +167,8 @@ static const Option all_options[] = {
      "inputs a case after the special values, such as 2^24"},
     {"seed", "N", read_seed, FIELD(selection.seed), "the seed of the inputs (default: 1)"},
     {"at", "ARGS", read_word, FIELD(selection.at), "one input, such as --at=-0x1.8p3,-129"},
+    {"expression", "TEXT", read_word, FIELD(selection.expression),
+     "your own, such as 'short x: clz(max((short)0, x))'"},
     {"chunk", "K", read_chunk, FIELD(selection), "only this batch of inputs, as a replay command names it"},
     {"inputs-from", "FILE", read_word, FIELD(selection.inputs_from), "your inputs, one a line"},
     {"hard-cases", "FILE", read_word, FIELD(selection.hard_cases), "in place of the built-in ones; or none"},
@@ -182,7 +184,7 @@ static const Option all_options[] = {
     {"screen", "host|device|off", read_choice, FIELD(screen),
      "what clears most results before MPFR (default: host)"},
     {"hunt", "SECONDS", read_duration, FIELD(selection.hunt_seconds),
-     "search this long for each function's largest error"},
+     "search this long for each function's largest error, or for wrong expressions"},
     {"jobs", "N", read_jobs, FIELD(selection.jobs), "host threads (default: one for each core)"},
     {"fail-fast", NULL, read_flag, FIELD(fail_fast), "stop at the first failure"},
     {"timeout", "SECONDS", read_timeout, 0,
@@ -230,6 +232,26 @@ static void show_help(const Option *option, const char *text, void *field) {
     }
     g_print("%s", embedded_text("common/cli/help.txt.in"));
     _Exit(EXIT_AS_EXPECTED);
+}
+
+// The engine of expressions reads the input, since only it knows the variables.
+static void settle_expression(Options *options) {
+    Selection *selection = &options->selection;
+    if (selection->inputs_from || selection->ranges->len > 0 || selection->hunt_seconds > 0 ||
+        options->impl->len > 0 || options->write_expect) {
+        quit(EXIT_BAD_USAGE,
+             "--expression has no use with --inputs-from, --range, --hunt, --impl or --write-expect");
+    }
+    g_autofree char *line = g_strjoin(" at ", selection->expression, g_steal_pointer(&selection->at), NULL);
+    if (strlen(line) >= MAX_EXPRESSIONS_BYTES) {
+        quit(EXIT_BAD_USAGE, "--expression and --at are longer than the limit of %d bytes",
+             MAX_EXPRESSIONS_BYTES - 1);
+    }
+    selection->expression = g_string_chunk_insert(options->made, line);
+    g_autofree char *problem = catalog_check_expression(line, &selection->expression_type);
+    if (problem) {
+        quit(EXIT_BAD_USAGE, "--expression: %s", problem);
+    }
 }
 
 static void check_together(const Options *options) {
@@ -408,6 +430,9 @@ Options options_parse(int argc, char **argv) {
     if (options.parts) {
         g_ptr_array_extend(options.parts, options.selection.patterns, NULL, NULL);
         g_ptr_array_set_size(options.selection.patterns, 0);
+    }
+    if (options.selection.expression) {
+        settle_expression(&options);
     }
     check_together(&options);
     if (!mpfr_buildopt_tls_p() && !options.parts && !options.list && !options.list_devices) {

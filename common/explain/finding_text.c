@@ -95,6 +95,9 @@ static void append_rule(GString *text, const Finding *finding) {
 
 char *finding_text(const CaseResult *result, const Finding *finding) {
     GString *text = g_string_new(NULL);
+    if (*finding->expression) {
+        g_string_append_printf(text, "expression %s\n", finding->expression);
+    }
     append_values(text, "arguments", finding->arguments, finding->arity);
     if (finding->witness_is_tried || finding->chunk_inputs == 0) {
         append_other_lanes(text, finding);

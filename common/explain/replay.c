@@ -55,9 +55,29 @@ static Texts *chunk_words(const RunRecord *run, const CaseResult *result, uint64
     return words;
 }
 
+// The expression has a type of its own, which may not be its case's.
+static Texts *expression_words(const RunRecord *run, const CaseResult *result, const Finding *finding) {
+    Texts *words = NULL;
+    texts_extend(&words, run->replay_options);
+    texts_add(&words, "--expression=%s", finding->expression);
+    if (has_witness(finding)) {
+        g_autofree char *input = finding_input_text(finding);
+        texts_add(&words, "--at=%s", input);
+    } else {
+        texts_add(&words, "--seed=%" PRIu64, finding->seed);
+    }
+    const char *const *parts = result->parts;
+    texts_add(&words, "%s.%s.%s.%s", parts[CASE_FUNCTION], parts[CASE_MODE], parts[CASE_FORM],
+              parts[CASE_WIDTH]);
+    return words;
+}
+
 // `fault` is the one that the finding is of, or NULL.
 static Texts *finding_words(const RunRecord *run, const CaseResult *result, const Finding *finding,
                             const Fault *fault) {
+    if (*finding->expression && finding->witness_is_tried) {
+        return expression_words(run, result, finding);
+    }
     if (finding->fails_alone || has_witness(finding)) {
         return call_words(run, result->id, finding, fault && exceeds_known_fault(fault));
     }

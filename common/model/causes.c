@@ -96,6 +96,10 @@ static Classified classify(const FunctionFault *joined) {
         return classify_ending(joined);
     }
     const uint32_t lanes = MAX(lanes_of(joined->fault), 1);
+    if (joined->fault->region.expression) {
+        const Harm harm = joined->fault->region.rule == RULE_NO_RESULT ? HARM_CRASH : HARM_COMPILER;
+        return (Classified){joined, TRIGGER_NONE, joined->fault->example->expression, harm, lanes};
+    }
     const Harm harm = by_size[size_class_of(joined)];
     const char *mode = needed_part(joined, CASE_MODE, "strict");
     if (mode) {

@@ -50,7 +50,8 @@ static uint64_t layer_of(Rule rule, uint32_t composition) {
 
 // Orders the cells, layer by layer.
 typedef struct {
-    uint64_t place, known;
+    uint64_t place;
+    uint64_t known; // Or the expression, whose failures lie in no region.
     const Cell *cell;
 } Key;
 
@@ -62,7 +63,8 @@ static Key key_on(const Cell *cell, const uint8_t shifts[MAX_ARGUMENTS]) {
     }
     const uint64_t kind =
         kind_of_result(type_format(region->types[RESULT_AXIS]), region->extents[RESULT_AXIS].least);
-    return (Key){place << 2 | (region->arity > 1 ? kind : 0), cell->known, cell};
+    return (Key){place << 2 | (region->arity > 1 ? kind : 0),
+                 region->arity ? cell->known : region->expression, cell};
 }
 
 static int by_key(const void *a, const void *b) {

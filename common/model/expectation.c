@@ -9,9 +9,13 @@ Halt halt_of_event(EventKind kind) {
     return halts[kind];
 }
 
-bool scope_holds(const Scope *scope, const Region *region) {
+bool scope_concerns(const Scope *scope, const Region *region) {
     return (scope->rules & ONLY(region->rule)) &&
-           (!scope->has_region || region_holds(&scope->region, region));
+           (!scope->expression || scope->expression == region->expression);
+}
+
+bool scope_holds(const Scope *scope, const Region *region) {
+    return scope_concerns(scope, region) && (!scope->has_region || region_holds(&scope->region, region));
 }
 
 Expectation *expectation_new(void) {

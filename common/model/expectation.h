@@ -43,8 +43,9 @@ typedef enum {
 // "".
 typedef struct {
     const char *name, *link;
-    const char *source; // file:line.
-    const char *at;     // A call that shows the fault, as --at takes it.
+    const char *source;     // file:line.
+    const char *at;         // A call that shows the fault, as --at takes it.
+    const char *expression; // It lists only the failures that shrink to this.
     FoundBy found;
     bool varies, skips;
     uint32_t halts;    // A mask of the ways in which its cases may end.
@@ -63,8 +64,12 @@ typedef struct {
     uint32_t rules; // A mask.
     double ceiling; // In ulps; it may be infinite.
     bool has_region;
-    Region region; // Then there is one rule.
+    Region region;       // Then there is one rule.
+    uint64_t expression; // The key of its entry's, or 0.
 } Scope;
+
+// Whether the region has a rule that it lists, and its expression if it names one.
+bool scope_concerns(const Scope *scope, const Region *region);
 
 // Whether it lists every call of the region, at least for errors under its ceiling.
 bool scope_holds(const Scope *scope, const Region *region);

@@ -36,7 +36,7 @@ static double margin_share(uint64_t count) {
 
 static bool are_rivals(const Fault *one, const Fault *other) {
     return one->region.rule == other->region.rule && one->region.composition == other->region.composition &&
-           one->known == other->known;
+           one->region.expression == other->region.expression && one->known == other->known;
 }
 
 static bool is_narrow(const Region *region) {
@@ -237,6 +237,7 @@ Region fault_reach(const Fault *fault) {
     const Region *seen = &fault->region;
     Region reach = region_anywhere(seen->rule);
     reach.composition = seen->composition;
+    reach.expression = seen->expression;
     reach.arity = seen->arity;
     memcpy(reach.types, seen->types, sizeof reach.types);
     for (size_t k = 0; k < seen->arity; k++) {

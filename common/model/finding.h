@@ -4,7 +4,7 @@
 #include "reference/rules.h"
 #include "reference/types.h"
 
-enum { EXACT_TEXT_SIZE = 48, NOTE_SIZE = 320, MAX_LANES = 16 };
+enum { EXACT_TEXT_SIZE = 48, NOTE_SIZE = 320, EXPRESSION_SIZE = 512, MAX_LANES = 16 };
 
 typedef struct {
     Type type;
@@ -42,6 +42,8 @@ typedef struct {
     double error; // In ulps; NaN for an integer result.
     char exact[EXACT_TEXT_SIZE], budget[EXACT_TEXT_SIZE];
     char note[NOTE_SIZE];
+    // What is called, as --expression spells it, with the arguments for its variables; or "" for a function.
+    char expression[EXPRESSION_SIZE];
     bool witness_is_tried; // Until then, `witness` is the whole call as it was run.
     Witness witness;
     // For the example of a fault, in the parent; or NULL. The second is its smallest call as a witness, where

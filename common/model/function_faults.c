@@ -26,6 +26,10 @@ static bool is_same_fault(const FunctionFault *joined, const CaseResult *result,
     if (fault ? fault->is_expected : !has_unexpected_halt(result)) {
         return joined->entry == entry_of(result, fault) && !joined->fault == !fault;
     }
+    const uint64_t expression = joined->fault ? joined->fault->region.expression : 0;
+    if (expression || (fault && fault->region.expression)) {
+        return fault && fault->region.expression == expression;
+    }
     // Faults share an explanation where trials on the device showed them to be one.
     if (fault_explanation(fault) || fault_explanation(joined->fault)) {
         return fault_explanation(fault) == fault_explanation(joined->fault);
@@ -46,7 +50,8 @@ static FunctionFault *function_fault_for(GPtrArray *all, const CaseResult *resul
     FunctionFault *found = NULL;
     for (uint32_t i = all->len; i > 0; i--) {
         FunctionFault *earlier = all->pdata[i - 1];
-        if (!same_function_and_type(earlier->result, result)) {
+        // An expression is one fault in the cases of every type.
+        if (!same_function_and_type(earlier->result, result) && !(fault && fault->region.expression)) {
             break;
         }
         if (is_same_fault(earlier, result, fault)) {

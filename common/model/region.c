@@ -4,13 +4,24 @@
 
 const char *const axis_names[REGION_AXES] = {"x", "y", "z", "result"};
 
+uint64_t expression_key(const char *text) {
+    uint64_t key = 0;
+    for (; *text; text++) {
+        if (!g_ascii_isspace(*text)) {
+            key = random_word(key, (uint8_t)*text);
+        }
+    }
+    return key;
+}
+
 Region region_anywhere(Rule rule) {
     return (Region){rule, .extents = {ANY_SIZE, ANY_SIZE, ANY_SIZE, ANY_SIZE},
                     .signs = {EITHER_SIGN, EITHER_SIGN, EITHER_SIGN}};
 }
 
 bool regions_meet(const Region *one, const Region *other) {
-    bool meet = one->rule == other->rule && one->composition == other->composition;
+    bool meet = one->rule == other->rule && one->composition == other->composition &&
+                one->expression == other->expression;
     for (size_t axis = 0; meet && axis < REGION_AXES; axis++) {
         meet = one->extents[axis].least <= other->extents[axis].most &&
                other->extents[axis].least <= one->extents[axis].most &&
@@ -21,7 +32,7 @@ bool regions_meet(const Region *one, const Region *other) {
 
 bool region_holds(const Region *outer, const Region *inner) {
     bool holds = outer->rule == inner->rule && outer->composition == inner->composition &&
-                 outer->largest_lane <= inner->largest_lane;
+                 outer->expression == inner->expression && outer->largest_lane <= inner->largest_lane;
     for (size_t axis = 0; holds && axis < REGION_AXES; axis++) {
         holds = outer->extents[axis].least <= inner->extents[axis].least &&
                 outer->extents[axis].most >= inner->extents[axis].most &&

@@ -25,7 +25,11 @@ typedef struct {
     uint8_t signs[MAX_ARGUMENTS];
     // In each of the calls, the first argument is at least this large in some lane of the vector.
     uint64_t largest_lane;
+    uint64_t expression; // The key of the smallest expression that the failures shrink to, or 0.
 } Region;
+
+// A hash of its text, in which blanks do not count. 0 for "".
+uint64_t expression_key(const char *text);
 
 LANE bool is_negative_value(Format format, uint64_t bits) {
     return format.is_signed & ((bits & sign_bit(format)) != 0);

@@ -75,15 +75,14 @@ static void launch(const Head *head, cl_kernel kernel, uint8_t *contents) {
     require_completed(launched, "clEnqueueNDRangeKernel");
 }
 
-void plain_run(uint8_t *packed) {
+PlainRun plain_run_here(uint8_t *packed) {
     Head head;
     memcpy(&head, packed, sizeof head);
     uint8_t *contents = packed + sizeof head;
     const char *source = (const char *)contents + head.all_bytes, *options = source + strlen(source) + 1;
     const Program *program = held_program(source, options, head.route);
     if (!program->built) {
-        link_reply_text(program->failure, program->log);
-        return;
+        return (PlainRun){.failure = program->failure, .log = program->log};
     }
     link_enter(PHASE_LAUNCHING);
     cl_int status = CL_SUCCESS;
@@ -92,5 +91,14 @@ void plain_run(uint8_t *packed) {
     launch(&head, kernel, contents);
     CL_CALL(clReleaseKernel, kernel);
     link_enter(PHASE_IDLE);
-    link_reply_bytes(contents, head.all_bytes);
+    return (PlainRun){contents, head.all_bytes};
+}
+
+void plain_run(uint8_t *packed) {
+    const PlainRun ran = plain_run_here(packed);
+    if (ran.contents) {
+        link_reply_bytes(ran.contents, ran.bytes);
+    } else {
+        link_reply_text(ran.failure, ran.log);
+    }
 }

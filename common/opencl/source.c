@@ -64,7 +64,10 @@ void append_impl_prototypes(GString *source, const Job *job) {
 char *job_kernels(const Job *job) {
     GString *source = g_string_new(NULL);
     append_impl_prototypes(source, job);
-    function_engine(catalog_function(job->group.function))->write_kernels(source, job);
+    const Engine *engine = function_engine(catalog_function(job->group.function));
+    if (engine->write_kernels) {
+        engine->write_kernels(source, job);
+    }
     return g_string_free(source, FALSE);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 
 struct HardCases {
     Calls calls[MAX_FUNCTIONS][TYPE_COUNT];
+    GString *expressions; // A line for each.
     GChecksum *digest;
 };
 
@@ -53,8 +54,22 @@ static void add_call(HardCases *cases, Group group, const char *values, const ch
     }
 }
 
+// The built-in file serves programs that have no expressions too, so only a user's lines are checked.
+static void add_expression(HardCases *cases, const char *line, bool is_users, const char *source) {
+    g_autofree char *problem = is_users ? catalog_check_expression(line, &(Type){0}) : NULL;
+    if (problem) {
+        quit(EXIT_BAD_USAGE, "%s: in the expression, %s", source, problem);
+    }
+    g_string_append_printf(cases->expressions, "%s\n", line);
+    if (cases->expressions->len >= MAX_EXPRESSIONS_BYTES) {
+        quit(EXIT_BAD_USAGE, "%s: the expressions are longer than the limit of %d bytes", source,
+             MAX_EXPRESSIONS_BYTES - 1);
+    }
+}
+
 HardCases *hard_cases_load(const char *path) {
     HardCases *cases = g_new0(HardCases, 1);
+    cases->expressions = g_string_new(NULL);
     cases->digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *text = !path                              ? g_strdup(embedded_text(BUILT_IN_FILE))
                             : g_str_equal(path, NO_HARD_CASES) ? g_strdup("")
@@ -68,7 +83,9 @@ HardCases *hard_cases_load(const char *path) {
         const char *name = strsep(&values, " \t");
         g_autofree char *source = g_strdup_printf("%s:%zu", path ? path : BUILT_IN_FILE, number);
         Group group;
-        if (group_named(name, &group)) {
+        if (g_str_equal(name, "expression")) {
+            add_expression(cases, values ? values : "", path != NULL, source);
+        } else if (group_named(name, &group)) {
             add_call(cases, group, values ? values : "", source);
         } else if (*name && path) { // The built-in file serves programs that hold one catalog too.
             quit(EXIT_BAD_USAGE, "%s: '%.60s' is not a function and its type, such as pow.float", source,
@@ -82,8 +99,13 @@ void hard_cases_free(HardCases *cases) {
     for (size_t i = 0; i < (size_t)MAX_FUNCTIONS * TYPE_COUNT; i++) {
         g_clear_pointer(&cases->calls[i / TYPE_COUNT][i % TYPE_COUNT].inputs, g_array_unref);
     }
+    g_string_free(cases->expressions, TRUE);
     g_checksum_free(cases->digest);
     g_free(cases);
+}
+
+const char *hard_expressions(const HardCases *cases) {
+    return cases->expressions->str;
 }
 
 const char *hard_cases_digest(const HardCases *cases) {

@@ -17,3 +17,6 @@ const char *hard_cases_digest(const HardCases *cases);
 
 // Gives the group a segment of the hard cases of its function and type, if it has any.
 void add_hard_cases(const Plan *plan, PlannedGroup *planned);
+
+// For Settings.expressions.
+const char *hard_expressions(const HardCases *cases);

@@ -246,6 +246,21 @@ static char *add_call(const Plan *plan, PlannedGroup *planned) {
     return problem;
 }
 
+// How many groups share the time of a hunt. Each function and type has all of it, but expressions share it.
+static uint32_t hunts_at_once(const Plan *plan, Group own) {
+    const Settings *settings = &plan->shared.shared->settings;
+    if (plan->selection->hunt_seconds == 0 || !runs_expressions(catalog_function(own.function))) {
+        return 1;
+    }
+    uint32_t count = 0;
+    for (Group group = {own.function, .form = UINT32_MAX};
+         group_next(&group) && group.function == own.function;) {
+        g_autofree char *lacking = group_lacking(group, settings);
+        count += !lacking && selection_choose(plan->selection, &settings->impl, group).widths;
+    }
+    return MAX(count, 1);
+}
+
 // Returns NULL, or why the group is skipped.
 static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorough) {
     const Selection *selection = planning->plan->selection;
@@ -254,7 +269,8 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
     Effort effort = {selection->level, INPUTS_AIMED, selection->inputs, thorough, selection->ranges->len > 0};
     Segment common = {.seed = selection->seed};
     // Slices of a second or less, a runner each at a time.
-    const double slices = ceil(selection->hunt_seconds);
+    const double seconds = selection->hunt_seconds / hunts_at_once(planning->plan, group);
+    const double slices = ceil(seconds);
     if (slices > 0) {
         effort.kind = INPUTS_HUNTED;
         effort.inputs = (uint64_t)slices * selection->jobs;
@@ -284,7 +300,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         Segment *segment = segment_at(planned, i);
         segment->seed = common.seed;
         segment->listed_offset = common.listed_offset;
-        segment->seconds = slices > 0 ? selection->hunt_seconds / slices : 0;
+        segment->seconds = slices > 0 ? seconds / slices : 0;
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
     add_hard_cases(planning->plan, planned);
@@ -397,6 +413,11 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
                    .sets = g_ptr_array_new_with_free_func(program_set_free),
                    .hard_cases = hard_cases_load(selection->hard_cases),
                    .recorded_runs = runs_to_follow(selection, &shared.shared->settings)};
+    Settings *settings = &shared.shared->settings;
+    settings->has_own_expression = selection->expression != NULL;
+    g_strlcpy(settings->expressions,
+              selection->expression ? selection->expression : hard_expressions(plan->hard_cases),
+              sizeof settings->expressions);
     g_autofree char *text = selection->inputs_from
                                 ? read_text_file(selection->inputs_from, MAX_LISTED_FILE_BYTES)
                                 : g_strdup(selection->at);

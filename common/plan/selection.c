@@ -183,7 +183,8 @@ void selection_check_patterns(const Selection *selection) {
 
 Chosen selection_choose_among(const Selection *selection, Group group, uint32_t possible, bool has_impl) {
     const Function *function = catalog_function(group.function);
-    const bool plain_by_default = selection->at || selection->inputs_from || selection->hunt_seconds > 0;
+    const bool plain_by_default =
+        selection->expression || selection->at || selection->inputs_from || selection->hunt_seconds > 0;
     const bool says_form = selection->at && names_form_of_call(selection->at);
     const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || has_impl;
     const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
@@ -208,6 +209,9 @@ Chosen selection_choose_among(const Selection *selection, Group group, uint32_t 
 
 Chosen selection_choose(const Selection *selection, const Impl *impl, Group group) {
     const Function *function = catalog_function(group.function);
+    if (selection->expression && !(runs_expressions(function) && group.type == selection->expression_type)) {
+        return (Chosen){0};
+    }
     const uint32_t defined = impl_widths(impl, group);
     const bool lane_by_lane = (defined & ONLY(V1)) && !differs_for_scalars(function->result, group.type) &&
                               !takes_whole_vectors(function->result);

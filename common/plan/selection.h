@@ -12,6 +12,9 @@ typedef struct {
     Level level;
     uint64_t inputs, seed; // 0 inputs leaves the count to the level.
     const char *at, *inputs_from;
+    // The text of --expression, with that of --at after " at "; or NULL. Only the cases of its type run it.
+    const char *expression;
+    Type expression_type;
     const char *hard_cases; // A file, or NULL for the built-in one.
     GPtrArray *ranges;
     bool has_chunk;
@@ -28,8 +31,8 @@ typedef struct {
 
 // Whether the user's own choice of inputs replaces the level's.
 static inline bool selection_has_own_inputs(const Selection *selection) {
-    return selection->at || selection->inputs_from || selection->has_chunk || selection->hunt_seconds > 0 ||
-           selection->ranges->len > 0;
+    return selection->expression || selection->at || selection->inputs_from || selection->has_chunk ||
+           selection->hunt_seconds > 0 || selection->ranges->len > 0;
 }
 
 // Quits, suggesting the nearest name, if a pattern matches no case of the catalog.

@@ -48,6 +48,11 @@ char *acceptance_text(const RunRecord *run, const Invocation *invocation) {
     if (invocation->writes_expectations && can_be_recorded(run)) {
         return NULL;
     }
+    FOR_EACH_TEXT (option, run->plan_options) {
+        if (g_str_has_prefix(option, "--expression=")) { // No level has it.
+            return NULL;
+        }
+    }
     g_autoptr(GPtrArray) words = NULL;
     if (invocation->parts && can_be_recorded(run)) {
         texts_add(&words, "--merge");

@@ -73,6 +73,9 @@ static Texts *plan_options(const Selection *selection) {
         texts_add(&options, selection->at ? "--at=%s" : "--inputs-from=%s",
                   selection->at ? selection->at : selection->inputs_from);
     }
+    if (selection->expression) {
+        texts_add(&options, "--expression=%s", selection->expression);
+    }
     if (selection->hard_cases) {
         texts_add(&options, "--hard-cases=%s", selection->hard_cases);
     }
@@ -102,6 +105,7 @@ static Texts *deviations_of(const Selection *selection, const Settings *settings
         const char *text;
     } others[] = {
         {selection->at || selection->inputs_from, "the user's inputs replace the level's"},
+        {selection->expression != NULL, "--expression tests one expression"},
         {selection->ranges->len > 0, "--range limits the inputs"},
         {selection->hard_cases != NULL, "--hard-cases replaces the built-in hard cases"},
         {selection->has_chunk, "--chunk runs one chunk"},

@@ -23,12 +23,13 @@ static const Member finding_members[] = {
 
 // A finding's texts, which it holds in arrays.
 typedef struct {
-    const char *exact, *budget, *note, *rule, *witness, *values, *shrunk;
+    const char *exact, *budget, *note, *expression, *rule, *witness, *values, *shrunk;
 } Words;
 
 static const Member word_members[] = {{"exact", AS_TEXT, IN(Words, exact), UNLESS_ZERO},
                                       {"budget", AS_TEXT, IN(Words, budget), UNLESS_ZERO},
                                       {"note", AS_TEXT, IN(Words, note), UNLESS_ZERO},
+                                      {"expression", AS_TEXT, IN(Words, expression), UNLESS_ZERO},
                                       {"rule", AS_TEXT, IN(Words, rule), UNLESS_ZERO},
                                       {"witness", AS_TEXT, IN(Words, witness), UNLESS_ZERO},
                                       {"witness_values", AS_TEXT, IN(Words, values), UNLESS_ZERO},
@@ -55,6 +56,7 @@ json_t *finding_json(const Finding *finding) {
     Words words = {finding->exact,
                    finding->budget,
                    finding->note,
+                   finding->expression,
                    finding->failed ? rule_terms[finding->rule].name : "",
                    "",
                    "",
@@ -91,7 +93,7 @@ static uint32_t read_values(Origin origin, const json_t *object, const char *key
 
 Finding finding_from_json(Origin origin, const json_t *object) {
     Finding finding = {.present = true, .error = DOUBLE_NAN};
-    Words words = {"", "", "", "", "", "", ""};
+    Words words = {"", "", "", "", "", "", "", ""};
     members_read(origin, object, word_members, &words);
     members_read(origin, object, finding_members, &finding);
     finding.failed = *words.rule != '\0';
@@ -106,6 +108,8 @@ Finding finding_from_json(Origin origin, const json_t *object) {
     g_strlcpy(finding.budget, words.budget, sizeof finding.budget);
     require_member(origin, g_strlcpy(finding.note, words.note, sizeof finding.note) < sizeof finding.note,
                    "note");
+    require_member(origin, g_strlcpy(finding.expression, words.expression, EXPRESSION_SIZE) < EXPRESSION_SIZE,
+                   "expression");
     finding.intermittent = json_is_true(json_object_get(object, "intermittent"));
     finding.shrunk_witness = *words.shrunk ? words.shrunk : NULL;
     finding.witness_is_tried = *words.witness != '\0';
@@ -164,6 +168,7 @@ void cell_from_json(Origin origin, const json_t *object, GArray **cells) {
                      ? (Region){example.rule, .arity = example.arity, .signs = {POSITIVE, POSITIVE, POSITIVE}}
                      : region_anywhere(example.rule)};
     members_read(origin, object, cell_members, &cell);
+    cell.region.expression = expression_key(example.expression);
     require_member(origin, cell.count > 0 && cell.region.composition <= UINT8_MAX, "count");
     for (size_t k = 0; k < count; k++) {
         Axis axis = {0};

@@ -119,6 +119,7 @@ void identity_set(RunResults *results, const Plan *plan, bool hash_driver) {
         {"--failures", settings->lists_failures ? "given" : ""},
         {"--build-options", settings->build_options},
         {"--range", ranges},
+        {"--expression", plan->selection->expression ? plan->selection->expression : ""},
         {settings->impl.given ? "--impl file" : "included header", short_digest(settings->impl.source)},
         {"list of inputs", short_digest(plan->listed_digest ? plan->listed_digest : "")},
         {"list of hard cases", short_digest(hard_cases_digest(plan->hard_cases))},

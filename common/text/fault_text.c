@@ -22,6 +22,10 @@ const char *fault_sentence(const Fault *fault) {
     if (exceeds_known_fault(fault)) {
         return "worse than the known fault there";
     }
+    if (*fault->example->expression) {
+        return kept_format("'%s' %s", fault->example->expression,
+                           fault->region.rule == RULE_NO_RESULT ? "gives no result" : "is wrong");
+    }
     if (fault->region.arity) {
         g_autofree char *region = fault_region_text(fault);
         return kept_format("seen %s", region);

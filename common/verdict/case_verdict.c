@@ -31,7 +31,7 @@ const Scope *scope_listing(const Expectation *expectation, const CaseResult *res
 }
 
 static bool scope_meets(const Scope *scope, const Fault *fault) {
-    return (scope->rules & ONLY(fault->region.rule)) &&
+    return scope_concerns(scope, &fault->region) &&
            (!scope->has_region || regions_meet(&scope->region, &fault->region));
 }
 

@@ -10,9 +10,9 @@
 const char *const found_names[FOUND_KINDS] = {"", "on recorded inputs", "on other inputs", "in format 1",
                                               "in format 2"};
 
-static const char *const known_keys[] = {"link",   "says", "cases",   "except", "rule",
-                                         "where",  "at",   "in",      "ends",   "together",
-                                         "varies", "skip", "max-ulp", "found",  NULL};
+static const char *const known_keys[] = {"link",    "says",  "cases",      "except",   "rule",   "where",
+                                         "at",      "in",    "ends",       "together", "varies", "skip",
+                                         "max-ulp", "found", "expression", NULL};
 
 typedef struct {
     const Section *section;
@@ -142,12 +142,18 @@ static void require_known_keys(const Keys *keys) {
 static Entry read_entry(const Keys *keys) {
     const Section *section = keys->section;
     g_autofree char *link = section_value(section, keys->keys, "link", true);
+    g_autofree char *expression = section_value(section, keys->keys, "expression", true);
+    expression[strcspn(expression, "#")] = '\0';
+    if (!*g_strstrip(expression)) {
+        value_of(keys, "expression"); // It refuses a key with no value.
+    }
     const char *found = value_of(keys, "found");
     const char *max_ulp = value_of(keys, "max-ulp");
     Entry entry = {.name = kept_text(section->name),
                    .link = kept_text(link),
                    .source = kept_text(section->source),
                    .at = value_of(keys, "at"),
+                   .expression = kept_text(expression),
                    .found = (FoundBy)index_of_name(found_names, FOUND_KINDS, found),
                    .varies = read_flag(keys, "varies"),
                    .skips = read_flag(keys, "skip"),
@@ -189,7 +195,8 @@ void written_entry_free(void *written) {
 }
 
 Scope scope_for_group(const WrittenEntry *written, const WrittenScope *scope, Group group) {
-    Scope read = {&written->entry, scope->rules, scope->ceiling, .has_region = *scope->where != '\0'};
+    Scope read = {&written->entry, scope->rules, scope->ceiling, .has_region = *scope->where != '\0',
+                  .expression = expression_key(written->entry.expression)};
     if (read.has_region) {
         read.region.rule = (Rule)__builtin_ctz(scope->rules);
         const char *problem = region_read(scope->where, group, &read.region);

@@ -70,6 +70,14 @@ static void add_nearby(Expectations *expectations, Group group, const Scope *sco
     g_array_append_vals(scopes, scope, 1);
 }
 
+static uint32_t region_count(const Expectation *expectation) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < expectation->scopes->len; i++) {
+        count += g_array_index(expectation->scopes, Scope, i).has_region;
+    }
+    return count;
+}
+
 static void list_scope(Expectations *expectations, const WrittenEntry *written, const WrittenScope *text) {
     g_autoptr(GArray) cases = cases_of(written, text->patterns);
     const CaseKey *keys = &g_array_index(cases, CaseKey, 0);
@@ -82,7 +90,7 @@ static void list_scope(Expectations *expectations, const WrittenEntry *written, 
         }
         const CaseName name = case_name(group, keys[i].width);
         Expectation *expectation = expectation_for(expectations, name.text);
-        if (expectation->scopes->len == MAX_KNOWN_REGIONS) {
+        if (scope.has_region && region_count(expectation) == MAX_KNOWN_REGIONS) {
             quit(EXIT_BAD_USAGE, "%s: %s has more faults than the limit of %d", written->entry.source,
                  name.text, MAX_KNOWN_REGIONS);
         }

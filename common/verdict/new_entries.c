@@ -20,6 +20,10 @@ static bool has_measure(const Fault *fault) {
 
 static const char *rule_text(const Fault *fault) {
     const char *name = rule_terms[fault->region.rule].name;
+    // Which rule an expression breaks depends on the input that it was shrunk at.
+    if (fault->region.expression) {
+        return fault->region.rule == RULE_NO_RESULT ? name : ANY_RULE;
+    }
     const int precision = type_format(fault->example->got[0].type).precision;
     const double ceiling =
         has_measure(fault) ? error_ceiling(fault->error, fault->count, precision) : DOUBLE_INFINITY;
@@ -99,6 +103,9 @@ static bool have_one_cause(const Worded *one, const Worded *other) {
     const Draft *a = one->draft, *b = other->draft;
     if (a->first.halt != b->first.halt || a->first.varies != b->first.varies) {
         return false;
+    }
+    if (a->sum.region.expression || b->sum.region.expression) {
+        return a->sum.region.expression == b->sum.region.expression;
     }
     const bool is_same_function = a->group.function == b->group.function;
     if (a->first.halt) {
@@ -190,7 +197,10 @@ static char *patterns_like(const Worded *all, uint32_t count, const Worded *own)
     for (const Worded *other = all; other < all + count; other++) {
         if (is_same_scope(own, other)) {
             g_autofree char *types = types_like(all, count, other);
-            const char *ending = kept_format(".%s%s", types, other->cases);
+            // A part of an expression of any type may shrink to the same one.
+            const char *ending = other->draft->sum.region.expression
+                                     ? other->cases
+                                     : kept_format(".%s%s", types, other->cases);
             texts_add_once(&endings, "%s", ending);
             pairs_add(&pairs, ending, catalog_function(other->draft->group.function)->name);
         }
@@ -275,7 +285,11 @@ void add_entries_for_drafts(GPtrArray *sections, const GArray *drafts) {
         }
         Section *section = add_section(sections, name_for(draft), sentence_for(draft));
         set_scopes(section, all, drafts->len, &all[i]);
-        set_call(section, draft);
+        if (draft->sum.region.expression) {
+            section_set(section, "expression", draft->first.fault->example->expression);
+        } else {
+            set_call(section, draft);
+        }
         if (draft->first.varies) {
             section_set(section, "varies", "true");
         }

@@ -58,10 +58,10 @@ static void excuse_events(const Expectations *expectations, const GPtrArray *eve
     }
 }
 
-// A scope of another rule is further than any of the same.
+// A scope of another rule or expression is further than any of the same.
 static double distance_to(const Scope *scope, const Fault *fault) {
     enum { OTHER_RULE = 1 << 20 };
-    const double of_rule = scope->rules & ONLY(fault->region.rule) ? 0 : OTHER_RULE;
+    const double of_rule = scope_concerns(scope, &fault->region) ? 0 : OTHER_RULE;
     return of_rule + (scope->has_region ? binades_apart(&scope->region, &fault->region) : 0);
 }
 
@@ -74,7 +74,9 @@ static void name_nearest_entry(const GArray *scopes, Fault *fault) {
         }
     }
     const char *difference = "lies elsewhere";
-    if (!(nearest->rules & ONLY(fault->region.rule))) {
+    if (nearest->expression && nearest->expression != fault->region.expression) {
+        difference = "is of another expression";
+    } else if (!(nearest->rules & ONLY(fault->region.rule))) {
         difference = "breaks another rule";
     } else if (scope_holds(nearest, &fault->region)) {
         difference = "is listed for other cases";

@@ -136,7 +136,8 @@ TEST(run_all_builds_only_what_changed) {
         "project",
         "cmake_minimum_required(VERSION 3.22)\nproject(small C)\n"
         "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY bin)\nadd_executable(ulpgate main.c)\n"
-        "foreach(name man_page test_math test_integer test_convert test_vector test_group test_prng)\n"
+        "foreach(name man_page test_math test_integer test_convert test_vector test_group test_prng\n"
+        "test_expression)\n"
         "add_custom_target(${name})\nendforeach()\n");
     g_unsetenv("ULPGATE_BUILD_DIR");
     check_shell("mkdir 'a clone' && cd 'a clone' && mkdir cmake common reference test_math scripts && "

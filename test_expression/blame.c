@@ -1,0 +1,105 @@
+#include "test_expression/blame.h"
+
+#include "common/explain/trials.h"
+#include "common/support/text.h"
+#include "test_expression/kernels.h"
+
+static void run_kernel(const Site *site, Instance *const *instances, size_t count, const Reproducer *kernel) {
+    Trials *trials = site->trials;
+    g_autofree uint8_t *contents = trials->run(trials, kernel);
+    if (contents) {
+        kernel_check(site, instances, count, kernel, contents);
+        return;
+    }
+    Observed observed = {is_drivers_halt(trials->halt) ? HAD_NO_RESULT : WAS_NOT_RUN, .halt = trials->halt};
+    g_autofree char *reason =
+        g_strdup_printf("%s: %.*s", halt_names[trials->halt], NOTE_SIZE / 2, trials->reason);
+    g_autofree char *line = printable_text(reason, false);
+    g_strlcpy(observed.reason, line, sizeof observed.reason);
+    for (size_t i = 0; i < count; i++) {
+        instances[i]->observed = observed;
+    }
+}
+
+// A compiler that takes one expression for undefined may drop the stores of all.
+static bool may_be_spoilt(const Instance *instance, uint8_t poison) {
+    const Expression *expression = &instance->evaluator.expression;
+    const Observed *observed = &instance->observed;
+    if (observed->ending != WAS_WRONG) {
+        return observed->ending == HAD_NO_RESULT;
+    }
+    const Format format = type_format(expression->nodes[expression->results[0]].type);
+    return observed->got[0] == poison_of(format, poison);
+}
+
+// Returns the place of the first that may be spoilt, or `count`.
+static size_t run_together(const Site *site, Instance *const *instances, size_t count) {
+    g_autoptr(Reproducer) kernel = kernel_new(site, instances, count);
+    run_kernel(site, instances, count, kernel);
+    size_t i = 0;
+    while (i < count && !may_be_spoilt(instances[i], kernel->poison)) {
+        i++;
+    }
+    return i;
+}
+
+static size_t first_with(Instance *const *instances, size_t count, Ending ending) {
+    size_t i = 0;
+    while (i < count && instances[i]->observed.ending != ending) {
+        i++;
+    }
+    return i;
+}
+
+// `enough` is an ending after which no more need be run, or NULL.
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the count.
+static void run_by_halves(const Site *site, Instance *const *instances, size_t count, const Ending *enough) {
+    const size_t spoilt = run_together(site, instances, count), half = count / 2;
+    if (spoilt == count || count == 1) {
+        return;
+    }
+    const Observed together = instances[spoilt]->observed;
+    run_by_halves(site, instances, half, enough);
+    if (enough && first_with(instances, half, *enough) < half) {
+        return;
+    }
+    run_by_halves(site, instances + half, count - half, enough);
+    if (!enough && first_with(instances, count, together.ending) == count &&
+        instances[spoilt]->observed.ending != HAD_NO_RESULT) {
+        instances[spoilt]->observed = together;
+    }
+}
+
+void run_instances(const Site *site, Instance *const *instances, size_t count) {
+    if (count > 0) {
+        run_by_halves(site, instances, count, NULL);
+    }
+}
+
+size_t find_ending(const Site *site, Instance *const *instances, size_t count, Ending ending) {
+    if (count > 0) {
+        run_by_halves(site, instances, count, &ending);
+    }
+    return first_with(instances, count, ending);
+}
+
+void run_again(const Site *site, Instance *instance, Finding *finding) {
+    const Observed first = instance->observed;
+    g_autoptr(Reproducer) kernel = kernel_new(site, &instance, 1);
+    const uint8_t poison = kernel->poison;
+    kernel->poison = poison == FIRST_POISON ? SECOND_POISON : FIRST_POISON;
+    run_kernel(site, &instance, 1, kernel);
+    const Observed second = instance->observed;
+    instance->observed = first;
+    for (uint32_t k = 0; k < finding->output_count; k++) {
+        if (second.ending == WAS_WRONG && second.got[k] == first.got[k]) {
+            continue;
+        }
+        const Format format = type_format(finding->got[k].type);
+        if (first.got[k] == poison_of(format, poison) && second.got[k] == poison_of(format, kernel->poison)) {
+            finding->rule = RULE_UNWRITTEN;
+        } else {
+            finding->intermittent = true;
+        }
+    }
+}

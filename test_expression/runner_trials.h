@@ -1,0 +1,8 @@
+// Where a worker's runner builds and launches expressions: in a process of its own, so that a crash of the
+// compiler is the failure of one expression, and hides no other.
+#pragma once
+
+#include "common/explain/trials.h"
+
+// The calling thread's. They end with the worker.
+Trials *runner_trials(const Settings *settings);

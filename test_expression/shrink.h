@@ -1,0 +1,9 @@
+// From a failing instance to the smallest expression that fails in the same way in a kernel of its own, and
+// its simplest values. That expression is the fault. Only the driver's answers bear on the outcome.
+#pragma once
+
+#include "test_expression/instance.h"
+
+// Completes the finding. `known` has the texts of the faults that the chunk has shown so far, and gets this
+// one's: their kernels are built already, so they are tried first.
+void shrink_failure(const Site *site, const Instance *failed, GPtrArray *known, Finding *finding);

@@ -1,0 +1,109 @@
+// Expressions on the real driver, and on one that miscompiles or crashes on demand.
+#include "tests/support/icd.h"
+
+#define OWN "'--expression=short x: clz(max((short)0, x))' "
+#define SHAPES "expression.uint.strict.buffer.v1 --hard-cases=none "
+
+// Its clz is wrong only of a max.
+static void use_wrong_clz(void) {
+    USE_TEST_ICD("REPLACE=clz(max(", "WITH=1 ^ clz(max(");
+}
+
+static const json_t *example_of(const Ran *ran, const char *id, size_t fault) {
+    return json_object_get(json_array_get(json_object_get(case_of(ran, id), "faults"), fault), "example");
+}
+
+static size_t fault_count(const Ran *ran, const char *id) {
+    return json_array_size(json_object_get(case_of(ran, id), "faults"));
+}
+
+TEST(an_own_expression_runs_on_all_its_inputs_or_one) {
+    use_real_driver();
+    g_auto(Ran) all = run_ulpgate(OWN "expression.v1 expression.v3");
+    check_exit(&all, 0);
+    assert_string_equal(text_of(case_of(&all, "expression.short.strict.buffer.v3"), "coverage"),
+                        "exhaustive");
+    g_auto(Ran) one = run_ulpgate(OWN "--at=-63 expression.v1");
+    check_exit(&one, 0);
+    assert_contains(one.out, "want       16");
+}
+
+TEST(what_cannot_be_judged_is_refused_by_name) {
+    use_real_driver();
+    g_auto(Ran) bad = run_ulpgate("'--expression=float x: sin(x) + 1'");
+    check_exit(&bad, 2);
+    assert_contains(bad.err, "sin has more than one right result");
+    g_auto(Ran) skipped = run_ulpgate("'--expression=float x, y: x / y + 1'");
+    check_exit(&skipped, 3);
+    assert_contains(skipped.out, "/ has more than one right result in float outside mode cr");
+}
+
+// PoCL's LLVM takes this for a maximum, which loses the sign of a zero.
+TEST(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer) {
+    use_real_driver();
+    g_auto(Ran) ran = run_ulpgate("'--expression=float a; int b: (a < 0 ? 0.0 : a) * (b | 1)' --inputs=1500 "
+                                  "--explain-time=60 --repro=shrunk expression.v1");
+    check_exit(&ran, 1);
+    assert_contains(ran.out, "'float x: x < 0.0f ? 0.0 : (double)x' is wrong; right under -cl-opt-disable");
+    assert_contains(ran.out, "--at=-0x0p+0 expression.strict.buffer.v1");
+    g_auto(Ran) alone =
+        run_shell("cd shrunk; wc -l < *.cl; cc *.c -o repro -lOpenCL && ./repro >&2; echo $?");
+    assert_string_equal(alone.out, "5\n1\n");
+}
+
+TEST(an_entry_excuses_only_what_shrinks_to_its_expression) {
+    use_wrong_clz();
+    g_auto(Ran) first = run_ulpgate(SHAPES "--write-expect=known.txt");
+    g_auto(Ran) file = run_shell("cat known.txt");
+    assert_contains(file.out, "\nexpression=uint x, y: clz(max(x, y))\n");
+    g_auto(Ran) again = run_ulpgate(SHAPES "--expect=known.txt --jobs=1");
+    check_exit(&again, 0);
+    check_status(&again, "expression.uint.strict.buffer.v1", "xfail");
+
+    USE_TEST_ICD("REPLACE=clz(max(", "WITH=1 ^ clz(max(", "REPLACE_2=ctz(min(", "WITH_2=1 ^ ctz(min(");
+    g_auto(Ran) larger =
+        run_ulpgate("--expect=known.txt --inputs=1 expression.v1 '--expression=uint x: clz(max(x, 7U)) ^ x'");
+    check_exit(&larger, 0);
+    check_status(&larger, "expression.uint.strict.buffer.v1", "xfail");
+    g_auto(Ran) other =
+        run_ulpgate("--expect=known.txt --inputs=1 expression.v1 '--expression=uint x, y: ctz(min(x, y))'");
+    check_exit(&other, 1);
+    assert_contains(other.out, "is of another expression");
+}
+
+TEST(a_crash_is_shrunk_and_hides_no_other_fault) {
+    write_scratch_file("hard.txt", "expression uchar x, y: (popcount(x) + y) * 3  # It crashes.\n"
+                                   "expression uchar x: clz(max(x, (uchar)2)) at 1\n"
+                                   "expression uchar x: -x\n");
+    USE_TEST_ICD("REPLACE=clz(max(", "WITH=1 ^ clz(max(", "FAULTS=segv at=build source=popcount(");
+    const char *id = "expression.uchar.strict.buffer.v1";
+    g_auto(Ran) ran = run_ulpgate("--hard-cases=hard.txt --chunk=98 %s", id);
+    check_exit(&ran, 1);
+    assert_int_equal(fault_count(&ran, id), 2);
+    assert_string_equal(text_of(example_of(&ran, id, 0), "expression"), "uchar x: popcount(x)");
+    assert_string_equal(text_of(example_of(&ran, id, 0), "rule"), "no-result");
+    assert_contains(text_of(example_of(&ran, id, 0), "note"), "SIGSEGV");
+    assert_string_equal(text_of(example_of(&ran, id, 1), "expression"), "uchar x, y: clz(max(x, y))");
+
+    g_auto(Ran) merged = run_shell("mv report.json part.json; ulpgate --merge part.json --json=report.json");
+    assert_contains(merged.out, "'uchar x: popcount(x)' gives no result");
+    assert_true(json_equal(json_object_get(case_of(&merged, id), "faults"),
+                           json_object_get(case_of(&ran, id), "faults")));
+}
+
+TEST(a_device_that_admits_one_process_is_tested_in_the_worker) {
+    USE_TEST_ICD("FAULTS=error=-2 at=start after=1");
+    g_auto(Ran) ran = run_ulpgate(OWN "--at=-63 --jobs=1 expression.v1");
+    check_exit(&ran, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_own_expression_runs_on_all_its_inputs_or_one),
+        cmocka_unit_test(what_cannot_be_judged_is_refused_by_name),
+        cmocka_unit_test(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer),
+        cmocka_unit_test(an_entry_excuses_only_what_shrinks_to_its_expression),
+        cmocka_unit_test(a_crash_is_shrunk_and_hides_no_other_fault),
+        cmocka_unit_test(a_device_that_admits_one_process_is_tested_in_the_worker)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
