@@ -228,8 +228,9 @@ static void tell_of_death(World *world, size_t number, const SentJob *sent_job) 
     const Behaviour behaviour = sent_job->outcome.behaviour;
     const int status = behaviour == DRIVER_IS_KILLED ? SIGKILL : SIGSEGV;
     const Phase phase = phase_of(worker, sent_job);
-    const Loss loss = behaviour == DRIVER_RETURNS_ERROR ? loss_by_error("a call failed", phase, "")
-                                                        : loss_by_exit(&status, phase, "");
+    const Loss loss = behaviour == DRIVER_RETURNS_ERROR
+                          ? loss_by_error("a call failed", phase, "")
+                          : loss_by_exit(behaviour == DRIVER_IS_STUCK ? NULL : &status, phase, "");
     report_outcome(world, worker, sent_job);
     stop_worker(worker);
     tell(world, (Message){MESSAGE_LOSS, .worker = number, .loss = loss});

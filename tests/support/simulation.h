@@ -10,6 +10,7 @@ typedef enum {
     DRIVER_ANSWERS,
     DRIVER_CRASHES,
     DRIVER_RETURNS_ERROR,
+    DRIVER_IS_STUCK, // Its sockets close, and its process never ends.
     DRIVER_HANGS,
     DRIVER_REFUSES_TO_BUILD,
     DRIVER_GETS_NO_MODULE, // From the translator.

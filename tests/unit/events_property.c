@@ -20,7 +20,7 @@
 
 enum { MOST_FAULTS = 4, MOST_KILLS = 3, MOST_JOBS = 4, TIMEOUT = 300 };
 
-static uint32_t first_seed = 1, seeds = 400;
+static uint32_t first_seed = 1, seeds = 1000;
 
 // When a fault shows. Only the first is steady.
 typedef enum { ALWAYS, WHEN_SHARED, WHEN_NOT_SHARED, AMONG_WIDTHS, ONCE, OCCASIONS } Occasion;
@@ -69,10 +69,13 @@ static uint32_t draw(const Scenario *scenario, uint32_t count) {
 }
 
 static EventKind kind_of(Behaviour behaviour) {
-    static const EventKind kinds[] = {
-        [DRIVER_ANSWERS] = EVENT_WRONG_WHEN_SHARED,    [DRIVER_CRASHES] = EVENT_CRASH,
-        [DRIVER_RETURNS_ERROR] = EVENT_CRASH,          [DRIVER_HANGS] = EVENT_HANG,
-        [DRIVER_REFUSES_TO_BUILD] = EVENT_BUILD_ERROR, [DRIVER_IS_KILLED] = EVENT_OTHER};
+    static const EventKind kinds[] = {[DRIVER_ANSWERS] = EVENT_WRONG_WHEN_SHARED,
+                                      [DRIVER_CRASHES] = EVENT_CRASH,
+                                      [DRIVER_RETURNS_ERROR] = EVENT_CRASH,
+                                      [DRIVER_IS_STUCK] = EVENT_CRASH,
+                                      [DRIVER_HANGS] = EVENT_HANG,
+                                      [DRIVER_REFUSES_TO_BUILD] = EVENT_BUILD_ERROR,
+                                      [DRIVER_IS_KILLED] = EVENT_OTHER};
     return kinds[behaviour];
 }
 
@@ -175,9 +178,9 @@ static void observe(Simulation *simulation, const Attempt *attempt, Outcome outc
 // The scenario.
 
 static PlantedFault random_fault(const Scenario *scenario) {
-    static const Behaviour behaviours[] = {DRIVER_ANSWERS,       DRIVER_ANSWERS, DRIVER_CRASHES,
-                                           DRIVER_RETURNS_ERROR, DRIVER_HANGS,   DRIVER_REFUSES_TO_BUILD,
-                                           DRIVER_IS_KILLED};
+    static const Behaviour behaviours[] = {DRIVER_ANSWERS,       DRIVER_ANSWERS,          DRIVER_CRASHES,
+                                           DRIVER_RETURNS_ERROR, DRIVER_IS_STUCK,         DRIVER_HANGS,
+                                           DRIVER_HANGS,         DRIVER_REFUSES_TO_BUILD, DRIVER_IS_KILLED};
     PlantedFault fault = {behaviours[draw(scenario, G_N_ELEMENTS(behaviours))]};
     fault.occasion = scenario->is_steady ? ALWAYS : draw(scenario, OCCASIONS);
     fault.planned = scenario->plan->groups->pdata[draw(scenario, scenario->plan->groups->len)];
@@ -202,6 +205,23 @@ static PlantedFault random_fault(const Scenario *scenario) {
     return fault;
 }
 
+// Wrong results from a shared program are run again in the case's own, so a second fault is put in the way.
+static void aim_at_rerun(const Scenario *scenario, PlantedFault *fault) {
+    const PlantedFault *first = &scenario->faults[0];
+    if (scenario->is_steady || scenario->fault_count == 0 || first->behaviour != DRIVER_ANSWERS ||
+        fault->behaviour == DRIVER_IS_KILLED) {
+        return;
+    }
+    fault->planned = first->planned;
+    fault->width = first->width;
+    fault->ordinal = first->ordinal;
+    if (fault->behaviour == DRIVER_ANSWERS) {
+        fault->occasion = first->occasion == ALWAYS ? WHEN_SHARED : ALWAYS;
+    } else {
+        fault->occasion = WHEN_NOT_SHARED;
+    }
+}
+
 static void list_case(const Scenario *scenario, const PlantedFault *fault) {
     g_string_append_printf(scenario->entries, "[entry-%zu]\nvaries=true\ncases=%s\n", scenario->entries->len,
                            case_name(fault->planned->group, fault->width).text);
@@ -218,7 +238,8 @@ static void plant_faults(Scenario *scenario) {
     scenario->is_all_listed = true;
     const uint32_t count = 1 + draw(scenario, MOST_FAULTS);
     while (scenario->fault_count < count) {
-        const PlantedFault fault = random_fault(scenario);
+        PlantedFault fault = random_fault(scenario);
+        aim_at_rerun(scenario, &fault);
         scenario->faults[scenario->fault_count++] = fault;
         if (fault.behaviour == DRIVER_IS_KILLED) {
             continue;
