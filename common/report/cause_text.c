@@ -130,7 +130,7 @@ static bool all_read_alike(const Cause *cause) {
 
 char *cause_text(const Cause *cause) {
     const FunctionFault *first = cause->faults->pdata[0];
-    if (!first->fault) {
+    if (cause->trigger == TRIGGER_ENDING) {
         return cause_title(cause);
     }
     if (all_read_alike(cause)) {

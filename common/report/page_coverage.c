@@ -18,17 +18,17 @@ static uint64_t append_sums(GString *text, const GArray *counts) {
     bool starts_line = true;
     for (uint32_t i = 0; i < counts->len; i++) {
         const CaseCount *own = &g_array_index(counts, CaseCount, i);
-        const CaseResult *next = i + 1 < counts->len ? own[1].result : NULL;
+        const bool is_last = i + 1 == counts->len;
         const char *function = own->result->parts[CASE_FUNCTION];
         total += own->count;
         sum += own->count;
-        if (next && same_function_and_type(own->result, next)) {
+        if (!is_last && same_function_and_type(own->result, own[1].result)) {
             continue;
         }
         if (starts_line) {
             g_string_append_printf(text, "%-22s", function);
         }
-        starts_line = !next || !g_str_equal(next->parts[CASE_FUNCTION], function);
+        starts_line = is_last || !g_str_equal(own[1].result->parts[CASE_FUNCTION], function);
         g_string_append_printf(text, " %s (%" PRIu64 ")%s", own->result->parts[CASE_TYPE], sum,
                                starts_line ? "\n" : "");
         sum = 0;

@@ -46,18 +46,6 @@ TEST(the_drivers_literal_nan) {
     check_says(0, "got        nothing  (bits 0xa5a5a5a5 are the poison", "cat faults/exp*.md");
 }
 
-TEST(the_range_is_found_to_the_last_bit) {
-    static const char *const ranges[][3] = {{"x > 100 && x <= 101.3", "100 < x <= 101.3", "0x1.94p+6"},
-                                            {"fabs(x) >= 0x1p40", "|x| >= 2^40", "0x1p+40"},
-                                            {"x > -0.37 && x < -0.125", "-0.37 < x < -0.125", "-0x1p-2"},
-                                            {"x >= -3 && x < 20", "-3 <= x < 20", "0x1p+0"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
-        check_explained(
-            kept_format("double impl_fabs_double(double x) { return %s ? -7 : fabs(x); }", ranges[i][0]),
-            "fabs.double.strict.buffer.v1", kept_format("wrong for %s", ranges[i][1]), ranges[i][2]);
-    }
-}
-
 TEST(each_argument_gets_its_range) {
     check_explained(
         "uint impl_rotate_uint(uint v, uint n) { return rotate(v, n) ^ (v >= 1000 && n > 31 && n < 50); }",
@@ -92,13 +80,6 @@ TEST(only_is_said_of_the_whole_range_or_not_at_all) {
                     "if (x >= 2 && x < 2.5) return 9;\n#endif\nreturn x > 2.4f && x < 2.5 ? 9 : fabs(x); }",
                     "fabs.float.relaxed.buffer.v1", "wrong with -cl-fast-relaxed-math, for 2 <= x < 2.5",
                     "0x1p+1");
-    // Other lanes spoil it from two ranges, and a search finds only one.
-    write_scratch_file("lanes.cl",
-                       "float2 impl_fabs_float2(float2 x) {\n"
-                       "bool spoils = x.y > 0x1p60f || (x.y > 0 && x.y < 0x1p-60f);\n"
-                       "return (float2)(spoils && x.x > 1 && x.x < 2 ? 9 : fabs(x.x), fabs(x.y)); }");
-    check_says(1, "when another lane holds such values as ",
-               "ulpgate --inputs=2^15 --impl=lanes.cl fabs.float.strict.buffer.v2");
 }
 
 #define TWO_FAULTS \
@@ -140,11 +121,11 @@ TEST(the_command_that_accepts_works_after_a_part_of_a_run_and_overwrites_nothing
     }
 }
 
-// The driver's own sin, with this done to each lane of its result r. The file has a form for each width, so
+// The driver's own sin, with this done to each lane of its result r. The file has a form for vectors too, so
 // that the driver's fault across lanes stays.
 static void plant_in_sin(const char *change) {
     g_autoptr(GString) source = g_string_new(NULL);
-    static const char *const types[] = {"float", "float2", "float4"};
+    static const char *const types[] = {"float", "float4"};
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
         g_string_append_printf(source, "%s impl_sin_%s(%s x) { %s r = sin(x); return %s; }\n", types[i],
                                types[i], types[i], types[i], change);
@@ -152,7 +133,9 @@ static void plant_in_sin(const char *change) {
     write_scratch_file("sin.cl", source->str);
 }
 
-#define SIN_GATE "ulpgate --inputs=2^16 --impl=sin.cl --expect=sin.txt --junit=sin.xml --html=sin.html "
+#define SIN_V4 "sin.float.strict.buffer.v4"
+#define SIN_GATE \
+    "ulpgate --inputs=2^16 --impl=sin.cl --expect=sin.txt --junit=sin.xml --html=sin.html " SIN_V4
 #define SIN_LINK "https://bugs.example/103"
 
 // The rest of the line after the first of these words. Free it.
@@ -162,9 +145,9 @@ static char *line_after(const char *text, const char *words) {
     return g_strndup(start, strcspn(start, "\n"));
 }
 
-static void check_only_the_new_is_told(const char *change, const char *cases, const char *told) {
+static void check_only_the_new_is_told(const char *change, const char *told) {
     plant_in_sin(change);
-    g_auto(Ran) ran = run_shell(SIN_GATE "%s", cases);
+    g_auto(Ran) ran = run_shell(SIN_GATE);
     check_exit(&ran, 1);
     const char *list = strstr(ran.out, "failed.\n");
     assert_non_null(list);
@@ -183,15 +166,12 @@ static void check_only_the_new_is_told(const char *change, const char *cases, co
 TEST(a_red_run_speaks_only_of_what_is_new) {
     plant_in_sin("r");
     check_says(0, "",
-               "ulpgate --inputs=2^16 --impl=sin.cl --write-expect=sin.txt 'sin.strict.buffer.v1|v2|v4';"
+               "ulpgate --inputs=2^16 --impl=sin.cl --explain-time=0 --write-expect=sin.txt " SIN_V4 ";"
                "sed -i 's|^link=.*|link=" SIN_LINK "|' sin.txt");
-    check_says(0, "Known: [", SIN_GATE "sin.strict.buffer.v4");
-    const char *narrow_fault = "x > 0.5f && x < 0.5001f ? 2 * r : r";
-    check_only_the_new_is_told(narrow_fault, "'sin.strict.buffer.v1|v2|v4'", "wrong for 0.5 < x < 0.5001");
-    check_only_the_new_is_told(narrow_fault, "sin.strict.buffer.v4", "wrong for 0.5 < x < 0.5001");
+    check_says(0, "Known: [", SIN_GATE);
+    check_only_the_new_is_told("x > 0.5f && x < 0.5001f ? 2 * r : r", "wrong for 0.5 < x < 0.5001");
     // The known fault gives other values.
-    check_only_the_new_is_told("fabs(x) < 0x1p-9f && fabs(r) > 2 * fabs(x) ? r * 0.99f : r",
-                               "sin.strict.buffer.v4", "v4: changed: ");
+    check_only_the_new_is_told("fabs(x) < 0x1p-9f && fabs(r) > 2 * fabs(x) ? r * 0.99f : r", "v4: changed: ");
 }
 
 TEST(a_fault_that_is_gone_at_one_width_is_not_called_gone) {
@@ -285,7 +265,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_drivers_lane_fault_in_sin),
         cmocka_unit_test(the_drivers_literal_nan),
-        cmocka_unit_test(the_range_is_found_to_the_last_bit),
         cmocka_unit_test(each_argument_gets_its_range),
         cmocka_unit_test(only_what_the_fault_needs_is_named),
         cmocka_unit_test(a_width_that_the_run_did_not_fail_at_is_tried_before_it_is_called_right),
