@@ -218,6 +218,17 @@ static void print_verdict(const RunResults *results, bool only_by_passing) {
     }
 }
 
+// An update never loosens an entry's max-ulp, so it cannot accept a case that only exceeds that.
+static bool has_acceptable_failure(const GPtrArray *cases) {
+    FOR_EACH_CASE (result, cases) {
+        const bool is_over_limit = result->change == CHANGE_OVER_MAX_ULP && differs_only_from_record(result);
+        if (case_counts_as(result) == COUNTS_AS_FAILED && !is_over_limit) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void print_summary(const RunResults *results, const Invocation *invocation) {
     const RunRecord *run = &results->run;
     const bool verbose = invocation->verbose;
@@ -251,7 +262,7 @@ void print_summary(const RunResults *results, const Invocation *invocation) {
     print_verdict(results, counted[COUNTS_AS_FAILED] == statuses[STATUS_XPASS]);
     print_failures(run, causes, departures, invocation);
     g_autofree char *acceptance = acceptance_text(run, invocation);
-    if (acceptance && (counted[COUNTS_AS_FAILED] > 0 || events)) {
+    if (acceptance && (has_acceptable_failure(results->cases) || events)) {
         say(stdout, PLAIN, "%s\n", acceptance);
     }
     say(stdout, PLAIN, "%zu passed, %zu failed, %zu skipped", counted[COUNTS_AS_PASSED],

@@ -203,6 +203,18 @@ TEST(a_fault_over_a_known_ceiling_is_told_apart_from_it) {
     assert_contains(strstr(ran.out, "Replay: "), " --expect=over.txt fabs.");
 }
 
+TEST(an_error_over_an_entrys_limit_is_reported_and_cannot_be_accepted) {
+    write_scratch_file("limit.txt",
+                       "[ulpgate]\nformat=3\n[exact]\nlink=javascript:f()\ncases=log\nmax-ulp=0.1\n");
+    g_auto(Ran) ran = run_shell("ulpgate --inputs=1000 --expect=limit.txt --junit=limit.xml "
+                                "--html=limit.html log.float.strict.buffer.v1");
+    check_exit(&ran, 1);
+    assert_contains(ran.out, "holds it to 0.1 ulp");
+    assert_null(strstr(ran.out, "To accept"));
+    check_says(0, "message=\"[exact] ", "cat limit.xml");
+    check_says(0, "] javascript:f()", "! grep 'href=\"java' limit.html && cat limit.html");
+}
+
 TEST(a_merge_keeps_the_explanations) {
     write_scratch_file("two.cl", TWO_FAULTS);
     check_says(1, "wrong for 2 < x < 3",
@@ -274,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_red_run_speaks_only_of_what_is_new),
         cmocka_unit_test(a_fault_that_is_gone_at_one_width_is_not_called_gone),
         cmocka_unit_test(a_fault_over_a_known_ceiling_is_told_apart_from_it),
+        cmocka_unit_test(an_error_over_an_entrys_limit_is_reported_and_cannot_be_accepted),
         cmocka_unit_test(a_merge_keeps_the_explanations),
         cmocka_unit_test(a_generators_fault_comes_down_to_its_first_wrong_output),
         cmocka_unit_test(a_crash_or_a_hang_in_a_trial_costs_only_the_explanation),
