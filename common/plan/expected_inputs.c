@@ -34,6 +34,19 @@ bool plan_call(Job *job, Witness witness, GArray *inputs) {
     return has_other_literals && engine->plan_witness(job, &witness, g_array_set_size(inputs, 0));
 }
 
+void add_call_at_each_width(const Plan *plan, PlannedGroup *planned, const Witness *witness) {
+    FOR_EACH_WIDTH (width, planned->widths) {
+        Job job = {planned->group, .widths = ONLY(width), .settings = &plan->shared.shared->settings};
+        g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+        if (witness->lane_count <= width_lanes(width) && plan_call(&job, *witness, inputs)) {
+            job.segment.seed = plan->selection->seed;
+            job.segment.listed_offset =
+                shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), inputs->len);
+            g_array_append_val(planned->segments, job.segment);
+        }
+    }
+}
+
 // What is being added to a group, for one of its cases.
 typedef struct {
     const Plan *plan;

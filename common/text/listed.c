@@ -192,7 +192,7 @@ bool listing_names_cases(const Listing *listing) {
 
 // Found by its look, since tabs show no empty cell. NULL if the row has none.
 static const char *case_cell(const Reading *reading) {
-    for (size_t k = 1; k < reading->row.cells->len; k++) {
+    for (size_t k = 0; k < reading->row.cells->len; k++) {
         if (g_ascii_isalpha(*cell_at(reading, k)) && strchr(cell_at(reading, k), '.')) {
             return cell_at(reading, k);
         }
@@ -202,11 +202,15 @@ static const char *case_cell(const Reading *reading) {
 
 static char *read_failure_row(Reading *reading, GArray *inputs) {
     const char *function = reading->listing->function;
-    g_autofree char *stem =
+    g_autofree char *prefix =
         g_strdup_printf("%s.%s.", function ? function : "", type_name(reading->subject->type));
     const char *name = case_cell(reading);
     if (reading->row.cells->len == 0 || is_failures_header(&reading->row) ||
-        (function && name && !g_str_has_prefix(name, stem))) {
+        (function && name && !g_str_has_prefix(name, prefix))) {
+        return NULL;
+    }
+    // The line of a fault that has no plain call has only a replay.
+    if (name && (name == cell_at(reading, 0) || !*cell_at(reading, 0))) {
         return NULL;
     }
     g_ptr_array_set_size(reading->row.cells, (gint)MIN(reading->row.cells->len, reading->subject->arity));

@@ -39,7 +39,7 @@ TEST(a_max_ulp_above_the_budget_says_that_it_has_no_effect) {
 
 TEST(the_failing_inputs_are_the_same_however_they_were_run_and_fail_again) {
     check_says(
-        0, "1000 1 x,y,case,rule,got,want,error",
+        0, "1000 1 x,y,case,rule,got,want,error,replay",
         "ulpgate " FAILING " --jobs=1 --failures=one.csv; ulpgate " FAILING " --jobs=2 --failures=two.csv; "
         "for i in 1 2; do ulpgate " FAILING " --shard=$i/2 --failures=part.csv --resume=parts; done; "
         "ulpgate --merge parts --failures=merged.csv; cmp one.csv two.csv && cmp one.csv merged.csv && "
