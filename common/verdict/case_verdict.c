@@ -224,22 +224,35 @@ static void excuse_listed_failures(CaseResult *result, bool may_be_sums) {
     }
 }
 
-static void hold_to_max_ulp(CaseResult *result, const Entry *entry) {
-    const Finding *worst = &result->tally.worst;
-    if (!worst->present || !(worst->error > entry->max_ulp)) {
-        return;
+// Free it.
+static char *largest_error_text(const Tally *tally) {
+    if (tally->observed[OBSERVED_NO_FINITE_ERROR]) {
+        return g_strdup("some results are NaN or infinite on one side only");
     }
     g_autoptr(GPtrArray) arguments = NULL;
-    for (uint32_t k = 0; k < worst->arity; k++) {
-        texts_add(&arguments, "%s", value_exact_text(worst->arguments[k]).text);
+    for (uint32_t k = 0; k < tally->worst.arity; k++) {
+        texts_add(&arguments, "%s", value_exact_text(tally->worst.arguments[k]).text);
     }
     g_autofree char *input = texts_joined(arguments, ",");
+    return g_strdup_printf("the error is %.6g at %s", tally->worst.error, input);
+}
+
+// The worst input has the largest finite error. Where the spec sets no bound, an infinite one is only
+// observed.
+static void hold_to_max_ulp(CaseResult *result, const Entry *entry) {
+    const Tally *tally = &result->tally;
+    const double finite = tally->worst.present ? tally->worst.error : 0;
+    const double largest = tally->observed[OBSERVED_NO_FINITE_ERROR] ? DOUBLE_INFINITY : finite;
+    if (!(largest > entry->max_ulp)) {
+        return;
+    }
     if (result->change == CHANGE_NONE) {
         result->change = CHANGE_OVER_MAX_ULP;
     }
+    g_autofree char *error = largest_error_text(tally);
     turn_red(result, STATUS_FAIL,
-             kept_format("[%s] (%s) holds it to %g ulp, but the error is %.6g at %s", entry->name,
-                         entry->source, entry->max_ulp, worst->error, input));
+             kept_format("[%s] (%s) holds it to %g ulp, but %s", entry->name, entry->source, entry->max_ulp,
+                         error));
 }
 
 static bool has_count_of_format_2(const Expectation *expectation) {
