@@ -2,6 +2,7 @@
 
 #include "common/catalog/lacking.h"
 #include "common/plan/expected_inputs.h"
+#include "common/plan/failure_replays.h"
 #include "common/plan/hard_cases.h"
 #include "common/plan/program_sets.h"
 #include "common/plan/recorded.h"
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     Plan *plan;
+    Selection selection; // The plan's, with what the user's file adds to it.
     Listing listing;
     GHashTable *listed; // By argument types.
     char *first_problem;
@@ -229,19 +231,23 @@ static char *read_users_inputs(Planning *planning, Group group, Effort *effort, 
     return problem;
 }
 
+// False if the function's lines in a file of --failures have only replays.
+static bool listing_has_values(Planning *planning, Group group) {
+    const Function *function = catalog_function(group.function);
+    if (!function->result) {
+        return false;
+    }
+    const Subject subject = subject_of(function->result, function->stored, group.type);
+    const ListedInputs *listed = listed_inputs(planning, group, &subject);
+    return listed->count > 0 || !strstr(listed->problem, NO_INPUTS_PROBLEM);
+}
+
 // For an --at that says more than the arguments. Returns NULL, or why it does not suit the group.
 static char *add_call(const Plan *plan, PlannedGroup *planned) {
     Witness witness;
     char *problem = call_read(plan->selection->at, planned->group, &witness);
-    FOR_EACH_WIDTH (width, problem ? 0 : planned->widths) {
-        Job job = {planned->group, .widths = ONLY(width), .settings = &plan->shared.shared->settings};
-        g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
-        if (witness.lane_count <= width_lanes(width) && plan_call(&job, witness, inputs)) {
-            job.segment.seed = plan->selection->seed;
-            job.segment.listed_offset =
-                shared_file_add(plan->shared, &g_array_index(inputs, Arguments, 0), inputs->len);
-            g_array_append_val(planned->segments, job.segment);
-        }
+    if (!problem) {
+        add_call_at_each_width(plan, planned, &witness);
     }
     return problem;
 }
@@ -278,6 +284,11 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
     const bool is_call = selection->at && is_call_text(selection->at);
     char *problem =
         is_call ? add_call(planning->plan, planned) : read_users_inputs(planning, group, &effort, &common);
+    const Texts *replays = selection_replays(&planning->selection, group);
+    const bool has_only_replays = texts_count(replays) > 0 && !listing_has_values(planning, group);
+    if (has_only_replays) {
+        g_clear_pointer(&problem, g_free);
+    }
     planning->any_suited |= !problem;
     if (problem && !planning->first_problem) {
         planning->first_problem = g_strdup_printf("%s: %s", catalog_function(group.function)->name, problem);
@@ -292,7 +303,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
     }
     if (selection->has_chunk) {
         add_one_chunk(group, settings, effort, selection->chunk, planned->segments);
-    } else {
+    } else if (!has_only_replays) {
         function_engine(catalog_function(group.function))
             ->add_segments(group, settings, effort, planned->segments);
     }
@@ -303,6 +314,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         segment->seconds = slices > 0 ? seconds / slices : 0;
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
+    add_failure_replays(planning->plan, planned, replays, selection->inputs_from);
     add_hard_cases(planning->plan, planned);
     add_expected_inputs(planning->plan, planned);
     return NULL;
@@ -425,12 +437,16 @@ Plan *plan_new(const Selection *selection, SharedFile shared) {
     g_autoptr(GHashTable) listed = g_hash_table_new_full(NULL, NULL, NULL, free_listed);
     Planning planning = {
         plan,
+        *selection,
         {text, selection->inputs_from ? selection->inputs_from : "--at", selection->inputs_from != NULL},
         listed,
         NULL,
         false};
+    g_autoptr(GHashTable) replays =
+        listing_names_cases(&planning.listing) ? failure_replays_read(text) : NULL;
+    planning.selection.failure_replays = replays;
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-        const Chosen chosen = selection_choose(selection, &shared.shared->settings.impl, group);
+        const Chosen chosen = selection_choose(&planning.selection, &shared.shared->settings.impl, group);
         if (chosen.widths) {
             add_group(&planning, group, chosen);
         } else {

@@ -104,6 +104,15 @@ GArray *cases_matching(const char *pattern) {
     return cases;
 }
 
+const Texts *selection_replays(const Selection *selection, Group group) {
+    if (!selection->failure_replays) {
+        return NULL;
+    }
+    CaseName name = case_name(group, V1);
+    *strrchr(name.text, '.') = '\0';
+    return g_hash_table_lookup(selection->failure_replays, name.text);
+}
+
 const Expectation *selection_expectation(const Selection *selection, Group group, Width width) {
     return selection->expectations
                ? g_hash_table_lookup(selection->expectations, case_name(group, width).text)
@@ -185,6 +194,7 @@ Chosen selection_choose_among(const Selection *selection, Group group, uint32_t 
     const Function *function = catalog_function(group.function);
     const bool plain_by_default =
         selection->expression || selection->at || selection->inputs_from || selection->hunt_seconds > 0;
+    const bool has_failed = selection_replays(selection, group) != NULL;
     const bool says_form = selection->at && names_form_of_call(selection->at);
     const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || has_impl;
     const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
@@ -199,7 +209,8 @@ Chosen selection_choose_among(const Selection *selection, Group group, uint32_t 
             const bool named = found.names_mode || found.names_form;
             const bool plain = (found.names_mode || group.mode == MODE_STRICT) &&
                                (found.names_form || group.form == 0 || says_form);
-            if (found.matches && (plain_by_default ? plain : named || (unnamed & ONLY(width)))) {
+            if (found.matches &&
+                (plain_by_default ? plain || has_failed : named || (unnamed & ONLY(width)))) {
                 chosen = (Chosen){chosen.widths | ONLY(width), chosen.thorough || named};
             }
         }

@@ -23,7 +23,9 @@ typedef struct {
     uint32_t shard, shard_count; // From 1.
     uint32_t jobs;
     GHashTable *only; // Unless NULL, the names of the cases to keep of those that the patterns choose.
-    bool records;     // It will write a record, so it needs quick's inputs at any level.
+    GHashTable
+        *failure_replays; // Of a file of --failures given to --inputs-from, or NULL: see failure_replays.h.
+    bool records;         // It will write a record, so it needs quick's inputs at any level.
     // From the expectations. Either may be NULL.
     GHashTable *expectations;    // An Expectation by case name.
     const GArray *recorded_runs; // Of RecordedRun.
@@ -50,6 +52,9 @@ typedef struct {
 
 // An array of CaseKey, in catalog order. Free it.
 GArray *cases_matching(const char *pattern);
+
+// NULL unless --inputs-from is a file of --failures that has lines of the group.
+const Texts *selection_replays(const Selection *selection, Group group);
 
 // What the expectations say of the case, or NULL.
 const Expectation *selection_expectation(const Selection *selection, Group group, Width width);

@@ -252,7 +252,7 @@ char *listing_read(const Listing *listing, const Subject *subject, GArray *input
     }
     return reading.input_count > 0
                ? NULL
-               : g_strdup_printf("%s holds no inputs%s", listing->origin,
+               : g_strdup_printf("%s " NO_INPUTS_PROBLEM "%s", listing->origin,
                                  reading.names_cases ? " of this function and type in its column 'case'"
                                                      : "");
 }

@@ -5,6 +5,8 @@
 
 enum { MAX_LISTED_FILE_BYTES = 256 << 20 };
 
+#define NO_INPUTS_PROBLEM "holds no inputs"
+
 typedef struct {
     char *text;
     const char *origin; // A file's name, or an option's.

@@ -156,6 +156,17 @@ static char *renewing_command(const Expectations *expectations, const RunRecord 
     return command_text(program, words, 0);
 }
 
+static bool has_generated_entry(const RunResults *results) {
+    FOR_EACH_CASE (result, results->cases) {
+        FOR_EACH_FAULT (fault, result->faults) {
+            if (fault->is_expected && entry_is_exact(fault->entry)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void verdict_apply(const Expectations *expectations, RunResults *results, bool renews, const char *program) {
     RunRecord *run = &results->run;
     if (expectations->files->len == 0) {
@@ -174,6 +185,10 @@ void verdict_apply(const Expectations *expectations, RunResults *results, bool r
             "%u cases were not given the inputs that the record holds: give --expect to every part of "
             "the run, and not only to --merge",
             unchecked.without_inputs);
+    }
+    if (expectations->runs->len == 0 && !renews && !run->own_inputs && has_generated_entry(results)) {
+        texts_add_once(&run->notices, "the expectations have no record, so a known fault may grow unseen "
+                                      "within its entry. An update at quick adds one");
     }
     if (unchecked.split) {
         texts_add_once(&run->notices, "%s", SPLIT_CASES_NOTICE);

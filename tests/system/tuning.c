@@ -67,6 +67,35 @@ TEST(the_failing_inputs_are_the_same_however_they_were_run_and_fail_again) {
     check_says(0, "# The run is unfinished", "ulpgate --device=9:9 --failures=one.csv sqrt; cat one.csv");
 }
 
+// Each fault shows only with what its line must keep: a mode, a literal, a neighbour or a chunk.
+TEST(a_list_of_failures_fails_again_while_any_fault_is_there) {
+    static const char *const faults[][2] = {
+        {"noopt.buffer.v1",
+         "uint impl_rotate_uint(uint v, uint n) {\n#ifdef __OPTIMIZE__\n    return rotate(v, n);\n#endif\n"
+         "    return rotate(v, n) + (IS_WRONG && v % 64 == 9);\n}"},
+        {"strict.literal.v1",
+         "static inline __attribute__((always_inline)) uint impl_rotate_uint(uint v, uint n) {\n"
+         "    return rotate(v, n) + (IS_WRONG && __builtin_constant_p(n) && n == 7 && v % 64 == 9);\n}"},
+        {"strict.buffer.v4",
+         "uint4 impl_rotate_uint4(uint4 v, uint4 n) {\n"
+         "    return rotate(v, n) + (uint4)(IS_WRONG && v.x % 64 == 9 && v.w % 64 == 33, 0, 0, 0);\n}"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_autofree char *source =
+            g_strconcat("static inline int one(void) { return 1; }\n", faults[i][1], NULL);
+        write_scratch_file("needs.cl", faults[i][1]);
+        const char *run = "ulpgate --explain-time=0 --impl=needs.cl --build-options=-DIS_WRONG";
+        check_says(1, "1 failed", "%s=1 --inputs=2^16 rotate.uint.%s --failures=needs.csv", run,
+                   faults[i][0]);
+        const char *width = strrchr(faults[i][0], '.');
+        check_says(1, "1 failed", "%s=1 --inputs-from=needs.csv rotate.uint%s", run, width);
+        check_says(0, "0 failed", "%s=0 --inputs-from=needs.csv rotate.uint%s", run, width);
+    }
+    USE_TEST_ICD("REPLACE=shuffle(", "WITH=1 + shuffle(");
+    check_says(1, "1 failed", "ulpgate --inputs=99 shuffle.int.strict.buffer.v4 --failures=chunks.csv");
+    check_says(1, "1 failed", "ulpgate --inputs-from=chunks.csv shuffle.int.v4");
+    use_real_driver();
+}
+
 TEST(a_plot_follows_the_range_and_has_the_sign_the_failures_and_the_baseline) {
     g_auto(Ran) ran = run_shell("ulpgate --inputs=50000 --impl=wrong.cl sqrt.float.strict.buffer.v1 "
                                 "--range=x=2:3 --json=old.json; cp old.json report.json");
@@ -92,6 +121,7 @@ int main(void) {
         cmocka_unit_test(an_own_budget_may_be_looser_or_tighter_and_is_a_deviation),
         cmocka_unit_test(a_max_ulp_above_the_budget_says_that_it_has_no_effect),
         cmocka_unit_test(the_failing_inputs_are_the_same_however_they_were_run_and_fail_again),
+        cmocka_unit_test(a_list_of_failures_fails_again_while_any_fault_is_there),
         cmocka_unit_test(a_plot_follows_the_range_and_has_the_sign_the_failures_and_the_baseline),
         cmocka_unit_test(a_report_from_before_plots_is_a_baseline)};
     return cmocka_run_group_tests(tests, plant, NULL);
