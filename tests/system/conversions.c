@@ -60,7 +60,7 @@ TEST(a_witness_is_tried_in_the_cases_own_program_too) {
     check_status(&recorded, GUILTY, "fail");
     g_auto(Ran) gated = run_ulpgate(THREE " --expect=alone.txt");
     check_exit(&gated, 0);
-    check_status(&gated, GUILTY, "xfail");
+    check_status(&gated, GUILTY, "flake"); // The recording saw it pass in the programs of quick.
 }
 
 TEST(loads_stores_and_casts_pass_in_each_form) {

@@ -80,8 +80,6 @@ TEST(a_list_of_failures_fails_again_while_any_fault_is_there) {
          "uint4 impl_rotate_uint4(uint4 v, uint4 n) {\n"
          "    return rotate(v, n) + (uint4)(IS_WRONG && v.x % 64 == 9 && v.w % 64 == 33, 0, 0, 0);\n}"}};
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-        g_autofree char *source =
-            g_strconcat("static inline int one(void) { return 1; }\n", faults[i][1], NULL);
         write_scratch_file("needs.cl", faults[i][1]);
         const char *run = "ulpgate --explain-time=0 --impl=needs.cl --build-options=-DIS_WRONG";
         check_says(1, "1 failed", "%s=1 --inputs=2^16 rotate.uint.%s --failures=needs.csv", run,
