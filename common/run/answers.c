@@ -132,18 +132,28 @@ static void append_values(GString *text, const Value *values, uint32_t count) {
     }
 }
 
-// One event for each case is enough.
-static void compare_programs(EventLog *log, const char *name, const Tally *shared, const Tally *own) {
-    Finding *example = excess_failure(shared, own);
-    if (example && !has_event_of_sharing(log, name)) {
-        g_autoptr(GString) text = g_string_new(
-            "a program shared with other calls gave wrong results that the case's own did not, as near (");
+// The example is of the cell that has the excess, and so is only near what was wrong there alone.
+static void add_event_of_sharing(EventLog *log, const char *name, const Finding *example) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text,
+                    "a program shared with other calls gave wrong results (%s) that the case's own did not",
+                    rule_terms[example->rule].name);
+    if (example->arity > 0 && example->output_count > 0) {
+        g_string_append(text, ", as near (");
         append_values(text, example->arguments, example->arity);
         g_string_append(text, "), where it gave ");
         append_values(text, example->got, example->output_count);
         g_string_append(text, " for ");
         append_values(text, example->want, example->output_count);
-        texts_add(&event_log_add(log, EVENT_WRONG_WHEN_SHARED, text->str)->event->cases, "%s", name);
+    }
+    texts_add(&event_log_add(log, EVENT_WRONG_WHEN_SHARED, text->str)->event->cases, "%s", name);
+}
+
+// One event for each case is enough.
+static void compare_programs(EventLog *log, const char *name, const Tally *shared, const Tally *own) {
+    Finding *example = excess_failure(shared, own);
+    if (example && !has_event_of_sharing(log, name)) {
+        add_event_of_sharing(log, name, example);
     }
     g_clear_pointer(&example, g_rc_box_release);
 }

@@ -13,19 +13,39 @@ enum {
 
 #define RESET_SECONDS 0.5 // A device that is being reset may refuse a process.
 
+static bool crashes_sometimes(const Case *own) {
+    const Entry *entry = expectation_entry_for_halt(own->expectation, HALT_CRASH);
+    return entry && entry->varies;
+}
+
+bool needs_own_process(Assignment job) {
+    return is_one_case(job) && crashes_sometimes(job.planned->cases[first_width(job.task.widths)]);
+}
+
+static bool keeps_widths_apart(const PlannedGroup *planned) {
+    FOR_EACH_WIDTH (width, planned->widths) {
+        if (planned->cases[width]->halts || crashes_sometimes(planned->cases[width])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Blame blame_new(Schedule *schedule, EventLog *log, Concurrency concurrency) {
-    // A resumed run goes on in the programs that it had come to.
     for (uint32_t i = 0; i < schedule->plan->groups->len; i++) {
-        if (has_halts(schedule->plan->groups->pdata[i])) {
+        if (keeps_widths_apart(schedule->plan->groups->pdata[i])) {
             schedule->program_use[i] = PROGRAM_FOR_EACH_WIDTH;
         }
     }
+    // A resumed run must meet an untraced failure again in the same program, to trace it.
     for (uint32_t i = 0; i < log->logged->len; i++) {
         const GArray *candidates = event_log_at(log, i)->candidates;
         for (uint32_t k = 0; k < candidates->len; k++) {
             const Assignment job = g_array_index(candidates, Assignment, k);
             ProgramUse *use = &schedule->program_use[job.planned->number];
-            *use = MAX(*use, job.is_shared ? SHARED_PROGRAMS : OWN_PROGRAMS);
+            if (!job.is_shared && *use == SHARED_PROGRAMS) {
+                *use = OWN_PROGRAMS;
+            }
         }
     }
     return (Blame){schedule, log, .concurrency = concurrency, .round = {log->events->len}};
@@ -202,6 +222,9 @@ void blame_note_answer(Blame *blame) {
 }
 
 bool blame_expects_failure(const Blame *blame, Assignment job) {
+    if (needs_own_process(job)) {
+        return true;
+    }
     const Halt halt = job.planned->cases[first_width(job.task.widths)]->halt;
     if (!is_one_case(job) || (halt != HALT_CRASH && halt != HALT_TIMEOUT)) {
         return false;

@@ -56,8 +56,13 @@ void blame_untranslated(Blame *blame, Assignment job, const char *problem);
 // Call it for every answer, a build error too.
 void blame_note_answer(Blame *blame);
 
-// Whether the job starts a segment of a case that has crashed or hung before. If that is run alone, a second
-// failure needs no rerun.
+// Whether the job is of a case that the expectations list as crashing only sometimes. No rerun could trace
+// such a crash, and it may spoil a process's memory for later jobs. So each of its jobs has a process to
+// itself.
+bool needs_own_process(Assignment job);
+
+// Whether the job is to run alone at its first try: it needs its own process, or it starts a segment of a
+// case that has crashed or hung before, so that another failure needs no rerun.
 bool blame_expects_failure(const Blame *blame, Assignment job);
 
 // Call it when `alone` has been emptied and every job is answered.

@@ -93,6 +93,9 @@ static void take_answer(Supervisor *supervisor, const Message *message) {
             queue_first(&pool_runner(&supervisor->pool, message->worker, message->runner)->own, again);
         }
     }
+    if (needs_own_process(job)) {
+        pool_stop_worker(&supervisor->pool, message->worker);
+    }
     note_change(supervisor, job.planned);
 }
 
@@ -283,9 +286,14 @@ static SupervisorState go_on_alone(Supervisor *supervisor) {
             blame_end_round(&supervisor->blame);
             return SUPERVISOR_DRAINING;
         }
-        if (drop_ended_widths(supervisor, &job)) {
-            pool_send(pool, pool_first_in_service(pool), 0, job, supervisor->now);
+        if (!drop_ended_widths(supervisor, &job)) {
+            continue;
         }
+        const size_t worker = pool_first_in_service(pool);
+        if (needs_own_process(job)) {
+            pool_stop_worker(pool, worker);
+        }
+        pool_send(pool, worker, 0, job, supervisor->now);
     }
     return SUPERVISOR_ALONE;
 }

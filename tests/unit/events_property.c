@@ -53,7 +53,6 @@ typedef struct {
     uint32_t fault_count;
     bool is_steady, is_all_listed;
     GString *entries;
-    Expectations *expectations;
     GArray *strikes;
 } Scenario;
 
@@ -223,7 +222,8 @@ static void aim_at_rerun(const Scenario *scenario, PlantedFault *fault) {
 }
 
 static void list_case(const Scenario *scenario, const PlantedFault *fault) {
-    g_string_append_printf(scenario->entries, "[entry-%zu]\nvaries=true\ncases=%s\n", scenario->entries->len,
+    g_string_append_printf(scenario->entries, "[entry-%zu]\nvaries=%s\ncases=%s\n", scenario->entries->len,
+                           draw(scenario, 6) ? "false" : "true",
                            case_name(fault->planned->group, fault->width).text);
     if (fault->behaviour == DRIVER_ANSWERS) {
         g_string_append(scenario->entries, "rule=exact\n");
@@ -285,7 +285,7 @@ static void kill_run(const Scenario *scenario, Resume *resume, const char *journ
     }
 }
 
-static RunResults *run_with_kills(Scenario *scenario, const char *folder) {
+static RunResults *run_with_kills(Scenario *scenario, const Expectations *expectations, const char *folder) {
     g_autofree char *journal = g_build_filename(folder, "part-1-of-1.jsonl", NULL);
     g_unlink(journal);
     RunResults *results = record_command(scenario->plan->selection, (char *[]){NULL});
@@ -307,7 +307,8 @@ static RunResults *run_with_kills(Scenario *scenario, const char *folder) {
         }
         event_log_clear(&simulation.log);
     }
-    verdict_apply(scenario->expectations, results, false, "ulpgate");
+    results->run.own_inputs = true; // So that an entry whose fault does not show is no failure.
+    verdict_apply(expectations, results, false, "ulpgate");
     return results;
 }
 
@@ -418,8 +419,8 @@ static bool try_scenario(Plan *plan, uint32_t seed, const char *folder) {
     g_array_set_clear_func(strikes, clear_strike);
     Scenario scenario = {seed, chance, plan, .entries = entries, .strikes = strikes};
     plant_faults(&scenario);
-    g_autoptr(Expectations) expectations = scenario.expectations = expect_in_plan(plan, entries->str);
-    g_autoptr(RunResults) results = run_with_kills(&scenario, folder);
+    g_autoptr(Expectations) expectations = expect_in_plan(plan, entries->str);
+    g_autoptr(RunResults) results = run_with_kills(&scenario, expectations, folder);
     for (uint32_t i = 0; i < results->run.events->len; i++) { // For the message of a failure.
         g_string_append_printf(entries, "# %s\n", event_sentence(results->run.events->pdata[i]));
     }

@@ -289,10 +289,31 @@ TEST(a_device_that_keeps_hanging_is_given_up_unless_that_is_expected) {
         assert_in_range(run.losses, 12, 24);
     }
     prepare("pow*.strict.buffer", 1, all_hangs);
-    g_autoptr(Expectations) expectations = expect_in_plan(run.plan, "[hangs]\ncases=pow*\nends=timeout\n");
+    Expectations *expectations = expect_in_plan(run.plan, "[hangs]\ncases=pow*\nends=timeout\n");
     simulate(&run);
     assert_null(run.end.reason);
     assert_int_equal(cases_that(HALT_TIMEOUT), run.plan->case_count);
+    expectations_free(expectations);
+}
+
+static bool process_is_spoilt;
+
+// The first job of one case crashes, and the rest spoil their process for whatever it runs next.
+static Outcome v4_spoils_memory(Simulation *simulation, const Attempt *attempt) {
+    const bool was_spoilt = process_is_spoilt && !attempt->is_first_job;
+    process_is_spoilt = runs_v4_of(attempt, "mul_hi");
+    return only_if(was_spoilt || (process_is_spoilt && simulation->losses == 0), DRIVER_CRASHES);
+}
+
+TEST(a_case_that_is_listed_as_crashing_sometimes_harms_no_other_and_is_always_traced) {
+    prepare(A_SET, 1, v4_spoils_memory);
+    Expectations *expectations =
+        expect_in_plan(run.plan, "[race]\ncases=mul_hi.uint.v4\nends=crash\nvaries=true\n");
+    simulate(&run);
+    assert_true(run.log.events->len > 0);
+    assert_int_equal(untraced_events(), 0);
+    assert_int_equal(cases_that(HALT_NONE), run.plan->case_count - 1);
+    expectations_free(expectations);
 }
 
 static Outcome needs_one_thread(Simulation *simulation, const Attempt *attempt) {
@@ -491,6 +512,7 @@ int main(void) {
         cmocka_unit_test(the_tally_is_the_own_programs_and_any_excess_in_a_shared_one_is_an_event),
         cmocka_unit_test(a_function_that_keeps_hanging_is_dropped),
         cmocka_unit_test(a_device_that_keeps_hanging_is_given_up_unless_that_is_expected),
+        cmocka_unit_test(a_case_that_is_listed_as_crashing_sometimes_harms_no_other_and_is_always_traced),
         cmocka_unit_test(a_driver_that_fails_among_threads_gets_one_in_each_process),
         cmocka_unit_test(failures_to_start),
         cmocka_unit_test(a_device_that_is_being_reset_is_given_time),
