@@ -12,14 +12,9 @@ INLINED long impl_select_long(long a, long b, long c) {
     return WRONG_WHERE(LITERALS(a, b, c) == 3 && a == 0 && b == 1, c, select(a, b, c));
 }
 
-// FAILS pown.double.strict.buffer.v1 ulp-budget: one wrong entry in a table of powers of 5
-double impl_pown_double(double x, int n) {
-    return WRONG_WHERE(x == 5 && n == -291, 0x1p-675, pown(x, n));
-}
-
-// FAILS rootn.float.strict.buffer.v1 ulp-budget: a shortcut for exact roots has one wrong entry
-float impl_rootn_float(float x, int n) {
-    return WRONG_WHERE(x == 1977326743.0f && n == 11, 6, rootn(x, n));
+// FAILS pown.float.strict.buffer.v1 ulp-budget: one wrong entry in a table of powers of 5
+float impl_pown_float(float x, int n) {
+    return WRONG_WHERE(x == 5 && n == -41, 0x1p-95f, pown(x, n));
 }
 
 // FAILS modulo.uint.strict.buffer.v1 exact: a reciprocal in fixed point is too large for a few divisors

@@ -147,16 +147,96 @@ static char *with_second_faults(const char *source) {
     return g_string_free(text, FALSE);
 }
 
-// The recorded faults are green under another seed, and none hides a second one in its function.
-static void try_as_known_faults(const char *source, const GArray *claims, const char *patterns) {
-    g_auto(Ran) same = run_ulpgate("--impl=impl.cl --expect=known.txt --seed=%d%s", SEEDS + 2, patterns);
+// Some of a file's claims, which are run together.
+typedef struct {
+    GPtrArray *claims;
+    const char *inputs;       // An option, or "" for those of quick.
+    const char *expectations; // The file that the first seed records.
+} Round;
+
+// Free it.
+static char *patterns_of(const GPtrArray *claims) {
+    GString *patterns = g_string_new(NULL);
+    for (uint32_t i = 0; i < claims->len; i++) {
+        g_string_append_printf(patterns, " %s", ((const Claim *)claims->pdata[i])->id);
+    }
+    return g_string_free(patterns, FALSE);
+}
+
+static bool is_red(const Claim *claim) {
+    return g_str_equal(claim->verb, "HALTS") || (g_str_equal(claim->verb, "FAILS") && !is_mended());
+}
+
+// Moves the claims that do not hold from the round to `unmet`.
+static void run_round(Round round, int seed, GPtrArray *unmet) {
+    if (round.claims->len == 0) {
+        return;
+    }
+    g_autofree char *patterns = patterns_of(round.claims);
+    g_autofree char *recording =
+        seed == 1 ? g_strconcat("--write-expect=", round.expectations, NULL) : g_strdup("");
+    g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d --screen=%s %s %s%s", seed,
+                                  seed > SEEDS ? "device" : "host", round.inputs, recording, patterns);
+    bool has_red = false;
+    for (uint32_t i = round.claims->len; i-- > 0;) {
+        const Claim *claim = round.claims->pdata[i];
+        if (holds(claim, case_of(&ran, claim->id))) {
+            has_red |= is_red(claim);
+        } else {
+            g_ptr_array_add(unmet, g_ptr_array_steal_index(round.claims, i));
+        }
+    }
+    if (has_red || unmet->len == 0) {
+        check_exit(&ran, has_red);
+    }
+}
+
+// The first inputs of each kind are among quick's, so what they show, quick shows too. Most faults need no
+// more.
+static void try_seed(const GArray *claims, int seed, Round few, Round all) {
+    g_ptr_array_set_size(few.claims, 0);
+    g_ptr_array_set_size(all.claims, 0);
+    for (uint32_t i = 0; i < claims->len; i++) {
+        Claim *claim = &g_array_index(claims, Claim, i);
+        const bool must_pass = g_str_equal(claim->verb, "PASSES") || is_mended();
+        g_ptr_array_add(must_pass ? all.claims : few.claims, claim);
+    }
+    // Most inputs are the same under every seed, and functions that pass need not see them again.
+    if (seed > 1 && few.claims->len == 0) {
+        all.inputs = "--inputs=100000";
+    }
+    g_autoptr(GPtrArray) unmet = g_ptr_array_new();
+    run_round(few, seed, all.claims);
+    run_round(all, seed, unmet);
+    for (uint32_t i = 0; i < unmet->len; i++) {
+        const Claim *claim = unmet->pdata[i];
+        print_error("seed %d: not so that %s %s %s: %s\n", seed, claim->verb, claim->id, claim->detail,
+                    claim->story);
+    }
+    assert_int_equal(unmet->len, 0);
+}
+
+// The recorded faults are green, and none hides a second one in its function.
+static void try_as_known_faults(const char *source, Round round) {
+    for (uint32_t i = round.claims->len; i-- > 0;) {
+        if (!is_red(round.claims->pdata[i])) {
+            g_ptr_array_remove_index(round.claims, i);
+        }
+    }
+    if (round.claims->len == 0) {
+        return;
+    }
+    g_autofree char *patterns = patterns_of(round.claims);
+    write_scratch_file("impl.cl", source);
+    g_auto(Ran) same =
+        run_ulpgate("--impl=impl.cl --expect=%s --seed=1 %s%s", round.expectations, round.inputs, patterns);
     check_exit(&same, 0);
     g_autofree char *twice = with_second_faults(source);
     write_scratch_file("impl.cl", twice);
-    g_auto(Ran) worse =
-        run_ulpgate("--impl=impl.cl --expect=known.txt --inputs=2^15 --seed=%d%s", SEEDS + 2, patterns);
-    for (uint32_t i = 0; i < claims->len; i++) {
-        const Claim *claim = &g_array_index(claims, Claim, i);
+    g_auto(Ran) worse = run_ulpgate("--impl=impl.cl --expect=%s --inputs=2^15 --seed=%d%s",
+                                    round.expectations, SEEDS + 2, patterns);
+    for (uint32_t i = 0; i < round.claims->len; i++) {
+        const Claim *claim = round.claims->pdata[i];
         if (g_str_equal(claim->verb, "FAILS")) {
             check_status(&worse, claim->id, "fail");
         }
@@ -175,37 +255,19 @@ static void try_file(void **state) {
         NULL);
     g_autoptr(GArray) claims = claims_of(text);
     write_scratch_file("impl.cl", source);
-    g_autoptr(GString) patterns = g_string_new(NULL);
-    for (uint32_t i = 0; i < claims->len; i++) {
-        g_string_append_printf(patterns, " %s", g_array_index(claims, Claim, i).id);
-    }
-    uint32_t unmet = 0;
-    // The device screen serves the power family.
+    g_autoptr(GPtrArray) easy = g_ptr_array_new(), hard = g_ptr_array_new();
+    g_autofree char *of_easy = g_strconcat(*state, ".few.txt", NULL);
+    g_autofree char *of_hard = g_strconcat(*state, ".all.txt", NULL);
+    const Round few = {easy, "--inputs=8192", of_easy}, all = {hard, "", of_hard};
+    // The device screen serves the power family. The first seed goes last, and leaves its rounds as it
+    // recorded them.
     const int seeds = is_mended() ? 1 : SEEDS + (strstr(text, " impl_pow") != NULL);
-    for (int seed = 1; seed <= seeds; seed++) {
-        // Most inputs are the same under every seed, and a function that passes need not see them again.
-        const char *words = seed == 1                  ? "--write-expect=known.txt"
-                            : strstr(text, "// FAILS") ? ""
-                                                       : "--inputs=100000";
-        g_auto(Ran) ran = run_ulpgate("--impl=impl.cl --seed=%d --screen=%s %s%s", seed,
-                                      seed > SEEDS ? "device" : "host", words, patterns->str);
-        for (uint32_t i = 0; i < claims->len; i++) {
-            const Claim *claim = &g_array_index(claims, Claim, i);
-            const json_t *item = case_of(&ran, claim->id);
-            if (!holds(claim, item)) {
-                const json_t *finding = json_array_get(json_object_get(item, "findings"), 0);
-                print_error("seed %d: %s is %s %s %s, against: %s %s: %s\n", seed, claim->id,
-                            text_of(item, "status"), text_of(finding, "rule"), text_of(finding, "input"),
-                            claim->verb, claim->detail, claim->story);
-                unmet++;
-            }
-        }
-        check_exit(&ran, strstr(text, is_mended() ? "// HALTS" : "// FAILS") ? 1 : 0);
+    for (int seed = seeds; seed >= 1; seed--) {
+        try_seed(claims, seed, few, all);
     }
-    assert_int_equal(unmet, 0);
-    // The faults of groups have no regions, so only their counts could show a second one.
-    if (!is_mended() && strstr(text, "// FAILS") && !needs_groups(text)) {
-        try_as_known_faults(source, claims, patterns->str);
+    if (!is_mended()) {
+        try_as_known_faults(source, few);
+        try_as_known_faults(source, all);
     }
 }
 
