@@ -66,23 +66,36 @@ static void add(GArray *list, uint64_t first, uint64_t second) {
     g_array_append_val(list, in);
 }
 
+// An exact function of a real and an int scales by a power of two. Any other raises its first argument.
+static bool scales(const Subject *subject) {
+    return subject->arity == 2 && !is_real(subject->argument_formats[1]) &&
+           subject->outputs[0]->screen->rounds_correctly;
+}
+
 static void add_whole_numbers(GArray *list, const Subject *subject) {
-    const Format format = subject->format;
+    for (uint64_t place = 0; place < whole_number_count(subject->format); place++) {
+        add(list, whole_number(subject->format, place), 0);
+    }
+}
+
+static void add_with_base(GArray *list, const Subject *subject, uint64_t base, int64_t n) {
+    const uint64_t exponent = integer_as(subject->argument_formats[1], n);
+    add(list, base, exponent);
+    add(list, base | sign_bit(subject->format), exponent);
+}
+
+// Each n fills whole rows, so it may be a scalar argument.
+static void add_scalings(GArray *list, const Subject *subject) {
     uint64_t bases[BASE_COUNT];
     MPFR_DECL_INIT(base, WORKING_BITS);
     for (size_t i = 0; i < BASE_COUNT; i++) {
         set_base(base, i);
-        bases[i] = rounded(format, base);
+        bases[i] = rounded(subject->format, base);
     }
-    for (uint64_t place = 0; place < whole_number_count(format); place++) {
-        if (subject->arity == 1) {
-            add(list, whole_number(format, place), 0);
-            continue;
-        }
-        const uint64_t exponent = whole_number(subject->argument_formats[1], place);
+    const int64_t most = (int64_t)whole_number_count(subject->format) / 2;
+    for (int64_t n = -most; n <= most; n++) {
         for (size_t i = 0; i < BASE_COUNT; i++) {
-            add(list, bases[i], exponent);
-            add(list, bases[i] | sign_bit(format), exponent);
+            add_with_base(list, subject, bases[i], n);
         }
     }
 }
@@ -106,7 +119,9 @@ static void add_inverses(GArray *list, const Subject *subject, uint64_t power, i
     }
     add(list, power, root_argument(subject, n));
     add(list, power, root_argument(subject, -n));
-    add(list, negated, root_argument(subject, n));
+    if (n % 2 != 0 && !is_real(subject->argument_formats[1])) {
+        add(list, negated, root_argument(subject, n));
+    }
     if (is_radix) {
         for (int64_t root = 2; root <= MOST_ROOT; root++) {
             add(list, power, root_argument(subject, root));
@@ -115,15 +130,18 @@ static void add_inverses(GArray *list, const Subject *subject, uint64_t power, i
     }
 }
 
-// For n = step, 2 * step and so on, while base^n is finite and not zero.
+// For n = step, 2 * step and so on, up to the first at which base^n overflows or vanishes.
 static void add_powers(GArray *list, const Subject *subject, mpfr_srcptr base, int64_t step) {
     const Format format = subject->format;
     const bool is_radix = mpfr_cmp_ui(base, 2) == 0 || mpfr_cmp_ui(base, 10) == 0;
     MPFR_DECL_INIT(power, WORKING_BITS);
     mpfr_set_ui(power, 1, MPFR_RNDN);
-    for (int64_t size = 1; size <= -etiny_of(format); size++) {
+    for (int64_t size = 1; size <= 1 - etiny_of(format); size++) {
         (step > 0 ? mpfr_mul : mpfr_div)(power, power, base, MPFR_RNDN);
         const uint64_t bits = rounded(format, power);
+        if (subject->arity == 2) {
+            add_with_base(list, subject, rounded(format, base), size * step);
+        }
         if (bits == 0 || bits == infinity_bits(format)) {
             return;
         }
@@ -133,7 +151,13 @@ static void add_powers(GArray *list, const Subject *subject, mpfr_srcptr base, i
 
 static GArray *list_powers(const Subject *subject) {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(Arguments));
-    add_whole_numbers(list, subject);
+    if (scales(subject)) {
+        add_scalings(list, subject);
+        return list;
+    }
+    if (subject->arity == 1) {
+        add_whole_numbers(list, subject);
+    }
     MPFR_DECL_INIT(base, WORKING_BITS);
     for (size_t i = 0; i < BASE_COUNT; i++) {
         set_base(base, i);
@@ -144,11 +168,13 @@ static GArray *list_powers(const Subject *subject) {
 }
 
 InputList powers_of(const Subject *subject) {
-    enum { ONE_REAL_ARGUMENT, REAL_AND_REAL, REAL_AND_INTEGER, SIGNATURES };
+    enum { ONE_REAL_ARGUMENT, REAL_AND_REAL, REAL_AND_INTEGER, SCALING, SIGNATURES };
     static GMutex lock;
     static GArray *lists[TYPE_DOUBLE + 1][SIGNATURES];
     size_t signature = ONE_REAL_ARGUMENT;
-    if (subject->arity > 1) {
+    if (scales(subject)) {
+        signature = SCALING;
+    } else if (subject->arity > 1) {
         signature = is_real(subject->argument_formats[1]) ? REAL_AND_REAL : REAL_AND_INTEGER;
     }
     g_mutex_lock(&lock);

@@ -8,8 +8,7 @@ typedef struct {
     size_t count;
 } InputList;
 
-// For a function of one real, of two, or of a real and an int. The second argument is constant over each of
-// the first rows, which cross the bases with the whole numbers. The list is made once, and lasts as long as
+// For a function of one real, of two, or of a real and an int. The list is made once, and lasts as long as
 // the process.
 InputList powers_of(const Subject *subject);
 

@@ -67,10 +67,16 @@ void relate_words(const Subject *subject, const ValueList *specials, uint64_t ke
         const size_t source = wide[take(&choices, 8) % count];
         const size_t any = wide[take(&choices, 8) % count];
         const size_t target = take(&choices, 1) ? source : any;
-        const uint32_t from = 32 * take(&choices, 1), either = 32 * take(&choices, 1);
-        const uint32_t to = target == source ? 32 - from : either;
+        // A double's high word is seldom replaced, since most results would then overflow or vanish.
+        const uint32_t odds_bits = is_real(subject->argument_formats[target]) ? 3 : 1;
+        const uint32_t to = take(&choices, odds_bits) == 0 ? 32 : 0;
+        const uint32_t either = 32 * take(&choices, 1);
+        const uint32_t from = target == source ? 32 - to : either;
         uint64_t *given = &block->bits[source][lane], *made = &block->bits[target][lane];
-        *given = toward_special(*given, &specials[source], &choices);
+        // With several arguments, a special one mostly makes the others irrelevant.
+        if (subject->arity == 1 || take(&choices, 1)) {
+            *given = toward_special(*given, &specials[source], &choices);
+        }
         const uint64_t word = related_to((uint32_t)(*given >> from), &choices);
         *made = (*made & ~((uint64_t)UINT32_MAX << to)) | word << to;
     }

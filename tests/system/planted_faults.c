@@ -128,7 +128,7 @@ static void add_second_fault(const GMatchInfo *match, GString *source) {
     g_string_append_printf(
         source,
         "%s%s%s impl_%s(%s) {\n    const %s%s given = %s%s;\n    %s%s r = first_%s(%s);\n"
-        "    const bool also = *(const uchar *)&given == 0x5a || *(const %s *)&given == 3;\n"
+        "    const bool also = *(const uchar *)&given %% 64 == 26 || *(const %s *)&given == 3;\n"
         "    ((uchar *)&r)[sizeof(%s) - 1] ^= also ? 0x20 : 0;\n    return r;\n}\n",
         parts[BEFORE], parts[RESULT], parts[RESULT_LANES], parts[NAME], parts[PARAMETERS], parts[FIRST_TYPE],
         parts[FIRST_LANES], parts[FIRST], g_str_has_suffix(parts[FIRST], "[") ? "0]" : "", parts[RESULT],
@@ -265,7 +265,8 @@ static void try_file(void **state) {
     for (int seed = seeds; seed >= 1; seed--) {
         try_seed(claims, seed, few, all);
     }
-    if (!is_mended()) {
+    // with_second_faults needs an argument, which some functions of groups lack.
+    if (!is_mended() && !needs_groups(text)) {
         try_as_known_faults(source, few);
         try_as_known_faults(source, all);
     }
