@@ -11,7 +11,8 @@
      .inputs = conversion_inputs,                                             \
      .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST | (more_traits),   \
      .expression = "convert_" name "{n}" sat suffix "(a)",                    \
-     .add_specials = add_conversion_specials},
+     .add_specials = add_conversion_specials,                                 \
+     .inputs_name = "convert_" name},
 #define CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "", convert_definitions, 0)
 #define INTEGER_ROWS(name, type, unused) \
     CONVERT_ROWS(name, type, unused)     \

@@ -15,7 +15,8 @@
      .expression = name "{n}" suffix "(a, offset, p)",        \
      .access = STORES,                                        \
      .widths = (lanes),                                       \
-     .add_specials = add_conversion_specials},
+     .add_specials = add_conversion_specials,                 \
+     .inputs_name = (name)},
 
 // clang-format off
 const Function memory_functions[] = {

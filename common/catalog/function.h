@@ -1,6 +1,8 @@
 // A row of the catalog: all that is particular to one function.
 #pragma once
 
+#include <string.h>
+
 #include "common/inputs/family.h"
 #include "common/inputs/specials.h"
 #include "reference/budget.h"
@@ -74,9 +76,19 @@ typedef struct {
     AimFirst *aim_first;             // For a second argument that is a literal or a scalar.
     const Composition *compositions; // Ends with {0}.
     const PortableScreen *portable;  // Lets --screen device run this row.
-    const Engine *engine;            // Where the function is not element-wise.
-    const void *detail;              // For that engine.
+    // The function whose inputs it has, where not its own. Rows that share theirs must lie together.
+    const char *inputs_name;
+    const Engine *engine; // Where the function is not element-wise.
+    const void *detail;   // For that engine.
 } Function;
+
+static inline const char *function_inputs_name(const Function *function) {
+    return function->inputs_name ? function->inputs_name : function->name;
+}
+
+static inline bool functions_share_inputs(const Function *a, const Function *b) {
+    return strcmp(function_inputs_name(a), function_inputs_name(b)) == 0;
+}
 
 // A table is an array of rows that ends with {0}; a suite is an array of tables that ends with NULL.
 typedef const Function *const Suite[];

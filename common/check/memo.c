@@ -31,6 +31,10 @@ void memo_free(Memo *memo) {
     g_free(memo);
 }
 
+void memo_forget(Memo *memo) {
+    memo->truths_of = memo->tallies_of = 0;
+}
+
 // An integer or a conversion is screened sooner than it is fetched, and each width of a function of whole
 // vectors has values of its own.
 static bool has_truths_to_keep(const Chunk *chunk) {

@@ -7,6 +7,9 @@
 Memo *memo_new(void);
 void memo_free(Memo *memo);
 
+// Makes room for the checks of another function on the same inputs.
+void memo_forget(Memo *memo);
+
 // These do nothing for a chunk without a memo. Those that recall return whether they could.
 
 // The screens' values for the block that starts at this lane. Blocks are kept in order.

@@ -25,18 +25,29 @@ static bool share_inputs(const Plan *plan, const PlannedGroup *earlier, const Pl
     return any;
 }
 
+static bool has_long_segment(const PlannedGroup *planned) {
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        if (is_long_segment(&g_array_index(planned->segments, Segment, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void siblings_join(const Plan *plan, PlannedGroup *planned) {
-    const Group group = planned->group;
-    if (planned->set || !function_engine(catalog_function(group.function))->has_same_inputs) {
+    const Function *function = catalog_function(planned->group.function);
+    if (planned->set || !function_engine(function)->has_same_inputs || !has_long_segment(planned)) {
         return;
     }
-    for (uint32_t number = planned->number; number-- > 0 && planned->first_in_cluster == planned;) {
+    for (uint32_t number = planned->number; number-- > 0;) {
         PlannedGroup *earlier = plan->groups->pdata[number];
-        if (earlier->group.function != group.function || earlier->group.type != group.type) {
+        if (!functions_share_inputs(catalog_function(earlier->group.function), function)) {
             return;
         }
-        if (earlier->first_in_cluster == earlier && !earlier->set && share_inputs(plan, earlier, planned)) {
+        const bool may_lead = earlier->first_in_cluster == earlier && !earlier->set;
+        if (may_lead && earlier->group.type == planned->group.type && share_inputs(plan, earlier, planned)) {
             cluster_join(earlier, planned);
+            return;
         }
     }
 }

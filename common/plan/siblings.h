@@ -1,5 +1,5 @@
-// Siblings are the modes and forms of one function and type that have long segments with the same inputs. A
-// runner gets such a chunk of each in turn, and makes and screens its inputs once.
+// Siblings are the modes and forms of one function and type, and of its variants, that have long segments
+// with the same inputs. A runner gets such a chunk of each in turn, and makes its inputs once.
 #pragma once
 
 #include "common/plan/plan.h"

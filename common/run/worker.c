@@ -41,9 +41,10 @@ typedef struct {
     Batch *spare;
     Order order;
     Tally tallies[WIDTH_COUNT];
-    GArray *earlier; // Of Earlier, for the groups of one function and type.
+    GArray *earlier; // Of Earlier, for groups that may be siblings.
     HeldPrograms *programs;
     Memo *memo;
+    uint32_t memo_function; // The memo serves one at a time.
 } Runner;
 
 typedef enum { RECEIVED, NOTHING_YET, CLOSED } Receipt;
@@ -161,13 +162,14 @@ static void clear_earlier(void *earlier) {
     }
 }
 
-// Forgets the groups of other functions and types, and adds this one if need be.
+// Forgets the groups that cannot be its siblings, and adds this one if need be.
 static Earlier *earlier_of(GArray *all, Group group) {
     for (uint32_t i = all->len; i-- > 0;) {
         Earlier *one = &g_array_index(all, Earlier, i);
-        if (one->group.function != group.function || one->group.type != group.type) {
+        if (one->group.type != group.type || !functions_share_inputs(catalog_function(one->group.function),
+                                                                     catalog_function(group.function))) {
             g_array_remove_index_fast(all, i);
-        } else if (same_but_for_function(one->group, group)) {
+        } else if (one->group.function == group.function && same_but_for_function(one->group, group)) {
             return one;
         }
     }
@@ -198,6 +200,10 @@ static void finish_job(Runner *runner, Slot *slot) {
     } else {
         if (job->widths) {
             job->earlier = earlier_cells(runner->earlier, job);
+            if (runner->memo_function != job->group.function) {
+                runner->memo_function = job->group.function;
+                memo_forget(runner->memo);
+            }
             batch_use_kernels(runner->spare, slot->kernels);
             function_engine(catalog_function(job->group.function))
                 ->finish(slot->batch, runner->spare, job, runner->tallies);

@@ -28,21 +28,37 @@ static bool check_first_chunk(const Plan *plan, const PlannedGroup *planned, uin
     return earlier != NULL;
 }
 
-TEST(jobs_with_one_id_have_the_same_inputs) {
+typedef struct {
+    size_t all, in_other_forms;
+} Repeats;
+
+static Repeats check_first_chunks(const char *pattern) {
     made_up_settings();
-    const Plan *plan = made_up_plan(SOME_FUNCTIONS ".float|ushort", LEVEL_FULL);
+    const Plan *plan = made_up_plan(pattern, LEVEL_FULL);
     g_autoptr(GHashTable) by_id =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    size_t repeats = 0, in_other_forms = 0;
+    Repeats repeats = {0};
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
         for (uint32_t k = 0; k < planned->segments->len; k++) {
             const bool repeated = check_first_chunk(plan, planned, k, by_id);
-            repeats += repeated;
-            in_other_forms += repeated && planned->group.form != FORM_BUFFER;
+            repeats.all += repeated;
+            repeats.in_other_forms += repeated && planned->group.form != FORM_BUFFER;
         }
     }
-    assert_true(repeats > 50 && in_other_forms > 0);
+    return repeats;
+}
+
+TEST(jobs_with_one_id_have_the_same_inputs) {
+    const Repeats repeats = check_first_chunks(SOME_FUNCTIONS ".float|ushort");
+    assert_true(repeats.all > 50 && repeats.in_other_forms > 0);
+}
+
+// With one mode and form, only variants can be siblings. They share all floats, and the aimed inputs of wider
+// types.
+TEST(the_variants_of_a_conversion_share_their_inputs) {
+    assert_true(check_first_chunks("convert_int*.float.strict.buffer").all >= 9);
+    assert_true(check_first_chunks("convert_*|vstore*_half*.long|ulong|double.strict.buffer").all > 400);
 }
 
 TEST(a_runner_gets_each_shared_chunk_in_every_mode_in_turn) {
@@ -100,6 +116,7 @@ TEST(a_shared_program_holds_the_call_and_never_a_main_form_above_quick) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_with_one_id_have_the_same_inputs),
+        cmocka_unit_test(the_variants_of_a_conversion_share_their_inputs),
         cmocka_unit_test(a_runner_gets_each_shared_chunk_in_every_mode_in_turn),
         cmocka_unit_test(a_shared_program_holds_the_call_and_never_a_main_form_above_quick)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -151,8 +151,8 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
         stream->listed_count = job_inputs(job);
         return;
     }
-    stream->key =
-        stream_key(segment->seed, function->name, subject->type, form_name(job->group), segment->number);
+    stream->key = stream_key(segment->seed, function_inputs_name(function), subject->type,
+                             form_name(job->group), segment->number);
     stream_deal_slots(stream->slots, MIX_SLOTS, variant->inputs);
     if (has_literals || segment->kind == INPUTS_RELATED_WORDS) {
         variant_grid(variant, function, INPUTS_SPECIAL, stream);
