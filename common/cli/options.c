@@ -124,6 +124,15 @@ static void read_choice(const Option *option, const char *text, void *field) {
     quit(EXIT_BAD_USAGE, "--%s takes %s, not '%s'", option->name, option->argument, text);
 }
 
+static void read_level(const Option *option, const char *text, void *field) {
+    static const Level levels[] = {LEVEL_QUICK, LEVEL_QUICK, LEVEL_STANDARD, LEVEL_FULL};
+    Selection *selection = field;
+    uint32_t choice = 0;
+    read_choice(option, text, &choice);
+    selection->level = levels[choice];
+    selection->is_smoke = choice == 0;
+}
+
 static void read_shard(const Option *option, const char *text, void *field) {
     Options *options = field;
     Selection *selection = &options->selection;
@@ -161,7 +170,8 @@ static const Option all_options[] = {
     {"dry-run", NULL, read_flag, FIELD(dry_run),
      "print the size of the run, and about how long it would take"},
     {"device", "SEL", read_word, FIELD(device), "P:D, cpu, gpu, or part of a name (default: the first GPU)"},
-    {"level", "quick|standard|full", read_choice, FIELD(selection.level), "how many inputs (default: quick)"},
+    {"level", "smoke|quick|standard|full", read_level, FIELD(selection),
+     "how many cases and inputs (default: quick)"},
     {"wimpy", NULL, NULL, 0, "or -w: level standard, as in the Khronos CTS"},
     {"inputs", "N", read_inputs, FIELD(selection.inputs),
      "inputs a case after the special values, such as 2^24"},
@@ -291,6 +301,10 @@ static void check_together(const Options *options) {
     }
     if (options->write_expect && selection->shard_count > 1) {
         quit(EXIT_BAD_USAGE, "--write-expect needs a whole run: give it to --merge, not to a part");
+    }
+    if (options->write_expect && selection->is_smoke) {
+        quit(EXIT_BAD_USAGE, "--write-expect needs all of quick's cases, which smoke lacks. Record at quick: "
+                             "that file serves --level=smoke too");
     }
     if (options->write_expect && selection_has_own_inputs(selection)) {
         quit(EXIT_BAD_USAGE,

@@ -75,6 +75,9 @@ static const char *why_not_to_write(const Expectations *earlier, const RunResult
     if (!run->complete || run->harness_error || run->own_inputs) {
         return "it needs a finished run of a level's inputs";
     }
+    if (run->level == LEVEL_SMOKE) {
+        return "it needs all of quick's cases, and the parts were run at smoke";
+    }
     FOR_EACH_CASE (result, results->cases) {
         if (!has_run_recorded_inputs(earlier, result)) {
             return "the parts were not given the inputs that its record holds";

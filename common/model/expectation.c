@@ -1,6 +1,6 @@
 #include "common/model/expectation.h"
 
-const char *const level_names[LEVEL_COUNT] = {"quick", "standard", "full"};
+const char *const level_names[LEVEL_COUNT] = {"quick", "standard", "full", "smoke"};
 const char *const halt_names[HALT_COUNT] = {"", "skip", "not_run", "build_error", "timeout", "crash"};
 
 Halt halt_of_event(EventKind kind) {

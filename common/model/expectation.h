@@ -6,7 +6,8 @@
 #include "common/model/region.h"
 #include "common/support/texts.h"
 
-typedef enum { LEVEL_QUICK, LEVEL_STANDARD, LEVEL_FULL, LEVEL_COUNT } Level;
+// Smoke is some of quick's cases. Only a run's record has it: its selection, plan and engines have quick.
+typedef enum { LEVEL_QUICK, LEVEL_STANDARD, LEVEL_FULL, LEVEL_SMOKE, LEVEL_COUNT } Level;
 
 // Why a case stopped before its last chunk.
 typedef enum {

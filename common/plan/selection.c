@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "common/plan/smoke.h"
 #include "common/support/quit.h"
 #include "common/text/witness_text.h"
 
@@ -197,7 +198,10 @@ Chosen selection_choose_among(const Selection *selection, Group group, uint32_t 
     const bool has_failed = selection_replays(selection, group) != NULL;
     const bool says_form = selection->at && names_form_of_call(selection->at);
     const bool thorough = selection->level > LEVEL_QUICK || (function->traits & THOROUGH) || has_impl;
-    const uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
+    uint32_t unnamed = thorough ? ALL_WIDTHS : function_engine(function)->quick_widths(group);
+    if (selection->is_smoke) {
+        unnamed = smoke_widths(group, unnamed);
+    }
     Chosen chosen = {0, thorough};
     FOR_EACH_WIDTH (width, possible) {
         if (any_pattern_matches(selection->excludes, group, width)) {

@@ -26,6 +26,7 @@ typedef struct {
     GHashTable
         *failure_replays; // Of a file of --failures given to --inputs-from, or NULL: see failure_replays.h.
     bool records;         // It will write a record, so it needs quick's inputs at any level.
+    bool is_smoke;        // The level is quick, and only some of its cases are chosen.
     // From the expectations. Either may be NULL.
     GHashTable *expectations;    // An Expectation by case name.
     const GArray *recorded_runs; // Of RecordedRun.

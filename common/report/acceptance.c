@@ -4,7 +4,7 @@
 
 // Failures are recorded only from all of a level's own inputs.
 static bool can_be_recorded(const RunRecord *run) {
-    return run->complete && !run->own_inputs && !run->shard_count;
+    return run->complete && !run->own_inputs && !run->shard_count && run->level != LEVEL_SMOKE;
 }
 
 static bool replaces_the_inputs(const char *option) {

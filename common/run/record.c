@@ -61,6 +61,7 @@ static Texts *replay_options(const Settings *settings) {
     return options;
 }
 
+// Smoke needs no option: quick repeats each of its cases, and is what a command must run to record them.
 static Texts *plan_options(const Selection *selection) {
     Texts *options = NULL;
     if (selection->level != LEVEL_QUICK) {
@@ -140,7 +141,7 @@ RunResults *record_command(const Selection *selection, char *const *command) {
     run->spec = SPEC_REVISION;
     run->mpfr = mpfr_get_version();
     run->gmp = gmp_version;
-    run->level = selection->level;
+    run->level = selection->is_smoke ? LEVEL_SMOKE : selection->level;
     run->seed = selection->seed;
     run->inputs = selection->inputs;
     run->own_inputs = selection_has_own_inputs(selection);

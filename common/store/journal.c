@@ -108,7 +108,9 @@ static void read_heading_of_format_1(const char *path, const json_t *heading, Ru
     run->seed = g_ascii_strtoull(pairs_find(run->identity, "seed"), NULL, 10) & INT64_MAX;
     run->inputs = g_ascii_strtoull(pairs_find(run->identity, "--inputs"), NULL, 10) & INT64_MAX;
     run->own_inputs = *pairs_find(run->identity, "list of inputs") || *pairs_find(run->identity, "--range");
-    texts_add(&run->plan_options, "--level=%s", level_names[run->level]);
+    if (run->level != LEVEL_SMOKE) { // Quick, the default, repeats its cases.
+        texts_add(&run->plan_options, "--level=%s", level_names[run->level]);
+    }
     g_autofree char *name = g_path_get_basename(path);
     g_auto(GStrv) words = g_strsplit(name, "-", -1); // part-I-of-N.jsonl
     if (g_strv_length(words) == 4 && g_ascii_strtoull(words[3], NULL, 10) > 1) {

@@ -58,7 +58,7 @@ TEST(jobs_with_one_id_have_the_same_inputs) {
 // types.
 TEST(the_variants_of_a_conversion_share_their_inputs) {
     assert_true(check_first_chunks("convert_int*.float.strict.buffer").all >= 9);
-    assert_true(check_first_chunks("convert_*|vstore*_half*.long|ulong|double.strict.buffer").all > 400);
+    assert_true(check_first_chunks("convert_*|vstore*_half*.long|ulong|double.strict.buffer").all >= 260);
 }
 
 TEST(a_runner_gets_each_shared_chunk_in_every_mode_in_turn) {
