@@ -14,11 +14,13 @@ typedef struct {
 // these sizes and signs.
 uint64_t simplest_value(const SearchAxis *axis, uint64_t wrong, Extent sizes, uint8_t signs);
 
+enum { OVER_ZERO, UNDER_ZERO };
+
 typedef struct {
     Type type;
-    bool has_side[2]; // Positive, then negative.
-    Extent sides[2];  // The sizes at both ends are wrong.
-    double fraction;  // Of the values that were tried between the ends, those that are wrong; or NaN.
+    bool has_side[2];
+    Extent sides[2]; // The sizes at both ends are wrong.
+    double fraction; // Of the values that were tried between the ends, those that are wrong; or NaN.
 } WrongRange;
 
 #define NO_SIZE ((Extent){1, 0})

@@ -9,11 +9,12 @@ typedef struct {
     SegmentLeft left;
     uint32_t widths;
     bool compiles; // It is its program's first, or has a launch shape for which a driver may compile again.
-} Piece;
+} SegmentLoad;
 
+// One program, with the segments that run in it.
 typedef struct {
-    GArray *pieces;
-    double kernels; // Its widths, once for each piece that compiles.
+    GArray *segments; // Of SegmentLoad.
+    double kernels;   // Its widths, once for each segment that compiles.
     double chunks, results;
 } ProgramLoad;
 

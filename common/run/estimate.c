@@ -36,8 +36,8 @@ static uint32_t draw(const Workload *workload, uint64_t turn) {
 
 // Programs of one form and type cost much the same, so with these together even draws meet each kind.
 static int by_kind(const void *one, const void *other) {
-    const Group a = g_array_index((*(ProgramLoad *const *)one)->pieces, Piece, 0).planned->group;
-    const Group b = g_array_index((*(ProgramLoad *const *)other)->pieces, Piece, 0).planned->group;
+    const Group a = g_array_index((*(ProgramLoad *const *)one)->segments, SegmentLoad, 0).planned->group;
+    const Group b = g_array_index((*(ProgramLoad *const *)other)->segments, SegmentLoad, 0).planned->group;
     return a.form != b.form ? (int)a.form - (int)b.form : (int)a.type - (int)b.type;
 }
 

@@ -4,10 +4,12 @@
 #include "common/support/clock.h"
 #include "common/support/quit.h"
 
-// A short program's chunks are sent before any result is back, so they get no worst so far.
+// A chunk is checked faster once its case has a worst error to beat. A real run sends up to about this many
+// chunks before the first answer, so a program with no more is timed without that help.
 enum { SHORT_PROGRAM_CHUNKS = 16 };
 
-#define CHUNK_SECONDS 0.15
+// The most time to spend on a sample of one program's chunks.
+#define SAMPLING_SECONDS 0.15
 
 // The jobs that the worker owes an answer.
 typedef struct {
@@ -74,31 +76,33 @@ static bool drain(Traffic *traffic) {
     return true;
 }
 
-static Assignment chunk_of_piece(const Piece *piece, uint64_t chunk) {
-    return assignment_of(piece->planned, (Task){piece->left.first_ordinal + chunk, piece->widths});
+static Assignment chunk_of_segment(const SegmentLoad *load, uint64_t chunk) {
+    return assignment_of(load->planned, (Task){load->left.first_ordinal + chunk, load->widths});
 }
 
-// Any run of turns is spread evenly over the program's chunks.
+// The sample's chunk with this number. However long the sample gets, it is spread evenly over the program.
+// Each segment is weighed by the chunks that this shard has left of it, and any of its chunks may stand for
+// those.
 static Assignment spread_chunk(const ProgramLoad *program, uint64_t turn) {
     double place = spread_fraction(turn) * program->chunks;
-    const Piece *piece = &g_array_index(program->pieces, Piece, 0);
-    const Piece *last = piece + program->pieces->len - 1;
-    while (piece < last && place >= (double)piece->left.own_chunks) {
-        place -= (double)piece->left.own_chunks;
-        piece++;
+    const SegmentLoad *load = &g_array_index(program->segments, SegmentLoad, 0);
+    const SegmentLoad *last = load + program->segments->len - 1;
+    while (load < last && place >= (double)load->left.own_chunks) {
+        place -= (double)load->left.own_chunks;
+        load++;
     }
-    const double chunk = place / (double)piece->left.own_chunks * (double)piece->left.chunks;
-    return chunk_of_piece(piece, MIN((uint64_t)chunk, piece->left.chunks - 1));
+    const double chunk = place / (double)load->left.own_chunks * (double)load->left.chunks;
+    return chunk_of_segment(load, MIN((uint64_t)chunk, load->left.chunks - 1));
 }
 
-// Drivers may put off compiling until a launch, so this runs a chunk of each piece that compiles.
+// Drivers may put off compiling until a launch, so this runs a chunk of each segment that compiles.
 static bool time_first_chunks(Traffic *traffic, const ProgramLoad *program, bool builds_anew,
                               double *seconds) {
     const int64_t began = g_get_monotonic_time();
-    for (uint32_t i = 0; i < program->pieces->len; i++) {
-        const Piece *piece = &g_array_index(program->pieces, Piece, i);
-        if (piece->compiles) {
-            send_task(traffic, 0, chunk_of_piece(piece, 0), builds_anew && i == 0);
+    for (uint32_t i = 0; i < program->segments->len; i++) {
+        const SegmentLoad *load = &g_array_index(program->segments, SegmentLoad, i);
+        if (load->compiles) {
+            send_task(traffic, 0, chunk_of_segment(load, 0), builds_anew && i == 0);
         }
         if (!drain(traffic)) {
             return false;
@@ -108,8 +112,8 @@ static bool time_first_chunks(Traffic *traffic, const ProgramLoad *program, bool
     return true;
 }
 
-// Keeps every runner's pipeline full for that long, and gives the time for each chunk.
-static bool time_a_chunk(Traffic *traffic, const ProgramLoad *program, double seconds, double *each) {
+// Fills every runner's pipeline, keeps them full for that long, and gives the mean time for a chunk.
+static bool time_chunks(Traffic *traffic, const ProgramLoad *program, double seconds, double *each) {
     const int64_t began = g_get_monotonic_time();
     uint64_t turn = 0;
     bool alive = true;
@@ -128,7 +132,7 @@ static bool time_a_chunk(Traffic *traffic, const ProgramLoad *program, double se
 
 bool stopwatch_warm_up(const Stopwatch *watch, const ProgramLoad *program) {
     g_autoptr(Traffic) traffic = traffic_new(watch);
-    Assignment assignment = chunk_of_piece(&g_array_index(program->pieces, Piece, 0), 0);
+    Assignment assignment = chunk_of_segment(&g_array_index(program->segments, SegmentLoad, 0), 0);
     assignment.task.widths = ONLY(first_width(assignment.task.widths));
     send_task(traffic, 0, assignment, true);
     return drain(traffic);
@@ -136,15 +140,26 @@ bool stopwatch_warm_up(const Stopwatch *watch, const ProgramLoad *program) {
 
 bool stopwatch_time(const Stopwatch *watch, const ProgramLoad *program, Timing *timing) {
     g_autoptr(Traffic) traffic = traffic_new(watch);
-    // The first chunks three times: with the driver's cache cold, with it warm, and with no build at all.
-    double cold = 0, warm = 0, built = 0, each = 0;
-    bool alive = time_first_chunks(traffic, program, true, &cold) &&
-                 time_first_chunks(traffic, program, true, &warm) &&
-                 time_first_chunks(traffic, program, false, &built);
+    // The first chunks three times. The first build fills the driver's cache, the second is answered from it,
+    // and the third time the worker still holds the program.
+    double cold = 0, warm = 0, built = 0;
+    if (!time_first_chunks(traffic, program, true, &cold) ||
+        !time_first_chunks(traffic, program, true, &warm) ||
+        !time_first_chunks(traffic, program, false, &built)) {
+        return false;
+    }
+    // Noise may make a difference negative.
+    timing->cold_build = fmax(cold - built, 0);
+    timing->warm_build = fmax(fmin(warm, cold) - built, 0);
+
+    // One filling of the pipelines makes each runner's kernels and buffers, and tells how long a sample is
+    // worth.
     traffic->keeps_tallies = program->chunks > SHORT_PROGRAM_CHUNKS;
-    // The first round makes each runner's kernels and buffers.
-    alive = alive && time_a_chunk(traffic, program, 0, &each) &&
-            time_a_chunk(traffic, program, MIN(CHUNK_SECONDS, each * program->chunks), &each);
-    *timing = (Timing){fmax(cold - built, 0), fmax(fmin(warm, cold) - built, 0), each * program->chunks};
-    return alive;
+    double rough = 0, each = 0;
+    if (!time_chunks(traffic, program, 0, &rough) ||
+        !time_chunks(traffic, program, MIN(SAMPLING_SECONDS, rough * program->chunks), &each)) {
+        return false;
+    }
+    timing->chunks = each * program->chunks;
+    return true;
 }

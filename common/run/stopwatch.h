@@ -5,12 +5,12 @@
 #include "common/run/replies.h"
 
 typedef struct {
-    Plan *plan; // Its tallies are spoilt.
+    Plan *plan; // Timing adds to its tallies, so they are of no use afterwards.
     Child *child;
     WaitLimits limits;
 } Stopwatch;
 
-// In seconds.
+// In seconds. The caller salts the programs (Settings.salt), so that no kernel cache has them at first.
 typedef struct {
     double cold_build, warm_build; // On one runner.
     double chunks;                 // All that the program has left, with every runner at work.

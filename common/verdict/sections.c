@@ -12,7 +12,11 @@ static LineKind kind_of(const char *line) {
     if (*bare == '#') {
         return COMMENT_LINE;
     }
-    return *bare == '[' && strchr(bare, ']') == bare + strlen(bare) - 1 ? NAME_LINE : KEY_LINE;
+    if (*bare != '[') {
+        return KEY_LINE;
+    }
+    // A pattern of format 2 may start with a bracket too.
+    return g_regex_match_simple("^\\[[^]]*\\]\\s*(#|$)", bare, G_REGEX_RAW, 0) ? NAME_LINE : KEY_LINE;
 }
 
 static void free_section(void *data) {
@@ -38,7 +42,7 @@ Section *sections_add(GPtrArray *sections, const char *before, const char *text,
 
 // The first line from `from` on that is a name or a key, or the end.
 static size_t next_statement(char *const *lines, size_t from) {
-    while (lines[from] && kind_of(lines[from]) < NAME_LINE) {
+    while (lines[from] && (kind_of(lines[from]) == BLANK_LINE || kind_of(lines[from]) == COMMENT_LINE)) {
         from++;
     }
     return from;
@@ -65,7 +69,8 @@ static char *lines_between(char *const *lines, size_t first, size_t end) {
     return g_string_free(text, FALSE);
 }
 
-// A section ends after its last key, and after the comments below that which do not touch the next name.
+// The line after a section. Comments straight under its last key are its own, unless they run on into the
+// next [name], and so are that section's.
 static size_t end_of_section(char *const *lines, size_t name) {
     size_t end = name + 1;
     size_t next = next_statement(lines, end);
@@ -77,7 +82,8 @@ static size_t end_of_section(char *const *lines, size_t name) {
     while (comments_end < next && kind_of(lines[comments_end]) == COMMENT_LINE) {
         comments_end++;
     }
-    return lines[next] && comments_end == next ? end : comments_end;
+    const bool touch_next_name = lines[next] && comments_end == next;
+    return touch_next_name ? end : comments_end;
 }
 
 GPtrArray *sections_split(const char *path, const char *text) {
@@ -131,14 +137,16 @@ static char *key_of(const char *line) {
     return kind_of(line) == KEY_LINE ? g_strstrip(g_strndup(line, strcspn(line, "="))) : NULL;
 }
 
-// GLib would let the second of two equal keys replace the first, and would take where[2] for a translation.
+// GLib would let the second of two equal keys replace the first, and would ignore a key with brackets as one
+// for another language. Either would change what an entry lists, in silence.
 static void require_plain_keys(const Section *section) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) lines = g_strsplit(section->text, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *key = key_of(*line);
         if (key && (!strchr(*line, '=') || strchr(key, '['))) {
-            quit(EXIT_BAD_USAGE, "%s: [%.80s] has '%.60s', which is not KEY=VALUE or a # comment",
+            quit(EXIT_BAD_USAGE,
+                 "%s: [%.80s] has '%.60s', which is not a # comment, or KEY=VALUE with a plain key",
                  section->source, section->name, *line);
         }
         if (key && !g_hash_table_add(seen, g_strdup(key))) {
@@ -151,7 +159,11 @@ GKeyFile *section_keys(const Section *section) {
     require_plain_keys(section);
     GKeyFile *keys = g_key_file_new();
     g_autoptr(GError) error = NULL;
-    if (!g_key_file_load_from_data(keys, section->text, strlen(section->text), G_KEY_FILE_NONE, &error)) {
+    // GLib takes no comment after a name.
+    g_autoptr(GRegex) after_name =
+        g_regex_new("^(\\s*\\[[^]\\n]*\\]).*", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *text = g_regex_replace(after_name, section->text, -1, 0, "\\1", 0, NULL);
+    if (!g_key_file_load_from_data(keys, text, strlen(text), G_KEY_FILE_NONE, &error)) {
         quit(EXIT_BAD_USAGE, "%s: %.200s", section->source, error->message);
     }
     return keys;
@@ -170,13 +182,14 @@ char *section_value(const Section *section, GKeyFile *keys, const char *key, boo
 }
 
 void section_set(Section *section, const char *key, const char *value) {
-    g_auto(GStrv) lines = g_strsplit(section->text, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(section->text), "\n", -1);
     GString *text = g_string_new(NULL);
     bool is_set = false;
-    for (char **line = lines; *line && line[1]; line++) {
+    for (char **line = lines; *line; line++) {
         g_autofree char *own = key_of(*line);
         if (g_strcmp0(own, key) == 0) {
-            g_string_append_printf(text, "%s=%s\n", key, value);
+            const char *comment = strstr(*line, " #");
+            g_string_append_printf(text, "%s=%s%s\n", key, value, comment ? comment : "");
             is_set = true;
         } else {
             g_string_append_printf(text, "%s\n", *line);
@@ -201,7 +214,8 @@ char *section_comments(const Section *section) {
 }
 
 char *tidy_words(char *text) {
-    char *kept = g_strstrip(g_strdelimit(text, "\t\"", ' '));
+    g_strstrip(g_strdelimit(text, "\t\"", ' '));
+    char *kept = text;
     for (const char *at = text; *at; at++) {
         if (*at != ' ' || at[1] != ' ') {
             *kept++ = *at;

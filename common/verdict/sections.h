@@ -7,9 +7,10 @@
 #define HEAD_SECTION "ulpgate"
 #define RECORD_SECTION "record"
 
+// One with no name and no text only holds comments, such as those at the end of a file.
 typedef struct {
     char *before; // The comments above it that a blank line sets apart. They belong to no section.
-    char *text;   // The comments that touch it, its [name] and its keys. "" at the end of a file.
+    char *text;   // The comments that touch it, its [name] and its keys.
     char *name;
     char *source; // file:line.
 } Section;
@@ -24,7 +25,7 @@ Section *sections_add(GPtrArray *sections, const char *before, const char *text,
 // Whether its first line that is no comment is a [name]. Otherwise it is of format 1 or 2.
 bool has_sections(const char *text);
 
-// Quits if two have one name.
+// For a text that has_sections. Quits if two have one name.
 GPtrArray *sections_split(const char *path, const char *text);
 
 // Free it.
@@ -42,5 +43,6 @@ void section_set(Section *section, const char *key, const char *value);
 // The comment lines of its text. Free them.
 char *section_comments(const Section *section);
 
-// In place: drops a spreadsheet's quotes, and leaves one blank between words.
+// In place: leaves one blank between words. Tabs count as blanks, and so do the quotes that a spreadsheet
+// puts round the fields of formats 1 and 2.
 char *tidy_words(char *text);

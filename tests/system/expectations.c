@@ -175,7 +175,7 @@ TEST(bad_entries_are_named) {
         {"cases=pow\\nrule=nan\\nwere=x = 1", "[a] has the key 'were'"},
         {"cases=pow\\nrule=nan\\nwhere=", "[a] has where=, where it takes a value"},
         {"cases=pow\\nrule=nan\\nwhere=x >= 1\\nwhere=x >= 2", "[a] gives 'where' twice"},
-        {"cases=pow\\nrule=nan\\nwhere[2]=x >= 1", "[a] has 'where[2]=x >= 1', which is not KEY=VALUE"},
+        {"cases=pow\\nrule=nan\\nwhere[2]=x >= 1", "[a] has 'where[2]=x >= 1', which is not a # comment"},
         {"cases=pow\\nrule=any\\nwhere=x >= 1", "[a] has rule=any, where it takes one rule"},
         {"cases=pow\\nrule=nan\\nwhere=|x| <= 1 and |x| >= 2", "no call meets all of"},
         {"cases=pow\\nrule=nan\\nwhere=-1 <= x <= 1", "'-1 <= x <= 1' is not a condition"},

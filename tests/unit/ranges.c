@@ -67,6 +67,21 @@ TEST(a_range_is_found_to_the_last_bit) {
     }
 }
 
+TEST(the_least_integer_is_named_only_if_it_is_wrong) {
+    const struct {
+        Extent positive, negative;
+        const char *text;
+    } table[] = {{{0, 127}, {1, 128}, ""},
+                 {{0, 127}, {1, 127}, "x >= -127"},
+                 {{5, 127}, {5, 128}, "|x| >= 5"},
+                 {{127, 127}, {127, 128}, "x <= -127 or x = 127"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+        const WrongRange range = {TYPE_CHAR, {true, true}, {table[i].positive, table[i].negative}, 1};
+        g_autofree char *text = range_text(&range, "x");
+        assert_string_equal(text, table[i].text);
+    }
+}
+
 TEST(nothing_is_claimed_of_a_range_that_could_not_be_tried) {
     Driver driver = {TYPE_FLOAT, {{-DOUBLE_INFINITY, DOUBLE_INFINITY, UNSETTLED}}};
     const SearchAxis axis = {driver.type, try_values, &driver};
@@ -78,6 +93,7 @@ TEST(nothing_is_claimed_of_a_range_that_could_not_be_tried) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_range_is_found_to_the_last_bit),
+        cmocka_unit_test(the_least_integer_is_named_only_if_it_is_wrong),
         cmocka_unit_test(nothing_is_claimed_of_a_range_that_could_not_be_tried)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

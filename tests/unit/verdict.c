@@ -121,7 +121,8 @@ TEST(a_stale_record_gives_no_verdict_until_it_is_renewed) {
 TEST(an_update_adds_an_entry_and_changes_no_other) {
     g_autofree char *first = updated(NULL, FLOOR_V1, WRONG(KNOWN));
     g_autofree char *named = replaced(
-        first, "^\\[floor.*\\nlink=", "# Ours.\n\n# Since March.\n[bug 7]\nlink=https://bugs.example/7#top");
+        first,
+        "^\\[floor.*\\nlink=", "# Ours.\n\n# Since March.\n[bug 7] # open\nlink=https://bugs.example/7#top");
     g_autofree char *file = replaced(named, "^rule=.*", "rule=correct-rounding up to 41  # tightened");
     g_autofree char *both = updated(file, FLOOR_V1, WRONG(KNOWN, FAR));
     assert_memory_equal(both, file, (size_t)(strstr(file, "[record]") - file));
