@@ -27,7 +27,7 @@ typedef struct {
 // The clauses that bear on some functions only.
 typedef enum {
     ALWAYS_MAY_FLUSH = 1 << 1,        // half_* and native_*.
-    NO_EDGE_CASES = 1 << 2,           // Where the row has no bound, no result at all is required.
+    NO_EDGE_CASES = 1 << 2,           // Where the function has no bound, no result at all is required.
     FOLLOWS_ROUNDING_MODE = 1 << 3,   // Rounded toward zero on a device whose default that is.
     NEEDS_INF_NAN = 1 << 4,           // Defined only for finite values on a device without CL_FP_INF_NAN.
     EMBEDDED_PLUS_ZERO = 1 << 5,      // On the embedded profile, +0 may stand for any float zero.

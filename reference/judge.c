@@ -8,18 +8,21 @@
 
 static Bound as_the_user_asks(const Subject *subject, Bound bound) {
     const Rules *rules = &subject->rules;
-    bound.ulps = rules->ceiling_loosens && !subject->outputs[0]->call_bound ? rules->ceiling : bound.ulps;
+    if (rules->ceiling_loosens && !subject->outputs[0]->call_bound) {
+        bound.ulps = rules->ceiling;
+    }
     return bound_under_ceiling(bound, rules->ceiling);
 }
 
 static Bound bound_by_spec(const Subject *subject, Arguments in) {
     const Rules *rules = &subject->rules;
-    return subject->outputs[0]->call_bound ? subject->outputs[0]->call_bound(subject, in)
-           : rules->bound_at               ? rules->bound_at(subject->format, in, rules->embedded)
-                                           : rules->bound;
+    if (subject->outputs[0]->call_bound) {
+        return subject->outputs[0]->call_bound(subject, in);
+    }
+    return rules->bound_at ? rules->bound_at(subject->format, in, rules->embedded) : rules->bound;
 }
 
-// A call's bound has seen to all of its arguments.
+// For a function of whole vectors, call_bound has already marked the calls that are undefined.
 Bound judge_bound(const Subject *subject, Arguments in) {
     const Definition *definition = subject->outputs[0];
     const Bound bound = bound_by_spec(subject, in);
@@ -44,18 +47,24 @@ VECTORISED void judge_arguments(const Subject *restrict subject, const ArgumentB
     if (definition->mark_undefined) {
         definition->mark_undefined(subject->format, in, is_undefined);
     }
-    for (size_t lane = 0; definition->defined && !definition->mark_undefined && lane < lanes; lane++) {
-        is_undefined[lane] = !definition->defined(subject->format, arguments_at(in, lane));
+    if (definition->defined && !definition->mark_undefined) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            is_undefined[lane] = !definition->defined(subject->format, arguments_at(in, lane));
+        }
     }
     const Range domain = subject->domain;
     const Format first = subject->argument_formats[0];
-    for (size_t lane = 0; lane < (domain.limited ? BLOCK_LANES : 0); lane++) {
-        bytes[lane] |= is_outside(domain, first, in->bits[0][lane]);
+    if (domain.limited) {
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            bytes[lane] |= is_outside(domain, first, in->bits[0][lane]);
+        }
     }
-    for (size_t k = 0; subject->rules.finite_only && k < subject->arity; k++) {
+    for (size_t k = 0; k < subject->arity; k++) {
         const Format format = subject->argument_formats[k];
-        for (size_t lane = 0; lane < (is_real(format) ? BLOCK_LANES : 0); lane++) {
-            bytes[lane] |= is_inf_or_nan_bits(format, in->bits[k][lane]);
+        if (subject->rules.finite_only && is_real(format)) {
+            for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+                bytes[lane] |= is_inf_or_nan_bits(format, in->bits[k][lane]);
+            }
         }
     }
 }
@@ -69,10 +78,11 @@ void judge_bounds(const Subject *subject, const ArgumentBlock *in, BoundBlock *b
             store_bound(bounds, lane, bound_by_spec(subject, arguments_at(in, lane)));
         }
     }
-    for (size_t lane = 0; (isfinite(rules->ceiling) || rules->ceiling_loosens) && lane < BLOCK_LANES;
-         lane++) {
-        if (bounds->force[lane] != UNDEFINED) {
-            store_bound(bounds, lane, as_the_user_asks(subject, bound_in(bounds, lane)));
+    if (isfinite(rules->ceiling) || rules->ceiling_loosens) {
+        for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
+            if (bounds->force[lane] != UNDEFINED) {
+                store_bound(bounds, lane, as_the_user_asks(subject, bound_in(bounds, lane)));
+            }
         }
     }
 }
@@ -119,7 +129,10 @@ Outcome judge_input(const Subject *subject, Bound bound, const Truths *truths) {
     if (bound.force == UNDEFINED) {
         return JUDGED_UNDEFINED;
     }
-    for (size_t k = 0; k < subject->output_count && subject->rules.finite_only; k++) {
+    if (!subject->rules.finite_only) {
+        return JUDGED_PASS;
+    }
+    for (size_t k = 0; k < subject->output_count; k++) {
         const Format format = subject->output_formats[k];
         if (!is_real(format) || is_far_from_overflow(format, truths->outputs[k])) {
             continue;
@@ -164,11 +177,11 @@ Verdict by_formula(const Subject *subject, Arguments in, Bound bound, uint64_t g
                                                           : OBSERVED_NOTHING);
 }
 
-typedef enum { AS_IF_BINDING, WITHOUT_BOUND } Reading;
+typedef enum { AS_IF_BINDING, WITHOUT_BOUND } Strictness;
 
 // Both outputs must be right for one and the same set of arguments.
 static Verdict judge_outputs(const Subject *subject, Arguments in, const Truths *truths, const uint64_t *got,
-                             Reading reading) {
+                             Strictness strictness) {
     const Bound bound = judge_bound(subject, in);
     const Outcome standing = judge_input(subject, bound, truths);
     if (standing != JUDGED_PASS) {
@@ -180,7 +193,7 @@ static Verdict judge_outputs(const Subject *subject, Arguments in, const Truths 
         if (one.outcome == JUDGED_UNSURE) {
             return unsure;
         }
-        if (one.outcome == JUDGED_FAIL && reading == WITHOUT_BOUND) {
+        if (one.outcome == JUDGED_FAIL && strictness == WITHOUT_BOUND) {
             one = without_bound(&subject->rules, one);
         }
         const bool leads =
@@ -208,7 +221,7 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
         }
     }
     Answer answer = NO;
-    for (size_t combination = 1; combination < combinations && answer != YES; combination++) {
+    for (size_t combination = 1; combination < combinations; combination++) {
         Arguments zeroed = in;
         for (size_t k = 0, rest = combination; k < count; k++, rest /= CHOICES) {
             if (rest % CHOICES != KEPT) {
@@ -218,7 +231,12 @@ static Answer fits_zeroed_arguments(const Subject *subject, Arguments in, Source
         }
         const Truths truths = subject_truths(subject, source, zeroed);
         const Outcome outcome = judge_outputs(subject, zeroed, &truths, got, AS_IF_BINDING).outcome;
-        answer = outcome == JUDGED_PASS ? YES : outcome == JUDGED_UNSURE ? UNSURE : answer;
+        if (outcome == JUDGED_PASS) {
+            return YES;
+        }
+        if (outcome == JUDGED_UNSURE) {
+            answer = UNSURE;
+        }
     }
     return answer;
 }
@@ -306,7 +324,12 @@ Verdict judge(const Subject *subject, Arguments in, const Truths *truths, const 
         return verdict;
     }
     const Bound bound = judge_bound(subject, in);
-    return bound.force == BINDING   ? verdict
-           : bound.force == DERIVED ? by_formula(subject, in, bound, got[0], verdict)
-                                    : judge_outputs(subject, in, truths, got, WITHOUT_BOUND);
+    switch (bound.force) {
+    case BINDING:
+        return verdict;
+    case DERIVED:
+        return by_formula(subject, in, bound, got[0], verdict);
+    default:
+        return judge_outputs(subject, in, truths, got, WITHOUT_BOUND);
+    }
 }

@@ -4,7 +4,7 @@
 #include "reference/budget.h"
 #include "reference/subject.h"
 
-// A catalog row's part in its rules.
+// A function's own part in its rules.
 typedef struct {
     const Definition *result; // Or NULL.
     Budget budget;

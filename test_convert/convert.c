@@ -4,21 +4,22 @@
 #include "test_convert/inputs.h"
 #include "test_convert/suite.h"
 
-#define CONVERT_ROW(suffix, index, name, type, sat, definitions, more_traits) \
-    {"convert_" name sat suffix,                                              \
-     ALL_TYPES,                                                               \
-     &(definitions)[type][index],                                             \
-     .inputs = conversion_inputs,                                             \
-     .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST | (more_traits),   \
-     .expression = "convert_" name "{n}" sat suffix "(a)",                    \
-     .add_specials = add_conversion_specials,                                 \
+#define CONVERT_FUNCTION(suffix, index, name, type, sat, definitions, more_traits) \
+    {"convert_" name sat suffix,                                                   \
+     ALL_TYPES,                                                                    \
+     &(definitions)[type][index],                                                  \
+     .inputs = conversion_inputs,                                                  \
+     .traits = CONVERSION_TRAITS | SPIRV_ROUNDS_TO_NEAREST | (more_traits),        \
+     .expression = "convert_" name "{n}" sat suffix "(a)",                         \
+     .add_specials = add_conversion_specials,                                      \
      .inputs_name = "convert_" name},
-#define CONVERT_ROWS(name, type, unused) EACH_SUFFIX(CONVERT_ROW, name, type, "", convert_definitions, 0)
-#define INTEGER_ROWS(name, type, unused) \
-    CONVERT_ROWS(name, type, unused)     \
-    EACH_SUFFIX(CONVERT_ROW, name, type, "_sat", convert_sat_definitions, SATURATES)
+#define CONVERT_FUNCTIONS(name, type, unused) \
+    EACH_SUFFIX(CONVERT_FUNCTION, name, type, "", convert_definitions, 0)
+#define INTEGER_FUNCTIONS(name, type, unused) \
+    CONVERT_FUNCTIONS(name, type, unused)     \
+    EACH_SUFFIX(CONVERT_FUNCTION, name, type, "_sat", convert_sat_definitions, SATURATES)
 
-#define CAST_ROW(name, type, unused)                                  \
+#define CAST_FUNCTION(name, type, unused)                             \
     {"cast_" name,                                                    \
      ALL_TYPES,                                                       \
      &cast_definitions[type],                                         \
@@ -36,7 +37,7 @@
      IF_AMONG(type, OF_8_BYTES))
 
 // The one change in the number of lanes that is defined is from four to three.
-#define AS_ROW(name, type, unused)                                                                        \
+#define AS_FUNCTION(name, type, unused)                                                                   \
     {"as_" name,                                                                                          \
      OF_SAME_SIZE(type),                                                                                  \
      &as_definitions[type],                                                                               \
@@ -50,8 +51,8 @@
 
 // clang-format off
 const Function convert_functions[] = {
-    EACH_REAL_TYPE(CONVERT_ROWS, 0) EACH_INTEGER_TYPE(INTEGER_ROWS, 0)
-    EACH_REAL_TYPE(CAST_ROW, 0) EACH_INTEGER_TYPE(CAST_ROW, 0)
-    EACH_REAL_TYPE(AS_ROW, 0) EACH_INTEGER_TYPE(AS_ROW, 0)
+    EACH_REAL_TYPE(CONVERT_FUNCTIONS, 0) EACH_INTEGER_TYPE(INTEGER_FUNCTIONS, 0)
+    EACH_REAL_TYPE(CAST_FUNCTION, 0) EACH_INTEGER_TYPE(CAST_FUNCTION, 0)
+    EACH_REAL_TYPE(AS_FUNCTION, 0) EACH_INTEGER_TYPE(AS_FUNCTION, 0)
     {0}};
 // clang-format on

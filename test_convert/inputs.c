@@ -219,8 +219,10 @@ void add_conversion_specials(const Subject *subject, ValueList *list) {
                              1.5 * tiny,
                              real ? ldexp(1, (int)emin_of(result)) - tiny / 2 : 2};
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
-        for (int64_t turn = 0; turn < 6 && limits[i] != 0 && isfinite(limits[i]); turn++) {
-            add_near(list, source, turn % 2 ? -limits[i] : limits[i], turn / 2 - 1);
+        if (limits[i] != 0 && isfinite(limits[i])) {
+            for (int64_t turn = 0; turn < 6; turn++) {
+                add_near(list, source, turn % 2 ? -limits[i] : limits[i], turn / 2 - 1);
+            }
         }
     }
 }

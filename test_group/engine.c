@@ -43,13 +43,16 @@ static uint32_t quick_widths(Group group) {
 
 static void add_segments(Group group, const Settings *settings, Effort effort, GArray *segments) {
     static const uint8_t usual_inputs[] = {17, 21, 26};
+    if (effort.kind != INPUTS_AIMED || effort.ranged) {
+        return;
+    }
     const uint32_t count = effort.level == LEVEL_QUICK ? QUICK_SIZES : G_N_ELEMENTS(local_sizes);
     const uint64_t inputs =
         (effort.inputs ? effort.inputs : UINT64_C(1) << usual_inputs[effort.level]) / count + !!effort.inputs;
     const bool may_be_ragged = settings->device.capabilities.non_uniform_work_groups &&
                                build_language(settings) >= 200 &&
                                !group_has_option(group, settings, "-cl-uniform-work-group-size");
-    for (uint32_t i = 0; i < count && effort.kind == INPUTS_AIMED && !effort.ranged; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const uint32_t size = local_sizes[i];
         const uint64_t most = items_that_fit(settings, CHUNK_ITEMS, size, (MAX_LANES + 1) * sizeof(uint64_t));
         const uint64_t items =

@@ -6,7 +6,7 @@
 #include "common/catalog/engine.h"
 #include "reference/group/collective.h"
 
-// The `detail` of a row.
+// The `detail` of a function.
 typedef struct {
     Collective collective;
     bool may_diverge; // Not every work-item need call it.
@@ -14,7 +14,7 @@ typedef struct {
 
 enum { ALL_CALL, DIVERGENT }; // The forms.
 
-// They work alike, but the rows of each share programs among themselves. A driver may list the ballot
+// They work alike, but the functions of each share programs among themselves. A driver may list the ballot
 // extension and lack some of its functions, which then spoil no program of the others.
 extern const Engine work_group_engine, sub_group_engine, ballot_engine;
 

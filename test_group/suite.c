@@ -7,7 +7,7 @@
 #define WIDE_INTEGERS (INT | UINT | ONLY(TYPE_LONG) | ONLY(TYPE_ULONG))
 #define VECTORS (ALL_WIDTHS & ~ONLY(V1))
 
-#define ROW(name, types, own_widths, own_engine, own_extension, core, may_diverge, ...)         \
+#define COLLECTIVE(name, types, own_widths, own_engine, own_extension, core, may_diverge, ...)  \
     {                                                                                           \
         name, types, .traits = FOLLOWS_ROUNDING_MODE | NEEDS_INF_NAN, .widths = (own_widths),   \
                      .extension = (own_extension), .language = (core), .engine = &(own_engine), \
@@ -18,17 +18,17 @@
 
 // Each ends with a Collective. `core` is the version of OpenCL C that has the extension's functions, or 0.
 #define WORK_GROUP(name, types, ...) \
-    ROW("work_group_" name, types, ONLY(V1), work_group_engine, NULL, 0, false, __VA_ARGS__)
-#define UNIFORM_ARITHMETIC(name, types, ...)                                                               \
-    ROW("work_group_" name, types, ONLY(V1), work_group_engine, "cl_khr_work_group_uniform_arithmetic", 0, \
-        false, __VA_ARGS__)
+    COLLECTIVE("work_group_" name, types, ONLY(V1), work_group_engine, NULL, 0, false, __VA_ARGS__)
+#define UNIFORM_ARITHMETIC(name, types, ...)                           \
+    COLLECTIVE("work_group_" name, types, ONLY(V1), work_group_engine, \
+               "cl_khr_work_group_uniform_arithmetic", 0, false, __VA_ARGS__)
 #define SUB_GROUP(name, types, ...) \
-    ROW("sub_group_" name, types, ONLY(V1), sub_group_engine, NULL, 0, false, __VA_ARGS__)
-#define EXTENDED(extension, core, name, types, ...)                                                     \
-    ROW("sub_group_" name, types, ONLY(V1), sub_group_engine, "cl_khr_subgroup_" extension, core, true, \
-        __VA_ARGS__)
+    COLLECTIVE("sub_group_" name, types, ONLY(V1), sub_group_engine, NULL, 0, false, __VA_ARGS__)
+#define EXTENDED(extension, core, name, types, ...)                                                      \
+    COLLECTIVE("sub_group_" name, types, ONLY(V1), sub_group_engine, "cl_khr_subgroup_" extension, core, \
+               true, __VA_ARGS__)
 #define BALLOTS(name, types, widths, ...) \
-    ROW(name, types, widths, ballot_engine, "cl_khr_subgroup_ballot", 0, true, __VA_ARGS__)
+    COLLECTIVE(name, types, widths, ballot_engine, "cl_khr_subgroup_ballot", 0, true, __VA_ARGS__)
 #define NON_UNIFORM(name, types, ...) \
     EXTENDED("non_uniform_arithmetic", 0, "non_uniform_" name, types, __VA_ARGS__)
 #define MASK(name, kind) BALLOTS("get_sub_group_" name "_mask", UINT, ONLY(V1), kind)
@@ -61,8 +61,8 @@ static const Function sub_group_functions[] = {
     SUB_GROUP("all", INT, REDUCE, LOGICAL_AND),
     SUB_GROUP("any", INT, REDUCE, LOGICAL_OR),
     SUB_GROUP("broadcast", ALL_TYPES, BROADCAST),
-    ROW("sub_group_broadcast", ALL_TYPES, VECTORS, sub_group_engine, "cl_khr_subgroup_extended_types", 310,
-        false, BROADCAST),
+    COLLECTIVE("sub_group_broadcast", ALL_TYPES, VECTORS, sub_group_engine, "cl_khr_subgroup_extended_types",
+               310, false, BROADCAST),
     BASIC_OPERATIONS(FOLDS, SUB_GROUP, ALL_TYPES),
     EXTENDED("shuffle", 310, "shuffle", ALL_TYPES, SHUFFLE),
     EXTENDED("shuffle", 310, "shuffle_xor", ALL_TYPES, SHUFFLE_XOR),

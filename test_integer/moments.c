@@ -124,11 +124,15 @@ static void describe(void *context, Batch *spare, Width width, size_t value, Fin
 static void put_row(const PixelRow *row, size_t bytes, void *restrict to) {
     int32_t values[ROW_PITCH] = {[TILE_SIDE] = (int32_t)row->length};
     memcpy(values, row->pixels, sizeof row->pixels);
-    for (size_t x = 0; bytes == 1 && x < ROW_PITCH; x++) {
-        ((uint8_t *)to)[x] = (uint8_t)values[x];
+    if (bytes == 1) {
+        for (size_t x = 0; x < ROW_PITCH; x++) {
+            ((uint8_t *)to)[x] = (uint8_t)values[x];
+        }
     }
-    for (size_t x = 0; bytes == 2 && x < ROW_PITCH; x++) {
-        ((uint16_t *)to)[x] = (uint16_t)values[x];
+    if (bytes == 2) {
+        for (size_t x = 0; x < ROW_PITCH; x++) {
+            ((uint16_t *)to)[x] = (uint16_t)values[x];
+        }
     }
 }
 

@@ -71,14 +71,16 @@ static Showing adopt(Smallest *smallest, PlainStream stream) {
     g_autoptr(Reproducer) reproducer = reproducer_of(smallest->trials->settings, &stream);
     g_autofree uint8_t *contents = smallest->trials->run(smallest->trials, reproducer);
     const uint32_t lanes = width_lanes(stream.width);
-    for (size_t i = 0; contents && i < lanes * g_array_index(reproducer->checks, Check, 0).count; i++) {
-        const Check *check = &g_array_index(reproducer->checks, Check, i % lanes);
-        const uint64_t got = value_at(contents + reproducer_offset(reproducer, check->buffer) +
-                                          check->offset + i / lanes * check->stride,
-                                      type_format(stream.group.type));
-        if (got != check->want.bits) {
-            *smallest = (Smallest){smallest->trials, stream, WRONG, got};
-            return WRONG;
+    if (contents) {
+        for (size_t i = 0; i < lanes * g_array_index(reproducer->checks, Check, 0).count; i++) {
+            const Check *check = &g_array_index(reproducer->checks, Check, i % lanes);
+            const uint64_t got = value_at(contents + reproducer_offset(reproducer, check->buffer) +
+                                              check->offset + i / lanes * check->stride,
+                                          type_format(stream.group.type));
+            if (got != check->want.bits) {
+                *smallest = (Smallest){smallest->trials, stream, WRONG, got};
+                return WRONG;
+            }
         }
     }
     return contents ? RIGHT : UNSETTLED;

@@ -75,8 +75,10 @@ static void define_impl_call(GString *source, const Job *job, Width width) {
     const bool whole = impl_defines(job->settings, job->group, width);
     g_autofree char *name = impl_name(job->group, whole ? width : V1);
     g_autoptr(GString) call = g_string_new(NULL);
-    for (uint32_t lane = 0; !whole && lane < width_lanes(width); lane++) {
-        g_string_append_printf(call, " IMPL_LANE(s%x)", lane);
+    if (!whole) {
+        for (uint32_t lane = 0; lane < width_lanes(width); lane++) {
+            g_string_append_printf(call, " IMPL_LANE(s%x)", lane);
+        }
     }
     append_define(source, "IMPL", "%s", name);
     append_define(source, "IMPL_CALL", "%s", whole ? "result = IMPL(words);" : call->str);

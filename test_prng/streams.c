@@ -8,7 +8,9 @@ static const Leap *leap_by(const Recurrence *recurrence, uint32_t exponent) {
     static GMutex lock;
     static GHashTable *tables;
     g_mutex_lock(&lock);
-    tables = tables ? tables : g_hash_table_new(NULL, NULL);
+    if (!tables) {
+        tables = g_hash_table_new(NULL, NULL);
+    }
     GPtrArray *leaps = g_hash_table_lookup(tables, recurrence);
     if (!leaps) {
         leaps = g_ptr_array_new();
@@ -89,8 +91,10 @@ Streams streams_of(const Job *job) {
         streams.inputs[i] = drawn_state(drawn, random_word(key, number - alike));
     }
     // The state that published tests start from comes first, so that a report can be held against them.
-    for (uint32_t k = 0; job->chunk == 0 && k < drawn->words; k++) {
-        streams.inputs[0].words[k] = k + 1;
+    if (job->chunk == 0) {
+        for (uint32_t k = 0; k < drawn->words; k++) {
+            streams.inputs[0].words[k] = k + 1;
+        }
     }
     return streams;
 }

@@ -19,9 +19,9 @@ void catalog_load(const Function *const *const *suites, const Engine *engine) {
     function_count = 0;
     for (; *suites; suites++) {
         for (const Function *const *table = *suites; *table; table++) {
-            for (const Function *row = *table; row->name; row++) {
+            for (const Function *function = *table; function->name; function++) {
                 g_assert(function_count < MAX_FUNCTIONS);
-                functions[function_count++] = row;
+                functions[function_count++] = function;
             }
         }
     }
@@ -102,7 +102,7 @@ CaseName case_name(Group group, Width width) {
     return name;
 }
 
-// Rows of different types may have one name.
+// Functions of different types may have one name.
 bool case_named(const char *name, Group *group, Width *width) {
     const size_t length = strcspn(name, ".");
     for (uint32_t function = 0; name[length] && function < function_count; function++) {

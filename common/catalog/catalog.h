@@ -1,4 +1,4 @@
-// The rows that this program links, and the cases that they give rise to. None of it needs a device.
+// The functions that this program links, and the cases that they give rise to. None of it needs a device.
 #pragma once
 
 #include "common/catalog/function.h"
@@ -16,7 +16,7 @@ typedef struct {
     uint32_t form;
 } Group;
 
-// Called once, with an array of suites that ends with NULL, and the engine of the rows that name none.
+// Called once, with an array of suites that ends with NULL, and the engine of the functions that name none.
 void catalog_load(const Function *const *const *suites, const Engine *engine);
 uint32_t catalog_size(void);
 const Function *catalog_function(uint32_t number);

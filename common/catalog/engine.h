@@ -1,4 +1,4 @@
-// An engine turns a kind of catalog row into segments of work, kernels and tallies.
+// An engine turns a kind of function into segments of work, kernels and tallies.
 #pragma once
 
 #include <glib.h>
@@ -42,6 +42,7 @@ typedef struct {
     uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
     uint32_t first_judged, judged_lanes; // Where not all of its one chunk is judged.
     uint32_t idle_widths; // Built but not run, so that it shares the program of another segment.
+    bool shows_call;      // The report prints its first judged lane, right or wrong.
     bool is_extra;        // It has no part in the case's coverage.
     // The plan fills these in.
     uint64_t seed;
@@ -121,7 +122,7 @@ typedef struct Unexplained Unexplained;
 struct Engine {
     const char *const *forms; // Ends with NULL. The first is buffer.
     uint32_t (*widths)(Group group);
-    uint32_t (*quick_widths)(Group group); // What level quick runs of a row that is not THOROUGH.
+    uint32_t (*quick_widths)(Group group); // What level quick runs of a function that is not THOROUGH.
     void (*add_segments)(Group group, const Settings *settings, Effort effort, GArray *segments);
     // Appends, after the pragmas and any --impl file, a kernel for each of the job's widths: see batch.h.
     // NULL for an engine that builds its own programs.
@@ -143,7 +144,7 @@ struct Engine {
     bool (*plan_witness)(Job *job, const Witness *witness, GArray *inputs);
     // Why the device cannot run the group, or NULL. Optional.
     const char *(*lacking)(Group group, const Settings *settings);
-    // The budget in words, where a row without a definition is not exact; or NULL. Optional.
+    // The budget in words, where a function without a definition is not exact; or NULL. Optional.
     const char *(*budget_text)(Group group);
     // For write_kernels to put the job among the sharers of others. Optional.
     CallShare (*call_share)(const Job *job, Level level, bool thorough);

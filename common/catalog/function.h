@@ -1,4 +1,4 @@
-// A row of the catalog: all that is particular to one function.
+// An entry of the catalog: all that is particular to one function.
 #pragma once
 
 #include <string.h>
@@ -38,7 +38,7 @@ typedef struct {
     uint32_t widths; // Where not all six.
 } Composition;
 
-// The LANE function of the row's screen, and the files that define it and the row's input families.
+// The LANE function of a function's screen, and the files that define it and its input families.
 typedef struct {
     const char *lane, *screen_file, *inputs_file;
 } PortableScreen;
@@ -75,7 +75,7 @@ typedef struct {
     void (*add_specials)(const Subject *subject, ValueList *list);
     AimFirst *aim_first;             // For a second argument that is a literal or a scalar.
     const Composition *compositions; // Ends with {0}.
-    const PortableScreen *portable;  // Lets --screen device run this row.
+    const PortableScreen *portable;  // Lets --screen device run this function.
     // The function whose inputs it has, where not its own. Rows that share theirs must lie together.
     const char *inputs_name;
     const Engine *engine; // Where the function is not element-wise.
@@ -90,5 +90,5 @@ static inline bool functions_share_inputs(const Function *a, const Function *b) 
     return strcmp(function_inputs_name(a), function_inputs_name(b)) == 0;
 }
 
-// A table is an array of rows that ends with {0}; a suite is an array of tables that ends with NULL.
+// A table is an array of functions that ends with {0}; a suite is an array of tables that ends with NULL.
 typedef const Function *const Suite[];

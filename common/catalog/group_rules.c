@@ -7,8 +7,9 @@ Rules group_rules(Group group, const Settings *settings) {
     return function_rules(catalog_function(group.function), group, settings);
 }
 
-Rules function_rules(const Function *row, Group group, const Settings *settings) {
-    const Accuracy accuracy = {row->result, row->budget, row->absolute_budget, row->relaxed, row->traits};
+Rules function_rules(const Function *function, Group group, const Settings *settings) {
+    const Accuracy accuracy = {function->result, function->budget, function->absolute_budget,
+                               function->relaxed, function->traits};
     const Conditions conditions = {
         .reals = settings->device.capabilities.reals,
         .embedded = settings->device.capabilities.embedded,
@@ -28,4 +29,17 @@ Rules function_rules(const Function *row, Group group, const Settings *settings)
 Format group_result_format(Group group) {
     const Function *function = catalog_function(group.function);
     return function->result ? subject_of(function->result, NULL, group.type).output_formats[0] : (Format){0};
+}
+
+Subjects group_subjects(Group group) {
+    const Function *function = catalog_function(group.function);
+    Subjects subjects = {function->name, .scalar_positions = function->always_scalar};
+    if (function->result) {
+        subjects.all[subjects.count++] = subject_of(function->result, function->stored, group.type);
+    }
+    for (const Composition *next = function->compositions; next && next->expression; next++) {
+        g_assert(subjects.count <= MOST_COMPOSITIONS);
+        subjects.all[subjects.count++] = subject_of(next->definition, NULL, group.type);
+    }
+    return subjects;
 }

@@ -33,7 +33,7 @@ typedef struct {
     uint64_t first_input; // In the segment. With the seed, it chooses the samples.
     Sampling sampling;
     bool needs_digests; // Of its wrong calls, for the gate.
-    bool keeps_only;    // Lane 0 goes to Tally.only.
+    bool keeps_only;    // The first lane that is judged goes to Tally.only.
     // Unless NULL, these are lanes that the device screen sent back, of which lane i is the chunk's input
     // places[i]. The first block is a sample. No inputs are counted.
     const uint32_t *places;

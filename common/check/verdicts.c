@@ -19,7 +19,8 @@ static bool could_be_worst(const Call *call, const WorstSoFar *worst, Verdict ve
 }
 
 static bool is_only_input(const Call *call) {
-    return call->block->chunk->keeps_only && call->block->first_lane + call->lane == 0;
+    const Chunk *chunk = call->block->chunk;
+    return chunk->keeps_only && call->block->first_lane + call->lane == chunk->first_judged;
 }
 
 static bool could_be_shown(const Call *call, const Score *score, Verdict verdict) {

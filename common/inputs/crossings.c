@@ -32,7 +32,9 @@ static void narrow(Line *line, Format format, const TruthBlock *truths, size_t f
         same++;
     }
     const uint64_t from = same > 0 ? probe_of(line, same - 1) : line->from;
-    line->to = same < LANES_A_LINE ? probe_of(line, same) : line->to;
+    if (same < LANES_A_LINE) {
+        line->to = probe_of(line, same);
+    }
     line->from = from;
 }
 
@@ -79,8 +81,10 @@ void move_to_crossings(const Subject *subject, uint64_t key, ArgumentBlock *bloc
         const Line *line = &lines[lane / LANES_A_LINE];
         const uint64_t bits = line->sign | line->from, i = lane % LANES_A_LINE;
         probes.bits[position][lane] = i < 2 ? bits + i : beside_edge(format, bits, random_word(~key, lane));
-        for (size_t k = 0; line->to < infinity_bits(format) && k < subject->arity && k < MAX_ARGUMENTS; k++) {
-            block->bits[k][lane] = probes.bits[k][lane];
+        if (line->to < infinity_bits(format)) {
+            for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
+                block->bits[k][lane] = probes.bits[k][lane];
+            }
         }
     }
 }

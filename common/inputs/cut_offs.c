@@ -86,15 +86,19 @@ static void add_binary(GArray *values, Format format) {
     for (int64_t exponent = etiny_of(format); exponent <= format.emax; exponent++) {
         const double power = scaled(1, exponent);
         add(values, power);
-        for (size_t i = 0; llabs(exponent) <= 64 && i < G_N_ELEMENTS(constants); i++) {
-            add(values, constants[i] * power);
+        if (llabs(exponent) <= 64) {
+            for (size_t i = 0; i < G_N_ELEMENTS(constants); i++) {
+                add(values, constants[i] * power);
+            }
         }
         if (llabs(exponent) < format.precision) {
             add(values, 1 - power);
             add(values, 1 + power);
         }
-        for (int32_t cell = 256; exponent >= -12 && exponent < 8 && cell < 512; cell++) {
-            add(values, power * cell / 256);
+        if (exponent >= -12 && exponent < 8) {
+            for (int32_t cell = 256; cell < 512; cell++) {
+                add(values, power * cell / 256);
+            }
         }
     }
 }
@@ -135,7 +139,9 @@ const uint64_t *cut_offs_of(Format format, size_t *count) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     (void)locker;
     GArray **list = &lists[format.bits == 64];
-    *list = *list ? *list : list_cut_offs(format);
+    if (!*list) {
+        *list = list_cut_offs(format);
+    }
     *count = (*list)->len;
     return &g_array_index(*list, uint64_t, 0);
 }
@@ -183,13 +189,15 @@ void cut_offs_fill(Format format, size_t real_arguments, uint64_t key, uint64_t 
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const uint64_t word = random_word(key, block * BLOCK_LANES + lane);
         uint64_t bits = list[first + lane < count ? first + lane : first + lane - count];
-        for (size_t k = 0; real_arguments > 1 && k < real_arguments; k++) {
-            // A power of two keeps the ratio exact.
-            const uint64_t other = random_word(word, k);
-            const int64_t exponent = between(other >> 1, -2, 2);
-            out->bits[k][lane] =
-                with_random_sign(format, with_exponent(format, exponent, in_ratio ? 0 : other),
-                                 in_ratio ? 0 : other >> 18 & other >> 19 & other >> 20);
+        if (real_arguments > 1) {
+            for (size_t k = 0; k < real_arguments; k++) {
+                // A power of two keeps the ratio exact.
+                const uint64_t other = random_word(word, k);
+                const int64_t exponent = between(other >> 1, -2, 2);
+                out->bits[k][lane] =
+                    with_random_sign(format, with_exponent(format, exponent, in_ratio ? 0 : other),
+                                     in_ratio ? 0 : other >> 18 & other >> 19 & other >> 20);
+            }
         }
         bits = with_random_sign(format, spelt(format, bits, spelling, word), negative);
         out->bits[in_ratio ? 0 : placing][lane] =

@@ -107,7 +107,8 @@ static void add_near_whole_reciprocals(GArray *divisors, Format format, int32_t 
 static GArray *list_divisors(Format format) {
     const Search in_float = {FLOAT_FORMAT, 24, UINT64_MAX}, in_double = {DOUBLE_FORMAT, 6, 1024};
     GArray *divisors = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (uint64_t divisor = 1; divisor >> (format.bits == 16 ? 16 : EVERY_DIVISOR_BITS) == 0; divisor++) {
+    const uint64_t short_end = UINT64_C(1) << (format.bits == 16 ? 16 : EVERY_DIVISOR_BITS);
+    for (uint64_t divisor = 1; divisor < short_end; divisor++) {
         add(divisors, format, divisor);
     }
     if (format.bits >= 32) {

@@ -201,7 +201,9 @@ static void search_lines(const Subject *subject, size_t output, const WeightedFa
         for (size_t k = 0; k < subject->arity && k < MAX_ARGUMENTS; k++) {
             base.in.bits[k] = block.bits[k][0] & all_bits(subject->argument_formats[k]);
         }
-        base.position = is_real(subject->argument_formats[base.position]) ? base.position : 0;
+        if (!is_real(subject->argument_formats[base.position])) {
+            base.position = 0;
+        }
         search_line(subject, output, base, edges);
     }
 }
@@ -226,7 +228,9 @@ EdgeList edges_of(const Subject *subject, const WeightedFamily *mix) {
     static GHashTable *found;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     (void)locker;
-    found = found ? found : g_hash_table_new(g_str_hash, g_str_equal);
+    if (!found) {
+        found = g_hash_table_new(g_str_hash, g_str_equal);
+    }
     g_autofree char *key =
         g_strdup_printf("%p %p %p %d", (const void *)subject->outputs[0], (const void *)subject->outputs[1],
                         (const void *)mix, subject->type);

@@ -1,4 +1,4 @@
-// Input families as a catalog row names them.
+// Input families as the catalog names them.
 #pragma once
 
 #include "common/inputs/portable/draw.h"

@@ -192,12 +192,15 @@ static void add_integers(ValueList *list, Format format) {
 ValueList special_values(const Subject *subject, size_t position, bool is_count) {
     const Format format = subject->argument_formats[position];
     ValueList list = {0};
-    for (uint64_t count = 0; is_count && count <= (uint64_t)subject->format.bits + 1; count++) {
-        value_list_add(&list, format, count);
+    if (is_count) {
+        for (uint64_t count = 0; count <= (uint64_t)subject->format.bits + 1; count++) {
+            value_list_add(&list, format, count);
+        }
     }
-    const uint64_t most = list.count + (subject->arity < MAX_ARGUMENTS ? MAX_LISTED_VALUES
-                                        : is_count                     ? 8
-                                                                       : TERNARY_VALUES);
+    uint64_t most = MAX_LISTED_VALUES;
+    if (subject->arity == MAX_ARGUMENTS) {
+        most = list.count + (is_count ? 8 : TERNARY_VALUES);
+    }
     if (is_real(format)) {
         add_reals(&list, format);
     } else if (is_real(subject->format)) {
@@ -205,7 +208,9 @@ ValueList special_values(const Subject *subject, size_t position, bool is_count)
     } else {
         add_integers(&list, format);
     }
-    list.count = list.count < most ? list.count : most;
+    if (list.count > most) {
+        list.count = most;
+    }
     return list;
 }
 

@@ -116,8 +116,10 @@ static void fill_aimed(const Stream *stream, uint64_t block, ArgumentBlock *out)
         stream->slots[row_slot(stream->key, block, row)]->fill_rows(stream->format, stream->result_format,
                                                                     stream->arity, draws, out, row);
     }
-    for (size_t k = 0; transposed && k < stream->arity; k++) {
-        transpose(out->bits[k]);
+    if (transposed) {
+        for (size_t k = 0; k < stream->arity; k++) {
+            transpose(out->bits[k]);
+        }
     }
 }
 

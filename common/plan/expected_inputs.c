@@ -1,5 +1,6 @@
 #include "common/plan/expected_inputs.h"
 
+#include "common/catalog/group_rules.h"
 #include "common/support/quit.h"
 #include "common/text/witness_text.h"
 
@@ -26,12 +27,22 @@ bool add_one_chunk(Group group, const Settings *settings, Effort effort, uint64_
 
 bool plan_call(Job *job, Witness witness, GArray *inputs) {
     const Engine *engine = function_engine(catalog_function(job->group.function));
-    if (!engine->plan_witness || engine->plan_witness(job, &witness, inputs)) {
-        return engine->plan_witness != NULL;
+    if (!engine->plan_witness) {
+        return false;
     }
-    const bool has_other_literals = witness.literal_positions && witness.lane_count == 1 && inputs->len > 0;
+    if (engine->plan_witness(job, &witness, inputs)) {
+        return job->segment.inputs >= witness.lane_count; // Literals that are not named have no neighbours.
+    }
+    // Literals that no page has get a program of their own. Its row r has the positions r + 1.
+    const uint32_t positions = witness.literal_positions;
+    if (!positions || witness.lane_count > 1 || inputs->len == 0) {
+        return false;
+    }
     witness.literal_positions = 0;
-    return has_other_literals && engine->plan_witness(job, &witness, g_array_set_size(inputs, 0));
+    const bool is_planned = engine->plan_witness(job, &witness, g_array_set_size(inputs, 0));
+    job->segment.first_judged = (positions - 1) * ROW_LANES;
+    job->segment.judged_lanes = ROW_LANES;
+    return is_planned;
 }
 
 void add_call_at_each_width(const Plan *plan, PlannedGroup *planned, const Witness *witness) {
@@ -121,7 +132,9 @@ static Segment *repeat_for_case(const Adding *adding, Segment segment) {
 static bool add_call(const Adding *adding, const Entry *entry) {
     const Group group = adding->planned->group;
     Witness witness;
-    g_autofree char *problem = entry_call_read(entry->at, group, entry->source, &witness);
+    const Subjects subjects = group_subjects(group);
+    g_autofree char *problem =
+        call_read(entry->at, (CallOrigin){entry->source, .is_stored = true}, &subjects, &witness);
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
     Job job = {group, .widths = ONLY(adding->width), .settings = adding->settings};
     if (problem || !adding->engine->plan_witness || !adding->engine->plan_witness(&job, &witness, inputs)) {

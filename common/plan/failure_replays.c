@@ -1,5 +1,6 @@
 #include "common/plan/failure_replays.h"
 
+#include "common/catalog/group_rules.h"
 #include "common/plan/expected_inputs.h"
 #include "common/support/quit.h"
 #include "common/text/witness_text.h"
@@ -44,7 +45,9 @@ static bool add_chunk(const Plan *plan, PlannedGroup *planned, const char *text)
 
 static bool add_call(const Plan *plan, PlannedGroup *planned, const char *text, const char *path) {
     Witness witness;
-    g_autofree char *problem = witness_read(text, planned->group, path, &witness);
+    const Subjects subjects = group_subjects(planned->group);
+    const CallOrigin origin = {path, .is_stored = true, .has_slashes = true};
+    g_autofree char *problem = call_read(text + strlen(WITNESS_START), origin, &subjects, &witness);
     if (!problem) {
         add_call_at_each_width(plan, planned, &witness);
     }

@@ -1,9 +1,9 @@
 #include "common/plan/hard_cases.h"
 
+#include "common/catalog/group_rules.h"
 #include "common/support/embedded.h"
 #include "common/support/quit.h"
 #include "common/support/text.h"
-#include "common/text/listed.h"
 #include "common/text/witness_text.h"
 
 #define BUILT_IN_FILE "hard-cases.txt"
@@ -22,12 +22,19 @@ struct HardCases {
 
 // False if the catalog has no such function and type.
 static bool group_named(const char *name, Group *group) {
-    const size_t length = strcspn(name, ".");
-    for (*group = (Group){0}; name[length] && group->function < catalog_size(); group->function++) {
-        const Function *row = catalog_function(group->function);
-        const bool same = strncmp(row->name, name, length) == 0 && !row->name[length];
-        for (group->type = 0; same && group->type < TYPE_COUNT; group->type++) {
-            if ((row->types & ONLY(group->type)) && g_str_equal(type_name(group->type), name + length + 1)) {
+    const char *dot = strchr(name, '.');
+    if (!dot) {
+        return false;
+    }
+    g_autofree char *function_name = g_strndup(name, (size_t)(dot - name));
+    for (uint32_t number = 0; number < catalog_size(); number++) {
+        const Function *function = catalog_function(number);
+        if (!g_str_equal(function->name, function_name)) {
+            continue;
+        }
+        for (Type type = 0; type < TYPE_COUNT; type++) {
+            if ((function->types & ONLY(type)) && g_str_equal(type_name(type), dot + 1)) {
+                *group = (Group){number, type};
                 return true;
             }
         }
@@ -37,8 +44,9 @@ static bool group_named(const char *name, Group *group) {
 
 static void add_call(HardCases *cases, Group group, const char *values, const char *source) {
     Witness witness;
-    g_autofree char *text = g_strconcat("at ", values, NULL);
-    g_autofree char *problem = witness_read(text, group, source, &witness);
+    const Subjects subjects = group_subjects(group);
+    g_autofree char *problem =
+        call_read(values, (CallOrigin){source, .has_slashes = true}, &subjects, &witness);
     if (problem) {
         quit(EXIT_BAD_USAGE, "%s", problem);
     }
@@ -48,7 +56,9 @@ static void add_call(HardCases *cases, Group group, const char *values, const ch
              "%s: a hard case has only values; the rest of a witness belongs in an expectation file", source);
     }
     GArray **inputs = &cases->calls[group.function][group.type].inputs;
-    *inputs = *inputs ? *inputs : g_array_new(FALSE, FALSE, sizeof(Arguments));
+    if (!*inputs) {
+        *inputs = g_array_new(FALSE, FALSE, sizeof(Arguments));
+    }
     for (uint32_t lane = 0; lane < ROW_LANES; lane++) {
         g_array_append_val(*inputs, witness.lanes[MIN(lane % MAX_LANES, witness.lane_count - 1)]);
     }
@@ -112,12 +122,41 @@ const char *hard_cases_digest(const HardCases *cases) {
     return g_checksum_get_string(cases->digest);
 }
 
-void add_hard_cases(const Plan *plan, PlannedGroup *planned) {
+static bool is_row_inside(const Arguments *row, const Subject *subject, const Range *ranges) {
+    for (size_t lane = 0; lane < ROW_LANES; lane++) {
+        for (size_t k = 0; k < subject->arity; k++) {
+            if (is_outside(ranges[k], subject->argument_formats[k], row[lane].bits[k])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// All the groups of a function and type have the same ranges, so only the first of them changes the list.
+static void keep_calls_inside(GArray *inputs, Group group, const Range *ranges) {
+    const Subjects subjects = group_subjects(group);
+    for (uint32_t end = inputs->len; end > 0; end -= ROW_LANES) {
+        if (!is_row_inside(&g_array_index(inputs, Arguments, end - ROW_LANES), &subjects.all[0], ranges)) {
+            g_array_remove_range(inputs, end - ROW_LANES, ROW_LANES);
+        }
+    }
+}
+
+void add_hard_cases(const Plan *plan, PlannedGroup *planned, const Range ranges[MAX_ARGUMENTS]) {
     const Selection *selection = plan->selection;
     const Group group = planned->group;
     Calls *calls = &plan->hard_cases->calls[group.function][group.type];
     const bool is_replayed = selection->has_chunk && selection->chunk % SEGMENT_NUMBERS == HARD_CASE_SEGMENT;
-    if (!calls->inputs || (selection_has_own_inputs(selection) && !is_replayed)) {
+    const bool has_other_inputs = selection->expression || selection->at || selection->inputs_from ||
+                                  selection->has_chunk || selection->hunt_seconds > 0;
+    if (!calls->inputs || (has_other_inputs && !is_replayed)) {
+        return;
+    }
+    if (selection->ranges->len > 0) {
+        keep_calls_inside(calls->inputs, group, ranges);
+    }
+    if (calls->inputs->len == 0) {
         return;
     }
     g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Segment));

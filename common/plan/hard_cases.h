@@ -15,8 +15,8 @@ void hard_cases_free(HardCases *cases);
 // Of the calls alone, so that a comment does not change it.
 const char *hard_cases_digest(const HardCases *cases);
 
-// Gives the group a segment of the hard cases of its function and type, if it has any.
-void add_hard_cases(const Plan *plan, PlannedGroup *planned);
+// Gives the group a segment of the hard cases of its function and type that lie in the ranges, if it has any.
+void add_hard_cases(const Plan *plan, PlannedGroup *planned, const Range ranges[MAX_ARGUMENTS]);
 
 // For Settings.expressions.
 const char *hard_expressions(const HardCases *cases);

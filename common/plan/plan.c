@@ -1,5 +1,6 @@
 #include "common/plan/plan.h"
 
+#include "common/catalog/group_rules.h"
 #include "common/catalog/lacking.h"
 #include "common/plan/expected_inputs.h"
 #include "common/plan/failure_replays.h"
@@ -245,11 +246,16 @@ static bool listing_has_values(Planning *planning, Group group) {
 // For an --at that says more than the arguments. Returns NULL, or why it does not suit the group.
 static char *add_call(const Plan *plan, PlannedGroup *planned) {
     Witness witness;
-    char *problem = call_read(plan->selection->at, planned->group, &witness);
-    if (!problem) {
-        add_call_at_each_width(plan, planned, &witness);
+    const Subjects subjects = group_subjects(planned->group);
+    char *problem = call_read(plan->selection->at, (CallOrigin){"--at"}, &subjects, &witness);
+    if (problem) {
+        return problem;
     }
-    return problem;
+    add_call_at_each_width(plan, planned, &witness);
+    for (uint32_t i = 0; i < planned->segments->len; i++) {
+        segment_at(planned, i)->shows_call = true;
+    }
+    return NULL;
 }
 
 // How many groups share the time of a hunt. Each function and type has all of it, but expressions share it.
@@ -315,7 +321,7 @@ static char *add_segments(Planning *planning, PlannedGroup *planned, bool thorou
         memcpy(segment->ranges, common.ranges, sizeof segment->ranges);
     }
     add_failure_replays(planning->plan, planned, replays, selection->inputs_from);
-    add_hard_cases(planning->plan, planned);
+    add_hard_cases(planning->plan, planned, common.ranges);
     add_expected_inputs(planning->plan, planned);
     return NULL;
 }
@@ -361,6 +367,30 @@ static bool is_thorough(const Plan *plan, const PlannedGroup *planned, Chosen ch
     return thorough;
 }
 
+static const char *why_no_hunt(Group group) {
+    const Function *function = catalog_function(group.function);
+    if (!function->result || takes_whole_vectors(function->result)) {
+        return "a hunt takes only functions that work lane by lane";
+    }
+    if (!is_real(group_result_format(group))) {
+        return "its results are exact, so a hunt has no error to climb; try more --inputs";
+    }
+    return "a hunt runs only in the buffer form";
+}
+
+static const char *why_no_inputs(const Selection *selection, Group group) {
+    if (selection->has_chunk) {
+        return "the case has no such chunk";
+    }
+    if (selection->hunt_seconds > 0) {
+        return why_no_hunt(group);
+    }
+    if (selection->at && is_call_text(selection->at)) {
+        return "the call of --at needs another form or width";
+    }
+    return "the case cannot be run with these options";
+}
+
 static void add_group(Planning *planning, Group group, Chosen chosen) {
     Plan *plan = planning->plan;
     PlannedGroup *planned = g_new(PlannedGroup, 1);
@@ -390,11 +420,8 @@ static void add_group(Planning *planning, Group group, Chosen chosen) {
     FOR_EACH_WIDTH (width, planned->widths) {
         if (planned->cases[width]->planned_chunks == 0) {
             planned->cases[width]->halt = HALT_SKIP;
-            planned->cases[width]->reason =
-                g_strdup(planned->left_out & ONLY(width) ? LEFT_OUT_REASON
-                         : reason                        ? reason
-                         : selection->has_chunk          ? "the case has no such chunk"
-                                                         : "the case cannot be run with these options");
+            const char *own = reason ? reason : why_no_inputs(selection, group);
+            planned->cases[width]->reason = g_strdup(planned->left_out & ONLY(width) ? LEFT_OUT_REASON : own);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "common/store/case_json.h"
 
+#include "common/catalog/catalog.h"
 #include "common/explain/finding_text.h"
 #include "common/explain/replay.h"
 #include "common/store/finding_json.h"

@@ -64,6 +64,24 @@ static const char *parse_cell(const Reading *reading, const char *cell, Type typ
     return user_value_parse(word, type, bits);
 }
 
+// Free it.
+static char *count_problem(const Reading *reading, size_t count) {
+    const Subject *subject = reading->subject;
+    const bool is_file = reading->listing->is_file;
+    if (count > subject->arity && !is_file && !looks_like_value(cell_at(reading, subject->arity))) {
+        return g_strdup_printf("'%.60s' is neither a value nor one of the words beside, literal, narrow, "
+                               "expression, padded and launch",
+                               cell_at(reading, subject->arity));
+    }
+    const char *advice = "";
+    if (count > subject->arity && takes_whole_vectors(subject->outputs[0])) {
+        advice = is_file ? " in each lane: give each lane a line"
+                         : " in each lane: put 'beside' between the lanes";
+    }
+    return g_strdup_printf("%zu value%s where the function takes %zu%s", count, count == 1 ? "" : "s",
+                           subject->arity, advice);
+}
+
 static char *read_values(Reading *reading, GArray *inputs) {
     const Subject *subject = reading->subject;
     size_t count = reading->row.cells->len;
@@ -87,8 +105,7 @@ static char *read_values(Reading *reading, GArray *inputs) {
         }
     }
     if (count != subject->arity) {
-        return g_strdup_printf("%zu value%s where the function takes %zu", count, count == 1 ? "" : "s",
-                               subject->arity);
+        return count_problem(reading, count);
     }
     if (++reading->input_count > 1 && !reading->listing->is_file && !reading->listing->is_stored) {
         return g_strdup("it takes one input; --inputs-from takes a file of them");

@@ -1,7 +1,9 @@
 // Inputs and ranges that the user wrote, read as the argument types of each function that is run.
 #pragma once
 
-#include "common/catalog/engine.h"
+#include <glib.h>
+
+#include "reference/subject.h"
 
 enum { MAX_LISTED_FILE_BYTES = 256 << 20 };
 

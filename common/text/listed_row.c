@@ -62,8 +62,10 @@ static void make_ascii(GString *text) {
     static const char *const swaps[][2] = {{"\xc2\xa0", " "},      {"\xe2\x80\xaf", " "},
                                            {"\xe2\x88\x92", "-"},  {"\xe2\x80\x9c", "\""},
                                            {"\xe2\x80\x9d", "\""}, {"\xef\xbb\xbf", ""}};
-    for (size_t i = 0; !g_str_is_ascii(text->str) && i < G_N_ELEMENTS(swaps); i++) {
-        g_string_replace(text, swaps[i][0], swaps[i][1], 0);
+    if (!g_str_is_ascii(text->str)) {
+        for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++) {
+            g_string_replace(text, swaps[i][0], swaps[i][1], 0);
+        }
     }
 }
 

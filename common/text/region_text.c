@@ -5,7 +5,6 @@
 
 #include "common/support/texts.h"
 #include "common/text/value_text.h"
-#include "common/text/witness_text.h"
 
 #define ANYWHERE "anywhere"
 
@@ -131,7 +130,7 @@ static bool read_condition(const char *text, Region *region) {
                              relation == '>' ? "" : parts[VALUE]);
 }
 
-char *region_read(const char *text, Group group, Region *region) {
+char *region_read(const char *text, const Subjects *subjects, Region *region) {
     *region = region_anywhere(region->rule);
     if (g_str_equal(text, ANYWHERE)) {
         return NULL;
@@ -141,14 +140,14 @@ char *region_read(const char *text, Group group, Region *region) {
     const bool has_expression = g_str_has_prefix(conditions[0], "expression ") &&
                                 g_ascii_string_to_unsigned(conditions[0] + strlen("expression "), 10, 1,
                                                            UINT8_MAX, &composition, NULL);
-    Subject subject;
-    if (!group_subject(group, region->composition = (uint32_t)composition, &subject)) {
-        return g_strdup_printf("%s has no such arguments or expression",
-                               catalog_function(group.function)->name);
+    if (composition >= subjects->count) {
+        return g_strdup_printf("%s has no such arguments or expression", subjects->name);
     }
-    region->arity = (uint32_t)subject.arity;
-    memcpy(region->types, subject.argument_types, subject.arity * sizeof(Type));
-    region->types[RESULT_AXIS] = subject.output_types[0];
+    const Subject *subject = &subjects->all[composition];
+    region->composition = (uint32_t)composition;
+    region->arity = (uint32_t)subject->arity;
+    memcpy(region->types, subject->argument_types, subject->arity * sizeof(Type));
+    region->types[RESULT_AXIS] = subject->output_types[0];
     for (char **condition = conditions + has_expression; *condition; condition++) {
         if (!read_condition(*condition, region)) {
             return g_strdup_printf(

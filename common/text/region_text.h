@@ -3,8 +3,8 @@
 // name stand for either sign.
 #pragma once
 
-#include "common/catalog/catalog.h"
 #include "common/model/region.h"
+#include "common/model/subjects.h"
 
 // It is "" for failures that have no arguments to tell them apart. Free it.
 char *region_conditions(const Region *region);
@@ -12,5 +12,5 @@ char *region_conditions(const Region *region);
 // The same after "where", or "anywhere". Free it.
 char *region_text(const Region *region);
 
-// For the group's types. The rule is left to the caller. Returns NULL, or what is wrong. Free that.
-char *region_read(const char *text, Group group, Region *region);
+// The rule is left to the caller. Returns NULL, or what is wrong. Free that.
+char *region_read(const char *text, const Subjects *subjects, Region *region);

@@ -28,11 +28,13 @@ static bool is_bare_bits(const char *text, int bits) {
 static const char *microsoft_name(const char *digits) {
     static const char *const names[][2] = {{"1.#INF", "inf"},   {"1.#IND", "nan"},   {"1.#QNAN", "nan"},
                                            {"1.#SNAN", "snan"}, {"nan(ind)", "nan"}, {"nan(snan)", "snan"}};
-    for (size_t i = 0; strpbrk(digits, "#(") && i < G_N_ELEMENTS(names); i++) {
-        const size_t length = strlen(names[i][0]);
-        if (g_ascii_strncasecmp(digits, names[i][0], length) == 0 &&
-            !digits[length + strspn(digits + length, "0eEpP+")]) {
-            return names[i][1];
+    if (strpbrk(digits, "#(")) {
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+            const size_t length = strlen(names[i][0]);
+            if (g_ascii_strncasecmp(digits, names[i][0], length) == 0 &&
+                !digits[length + strspn(digits + length, "0eEpP+")]) {
+                return names[i][1];
+            }
         }
     }
     return NULL;

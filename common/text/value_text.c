@@ -36,11 +36,13 @@ static const char *parse_raw_bits(const char *text, Format format, uint64_t *bit
     if (*end || end == text) {
         return "is not a number";
     }
-    for (Type type = TYPE_HALF; type <= TYPE_DOUBLE && is_hex(text); type++) {
-        const Format written = type_format(type);
-        if (strlen(text) == 2 + (size_t)written.bits / 4) {
-            *bits = written.bits == format.bits ? raw : encode_real(format, decode_real(written, raw));
-            return NULL;
+    if (is_hex(text)) {
+        for (Type type = TYPE_HALF; type <= TYPE_DOUBLE; type++) {
+            const Format written = type_format(type);
+            if (strlen(text) == 2 + (size_t)written.bits / 4) {
+                *bits = written.bits == format.bits ? raw : encode_real(format, decode_real(written, raw));
+                return NULL;
+            }
         }
     }
     *bits = *text == '-' ? sign_bit(format) : 0;

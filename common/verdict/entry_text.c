@@ -1,5 +1,6 @@
 #include "common/verdict/entry_text.h"
 
+#include "common/catalog/group_rules.h"
 #include "common/model/event.h"
 #include "common/support/quit.h"
 #include "common/text/region_text.h"
@@ -199,7 +200,8 @@ Scope scope_for_group(const WrittenEntry *written, const WrittenScope *scope, Gr
                   .expression = expression_key(written->entry.expression)};
     if (read.has_region) {
         read.region.rule = (Rule)__builtin_ctz(scope->rules);
-        const char *problem = region_read(scope->where, group, &read.region);
+        const Subjects subjects = group_subjects(group);
+        const char *problem = region_read(scope->where, &subjects, &read.region);
         if (problem) {
             quit(EXIT_BAD_USAGE, "%s: %s", written->entry.source, problem);
         }
@@ -208,7 +210,12 @@ Scope scope_for_group(const WrittenEntry *written, const WrittenScope *scope, Gr
 }
 
 void require_call_suits(const Entry *entry, Group group) {
-    const char *problem = *entry->at ? entry_call_read(entry->at, group, entry->source, &(Witness){0}) : NULL;
+    if (!*entry->at) {
+        return;
+    }
+    const Subjects subjects = group_subjects(group);
+    const char *problem =
+        call_read(entry->at, (CallOrigin){entry->source, .is_stored = true}, &subjects, &(Witness){0});
     if (problem) {
         quit(EXIT_BAD_USAGE, "%s", problem);
     }

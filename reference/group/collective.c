@@ -35,8 +35,10 @@ static void fold_results(Collective collective, const CollectiveCall *call, Coll
             }
         }
         const CollectiveResult whole = fold_result(&fold);
-        for (uint32_t id = first; id < end && collective.kind == REDUCE; id++) {
-            results[id] = whole;
+        if (collective.kind == REDUCE) {
+            for (uint32_t id = first; id < end; id++) {
+                results[id] = whole;
+            }
         }
     }
 }
@@ -84,7 +86,9 @@ static CollectiveResult read_ballot(CollectiveKind kind, const CollectiveCall *c
     for (uint32_t lane = 0; lane < BALLOT_LANES; lane++) {
         const uint32_t bits = (uint32_t)ballot[lane] & ids_under(end, lane);
         if (bits) {
-            lowest = count ? lowest : 32 * lane + (uint32_t)__builtin_ctz(bits);
+            if (count == 0) {
+                lowest = 32 * lane + (uint32_t)__builtin_ctz(bits);
+            }
             highest = 32 * lane + 31 - (uint32_t)__builtin_clz(bits);
             count += (uint32_t)__builtin_popcount(bits);
         }
@@ -116,8 +120,10 @@ void collective_results(Collective collective, const CollectiveCall *call, Colle
     while (first_active < call->size && !call->active[first_active]) {
         first_active++;
     }
-    for (uint32_t id = 0; kind == BALLOT && is_defined && id < call->size; id++) {
-        ballot[id / 32] |= (uint32_t)(call->active[id] && call->values[id]) << id % 32;
+    if (kind == BALLOT && is_defined) {
+        for (uint32_t id = 0; id < call->size; id++) {
+            ballot[id / 32] |= (uint32_t)(call->active[id] && call->values[id]) << id % 32;
+        }
     }
     if (kind < BROADCAST) {
         fold_results(collective, call, results);

@@ -74,7 +74,9 @@ static void add_real(Fold *fold, uint64_t bits) {
         const Pair sum = exact_sum(fold->exact.high, value);
         fold->exact = exact_sum(sum.high, sum.low + fold->exact.low);
         fold->largest += size;
-        fold->grain = size > 0 && size / odd_part < fold->grain ? size / odd_part : fold->grain;
+        if (size > 0 && size / odd_part < fold->grain) {
+            fold->grain = size / odd_part;
+        }
     } else {
         const double high = fold->exact.high * value;
         fold->exact = exact_sum(high, fma(fold->exact.high, value, -high) + fold->exact.low * value);
@@ -113,7 +115,9 @@ void fold_add(Fold *fold, uint64_t bits) {
         fold->bits ^= fold->operation == FOLD_XOR ? bits : bits != 0;
         break;
     default:
-        fold->bits = fold->terms == 1 ? bits : fold->bits;
+        if (fold->terms == 1) {
+            fold->bits = bits;
+        }
         fold->differs |=
             bits != fold->bits && !(is_real(format) && !magnitude_bits(format, bits | fold->bits));
     }

@@ -31,7 +31,8 @@ bool is_unfused_result(const Mismatch *mismatch) {
     const bool may_vanish =
         (rules->may_flush && is_subnormal) || (rules->may_give_plus_zero && products[0] == 0);
     bool found = false;
-    for (size_t i = 0; i < (may_vanish ? 3 : 1); i++) {
+    const size_t count = may_vanish ? 3 : 1;
+    for (size_t i = 0; i < count; i++) {
         const double sum = products[i] + z;
         const bool any_zero = sum == 0 ? rules->zeros_unsigned : rules->may_flush && magnitude(sum) < least;
         found = found || same_value(format, sum_bits(format, products[i], z, toward_zero), mismatch->got) ||

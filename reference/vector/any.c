@@ -18,8 +18,10 @@ static uint32_t negative_lanes(const Subject *subject, Lanes call) {
 static Truth decided_by(const Subject *subject, Arguments in, bool top_bit) {
     const Lanes call = lanes_of_call(subject, &in);
     uint64_t found = 0;
-    for (uint32_t i = 0; call.own == 0 && i < call.count; i++) {
-        found |= top_bit ? call.all[i].bits[0] : ~call.all[i].bits[0];
+    if (call.own == 0) {
+        for (uint32_t i = 0; i < call.count; i++) {
+            found |= top_bit ? call.all[i].bits[0] : ~call.all[i].bits[0];
+        }
     }
     return integer_truth(((found & sign_bit(subject->format)) != 0) == top_bit);
 }

@@ -25,6 +25,7 @@ TEST(it_serves_any_real_function_and_skips_the_others) {
     check_exit(&ran, 3);
     check_status(&ran, "exp2.double.strict.buffer.v1", "pass");
     check_status(&ran, "rotate.int.strict.buffer.v1", "skip");
+    assert_contains(ran.out, "its results are exact");
     assert_true(number_of(case_of(&ran, "exp2.double.strict.buffer.v1"), "max_ulp") > 0.5);
 }
 

@@ -12,6 +12,21 @@ TEST(a_hard_case_runs_in_every_mode_under_any_seed_and_only_from_its_file) {
     check_says(1, "0 passed, 4 failed", "ulpgate " POINT "--hard-cases=hard.txt --seed=9 --level=standard");
 }
 
+TEST(a_range_keeps_the_hard_cases_inside_it) {
+    plant_pow("point.cl", "if (x == 0x1.234568p0f && y == 0x1.abcdep3f) r = -r");
+    write_scratch_file("hard.txt", "pow.float 9 9\npow.float 0x1.234568p0 0x1.abcdep3\n");
+    check_says(1, "1 failed",
+               "ulpgate --impl=point.cl --inputs=1000 --hard-cases=hard.txt --range=x=1:2 " POW_V1);
+    check_says(0, "1 passed",
+               "ulpgate --impl=point.cl --inputs=1000 --hard-cases=hard.txt --range=y=1:9 " POW_V1);
+}
+
+TEST(a_call_of_at_shows_its_values_though_it_passes) {
+    check_says(0, "got        0x1p+3", "ulpgate '--at=2,3 beside 4,5' pow.float.v2");
+    check_says(0, "written as a literal: argument 2\n", "ulpgate '--at=2,3.7 literal y' pow.float.v1");
+    check_says(3, "needs another form or width", "ulpgate '--at=2,3 beside 4,5' pow.float.strict.literal.v2");
+}
+
 TEST(the_built_in_cases_can_be_left_out) {
     plant_pow("point.cl", "if (x == 0x1.234568p0f && y == 0x1.abcdep3f) r = -r");
     g_auto(Ran) with = run_ulpgate("--impl=point.cl --inputs=1000 " POW_V1);
@@ -86,6 +101,8 @@ TEST(the_second_round_depends_only_on_the_seed_and_its_own_widths_results) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hard_case_runs_in_every_mode_under_any_seed_and_only_from_its_file),
+        cmocka_unit_test(a_range_keeps_the_hard_cases_inside_it),
+        cmocka_unit_test(a_call_of_at_shows_its_values_though_it_passes),
         cmocka_unit_test(the_built_in_cases_can_be_left_out),
         cmocka_unit_test(a_hard_case_that_needs_its_neighbour_replays),
         cmocka_unit_test(a_wrong_line_is_refused_with_its_place),

@@ -65,7 +65,8 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
     chunk.origin.witness.padded = layout->variant.padded;
     // The one input of --at is alone already, even as a literal.
     chunk.origin.fails_alone = job->segment.kind == INPUTS_LISTED && job->segment.inputs == 1;
-    chunk.keeps_only = chunk.origin.fails_alone && job->segment.number != WITNESS_SEGMENT;
+    chunk.keeps_only =
+        job->segment.shows_call || (chunk.origin.fails_alone && job->segment.number != WITNESS_SEGMENT);
     return chunk;
 }
 

@@ -17,7 +17,9 @@ static Signature plain_signature(Group group, Width width) {
     if (width == V1 && function->result->result == ROLE_BOOLEAN) {
         signature.outputs[0].type = TYPE_INT;
     }
-    signature.outputs[0].lanes = function->result->reduces ? 1 : signature.outputs[0].lanes;
+    if (function->result->reduces) {
+        signature.outputs[0].lanes = 1;
+    }
     return signature;
 }
 
@@ -183,7 +185,7 @@ char *argument_text(const Variant *variant, const Literal *row, size_t k, const 
         return g_strdup_printf(variant->scalar_positions & ONLY(k) ? "((%s)(%s))" : "((VECTOR(%s))(%s))",
                                type_name(type), text);
     }
-    return row->narrowing && (narrowed_positions(variant) & ONLY(k))
+    return row->narrowing && (narrowed_positions(&variant->subject, variant->scalar_positions) & ONLY(k))
                ? narrowed_text(loaded, type, row->narrowing)
                : g_strdup(loaded);
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 TypeName name_of(Operand operand);
 
-// What the row needs before its call.
+// What the function needs before its call.
 void write_pragma(GString *source, Group group);
 
 // Defines F as the function under test at this width.

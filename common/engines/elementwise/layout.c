@@ -8,16 +8,21 @@ Layout layout_of(const Job *job) {
     return layout_for(job, job_inputs(job));
 }
 
+static size_t end_of_judged(const Segment *segment, size_t inputs) {
+    if (segment->judged_lanes) {
+        return segment->first_judged + segment->judged_lanes;
+    }
+    // One listed input is judged in every row where each row has other literals.
+    return segment->program == PROGRAM_LISTED_LITERAL ? BLOCK_LANES : inputs;
+}
+
 Layout layout_for(const Job *job, size_t inputs) {
     Layout layout = {.variant = variant_of(job->group, job->segment.program, job->settings),
                      .shares_caches = is_cpu(&job->settings->device)};
     const Variant *variant = &layout.variant;
     const Subject *subject = &variant->subject;
     const size_t granule = (size_t)ROW_LANES * variant->local_size * variant->per_item;
-    // One listed input is judged in every row where each row has other literals.
-    const size_t judged = job->segment.program == PROGRAM_LISTED_LITERAL ? BLOCK_LANES
-                          : job->segment.judged_lanes ? job->segment.first_judged + job->segment.judged_lanes
-                                                      : inputs;
+    const size_t judged = end_of_judged(&job->segment, inputs);
     layout.lanes = round_up(inputs, job->segment.work_items ? BLOCK_LANES : MAX(granule, BLOCK_LANES));
     if (layout.lanes > round_up(job->segment.chunk_inputs, LAUNCH_GRANULE) &&
         job->segment.kind != INPUTS_LISTED) {

@@ -3,15 +3,7 @@
 #pragma once
 
 #include "common/engines/elementwise/variant.h"
-
-// How many narrowings a type has. It divides BLOCK_ROWS.
-uint32_t narrowing_count(Type type);
-
-// The arguments that are narrowed.
-uint32_t narrowed_positions(const Variant *variant);
-
-// Whether it leaves these arguments as they are.
-bool narrowing_fits(const Variant *variant, Arguments in, Narrowing narrowing);
+#include "common/model/narrowing.h"
 
 void narrow_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROWS]);
 

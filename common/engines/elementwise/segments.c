@@ -173,7 +173,10 @@ static uint64_t chunk_inputs(const Planner *planner) {
     // does over the results.
     const bool is_short = (planner->function->traits & SHORT_CALL) != 0;
     const int bits = group_result_format(planner->group).bits;
-    const uint64_t on_a_gpu = (!is_short || bits > 32 ? 1U : bits > 16 ? 2U : 3U) * (uint64_t)CHUNK_INPUTS;
+    uint64_t on_a_gpu = CHUNK_INPUTS;
+    if (is_short && bits <= 32) {
+        on_a_gpu *= bits > 16 ? 2 : 3;
+    }
     uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : on_a_gpu;
     while (inputs > LAUNCH_GRANULE &&
            inputs * bytes_a_lane > planner->settings->device.capabilities.max_allocation) {
@@ -229,8 +232,8 @@ static bool has_error_budget(const Planner *planner) {
     return !is_rounded_only(rules.bound) && rules.bound.force != UNBOUNDED;
 }
 
-// The main form is the call as users write it, alone in its kernel, and only quick puts it among others. Even
-// there, long code in strict mode costs as much to build in company, and so do launch shapes.
+// The main form is the call as users write it, so above quick it has a kernel to itself. It has one at quick
+// too where sharing would save no build time: for long code in strict mode, and with launch shapes.
 CallShare elementwise_call_share(const Job *job, Level level, bool thorough) {
     enum { LONG_CALL_SIZE = 8 };
     const Group group = job->group;
@@ -281,7 +284,8 @@ static void add_high_words(const Planner *planner) {
     const Group group = planner->group;
     const bool all = has_every_high_word(planner);
     if (all || (group.mode == MODE_STRICT && has_error_budget(planner))) {
-        const uint64_t binades = all ? 2048 : planner->effort.level > LEVEL_QUICK ? 32 : 8;
+        const uint64_t sampled = planner->effort.level > LEVEL_QUICK ? 32 : 8;
+        const uint64_t binades = all ? 2048 : sampled;
         Segment *segment =
             add(planner, SEGMENT_HIGH_WORDS, PROGRAM_PLAIN, INPUTS_HIGH_WORDS, binades * HIGH_WORDS_A_BINADE);
         segment->idle_widths = all ? 0 : spared_widths(planner);
@@ -357,7 +361,8 @@ static void add_for_reals(const Planner *planner, uint64_t aimed) {
     }
 }
 
-// Beside every input, aimed ones serve only to put each in other lanes and among other neighbours.
+// Where every input is tried in order, aimed inputs serve only to put them in other lanes, beside other
+// values.
 static uint64_t mixing_inputs(const Planner *planner, uint64_t space, uint64_t aimed) {
     const Level level = planner->effort.level;
     if (level == LEVEL_QUICK || space >= aimed || (planner->function->traits & EXHAUSTIVE_SUFFICES)) {
@@ -376,10 +381,13 @@ static void add_main(const Planner *planner) {
     const bool whole = !(planner->function->traits & EXPONENT_SATURATES) && planner->effort.inputs <= space;
     add(planner, SEGMENT_SPECIAL, PROGRAM_PLAIN, INPUTS_SPECIAL,
         grid_size(planner, PROGRAM_PLAIN, INPUTS_SPECIAL));
-    offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED,
-                                        exhaustive && whole            ? mixing_inputs(planner, space, aimed)
-                                        : has_every_high_word(planner) ? aimed / 4
-                                                                       : aimed));
+    uint64_t count = aimed;
+    if (exhaustive && whole) {
+        count = mixing_inputs(planner, space, aimed);
+    } else if (has_every_high_word(planner)) {
+        count = aimed / 4;
+    }
+    offer_to_device_screen(planner, add(planner, SEGMENT_AIMED, PROGRAM_PLAIN, INPUTS_AIMED, count));
     if (exhaustive) {
         add(planner, SEGMENT_EXHAUSTIVE, PROGRAM_PLAIN, INPUTS_EXHAUSTIVE, space);
     } else {

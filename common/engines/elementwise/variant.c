@@ -13,7 +13,7 @@ static uint32_t calls_an_item(Group group, uint32_t program) {
     case FORM_LITERAL:
         return program >= PROGRAM_FIRST_SHORT_PAGE ? SHORT_PAGE_CALLS : BLOCK_ROWS;
     case FORM_NARROW:
-        return narrowing_count(group.type);
+        return narrowings_of(group.type).count;
     case FORM_NESTED:
         return NESTED_CALLS;
     default:
@@ -138,7 +138,7 @@ void job_stream(const Job *job, const Variant *variant, Stream *stream) {
     memcpy(stream->argument_formats, subject->argument_formats, sizeof stream->argument_formats);
     memcpy(stream->ranges, segment->ranges, sizeof stream->ranges);
     if (job->group.form == FORM_NARROW) {
-        stream->narrowed_positions = narrowed_positions(variant);
+        stream->narrowed_positions = narrowed_positions(subject, variant->scalar_positions);
         literal_page(job, variant, stream->literals);
     }
     if (segment->kind == INPUTS_SPECIAL || segment->kind == INPUTS_EXHAUSTIVE) {

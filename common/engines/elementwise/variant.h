@@ -74,7 +74,7 @@ static inline Subject variant_subject(const Variant *variant, Width width) {
     return subject;
 }
 
-// The row's own special values for this argument, then the usual ones.
+// The function's own special values for this argument, then the usual ones.
 ValueList variant_specials(const Variant *variant, const Function *function, size_t position);
 
 // Only a grid's lists are filled, which is enough to tell its size.

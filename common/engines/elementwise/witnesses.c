@@ -197,17 +197,17 @@ static size_t find_literal_row(Job *job, const Witness *witness) {
 bool elementwise_plan_witness(Job *job, const Witness *witness, GArray *inputs) {
     const Width width = (Width)__builtin_ctz(job->widths);
     const uint32_t form = job->group.form;
-    // Format 1 names no literals, and every choice of them is tried, as for --at.
-    if (form == FORM_LITERAL && !witness->literal_positions) {
-        job->segment = (Segment){WITNESS_SEGMENT, PROGRAM_LISTED_LITERAL, job->widths, INPUTS_LISTED, 1, 1};
-        g_array_append_vals(inputs, witness->lanes, 1);
-        return true;
-    }
     if ((witness->literal_positions && form != FORM_LITERAL) || (witness->narrowing && form != FORM_NARROW) ||
         (witness->composition && form != FORM_NESTED) ||
         (witness->padded && (form != FORM_BUFFER || width != V3)) ||
         (witness->work_items && form != FORM_BUFFER)) {
         return false;
+    }
+    // Format 1 names no literals, and every choice of them is tried, as for --at.
+    if (form == FORM_LITERAL && !witness->literal_positions) {
+        job->segment = (Segment){WITNESS_SEGMENT, PROGRAM_LISTED_LITERAL, job->widths, INPUTS_LISTED, 1, 1};
+        g_array_append_vals(inputs, witness->lanes, 1);
+        return true;
     }
     job->segment.program = witness->padded ? PROGRAM_PADDED : PROGRAM_PLAIN;
     if (witness->composition) {

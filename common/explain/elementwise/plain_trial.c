@@ -156,7 +156,8 @@ static TrialResult read_result(const Variation *variation, const Variant *varian
     const Subject *subject = &judged.subject;
     TrialResult result = {UNSETTLED};
     // The narrow form masks its arguments, so it cannot make a call with wider ones.
-    if (variation->witness.narrowing && !narrowing_fits(variant, judged.in, variation->witness.narrowing)) {
+    if (variation->witness.narrowing && !narrowing_fits(&variant->subject, variant->scalar_positions,
+                                                        judged.in, variation->witness.narrowing)) {
         return result;
     }
     for (size_t item = 0; item < variation_launch(variation).work_items; item++) {
