@@ -71,8 +71,11 @@ static bool belongs_to(const Draft *draft, const Draft *other) {
     if ((first->varies || first->halt) && !is_same_group) {
         return false;
     }
+    // Boxes that differ on two axes would take in cases that neither has, such as a scalar in strict mode.
+    const bool is_adjacent = __builtin_popcount(differing_axes(draft->seen, other->seen)) <= 1;
     return first->halt || is_part_of(draft, other->seen, &other->sum) ||
-           faults_are_alike(&draft->sum, &other->sum) || is_explained_alike(draft, other->seen, &other->sum);
+           (is_adjacent && faults_are_alike(&draft->sum, &other->sum)) ||
+           is_explained_alike(draft, other->seen, &other->sum);
 }
 
 static void absorb(Draft *draft, const Draft *other) {

@@ -107,6 +107,13 @@ TEST(a_fault_that_needs_an_option_is_listed_only_with_it) {
     assert_contains(file, "\ncases=floor.float.noopt.v1\n");
 }
 
+TEST(two_faults_in_one_region_list_no_case_that_has_neither) {
+    const Wrong *both = WRONG({16, 1024, 20, "strict.buffer.v4"}, {16, 1024, 20, "noopt.buffer.v1"});
+    g_autofree char *file = updated(NULL, "floor.float.strict|noopt.buffer.v1|v4", both);
+    check_gate(file, "floor.float.strict.nested.v1", WRONG(KNOWN), EXIT_DRIVER_FAILED,
+               "is listed for other cases");
+}
+
 TEST(a_stale_record_gives_no_verdict_until_it_is_renewed) {
     g_autofree char *file = updated(NULL, FLOOR_V1, WRONG(KNOWN));
     g_autofree char *stale = replaced(file, " [0-9a-f]{8}$", " 00000000");
@@ -359,6 +366,7 @@ int main(void) {
         cmocka_unit_test(a_gate_with_another_seed_or_count_runs_the_recorded_inputs_too),
         cmocka_unit_test(a_case_that_passed_must_pass_and_a_fault_of_vectors_excuses_no_scalar),
         cmocka_unit_test(a_fault_that_needs_an_option_is_listed_only_with_it),
+        cmocka_unit_test(two_faults_in_one_region_list_no_case_that_has_neither),
         cmocka_unit_test(a_stale_record_gives_no_verdict_until_it_is_renewed),
         cmocka_unit_test(an_update_adds_an_entry_and_changes_no_other),
         cmocka_unit_test(an_entry_for_a_larger_error_goes_when_the_error_is_small_again),

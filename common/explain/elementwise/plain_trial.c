@@ -174,7 +174,10 @@ static TrialResult read_result(const Variation *variation, const Variant *varian
         }
         memcpy(result.got, got, sizeof got);
         result.verdict = verdict_on(&judged, got, source);
-        if (result.verdict.outcome == JUDGED_FAIL) {
+        // Where the spec permits any value, the poison still tells that none was written.
+        const bool is_only_observed =
+            result.verdict.outcome == JUDGED_PASS && result.verdict.observation != OBSERVED_NOTHING;
+        if (result.verdict.outcome == JUDGED_FAIL || (has_poison && is_only_observed)) {
             return (TrialResult){WRONG, has_poison ? UNWRITTEN_VERDICT : result.verdict, {got[0], got[1]}};
         }
         result.showing = result.verdict.outcome == JUDGED_PASS ? RIGHT : UNSETTLED;
