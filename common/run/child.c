@@ -173,6 +173,7 @@ WorkerStatus child_status(Child *child) {
 void child_pass_on_output(Child *child) {
     char bytes[PIPE_BYTES + 1];
     const ssize_t size = read(child->output, bytes, PIPE_BYTES);
+    child->has_closed_output = size == 0;
     if (size <= 0) {
         return;
     }

@@ -25,7 +25,7 @@ typedef struct {
     bool is_readable[MAX_JOBS];
     GByteArray *parts[MAX_JOBS]; // What has come of each runner's next reply, or NULL.
     GByteArray *body;            // Of the last whole reply, or NULL.
-    bool has_ended;
+    bool has_ended, has_closed_output;
     int64_t last_look, watched_since;
     Gauge processor_time, memory_use;
     char last_words[LAST_WORDS_SIZE];

@@ -79,7 +79,8 @@ static void poll_children(Child *children, size_t count) {
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct pollfd));
     for (const Child *child = children; child < children + count; child++) {
         if (child->pid) {
-            g_array_append_vals(files, &(struct pollfd){child->output, POLLIN, 0}, 1);
+            const int output = child->has_closed_output ? -1 : child->output; // Or poll would never wait.
+            g_array_append_vals(files, &(struct pollfd){output, POLLIN, 0}, 1);
             for (size_t i = 0; i < child->runner_count; i++) {
                 g_array_append_vals(files, &(struct pollfd){child->sockets[i], POLLIN, 0}, 1);
             }
