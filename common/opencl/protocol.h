@@ -17,7 +17,7 @@ typedef enum { PHASE_IDLE, PHASE_STARTING, PHASE_BUILDING, PHASE_LAUNCHING } Pha
 typedef struct {
     _Alignas(64) _Atomic int64_t since;
     _Atomic Phase phase;
-    _Atomic int64_t longest_launch; // In microseconds.
+    _Atomic int64_t longest_launch; // In microseconds, since its last order was sent.
     _Atomic uint32_t builds;        // Since its process started.
 } Activity;
 
@@ -61,8 +61,7 @@ typedef enum {
 typedef struct {
     ReplyKind kind;
     uint32_t size; // Of what follows.
-    union {
-        DeviceInfo device;
-        char text[MAX_MESSAGE_TEXT];
-    };
+    char text[MAX_MESSAGE_TEXT];
 } Reply;
+
+_Static_assert(sizeof(DeviceInfo) <= MAX_MESSAGE_TEXT, "a device fits in one reply");

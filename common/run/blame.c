@@ -86,10 +86,10 @@ static void queue_smaller(Blame *blame, GQueue *queue, Assignment job, Halt halt
     }
 }
 
-static void queue_alone(Blame *blame, Scene scene) {
-    for (uint32_t i = 0; i < scene.jobs->len; i++) {
-        const Assignment job = g_array_index(scene.jobs, Assignment, i);
-        if (scene.was_alone) {
+static void queue_alone(Blame *blame, LostWork work) {
+    for (uint32_t i = 0; i < work.jobs->len; i++) {
+        const Assignment job = g_array_index(work.jobs, Assignment, i);
+        if (work.was_alone) {
             queue_first(&blame->alone, job);
         } else {
             queue_last(&blame->alone, job);
@@ -121,41 +121,41 @@ static void count_hung_case(Blame *blame, Assignment job, const char *reason) {
 }
 
 // A kill is no failure, unless a job keeps causing it, as by using up the memory.
-static bool is_only_a_kill(Blame *blame, Loss loss, Scene scene) {
+static bool is_only_a_kill(Blame *blame, Loss loss, LostWork work) {
     if (loss.kind != LOST_TO_KILL) {
         return false;
     }
     texts_add_once(
         &blame->log->notices,
         "a worker was stopped or killed from outside, or for lack of memory; its work was run again");
-    return !scene.was_alone || ++blame->kills_in_a_row < KILLS_TO_BLAME;
+    return !work.was_alone || ++blame->kills_in_a_row < KILLS_TO_BLAME;
 }
 
-void blame_loss(Blame *blame, Loss loss, Scene scene) {
-    if (is_only_a_kill(blame, loss, scene)) {
-        queue_alone(blame, scene);
+void blame_loss(Blame *blame, Loss loss, LostWork work) {
+    if (is_only_a_kill(blame, loss, work)) {
+        queue_alone(blame, work);
         return;
     }
     const Halt halt = halt_of_loss(loss);
-    const Assignment *jobs = (const Assignment *)(void *)scene.jobs->data;
-    event_log_add_failure(blame->log, halt, loss.reason, jobs, scene.jobs->len);
+    const Assignment *jobs = (const Assignment *)(void *)work.jobs->data;
+    event_log_add_failure(blame->log, halt, loss.reason, jobs, work.jobs->len);
     event_log_trace(blame->log);
     blame->kills_in_a_row = 0;
     blame->round.had_hang |= halt == HALT_TIMEOUT;
-    blame->round.had_several_threads |= scene.had_several_threads;
-    blame->round.has_recurred |= scene.was_alone;
+    blame->round.had_several_threads |= work.had_several_threads;
+    blame->round.has_recurred |= work.was_alone;
     // A crash may come of memory that an earlier job has spoilt. A hang is taken to be the job's own.
     const bool is_this_job =
-        scene.jobs->len == 1 && (halt == HALT_TIMEOUT || (scene.was_alone && scene.was_first_job));
+        work.jobs->len == 1 && (halt == HALT_TIMEOUT || (work.was_alone && work.was_first_job));
     if (is_this_job && !is_one_case(jobs[0])) {
         queue_smaller(blame, &blame->alone, jobs[0], halt);
-    } else if (is_this_job && scene.was_alone) {
+    } else if (is_this_job && work.was_alone) {
         halt_job(blame, jobs[0], halt, loss.phase == PHASE_BUILDING, loss.reason, loss.last_words);
         if (halt == HALT_TIMEOUT) {
             count_hung_case(blame, jobs[0], loss.reason);
         }
     } else {
-        queue_alone(blame, scene);
+        queue_alone(blame, work);
     }
 }
 

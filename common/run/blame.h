@@ -9,7 +9,7 @@
 #include "common/run/loss.h"
 #include "common/run/pool.h"
 
-// What has happened since the runners last all worked together.
+// A round lasts from a failure until the jobs that must run alone have all been run.
 typedef struct {
     uint32_t first_event; // Its place in the log.
     bool had_hang;
@@ -27,29 +27,29 @@ typedef struct {
     Round round;
     bool has_answered;
     GQueue early_failures; // Of Loss: the starts that failed before the first answer.
-    uint32_t kills_in_a_row, failed_starts, hangs_in_a_row, untraced_hangs, untraced_among_threads;
+    uint32_t kills_in_a_row, failed_starts, hangs_in_a_row; // Since the last answer.
+    uint32_t untraced_hangs, untraced_among_threads;        // Rounds in which nothing failed again.
     uint8_t hung_cases[MAX_FUNCTIONS];
 } Blame;
 
-// Where a worker was when it was lost.
+// What a worker was doing when it was lost.
 typedef struct {
     const GArray *jobs;       // Of Assignment: those that could be the cause.
     bool was_alone;           // It had one job, and no other worker had any.
     bool was_first_job;       // Of its process, so nothing that it did earlier can be the cause.
     bool had_several_threads; // In all the workers.
-} Scene;
+} LostWork;
 
 Blame blame_new(Schedule *schedule, EventLog *log, Concurrency concurrency);
 void blame_free(Blame *blame);
 
-// Takes over the scene's jobs.
-void blame_loss(Blame *blame, Loss loss, Scene scene);
+// Takes over the jobs.
+void blame_loss(Blame *blame, Loss loss, LostWork work);
 
 // For a worker that was lost before it began a job. Returns how many seconds to wait before the next try.
 double blame_failed_start(Blame *blame, Loss loss, bool others_go_on);
 
-// These take over the job. The second is for a translator that gave no module, which is not the driver's
-// fault.
+// These take over the job. The second is for a translator that failed, which is not the driver's fault.
 void blame_build_error(Blame *blame, Assignment job, const char *build_log);
 void blame_untranslated(Blame *blame, Assignment job, const char *problem);
 
@@ -57,8 +57,7 @@ void blame_untranslated(Blame *blame, Assignment job, const char *problem);
 void blame_note_answer(Blame *blame);
 
 // Whether the job is of a case that the expectations list as crashing only sometimes. No rerun could trace
-// such a crash, and it may spoil a process's memory for later jobs. So each of its jobs has a process to
-// itself.
+// such a crash, and it may spoil a process's memory for later jobs. So each job gets a new process.
 bool needs_own_process(Assignment job);
 
 // Whether the job is to run alone at its first try: it needs its own process, or it starts a segment of a

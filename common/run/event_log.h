@@ -7,15 +7,14 @@
 
 typedef struct {
     Event *event;
-    GArray
-        *candidates; // Of Assignment: the jobs that could be its cause. It is empty once the event is traced.
-    bool is_saved;   // For whoever stores the log. Every change clears it.
+    GArray *candidates; // Of Assignment: the jobs that could be its cause, until it is traced.
+    bool is_saved;      // For whoever stores the log. Every change clears it.
 } LoggedEvent;
 
 typedef struct {
     GPtrArray *events; // Of Event.
     GArray *logged;    // Of LoggedEvent, in the same order.
-    bool has_changed;  // Every change sets it.
+    bool has_changed;  // Every change sets it, and the supervisor clears it.
     Texts *notices;    // For the user, about what is no failure.
 } EventLog;
 

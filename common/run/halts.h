@@ -16,7 +16,7 @@
 void halt_case(const Plan *plan, PlannedGroup *planned, Width width, HaltedChunk at, const char *reason,
                const char *log);
 
-// The same for one that the case's reports have already.
+// Adds it and sets no texts, as when a run is resumed.
 void add_halt(Case *own, HaltedChunk at);
 
 // Halts each unfinished case of the function that has not halted, as HALT_NOT_RUN.

@@ -25,12 +25,12 @@ typedef struct {
 typedef struct {
     Pool *pool;
     Wait waits[MOST_WORKERS];
-    double
-        patience_seconds; // Twice the last wait that was probed in vain, so that a slow device is left alone.
+    // Twice the last wait that was probed in vain. No shorter one is probed, so a slow device is left alone.
+    double patience_seconds;
     ProbeStage stage;
     // Unless it is idle:
-    size_t worker;
-    double haste;        // It divides the least times.
+    size_t worker;       // The one that is waiting.
+    double haste;        // The least time that each stage allows is divided by this.
     GArray *jobs;        // Of Assignment: those of the worker that are yet to try. The first is being tried.
     double sent_at;      // When this stage began.
     double real_seconds; // What PROBE_REAL allows.

@@ -8,8 +8,7 @@ typedef enum {
     LOST_TO_CRASH,
     LOST_TO_ERROR, // An OpenCL call returned one.
     LOST_TO_HANG,
-    LOST_TO_KILL // By a user, a batch system, or the kernel when memory runs out. It is no fault of the
-                 // driver.
+    LOST_TO_KILL // By a user or a batch system, or for lack of memory. It is not the driver's fault.
 } LossKind;
 
 typedef struct {
@@ -25,15 +24,16 @@ typedef struct {
     Phase phase;         // Of its oldest call, or PHASE_IDLE if it has none.
     double call_seconds; // How long that call has lasted.
     bool is_building;    // In any runner.
-    // These three are the time since a call began or ended,
+    // Since any of its calls began or ended.
     double stalled_seconds;
-    double
-        quiet_seconds; // or it touched new memory, as a compiler keeps doing and a kernel soon stops doing,
-    double still_seconds; // or, in place of the last, it used the processor or got an order.
+    // Since that, or since it touched new memory, which a compiler keeps doing and a kernel soon stops doing.
+    double quiet_seconds;
+    // Since a call began or ended, or it used the processor, or it got an order.
+    double still_seconds;
     size_t runner_count;
-    uint32_t builds; // Since it started.
-    bool is_stopped; // By SIGSTOP or the like.
-    const char *last_words;
+    uint32_t builds;        // Since it started.
+    bool is_stopped;        // By SIGSTOP or the like.
+    const char *last_words; // As in a Loss.
 } WorkerStatus;
 
 // `status` is from waitpid, or NULL for a process that closed its sockets and then did not end.

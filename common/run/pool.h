@@ -13,8 +13,8 @@ typedef enum { ANY_THREADS, ONE_THREAD_A_PROCESS, ONE_THREAD } Concurrency;
 
 typedef struct {
     GQueue sent;        // Of Assignment, the oldest first.
-    GQueue own;         // For schedule_take, as is
-    PlannedGroup *last; // the group of its last job.
+    GQueue own;         // The tasks that the schedule has set aside for it.
+    PlannedGroup *last; // The group of its last job.
     double since;       // When it began the first of `sent`.
 } PooledRunner;
 
@@ -22,8 +22,8 @@ typedef struct {
     size_t first_runner, runner_count;
     bool is_running;
     bool is_retired;    // It could not start while another could, and is not tried again.
-    uint64_t jobs_sent; // To its present process,
-    uint32_t builds;    // which has built this many programs.
+    uint64_t jobs_sent; // To its present process.
+    uint32_t builds;    // By its present process.
 } PooledWorker;
 
 typedef struct {
@@ -48,6 +48,7 @@ static inline PooledRunner *pool_runner(Pool *pool, size_t worker, size_t runner
     return &pool->runners[pool->workers[worker].first_runner + runner];
 }
 
+// Starts the worker if need be.
 void pool_send(Pool *pool, size_t worker, size_t runner, Assignment assignment, double now);
 
 // Returns the job that the runner has answered, and adds its time to its cases.
@@ -69,5 +70,7 @@ bool pool_make_ready(Pool *pool, size_t worker);
 
 bool pool_worker_is_busy(const Pool *pool, size_t worker);
 size_t pool_busy_runners(const Pool *pool);
+
+// A worker is in service unless it is retired.
 size_t pool_workers_in_service(const Pool *pool);
 size_t pool_first_in_service(const Pool *pool);

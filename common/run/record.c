@@ -40,6 +40,7 @@ DeviceRecord record_device(const DeviceInfo *info) {
     return device;
 }
 
+// What every replay command needs, beside its case.
 static Texts *replay_options(const Settings *settings) {
     Texts *options = NULL;
     texts_add(&options, "--device=%u:%u", settings->device.platform_index, settings->device.device_index);
@@ -62,6 +63,7 @@ static Texts *replay_options(const Settings *settings) {
 }
 
 // Smoke needs no option: quick repeats each of its cases, and is what a command must run to record them.
+// What the replay of a chunk needs as well, to make the same inputs.
 static Texts *plan_options(const Selection *selection) {
     Texts *options = NULL;
     if (selection->level != LEVEL_QUICK) {
@@ -89,6 +91,7 @@ static Texts *plan_options(const Selection *selection) {
     return options;
 }
 
+// All that makes the run test less than its level promises.
 static Texts *deviations_of(const Selection *selection, const Settings *settings) {
     static const uint8_t promised_bits[] = {20, 24, 32};
     Texts *deviations = NULL;
@@ -159,50 +162,68 @@ static void note_unmet(Texts **errors, const char *pattern, const char *reason) 
     }
 }
 
-#define NO_CASE_LEFT "the other options leave none of its cases"
-
-// What is plain from the plan should not wait for the end of the run.
+// NULL if some case that matches has work. The plan can tell this before the run.
 static const char *why_none_is_planned(const Plan *plan, const char *pattern) {
-    const char *reason = NO_CASE_LEFT;
-    for (uint32_t k = 0; k < plan->groups->len && reason; k++) {
-        const PlannedGroup *planned = plan->groups->pdata[k];
+    const char *reason = "the other options leave none of its cases";
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
+        const PlannedGroup *planned = plan->groups->pdata[i];
         FOR_EACH_WIDTH (width, planned->widths) {
-            if (reason && pattern_matches(pattern, planned->group, width)) {
-                reason = planned->cases[width]->planned_chunks ? NULL : planned->cases[width]->reason;
+            if (!pattern_matches(pattern, planned->group, width)) {
+                continue;
             }
+            if (planned->cases[width]->planned_chunks > 0) {
+                return NULL;
+            }
+            reason = planned->cases[width]->reason;
+        }
+    }
+    return reason;
+}
+
+// Why the cases that match were skipped although they had work. NULL if any ran, or none had work.
+static const char *why_none_was_judged(const GPtrArray *cases, const char *pattern) {
+    const char *reason = NULL;
+    FOR_EACH_CASE (result, cases) {
+        Group group;
+        Width width = V1;
+        if (!case_named(result->id, &group, &width) || !pattern_matches(pattern, group, width)) {
+            continue;
+        }
+        if (result->status != STATUS_SKIP) {
+            return NULL;
+        }
+        if (result->planned_chunks > 0) {
+            reason = result->reason;
         }
     }
     return reason;
 }
 
 void note_unmet_patterns(RunResults *results) {
+    if (results->run.shard_count > 0 || !results->run.complete) { // The rest of the run may yet meet them.
+        return;
+    }
     FOR_EACH_TEXT (pattern, results->run.patterns) {
-        const char *reason = NULL;
-        bool met = results->run.shard_count > 0 || !results->run.complete;
-        for (uint32_t i = 0; !met && i < results->cases->len; i++) {
-            const CaseResult *result = results->cases->pdata[i];
-            Group group;
-            Width width = V1;
-            if (case_named(result->id, &group, &width) && pattern_matches(pattern, group, width)) {
-                met = result->status != STATUS_SKIP;
-                reason = result->planned_chunks ? result->reason : reason;
-            }
-        }
-        note_unmet(&results->run.errors, pattern, met ? NULL : reason);
+        note_unmet(&results->run.errors, pattern, why_none_was_judged(results->cases, pattern));
     }
 }
 
 // Otherwise a user who meant to loosen a budget would take the failures for those of the looser one.
-static void note_idle_ceiling(RunRecord *run, const Plan *plan) {
+static void note_useless_max_ulp(RunRecord *run, const Plan *plan) {
     const Settings *settings = &plan->shared.shared->settings;
+    if (!isfinite(settings->max_ulp) || settings->has_own_budget) {
+        return;
+    }
     const PlannedGroup *first = NULL;
     uint32_t count = 0;
-    for (uint32_t i = 0; isfinite(settings->max_ulp) && i < plan->groups->len; i++) {
+    for (uint32_t i = 0; i < plan->groups->len; i++) {
         const PlannedGroup *planned = plan->groups->pdata[i];
         const Rules rules = group_rules(planned->group, settings);
         if (planned->ordinals > 0 && !rules.bound_at && rules.bound.force == BINDING &&
-            rules.bound.ulps < rules.ceiling && !settings->has_own_budget) {
-            first = first ? first : planned;
+            rules.bound.ulps < rules.ceiling) {
+            if (!first) {
+                first = planned;
+            }
             count += (uint32_t)__builtin_popcount(planned->widths);
         }
     }
@@ -223,7 +244,7 @@ void record_plan(RunResults *results, const Plan *plan) {
     run->replay_options = replay_options(settings);
     run->deviations = deviations_of(plan->selection, settings);
     run->planned_cases = plan->case_count;
-    note_idle_ceiling(run, plan);
+    note_useless_max_ulp(run, plan);
     FOR_EACH_TEXT (pattern, plan->selection->patterns) {
         note_unmet(&run->errors, pattern, why_none_is_planned(plan, pattern));
     }
@@ -285,6 +306,7 @@ CaseResult *record_case(const Plan *plan, const PlannedGroup *planned, Width wid
     return result;
 }
 
+// Whether this shard reports it.
 static bool is_own_case(const PlannedGroup *planned, Width width) {
     return planned->cases[width]->own_chunks > 0 ||
            (planned->is_home && planned->cases[width]->planned_chunks == 0);

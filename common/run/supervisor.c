@@ -133,12 +133,12 @@ static void take_loss(Supervisor *supervisor, size_t worker, Loss loss, Assignme
         take_failed_start(supervisor, worker, loss);
         return;
     }
-    Scene scene = {.was_alone = supervisor->state == SUPERVISOR_ALONE && pool_worker_is_busy(pool, worker),
-                   .was_first_job = pool->workers[worker].jobs_sent == 1,
-                   .had_several_threads = pool_busy_runners(pool) > 1};
+    LostWork work = {.was_alone = supervisor->state == SUPERVISOR_ALONE && pool_worker_is_busy(pool, worker),
+                     .was_first_job = pool->workers[worker].jobs_sent == 1,
+                     .had_several_threads = pool_busy_runners(pool) > 1};
     g_autoptr(GArray) jobs = pool_lose_worker(pool, worker, cause, supervisor->now);
-    scene.jobs = jobs;
-    blame_loss(&supervisor->blame, loss, scene);
+    work.jobs = jobs;
+    blame_loss(&supervisor->blame, loss, work);
     for (uint32_t i = 0; i < jobs->len; i++) {
         note_change(supervisor, g_array_index(jobs, Assignment, i).planned);
     }
