@@ -444,7 +444,9 @@ TEST(every_failure_ends_in_a_failed_run_or_in_an_excuse) {
     made_up_settings();
     Plan *plan = made_up_plan(CASES, LEVEL_QUICK);
     assert_true(plan->sets->len > 1);
-    g_autofree char *folder = g_dir_make_tmp("ulpgate-test-XXXXXX", NULL);
+    char folder[] =
+        "/dev/shm/ulpgate-test-XXXXXX"; // On a disk, syncing the journal would take most of the time.
+    assert_non_null(g_mkdtemp(folder));
     uint32_t excused = 0;
     for (uint32_t seed = first_seed; seed < first_seed + seeds; seed++) {
         excused += try_scenario(plan, seed, folder);
