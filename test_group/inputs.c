@@ -9,7 +9,7 @@ typedef struct {
     uint64_t family, rarity, shift, usual;
     int64_t exponent;
     bool is_tamed; // Signed integers are kept from overflowing, and unsigned products from vanishing.
-} Shape;
+} ValueShape;
 
 enum { FAMILIES = 8 };
 
@@ -17,7 +17,7 @@ static bool is_rare(uint64_t word, uint64_t rarity) {
     return (word & (single_bit(rarity) - 1)) == 0;
 }
 
-static uint64_t integer_value(const CollectiveInputs *inputs, const Shape *shape, uint64_t word) {
+static uint64_t integer_value(const CollectiveInputs *inputs, const ValueShape *shape, uint64_t word) {
     const Format format = inputs->format;
     const uint64_t bits = (uint64_t)format.bits, low = all_bits(format) >> shape->shift % bits;
     const uint64_t choices[FAMILIES] = {word,
@@ -42,7 +42,7 @@ static uint64_t integer_value(const CollectiveInputs *inputs, const Shape *shape
     return (uint64_t)(operation == FOLD_MUL ? small | 1 : small);
 }
 
-static uint64_t real_value(const CollectiveInputs *inputs, const Shape *shape, uint64_t word) {
+static uint64_t real_value(const CollectiveInputs *inputs, const ValueShape *shape, uint64_t word) {
     const Format format = inputs->format;
     const uint64_t other = scramble(word), fraction = smallest_normal_bits(format) - 1;
     const bool multiplies = inputs->collective.operation == FOLD_MUL;
@@ -70,18 +70,19 @@ static uint64_t real_value(const CollectiveInputs *inputs, const Shape *shape, u
     }
 }
 
-static uint64_t unusual_value(const CollectiveInputs *inputs, const Shape *shape, uint64_t word) {
+static uint64_t unusual_value(const CollectiveInputs *inputs, const ValueShape *shape, uint64_t word) {
     return is_real(inputs->format) ? real_value(inputs, shape, word) : integer_value(inputs, shape, word);
 }
 
-static Shape shape_of(const CollectiveInputs *inputs) {
+static ValueShape shape_of(const CollectiveInputs *inputs) {
     const Format format = inputs->format;
     const Operation operation = inputs->collective.operation;
     const uint64_t word = random_word(inputs->key, 0), other = random_word(inputs->key, 1);
     const bool is_move = operation == NO_OPERATION && inputs->collective.kind < ELECT;
     const bool is_dense = is_move || (word & 8 && operation < LOGICAL_AND && operation != FOLD_MUL);
-    Shape shape = {is_move && word & 8 ? 0 : word % FAMILIES, is_dense ? 0 : (word >> 8) % 10,
-                   word >> 16 & 0xffff, identity_of(operation, format), .is_tamed = (word >> 32) % 8 != 0};
+    ValueShape shape = {is_move && word & 8 ? 0 : word % FAMILIES, is_dense ? 0 : (word >> 8) % 10,
+                        word >> 16 & 0xffff, identity_of(operation, format),
+                        .is_tamed = (word >> 32) % 8 != 0};
     if (is_real(format)) {
         shape.exponent =
             other & 1 ? between(other >> 1, -6, 0) : between(other >> 1, etiny_of(format), format.emax - 5);
@@ -102,7 +103,7 @@ static bool calls(uint64_t pattern, uint32_t id, uint32_t size, uint64_t word) {
 }
 
 void make_group_inputs(const CollectiveInputs *inputs, uint32_t *controls, void *values) {
-    const Shape shape = shape_of(inputs);
+    const ValueShape shape = shape_of(inputs);
     const Operation operation = inputs->collective.operation;
     const uint64_t pattern = random_word(inputs->key, 3);
     for (uint32_t id = 0; id < inputs->size; id++) {

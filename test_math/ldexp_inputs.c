@@ -4,10 +4,10 @@
 
 typedef struct {
     int64_t least, most;
-} Binades;
+} BinadeRange;
 
 // x from one of the binades `from`, and the n that moves it to one of `to`.
-LANE Arguments moved(Format format, Draw draw, uint64_t fraction, Binades from, Binades to) {
+LANE Arguments moved(Format format, Draw draw, uint64_t fraction, BinadeRange from, BinadeRange to) {
     const uint64_t shape = shape_word(draw, 0);
     const int64_t binade = between(shape >> 1, from.least, from.most);
     const int64_t result = between(shape >> 17, to.least, to.most);
@@ -15,15 +15,15 @@ LANE Arguments moved(Format format, Draw draw, uint64_t fraction, Binades from, 
                         (uint64_t)(result - binade), 0);
 }
 
-LANE Binades binades(int64_t least, int64_t most) {
-    return (Binades){least, most};
+LANE BinadeRange binades(int64_t least, int64_t most) {
+    return (BinadeRange){least, most};
 }
 
-LANE Binades all_binades(Format format) {
+LANE BinadeRange all_binades(Format format) {
     return binades(etiny_of(format), format.emax);
 }
 
-LANE Binades subnormal_binades(Format format) {
+LANE BinadeRange subnormal_binades(Format format) {
     return binades(etiny_of(format) - 2, emin_of(format));
 }
 

@@ -102,21 +102,33 @@ CaseName case_name(Group group, Width width) {
     return name;
 }
 
+static bool has_case_named(Group group, const char *name, Width *width) {
+    FOR_EACH_WIDTH (own, group_widths(group)) {
+        if (g_str_equal(case_name(group, own).text, name)) {
+            *width = own;
+            return true;
+        }
+    }
+    return false;
+}
+
 // Functions of different types may have one name.
 bool case_named(const char *name, Group *group, Width *width) {
     const size_t length = strcspn(name, ".");
-    for (uint32_t function = 0; name[length] && function < function_count; function++) {
+    if (!name[length]) {
+        return false;
+    }
+    for (uint32_t function = 0; function < function_count; function++) {
         const char *own_name = functions[function]->name;
-        const bool named = strncmp(own_name, name, length) == 0 && own_name[length] == '\0';
+        if (strncmp(own_name, name, length) != 0 || own_name[length] != '\0') {
+            continue;
+        }
         *group = BEFORE_FIRST_GROUP;
         group->function = function;
-        while (named && group_next(group) && group->function == function) {
-            const bool typed = g_str_has_prefix(name + length + 1, type_name(group->type));
-            FOR_EACH_WIDTH (own, typed ? group_widths(*group) : 0) {
-                if (g_str_equal(case_name(*group, own).text, name)) {
-                    *width = own;
-                    return true;
-                }
+        while (group_next(group) && group->function == function) {
+            if (g_str_has_prefix(name + length + 1, type_name(group->type)) &&
+                has_case_named(*group, name, width)) {
+                return true;
             }
         }
     }

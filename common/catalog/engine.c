@@ -41,7 +41,10 @@ void job_mark_tallies(const Job *job, Tally tallies[WIDTH_COUNT]) {
     FOR_EACH_WIDTH (width, job->widths) {
         const GArray *cells = tallies[width].cells;
         const bool is_recorded = (job_recorded_widths(job) & ONLY(width)) != 0;
-        for (uint32_t i = 0; cells && i < cells->len; i++) {
+        if (!cells) {
+            continue;
+        }
+        for (uint32_t i = 0; i < cells->len; i++) {
             Cell *cell = &g_array_index(cells, Cell, i);
             cell->recorded_count = is_recorded ? cell->count : 0;
             cell->digest = is_recorded ? cell->digest : 0;
@@ -50,8 +53,11 @@ void job_mark_tallies(const Job *job, Tally tallies[WIDTH_COUNT]) {
 }
 
 void job_remember(const Job *job, Width width, const GArray *cells) {
-    for (uint32_t i = 0; job->earlier && i < cells->len; i++) {
+    if (!job->earlier) {
+        return;
+    }
+    for (uint32_t i = 0; i < cells->len; i++) {
         cells_append(&job->earlier[width], &g_array_index(cells, Cell, i));
     }
-    cells_settle(job->earlier ? job->earlier[width] : NULL);
+    cells_settle(job->earlier[width]);
 }

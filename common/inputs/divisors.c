@@ -15,7 +15,7 @@ typedef struct {
     Format real;
     uint64_t cells_an_octave;
     uint64_t most_tried; // In each cell.
-} Search;
+} ExtremeSearch;
 
 typedef struct {
     uint64_t significand;
@@ -30,7 +30,7 @@ static double reciprocal_error(Format real, uint64_t significand) {
     return fma(1 / (double)significand, (double)significand, -1);
 }
 
-static void add_extremes_of_cell(GArray *extremes, Search search, uint64_t first, uint64_t count) {
+static void add_extremes_of_cell(GArray *extremes, ExtremeSearch search, uint64_t first, uint64_t count) {
     Extreme found[] = {{first, false}, {first, true}};
     double least = 0, most = 0;
     for (uint64_t significand = first; significand < first + MIN(count, search.most_tried); significand++) {
@@ -49,7 +49,7 @@ static void add_extremes_of_cell(GArray *extremes, Search search, uint64_t first
 
 // Among numbers of this many bits. The errors of a divisor and of its reciprocal have their largest sum at
 // either end of a binade, so the cells get smaller toward both.
-static GArray *find_extremes(Search search, int32_t length) {
+static GArray *find_extremes(ExtremeSearch search, int32_t length) {
     GArray *extremes = g_array_new(FALSE, FALSE, sizeof(Extreme));
     const uint64_t start = UINT64_C(1) << (length - 1);
     uint64_t distance = 0;
@@ -70,7 +70,7 @@ static void add(GArray *divisors, Format format, uint64_t divisor) {
 
 // Divisors that are longer than the significand, and round so as to add to the reciprocal's error: from a tie
 // and beside it, and from as far as a directed rounding can.
-static void add_rounded(GArray *divisors, Format format, Search search) {
+static void add_rounded(GArray *divisors, Format format, ExtremeSearch search) {
     g_autoptr(GArray) extremes = find_extremes(search, search.real.precision);
     for (int32_t shift = 1; search.real.precision + shift <= format.bits; shift++) {
         const uint64_t half = UINT64_C(1) << (shift - 1);
@@ -85,7 +85,7 @@ static void add_rounded(GArray *divisors, Format format, Search search) {
     }
 }
 
-static void add_exact(GArray *divisors, Format format, Search search, int32_t length) {
+static void add_exact(GArray *divisors, Format format, ExtremeSearch search, int32_t length) {
     g_autoptr(GArray) extremes = find_extremes(search, length);
     for (uint32_t i = 0; i < extremes->len; i++) {
         add(divisors, format, g_array_index(extremes, Extreme, i).significand);
@@ -105,7 +105,7 @@ static void add_near_whole_reciprocals(GArray *divisors, Format format, int32_t 
 }
 
 static GArray *list_divisors(Format format) {
-    const Search in_float = {FLOAT_FORMAT, 24, UINT64_MAX}, in_double = {DOUBLE_FORMAT, 6, 1024};
+    const ExtremeSearch in_float = {FLOAT_FORMAT, 24, UINT64_MAX}, in_double = {DOUBLE_FORMAT, 6, 1024};
     GArray *divisors = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     const uint64_t short_end = UINT64_C(1) << (format.bits == 16 ? 16 : EVERY_DIVISOR_BITS);
     for (uint64_t divisor = 1; divisor < short_end; divisor++) {

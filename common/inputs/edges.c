@@ -41,26 +41,26 @@ typedef struct {
     uint64_t ends[2]; // The results at the least and the largest finite magnitude.
     uint8_t changes[KINDS][KINDS], turns;
     GArray *edges;
-} Line;
+} ScannedLine;
 
-static Format line_format(const Line *line) {
+static Format line_format(const ScannedLine *line) {
     return line->subject->argument_formats[line->base.position];
 }
 
-static Edge edge_at(const Line *line, uint64_t place) {
+static Edge edge_at(const ScannedLine *line, uint64_t place) {
     Edge edge = line->base;
     edge.in.bits[edge.position] = (edge.in.bits[edge.position] & sign_bit(line_format(line))) | place;
     return edge;
 }
 
-static Truth truth_at(const Line *line, Source source, uint64_t place) {
+static Truth truth_at(const ScannedLine *line, Source source, uint64_t place) {
     const Arguments in = edge_at(line, place).in;
     const Truth truth = subject_truths(line->subject, source, in).outputs[line->output];
     const bool unknown = is_nan(truth.low) && isfinite(truth.high);
     return unknown ? subject_truths(line->subject, BY_REFERENCE, in).outputs[line->output] : truth;
 }
 
-static uint64_t result_at(const Line *line, Source source, uint64_t place) {
+static uint64_t result_at(const ScannedLine *line, Source source, uint64_t place) {
     const Format format = line->subject->output_formats[line->output];
     const Truth truth = truth_at(line, source, place);
     const Target target = target_of(format, truth);
@@ -89,7 +89,7 @@ static Size size_of(Format format, uint64_t size) {
     return found;
 }
 
-static uint32_t kind_at(const Line *line, Source source, uint64_t place) {
+static uint32_t kind_at(const ScannedLine *line, Source source, uint64_t place) {
     const Subject *subject = line->subject;
     const Format format = subject->output_formats[line->output];
     const uint64_t result = result_at(line, source, place), size = magnitude_bits(format, result);
@@ -104,7 +104,7 @@ static uint32_t kind_at(const Line *line, Source source, uint64_t place) {
 }
 
 // The kind is `kind` at `from` and not at `to`. Gives a place between them of which that is true of the next.
-static uint64_t bisect(const Line *line, Source source, uint32_t kind, uint64_t from, uint64_t to) {
+static uint64_t bisect(const ScannedLine *line, Source source, uint32_t kind, uint64_t from, uint64_t to) {
     while (to - from > 1) {
         const uint64_t middle = from + (to - from) / 2;
         *(kind_at(line, source, middle) == kind ? &from : &to) = middle;
@@ -113,7 +113,7 @@ static uint64_t bisect(const Line *line, Source source, uint32_t kind, uint64_t 
 }
 
 // The screen finds the place, and MPFR moves it if they differ there.
-static void add_change(Line *line, uint64_t place, uint64_t from, uint64_t to) {
+static void add_change(ScannedLine *line, uint64_t place, uint64_t from, uint64_t to) {
     const uint32_t kind = kind_at(line, BY_REFERENCE, place);
     if (kind_at(line, BY_REFERENCE, place + 1) == kind) {
         const uint32_t first = kind_at(line, BY_REFERENCE, from);
@@ -124,7 +124,7 @@ static void add_change(Line *line, uint64_t place, uint64_t from, uint64_t to) {
     g_array_append_val(line->edges, edge);
 }
 
-static void add_changes(Line *line, uint64_t from, uint64_t to) {
+static void add_changes(ScannedLine *line, uint64_t from, uint64_t to) {
     const uint32_t last = kind_at(line, BY_SCREEN, to);
     for (uint32_t kind = kind_at(line, BY_SCREEN, from);
          kind != last && line->changes[kind][last] < MOST_OF_A_SORT; kind = kind_at(line, BY_SCREEN, from)) {
@@ -136,7 +136,7 @@ static void add_changes(Line *line, uint64_t from, uint64_t to) {
 }
 
 // 1 if the result is larger at the second place, -1 if it is smaller, and 0 if by under this share.
-static int32_t rise(const Line *line, uint64_t from, uint64_t to, double share) {
+static int32_t rise(const ScannedLine *line, uint64_t from, uint64_t to, double share) {
     const Truth a = truth_at(line, BY_SCREEN, from), b = truth_at(line, BY_SCREEN, to);
     const int64_t shift = clamp_integer(b.exponent - a.exponent, -2044, 2046);
     const double step = (scaled(b.high, shift) - a.high) + (scaled(b.low, shift) - a.low);
@@ -144,7 +144,7 @@ static int32_t rise(const Line *line, uint64_t from, uint64_t to, double share) 
 }
 
 // An extremum or a pole, toward which the result moves in this direction from `from`.
-static void add_turn(Line *line, int32_t direction, uint64_t from, uint64_t to) {
+static void add_turn(ScannedLine *line, int32_t direction, uint64_t from, uint64_t to) {
     while (to - from > 2) {
         const uint64_t third = (to - from) / 3;
         if (rise(line, from + third, to - third, 0) == direction) {
@@ -159,7 +159,7 @@ static void add_turn(Line *line, int32_t direction, uint64_t from, uint64_t to) 
 }
 
 // The steps are a little short, so that they do not all fall on integers.
-static uint64_t place_after(const Line *line, uint64_t place) {
+static uint64_t place_after(const ScannedLine *line, uint64_t place) {
     const Format format = line_format(line);
     const int64_t exponent = (int64_t)(place >> (format.precision - 1)) - format.emax;
     const uint64_t step = line->subject->arity > 1 ? infinity_bits(format) / LINE_STEPS
@@ -170,8 +170,8 @@ static uint64_t place_after(const Line *line, uint64_t place) {
 }
 
 static void search_line(const Subject *subject, size_t output, Edge base, GArray *edges) {
-    g_autofree Line *line = g_new(Line, 1);
-    *line = (Line){subject, output, base, .edges = edges};
+    g_autofree ScannedLine *line = g_new(ScannedLine, 1);
+    *line = (ScannedLine){subject, output, base, .edges = edges};
     const uint64_t last = infinity_bits(line_format(line)) - 1;
     line->ends[0] = result_at(line, BY_SCREEN, 1);
     line->ends[1] = result_at(line, BY_SCREEN, last);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "common/support/text.h"
-#include "common/text/listed_row.h"
+#include "common/text/listed_line.h"
 #include "common/text/user_value.h"
 
 enum { LONGEST_VALUE = 1200 }; // Any double, written out in full.
@@ -14,8 +14,8 @@ static const char argument_names[] = "xyz1231n"; // Each at its position, modulo
 typedef struct {
     const Listing *listing;
     const Subject *subject;
-    Row row;
-    size_t line, input_count, heading_count;
+    ListedLine line;
+    size_t line_number, input_count, heading_count;
     char *heading;      // The cells of the last one.
     size_t columns;     // Of a header that names the arguments first, and then other things; or 0.
     bool names_cases;   // As a file of --failures does.
@@ -30,7 +30,7 @@ static char *value_problem(const char *word, const char *problem, const Subject 
 }
 
 static const char *cell_at(const Reading *reading, size_t position) {
-    return reading->row.cells->pdata[position];
+    return reading->line.cells->pdata[position];
 }
 
 static const char *parse_cell(const Reading *reading, const char *cell, Type type, uint64_t *bits) {
@@ -46,7 +46,7 @@ static const char *parse_cell(const Reading *reading, const char *cell, Type typ
     char word[LONGEST_VALUE + sizeof "p0"];
     g_strlcpy(word, cell, sizeof word);
     char *comma = strchr(word, ',');
-    if (comma && (reading->row.separator == ',' ||
+    if (comma && (reading->line.separator == ',' ||
                   g_regex_match_simple("^[-+]?[1-9]\\d{0,2},\\d{3}$", word, G_REGEX_RAW, 0))) {
         return "is ambiguous: write it with a decimal point, and no comma between thousands";
     }
@@ -84,19 +84,19 @@ static char *count_problem(const Reading *reading, size_t count) {
 
 static char *read_values(Reading *reading, GArray *inputs) {
     const Subject *subject = reading->subject;
-    size_t count = reading->row.cells->len;
+    size_t count = reading->line.cells->len;
     // CORE-MATH notes the errno that a call should set.
     count -= count > 1 && (g_str_equal(cell_at(reading, count - 1), "ERANGE") ||
                            g_str_equal(cell_at(reading, count - 1), "EDOM"));
     // Tabs show no empty cell, so a later column could be taken for a missing argument.
-    if (reading->columns && count >= (reading->row.separator == '\t' ? reading->columns : subject->arity)) {
+    if (reading->columns && count >= (reading->line.separator == '\t' ? reading->columns : subject->arity)) {
         count = subject->arity;
     }
     Arguments in = {{0}};
     for (size_t k = 0; k < count; k++) {
         const char *cell = cell_at(reading, k);
         if (!*cell) {
-            return g_strdup_printf("a value is missing before a '%c'", reading->row.separator);
+            return g_strdup_printf("a value is missing before a '%c'", reading->line.separator);
         }
         const char *problem =
             k < subject->arity ? parse_cell(reading, cell, subject->argument_types[k], &in.bits[k]) : NULL;
@@ -114,11 +114,11 @@ static char *read_values(Reading *reading, GArray *inputs) {
     return NULL;
 }
 
-// A title or a header has words. A row with values too may be a mistyped input.
+// A title or a header has words. A line with values too may be a mistyped input.
 static bool has_heading_cells(const Reading *reading) {
     size_t words = 0;
     size_t values = 0;
-    for (size_t k = 0; k < reading->row.cells->len; k++) {
+    for (size_t k = 0; k < reading->line.cells->len; k++) {
         const char *cell = cell_at(reading, k);
         const bool is_value = *cell == '#' || looks_like_value(cell);
         values += is_value;
@@ -132,8 +132,9 @@ static bool has_heading_cells(const Reading *reading) {
 
 // Once for a line, though it is read for each type.
 static void tell_of_heading(const Reading *reading) {
-    g_autofree char *message = g_strdup_printf("ulpgate: %s:%zu: taken as a heading, not an input: %.60s\n",
-                                               reading->listing->origin, reading->line, reading->heading);
+    g_autofree char *message =
+        g_strdup_printf("ulpgate: %s:%zu: taken as a heading, not an input: %.60s\n",
+                        reading->listing->origin, reading->line_number, reading->heading);
     if (!g_quark_try_string(message)) {
         g_quark_from_string(message);
         g_autofree char *shown = printable_text(message, true);
@@ -149,7 +150,7 @@ static bool takes_heading(Reading *reading) {
         return false;
     }
     g_autoptr(GString) cells = g_string_new(NULL);
-    for (size_t k = 0; k < reading->row.cells->len; k++) {
+    for (size_t k = 0; k < reading->line.cells->len; k++) {
         g_string_append_printf(cells, "%s%s", k ? " " : "", cell_at(reading, k));
     }
     if (reading->input_count > 0 || ++reading->heading_count > MOST_HEADINGS) {
@@ -171,14 +172,15 @@ static ssize_t argument_named(const char *cell) {
 static char *read_column_names(Reading *reading) {
     size_t named = 0;
     bool in_order = true;
-    for (size_t k = 0; k < reading->row.cells->len; k++) {
+    for (size_t k = 0; k < reading->line.cells->len; k++) {
         const ssize_t position = argument_named(cell_at(reading, k));
         named += position >= 0;
         in_order = in_order && (position < 0 || (size_t)position == k);
     }
     const bool names_all = named == reading->subject->arity;
-    reading->columns = names_all && in_order && reading->row.cells->len > named ? reading->row.cells->len : 0;
-    return names_all && !in_order && reading->row.cells->len == named
+    reading->columns =
+        names_all && in_order && reading->line.cells->len > named ? reading->line.cells->len : 0;
+    return names_all && !in_order && reading->line.cells->len == named
                ? g_strdup(
                      "columns are read in the order of the arguments, but the header has another: swap the "
                      "columns, or if they are right, put # before the header")
@@ -186,10 +188,10 @@ static char *read_column_names(Reading *reading) {
 }
 
 // The header of --failures has "case" and "rule" after the arguments, however a spreadsheet saved it.
-static bool is_failures_header(const Row *row) {
-    for (size_t k = 1; k <= MAX_ARGUMENTS && k + 1 < row->cells->len; k++) {
-        if (g_ascii_strcasecmp(row->cells->pdata[k], "case") == 0 &&
-            g_ascii_strcasecmp(row->cells->pdata[k + 1], "rule") == 0) {
+static bool is_failures_header(const ListedLine *line) {
+    for (size_t k = 1; k <= MAX_ARGUMENTS && k + 1 < line->cells->len; k++) {
+        if (g_ascii_strcasecmp(line->cells->pdata[k], "case") == 0 &&
+            g_ascii_strcasecmp(line->cells->pdata[k + 1], "rule") == 0) {
             return true;
         }
     }
@@ -200,16 +202,16 @@ bool listing_names_cases(const Listing *listing) {
     if (!listing->is_file) {
         return false;
     }
-    Row row = row_new();
-    row_split(&row, listing->text, strcspn(listing->text, "\n"));
-    const bool names_cases = is_failures_header(&row);
-    row_clear(&row);
+    ListedLine line = line_new();
+    line_split(&line, listing->text, strcspn(listing->text, "\n"));
+    const bool names_cases = is_failures_header(&line);
+    line_clear(&line);
     return names_cases;
 }
 
-// Found by its look, since tabs show no empty cell. NULL if the row has none.
+// Found by its look, since tabs show no empty cell. NULL if the line has none.
 static const char *case_cell(const Reading *reading) {
-    for (size_t k = 0; k < reading->row.cells->len; k++) {
+    for (size_t k = 0; k < reading->line.cells->len; k++) {
         if (g_ascii_isalpha(*cell_at(reading, k)) && strchr(cell_at(reading, k), '.')) {
             return cell_at(reading, k);
         }
@@ -217,12 +219,12 @@ static const char *case_cell(const Reading *reading) {
     return NULL;
 }
 
-static char *read_failure_row(Reading *reading, GArray *inputs) {
+static char *read_failure_line(Reading *reading, GArray *inputs) {
     const char *function = reading->listing->function;
     g_autofree char *prefix =
         g_strdup_printf("%s.%s.", function ? function : "", type_name(reading->subject->type));
     const char *name = case_cell(reading);
-    if (reading->row.cells->len == 0 || is_failures_header(&reading->row) ||
+    if (reading->line.cells->len == 0 || is_failures_header(&reading->line) ||
         (function && name && !g_str_has_prefix(name, prefix))) {
         return NULL;
     }
@@ -230,19 +232,19 @@ static char *read_failure_row(Reading *reading, GArray *inputs) {
     if (name && (name == cell_at(reading, 0) || !*cell_at(reading, 0))) {
         return NULL;
     }
-    g_ptr_array_set_size(reading->row.cells, (gint)MIN(reading->row.cells->len, reading->subject->arity));
+    g_ptr_array_set_size(reading->line.cells, (gint)MIN(reading->line.cells->len, reading->subject->arity));
     return read_values(reading, inputs);
 }
 
-static char *read_row(Reading *reading, GArray *inputs) {
+static char *read_line(Reading *reading, GArray *inputs) {
     if (reading->names_cases) {
-        return read_failure_row(reading, inputs);
+        return read_failure_line(reading, inputs);
     }
-    reading->has_cts_lines |= reading->row.is_from_cts;
-    if (reading->row.is_from_cts) {
+    reading->has_cts_lines |= reading->line.is_from_cts;
+    if (reading->line.is_from_cts) {
         return read_values(reading, inputs);
     }
-    if (reading->row.cells->len == 0 ||
+    if (reading->line.cells->len == 0 ||
         (reading->has_cts_lines &&
          (g_str_equal(cell_at(reading, 0), "Expected:") || g_str_equal(cell_at(reading, 0), "Actual:")))) {
         return NULL;
@@ -251,20 +253,20 @@ static char *read_row(Reading *reading, GArray *inputs) {
 }
 
 char *listing_read(const Listing *listing, const Subject *subject, GArray *inputs) {
-    Reading reading = {listing, subject, row_new()};
+    Reading reading = {listing, subject, line_new()};
     reading.names_cases = listing_names_cases(listing);
     g_autofree char *problem = NULL;
     for (const char *at = listing->text; *at && !problem;) {
         const size_t length = strcspn(at, "\n");
-        reading.line++;
-        row_split(&reading.row, at, length);
-        problem = read_row(&reading, inputs);
+        reading.line_number++;
+        line_split(&reading.line, at, length);
+        problem = read_line(&reading, inputs);
         at += length + (at[length] != '\0');
     }
-    row_clear(&reading.row);
+    line_clear(&reading.line);
     g_free(reading.heading);
     if (problem) {
-        return listing->is_file ? g_strdup_printf("%s:%zu: %s", listing->origin, reading.line, problem)
+        return listing->is_file ? g_strdup_printf("%s:%zu: %s", listing->origin, reading.line_number, problem)
                                 : g_strdup_printf("%s: %s", listing->origin, problem);
     }
     return reading.input_count > 0
@@ -303,7 +305,9 @@ char *range_read(const char *text, const Subject *subject, Range ranges[MAX_ARGU
     uint64_t ends[2] = {is_real(format) ? sign_bit(format) | infinity_bits(format) : bits_at_rank(format, 0),
                         is_real(format) ? infinity_bits(format) : bits_at_rank(format, all_bits(format))};
     g_autofree char *problem = read_end(least, (size_t)(colon - least), subject, position, true, &ends[0]);
-    problem = problem ? problem : read_end(colon + 1, strlen(colon + 1), subject, position, false, &ends[1]);
+    if (!problem) {
+        problem = read_end(colon + 1, strlen(colon + 1), subject, position, false, &ends[1]);
+    }
     ranges[position] = (Range){true, rank_of(format, ends[0]), rank_of(format, ends[1])};
     const bool has_nan =
         is_real(format) && isunordered(decode_real(format, ends[0]), decode_real(format, ends[1]));

@@ -14,10 +14,10 @@ typedef struct {
     const char *origin; // A file's name, or an option's.
     bool is_file;
     bool is_stored; // ulpgate may have written it for a kindred type, so values are read as value_parse does.
-    const char *function; // Whose rows to take from a file of --failures, or NULL for all.
+    const char *function; // Whose lines to take from a file of --failures, or NULL for all.
 } Listing;
 
-// Whether --failures wrote it, so that each function and type has its own rows.
+// Whether --failures wrote it, so that each function and type has its own lines.
 bool listing_names_cases(const Listing *listing);
 
 // Appends an Arguments for each line of values. A file may start with a title and a header. Returns NULL, or

@@ -11,7 +11,7 @@ typedef enum {
     UPDATE_CONSTRUCT, // Xoshiro, but s[1] takes in s[3] where it should take s[2].
     UPDATE_XOROSHIRO,
     UPDATE_WEYL
-} Update;
+} StateUpdate;
 
 typedef enum { SCRAMBLER_PLUS, SCRAMBLER_PLUS_PLUS, SCRAMBLER_STAR_STAR, SCRAMBLER_MIX } Scrambler;
 
@@ -24,7 +24,7 @@ typedef struct {
 
 // The way in which the state advances.
 typedef struct {
-    Update update;
+    StateUpdate update;
     uint32_t bits, words;
     uint32_t a, b, c;        // Shift and rotation counts, as the paper names them.
     State jumps[JUMP_KINDS]; // Polynomials, lowest coefficient first; zero where none is published.

@@ -79,10 +79,10 @@ LANE Bound as_the_rules_have_it(const Subject *subject, Bound bound) {
 typedef struct {
     double largest, least; // Of the operands' lanes that are not zero.
     double sum;            // Of the squares of x - y.
-} Sizes;
+} OperandSizes;
 
-LANE Sizes sizes_of(Vectors in) {
-    Sizes sizes = {.least = DOUBLE_INFINITY};
+LANE OperandSizes sizes_of(Vectors in) {
+    OperandSizes sizes = {.least = DOUBLE_INFINITY};
     UNROLLED for (uint32_t i = 0; i < MOST_DIMENSIONS; i++) {
         const double both[] = {magnitude(in.x[i]), magnitude(in.y[i])};
         UNROLLED for (size_t k = 0; k < 2; k++) {
@@ -95,13 +95,13 @@ LANE Sizes sizes_of(Vectors in) {
     return sizes;
 }
 
-LANE bool has_nan(Sizes sizes) {
+LANE bool has_nan(OperandSizes sizes) {
     return is_nan(sizes.sum);
 }
 
 // The spec's bound allows for no overflow or underflow. So a call is not judged where a product or a sum may
 // overflow, and each operation may also be off by a subnormal step, or by what flushing drops.
-LANE Bound bound_of_products(const Subject *subject, Vectors operands, Sizes sizes, Vectors factors) {
+LANE Bound bound_of_products(const Subject *subject, Vectors operands, OperandSizes sizes, Vectors factors) {
     const Format format = subject->format;
     const double epsilon = power_of_two(1 - (format.bits == 16 ? HALF_FORMAT : FLOAT_FORMAT).precision);
     const double normal = power_of_two(emin_of(format));
@@ -121,12 +121,12 @@ LANE Bound bound_of_products(const Subject *subject, Vectors operands, Sizes siz
     return as_the_rules_have_it(subject, (Bound){0, absolute + underflow, BINDING});
 }
 
-LANE Bound dot_bound(const Subject *subject, Vectors in, Sizes sizes) {
+LANE Bound dot_bound(const Subject *subject, Vectors in, OperandSizes sizes) {
     return bound_of_products(subject, in, sizes, in);
 }
 
 // The fourth lane is 0 whatever the operands are; no other number is within half an ulp.
-LANE Bound cross_bound(const Subject *subject, Vectors in, Sizes sizes) {
+LANE Bound cross_bound(const Subject *subject, Vectors in, OperandSizes sizes) {
     if (in.own < 3) {
         return bound_of_products(subject, in, sizes, factors_of_cross(in));
     }
@@ -141,7 +141,7 @@ LANE Bound in_ulps_of_table(const Subject *subject, Vectors in) {
 
 // Whether the plain sum of the squares, of half or float, is surely finite and at least `margin` times the
 // least normal number. A length may also have a sum of 0.
-LANE bool is_sum_in_range(const Subject *subject, Sizes sizes, double margin) {
+LANE bool is_sum_in_range(const Subject *subject, OperandSizes sizes, double margin) {
     const Format format = subject->format;
     const double top = decode_real(format, infinity_bits(format) - 4 * (uint64_t)MOST_DIMENSIONS);
     return (sizes.sum == 0 && subject->outputs[0]->reduces) ||
@@ -151,7 +151,7 @@ LANE bool is_sum_in_range(const Subject *subject, Sizes sizes, double margin) {
 // Additional Requirements Beyond C99 TC2: the bound holds where the squares overflow or underflow, and
 // normalize returns a vector of zeros as it is. Options that waive edge cases waive both. No clause gives the
 // length of a vector with a NaN.
-LANE Bound careful_bound(const Subject *subject, Vectors in, Sizes sizes) {
+LANE Bound careful_bound(const Subject *subject, Vectors in, OperandSizes sizes) {
     const Rules *rules = &subject->rules;
     const bool reduces = subject->outputs[0]->reduces;
     if ((reduces && has_nan(sizes)) || (rules->finite_only && (isinf(sizes.largest) || has_nan(sizes)))) {
@@ -168,14 +168,14 @@ LANE Bound careful_bound(const Subject *subject, Vectors in, Sizes sizes) {
 }
 
 // The fast_ functions sum the squares as they are. Only fast_normalize has a rule for a sum that underflows.
-LANE Bound fast_bound(const Subject *subject, Vectors in, Sizes sizes) {
+LANE Bound fast_bound(const Subject *subject, Vectors in, OperandSizes sizes) {
     const bool may_underflow = !subject->outputs[0]->reduces && subject->rules.edge_cases_bind;
     const bool is_judged =
         is_sum_in_range(subject, sizes, ABOVE_LEAST_SUM) || (may_underflow && sizes.sum < 1);
     return is_judged ? in_ulps_of_table(subject, in) : not_judged;
 }
 
-VECTORISED static void find_sizes(const CallBlock *restrict calls, Sizes *restrict sizes) {
+VECTORISED static void find_sizes(const CallBlock *restrict calls, OperandSizes *restrict sizes) {
     for (size_t n = 0, count = calls->count; n < count; n++) {
         sizes[n] = sizes_of(vectors_at(calls, n, 0));
     }
@@ -190,7 +190,7 @@ VECTORISED static void find_sizes(const CallBlock *restrict calls, Sizes *restri
     static void name##_block(const Subject *restrict subject, const ArgumentBlock *in,                       \
                              BoundBlock *restrict out) {                                                     \
         CallBlock calls;                                                                                     \
-        Sizes sizes[BLOCK_LANES];                                                                            \
+        OperandSizes sizes[BLOCK_LANES];                                                                     \
         gather_calls(subject, in, &calls);                                                                   \
         find_sizes(&calls, sizes);                                                                           \
         for (size_t lane = 0; lane < BLOCK_LANES; lane++) {                                                  \

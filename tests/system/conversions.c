@@ -65,9 +65,9 @@ TEST(a_witness_is_tried_in_the_cases_own_program_too) {
 
 TEST(loads_stores_and_casts_pass_in_each_form) {
     use_real_driver();
-    g_auto(Ran) ran =
-        run_ulpgate("'vload_half|vloada_half|vstore_half_rtp|vstorea_half_rtp|vload|vstore.float.v3' "
-                    "cast_uchar.double.v1 cast_uchar.double.v3 as_float.int.strict.nested.v3");
+    g_auto(Ran) ran = run_ulpgate(
+        "--inputs=20000 'vload_half|vloada_half|vstore_half_rtp|vstorea_half_rtp|vload|vstore.float.v3' "
+        "cast_uchar.double.v1 cast_uchar.double.v3 as_float.int.strict.nested.v3");
     check_exit(&ran, 0);
     check_status(&ran, "vloada_half.float.strict.constant.v3", "pass");
     check_status(&ran, "vstore_half_rtp.float.strict.local.v3", "pass");
@@ -76,7 +76,7 @@ TEST(loads_stores_and_casts_pass_in_each_form) {
 
 TEST(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate) {
     USE_TEST_ICD("REPLACE=(vstore3(a, offset, p))", "WITH=vstore4((uchar4)(a, 1), 0, p + 3 * offset)");
-    g_auto(Ran) ran = run_ulpgate("--repro=stores vstore.uchar.v3");
+    g_auto(Ran) ran = run_ulpgate("--inputs=20000 --repro=stores vstore.uchar.v3");
     check_status(&ran, "vstore.uchar.strict.buffer.v3", "fail");
     check_status(&ran, "vstore.uchar.strict.global.v3", "fail");
     check_status(&ran, "vstore.uchar.strict.local.v3", "fail");

@@ -9,10 +9,10 @@ typedef struct {
     GString *text;    // Holds them.
     char separator;   // A comma, a semicolon or a tab. Blanks separate cells too.
     bool is_from_cts; // The cells are the arguments in a failure line of the Khronos CTS.
-} Row;
+} ListedLine;
 
-Row row_new(void);
-void row_clear(Row *row);
+ListedLine line_new(void);
+void line_clear(ListedLine *line);
 
-// Replaces the cells with those of the line.
-void row_split(Row *row, const char *line, size_t length);
+// Replaces the cells with those of this text.
+void line_split(ListedLine *line, const char *text, size_t length);

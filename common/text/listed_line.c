@@ -1,14 +1,14 @@
-#include "common/text/listed_row.h"
+#include "common/text/listed_line.h"
 
 #define CTS_MARK " ulp error at "
 
-Row row_new(void) {
-    return (Row){g_ptr_array_new(), g_string_new(NULL)};
+ListedLine line_new(void) {
+    return (ListedLine){g_ptr_array_new(), g_string_new(NULL)};
 }
 
-void row_clear(Row *row) {
-    g_ptr_array_unref(row->cells);
-    g_string_free(row->text, TRUE);
+void line_clear(ListedLine *line) {
+    g_ptr_array_unref(line->cells);
+    g_string_free(line->text, TRUE);
 }
 
 // Arguments stand before a colon or the line's end. Their bits may follow in parentheses, and alone tell one
@@ -76,8 +76,8 @@ static char separator_of(const char *line) {
     return (char)(strchr(line, ';') ? ';' : strchr(line, '\t') && (!comma || is_decimal) ? '\t' : ',');
 }
 
-static void split_cells(Row *row, char *at) {
-    const char ends[] = {row->separator, ' ', '\t', '"', '\0'};
+static void split_cells(ListedLine *line, char *at) {
+    const char ends[] = {line->separator, ' ', '\t', '"', '\0'};
     while (*at) {
         at += strspn(at, " \t");
         // Quotes matter only where they keep a comma inside a number, as in "1,5".
@@ -90,26 +90,26 @@ static void split_cells(Row *row, char *at) {
         at += strspn(at, " ");
         at += *at == '"';
         at += strspn(at, " \t");
-        at += *at == row->separator;
+        at += *at == line->separator;
         *end = '\0';
-        g_ptr_array_add(row->cells, cell);
+        g_ptr_array_add(line->cells, cell);
     }
 }
 
-void row_split(Row *row, const char *line, size_t length) {
-    g_string_append_len(g_string_truncate(row->text, 0), line, (gssize)length);
-    make_ascii(row->text);
-    cut_comment(row->text->str);
-    const char *mark = strstr(row->text->str, CTS_MARK);
-    row->is_from_cts = mark != NULL;
+void line_split(ListedLine *line, const char *text, size_t length) {
+    g_string_append_len(g_string_truncate(line->text, 0), text, (gssize)length);
+    make_ascii(line->text);
+    cut_comment(line->text->str);
+    const char *mark = strstr(line->text->str, CTS_MARK);
+    line->is_from_cts = mark != NULL;
     if (mark) {
-        keep_cts_arguments(row->text, mark + strlen(CTS_MARK));
+        keep_cts_arguments(line->text, mark + strlen(CTS_MARK));
     }
-    row->separator = separator_of(g_strstrip(row->text->str));
-    g_ptr_array_set_size(row->cells, 0);
-    split_cells(row, row->text->str);
-    // Spreadsheets pad rows with empty cells.
-    while (row->cells->len > 0 && !*(char *)row->cells->pdata[row->cells->len - 1]) {
-        g_ptr_array_set_size(row->cells, (gint)row->cells->len - 1);
+    line->separator = separator_of(g_strstrip(line->text->str));
+    g_ptr_array_set_size(line->cells, 0);
+    split_cells(line, line->text->str);
+    // Spreadsheets pad lines with empty cells.
+    while (line->cells->len > 0 && !*(char *)line->cells->pdata[line->cells->len - 1]) {
+        g_ptr_array_set_size(line->cells, (gint)line->cells->len - 1);
     }
 }
