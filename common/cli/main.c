@@ -18,6 +18,7 @@
 #include "common/store/identity.h"
 #include "common/store/merge.h"
 #include "common/store/report_json.h"
+#include "common/support/platform.h"
 #include "common/support/console.h"
 
 static void report_quitting(void *command, const char *message) {
@@ -152,6 +153,7 @@ static void guard_streams(void) {
 int ulpgate_main(int argc, char **argv, const Function *const *const *suites) {
     catalog_load(suites, &elementwise_engine);
     if (argc > 1 && g_str_equal(argv[1], WORKER_OPTION)) {
+        remember_environment();
         _Exit(worker_main(argc - 2, argv + 2)); // A driver's exit handlers are not worth waiting for.
     }
     guard_streams();

@@ -40,7 +40,16 @@ void die_with_parent(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
+static char **first_environment;
+
+void remember_environment(void) {
+    first_environment = g_get_environ();
+}
+
 void exec_self(char **arguments) {
+    if (first_environment) {
+        environ = first_environment;
+    }
     execv("/proc/self/exe", arguments);
 }
 

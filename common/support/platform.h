@@ -27,6 +27,9 @@ void kill_group_when_pipe_closes(int read_end, pid_t group);
 
 void die_with_parent(void);
 
+// Keeps a copy for exec_self. Loaders and drivers may change theirs, as by cutting a list at its first colon.
+void remember_environment(void);
+
 // Runs this program again, even if its file has since been replaced. It returns only if that fails.
 void exec_self(char **arguments);
 

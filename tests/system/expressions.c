@@ -47,7 +47,7 @@ TEST(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer) {
     assert_contains(ran.out, "'float x: x < 0.0f ? 0.0 : (double)x' is wrong; right under -cl-opt-disable");
     assert_contains(ran.out, "--at=-0x0p+0 expression.strict.buffer.v1");
     g_auto(Ran) alone =
-        run_shell("cd shrunk; wc -l < *.cl; cc *.c -o repro -lOpenCL && ./repro >&2; echo $?");
+        run_shell("cd shrunk; cat *.cl | wc -l; cc *.c -o repro -lOpenCL && ./repro >&2; echo $?");
     assert_string_equal(alone.out, "5\n1\n");
 }
 
@@ -85,7 +85,9 @@ TEST(a_crash_is_shrunk_and_hides_no_other_fault) {
     assert_contains(text_of(example_of(&ran, id, 0), "note"), "SIGSEGV");
     assert_string_equal(text_of(example_of(&ran, id, 1), "expression"), "uchar x, y: clz(max(x, y))");
 
-    g_auto(Ran) merged = run_shell("mv report.json part.json; ulpgate --merge part.json --json=report.json");
+    g_autofree char *part = json_dumps(ran.report, 0);
+    write_scratch_file("part.json", part);
+    g_auto(Ran) merged = run_shell("ulpgate --merge part.json --json=report.json");
     assert_contains(merged.out, "'uchar x: popcount(x)' gives no result");
     assert_true(json_equal(json_object_get(case_of(&merged, id), "faults"),
                            json_object_get(case_of(&ran, id), "faults")));
