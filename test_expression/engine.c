@@ -81,7 +81,7 @@ static void count_inputs(const Job *job, const Instance *instance, Tally tallies
 
 // The failure goes in the cell of the expression that it shrinks to.
 static void add_failure(const Job *job, const Site *site, const Instance *failed, uint64_t first_lane,
-                        GPtrArray *known, Tally *tally) {
+                        GHashTable *known, Tally *tally) {
     const Observed *observed = &failed->observed;
     Finding finding = job_finding(job, first_lane + observed->lane);
     shrink_failure(site, failed, known, &finding);
@@ -96,14 +96,14 @@ static void add_failure(const Job *job, const Site *site, const Instance *failed
     g_rc_box_release(cell.example);
 }
 
-static void run_turn(const Job *whole, Width width, uint64_t turn, Tally tallies[WIDTH_COUNT]) {
+static void run_turn(const Job *whole, Width width, uint64_t turn, GHashTable *known,
+                     Tally tallies[WIDTH_COUNT]) {
     Job job = *whole;
     job.widths = ONLY(width);
     Site site = site_of(&job, width);
     site.trials = runner_trials(job.settings);
     g_autoptr(GPtrArray) instances = chunk_instances(&job, width, turn);
     run_instances(&site, (Instance **)instances->pdata, instances->len);
-    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t i = 0; i < instances->len; i++) {
         const Instance *instance = instances->pdata[i];
         if (instance->observed.ending == WAS_NOT_RUN) {
@@ -131,14 +131,23 @@ static Width hunted_width(uint32_t widths, uint64_t word) {
     return first_width(widths);
 }
 
-// A turn may outlast its chunk's seconds, which the runner's later chunks then make up for.
+static GHashTable *texts_set_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+// A turn may outlast its chunk's seconds, which the runner's later chunks then make up for. No record holds a
+// hunt, so its chunks may share the faults that they know.
 static void hunt(const Job *job, Tally tallies[WIDTH_COUNT]) {
     static _Thread_local double seconds_left;
+    static _Thread_local GHashTable *known;
+    if (!known) {
+        known = texts_set_new();
+    }
     seconds_left += job->segment.seconds;
     for (uint64_t turn = 0; seconds_left > 0; turn++) {
         const int64_t start = g_get_monotonic_time();
         const uint64_t word = random_word(job->chunk * TYPE_COUNT + job->group.type, turn);
-        run_turn(job, hunted_width(job->widths, word), turn, tallies);
+        run_turn(job, hunted_width(job->widths, word), turn, known, tallies);
         seconds_left -= (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     }
 }
@@ -149,7 +158,8 @@ static void finish(Batch *batch, Batch *spare, const Job *job, Tally tallies[WID
         hunt(job, tallies);
     } else {
         FOR_EACH_WIDTH (width, job->widths & ~job->segment.idle_widths) {
-            run_turn(job, width, 0, tallies);
+            g_autoptr(GHashTable) known = texts_set_new();
+            run_turn(job, width, 0, known, tallies);
         }
     }
     job_mark_tallies(job, tallies);

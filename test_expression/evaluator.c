@@ -30,6 +30,9 @@ static char *init_step(Evaluator *evaluator, NodeId id, Mode mode, const Setting
     Subject *subject = &evaluator->subjects[id];
     *subject = step->subject;
     subject->rules = function_rules(step->function, group, settings);
+    if (!is_real(subject->format) && !is_real(type_format(step->result))) {
+        evaluator->of_integers |= single_bit(id);
+    }
     if (has_exact_rules(subject)) {
         evaluator->exact |= single_bit(id);
     } else if (evaluator->inner & single_bit(id)) {
@@ -42,7 +45,7 @@ char *evaluator_init(Evaluator *evaluator, const Expression *expression, Mode mo
                      const Settings *settings) {
     evaluator->expression = *expression;
     evaluator->inner = inner_nodes(expression);
-    evaluator->exact = 0;
+    evaluator->exact = evaluator->of_integers = 0;
     for (uint32_t k = 0; k < expression->variable_count; k++) {
         const char *lacking = type_lacking(expression->variables[k], &settings->device.capabilities);
         if (lacking) {
@@ -141,25 +144,33 @@ static bool has_choice(const StepCall *call, Format format) {
     return false;
 }
 
-// Only a variable's NaN has known bits. Another's sign and payload must not matter, and no NaN may signal,
-// since support for that is optional.
+// Only a variable's NaN has known bits. The signs and payloads of the others must not matter, in any
+// combination. No NaN may signal, since support for that is optional.
 static bool depends_on_nan_bits(const Evaluator *evaluator, NodeId id, const StepCall *call) {
     const Node *nodes = evaluator->expression.nodes;
+    const Format *formats = call->subject->argument_formats;
+    uint32_t unknown = 0;
     for (size_t k = 0; k < call->subject->arity; k++) {
-        const Format format = call->subject->argument_formats[k];
-        if (!is_real(format) || !is_nan_bits(format, call->in.bits[k])) {
+        if (!is_real(formats[k]) || !is_nan_bits(formats[k], call->in.bits[k])) {
             continue;
         }
-        if (is_signaling(format, call->in.bits[k])) {
+        if (is_signaling(formats[k], call->in.bits[k])) {
             return true;
         }
         if (nodes[nodes[id].operands[k]].kind != VARIABLE_NODE) {
-            Arguments in = call->in;
-            in.bits[k] ^= ~quiet_nan_bits(format) & all_bits(format);
-            const uint64_t other = call_of(call->subject, true, call->truths.source, in).want;
-            if (other != call->want && !may_give(call, other)) {
-                return true;
+            unknown |= ONLY(k);
+        }
+    }
+    for (uint32_t flipped = unknown; flipped; flipped = (flipped - 1) & unknown) {
+        Arguments in = call->in;
+        for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
+            if (flipped & ONLY(k)) {
+                in.bits[k] ^= ~quiet_nan_bits(formats[k]) & all_bits(formats[k]);
             }
+        }
+        const uint64_t other = call_of(call->subject, true, call->truths.source, in).want;
+        if (other != call->want && !may_give(call, other)) {
+            return true;
         }
     }
     return false;
@@ -171,6 +182,11 @@ static bool evaluate_step(const Evaluator *evaluator, Source source, NodeId id, 
     const Bound bound = judge_bound(subject, in);
     if (bound.force == UNDEFINED) {
         return false;
+    }
+    if (source == BY_SCREEN && (evaluator->of_integers & single_bit(id))) {
+        const uint64_t bits = subject->outputs[0]->screen->one(subject, in).integer;
+        values->of[id] = with_judged_truth(evaluator, id, bits & all_bits(subject->output_formats[0]));
+        return true;
     }
     const StepCall call = call_of(subject, evaluator->exact & single_bit(id), source, in);
     values->of[id] = with_judged_truth(evaluator, id, call.want);

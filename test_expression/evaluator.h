@@ -11,6 +11,7 @@ typedef struct {
     Expression expression;
     Subject subjects[MAX_NODES]; // Of its steps.
     uint64_t inner, exact;       // Masks of nodes.
+    uint64_t of_integers;        // Likewise: the steps that see no real, and so never have a choice.
 } Evaluator;
 
 // Returns NULL, or why no device can be judged on the expression. Free that.

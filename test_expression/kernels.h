@@ -5,6 +5,9 @@
 #include "common/opencl/reproducer.h"
 #include "test_expression/instance.h"
 
+// How many generated expressions share a kernel.
+uint64_t expressions_in_a_kernel(Group group, const Settings *settings);
+
 // Each instance must have an input. It gets no checks.
 Reproducer *kernel_new(const Site *site, Instance *const *instances, size_t count);
 

@@ -1,6 +1,7 @@
 #include "test_expression/segments.h"
 
 #include "test_expression/inputs.h"
+#include "test_expression/kernels.h"
 #include "test_expression/lines.h"
 #include "test_expression/pairs.h"
 #include "test_expression/shapes.h"
@@ -9,41 +10,29 @@
 // Level standard deals the vectors' pairs among their widths, in one variety each.
 typedef enum { SHAPES, PAIRS, DEALT_PAIRS, TREES, OWN_AIMED, OWN_EXHAUSTIVE, HARD_CASES } Supply;
 
-enum {
-    IN_A_KERNEL = 64,
-    IN_A_DIVIDED_KERNEL = 16, // Each has its own branch, loop or barrier, which takes long to build.
-    OWN_CHUNK_LANES = 64 * EXPRESSION_LANES,
-    VECTOR_WIDTHS = WIDTH_COUNT - 1
-};
+enum { OWN_CHUNK_LANES = 64 * EXPRESSION_LANES, VECTOR_WIDTHS = WIDTH_COUNT - 1 };
 
 static Supply supply_of(const Segment *segment) {
     return segment->number == HARD_CASE_SEGMENT ? HARD_CASES : (Supply)(segment->number / WIDTH_COUNT);
 }
 
-static uint64_t in_a_kernel(Group group) {
-    return group.form == FORM_BUFFER ? IN_A_KERNEL : IN_A_DIVIDED_KERNEL;
-}
-
 uint32_t expression_quick_widths(Group group) {
-    static const uint32_t scalar_types[] = {[FORM_BUFFER] = ALL_TYPES,
-                                            [FORM_BRANCH] = ONLY(TYPE_INT),
-                                            [FORM_LOOP] = ONLY(TYPE_SHORT),
-                                            [FORM_BARRIER] = ONLY(TYPE_DOUBLE) | ONLY(TYPE_INT)};
-    const uint32_t vector_types =
-        group.form == FORM_BUFFER ? ONLY(TYPE_FLOAT) | ONLY(TYPE_UCHAR) | ONLY(TYPE_SHORT) | ONLY(TYPE_INT)
-                                  : 0;
-    if (group.mode != MODE_STRICT) {
+    // By form, the types that it runs as scalars.
+    static const uint32_t types[] = {[FORM_BUFFER] = ALL_TYPES,
+                                     [FORM_BRANCH] = ONLY(TYPE_FLOAT) | ONLY(TYPE_INT),
+                                     [FORM_LOOP] = ONLY(TYPE_FLOAT) | ONLY(TYPE_UCHAR) | ONLY(TYPE_SHORT),
+                                     [FORM_BARRIER] = ONLY(TYPE_FLOAT) | ONLY(TYPE_DOUBLE) | ONLY(TYPE_INT)};
+    if (group.mode != MODE_STRICT || !(types[group.form] & ONLY(group.type))) {
         return 0;
     }
-    return (scalar_types[group.form] & ONLY(group.type) ? ONLY(V1) : 0) |
-           (vector_types & ONLY(group.type) ? ONLY(V4) : 0);
+    return group.form == FORM_BUFFER ? ONLY(V1) | ONLY(V4) : ONLY(V1);
 }
 
 // The optimiser's own case gets most, and scalars more than vectors, which mostly take the same rewrites.
 static uint64_t generated_count(Supply supply, Group group, Width width, Effort effort) {
     static const uint32_t varieties[LEVEL_COUNT][2][2] = {
         // Another mode or form: vectors, scalars. Strict buffer: vectors, scalars.
-        {{1, 1}, {1, 2}},
+        {{1, 1}, {2, 6}},
         {{1, 8}, {16, 256}},
         {{32, 256}, {256, MOST_VARIETIES}}};
     static const uint32_t trees[LEVEL_COUNT][2][2] = {
@@ -101,7 +90,7 @@ static void add_own_segment(const char *line, Width width, Effort effort, GArray
 }
 
 void add_expression_segments(Group group, const Settings *settings, Effort effort, GArray *segments) {
-    const uint64_t chunk_inputs = in_a_kernel(group) * EXPRESSION_LANES;
+    const uint64_t chunk_inputs = expressions_in_a_kernel(group, settings) * EXPRESSION_LANES;
     if (effort.kind == INPUTS_HUNTED && !settings->has_own_expression) {
         add_segment(segments, TREES, V1, INPUTS_HUNTED, effort.inputs * chunk_inputs, chunk_inputs);
         g_array_index(segments, Segment, segments->len - 1).widths = ALL_WIDTHS;

@@ -2,11 +2,11 @@
 
 #include "test_expression/blame.h"
 #include "test_expression/inputs.h"
+#include "test_expression/kernels.h"
 #include "test_expression/literals.h"
 #include "test_expression/smaller.h"
 
 enum {
-    TRIED_TOGETHER = 48,
     MOST_TRIED_ALONE = 24, // In a round, since each is a build.
     SIMPLE_VALUES = 24
 };
@@ -14,7 +14,7 @@ enum {
 typedef struct {
     const Site *site;
     Ending ending;
-    GPtrArray *known;
+    GHashTable *known;
 } Shrinking;
 
 static Witness failing_call(const Site *site, const Instance *failed) {
@@ -63,7 +63,7 @@ static bool fails_alone(const Shrinking *shrinking, Instance *instance) {
 }
 
 static bool is_known(const Shrinking *shrinking, const char *text) {
-    return g_ptr_array_find_with_equal_func(shrinking->known, text, g_str_equal, NULL);
+    return g_hash_table_contains(shrinking->known, text);
 }
 
 // The smallest that still fails, of those that one change makes; or NULL.
@@ -82,7 +82,8 @@ static Instance *shrink_once(const Shrinking *shrinking, const Instance *failed,
         }
     }
     const size_t end = is_each_alone ? MIN(tried->len, MOST_TRIED_ALONE) : tried->len;
-    const size_t step = is_each_alone ? 1 : TRIED_TOGETHER;
+    const size_t step =
+        is_each_alone ? 1 : expressions_in_a_kernel(shrinking->site->group, shrinking->site->settings);
     for (size_t first = 0; first < end; first += step) {
         const size_t count = MIN(step, end - first);
         const size_t place =
@@ -175,7 +176,7 @@ static void add_note(Finding *finding, const char *note, const char *text) {
     }
 }
 
-void shrink_failure(const Site *site, const Instance *failed, GPtrArray *known, Finding *finding) {
+void shrink_failure(const Site *site, const Instance *failed, GHashTable *known, Finding *finding) {
     const Shrinking shrinking = {site, failed->observed.ending, known};
     g_autoptr(Instance) smallest = smallest_alone(&shrinking, failed);
     if (!smallest) {
@@ -184,7 +185,7 @@ void shrink_failure(const Site *site, const Instance *failed, GPtrArray *known, 
         return;
     }
     finding->witness_is_tried = true;
-    g_ptr_array_add(known, g_strdup(smallest->text));
+    g_hash_table_add(known, g_strdup(smallest->text));
     Witness call = failing_call(site, smallest);
     g_autoptr(Instance) simplest =
         shrinking.ending == WAS_WRONG ? simplest_call(&shrinking, smallest, &call) : NULL;

@@ -6,4 +6,4 @@
 
 // Completes the finding. `known` has the texts of the faults that the chunk has shown so far, and gets this
 // one's: their kernels are built already, so they are tried first.
-void shrink_failure(const Site *site, const Instance *failed, GPtrArray *known, Finding *finding);
+void shrink_failure(const Site *site, const Instance *failed, GHashTable *known, Finding *finding);

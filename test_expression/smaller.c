@@ -17,12 +17,19 @@ static void measure(Smaller *smaller) {
     smaller->literals = count_written(&smaller->expression, LITERAL_NODE);
     smaller->repeats =
         count_written(&smaller->expression, VARIABLE_NODE) - smaller->expression.variable_count;
+    smaller->first_literals = 0;
+    for (NodeId id = 0; id < smaller->expression.node_count; id++) {
+        const Node *nodes = smaller->expression.nodes;
+        smaller->first_literals +=
+            operand_count(&nodes[id]) == 2 && nodes[nodes[id].operands[0]].kind == LITERAL_NODE;
+    }
 }
 
 static int compare_sizes(const Smaller *a, const Smaller *b) {
     const size_t sizes[][2] = {{a->steps, b->steps},
                                {a->literals, b->literals},
                                {a->repeats, b->repeats},
+                               {a->first_literals, b->first_literals},
                                {strlen(a->text), strlen(b->text)}};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         if (sizes[i][0] != sizes[i][1]) {
@@ -122,7 +129,7 @@ static void offer_other_steps(Offers *offers, NodeId id) {
     }
     node = nodes[id];
     const Node *left = &nodes[node.operands[0]], *right = &nodes[node.operands[1]];
-    if (operand_count(&node) == 2 && left->type == right->type && right->kind != LITERAL_NODE) {
+    if (operand_count(&node) == 2 && left->type == right->type) {
         node.operands[0] = nodes[id].operands[1];
         node.operands[1] = nodes[id].operands[0];
         offer_with(offers, id, node);

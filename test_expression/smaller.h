@@ -6,11 +6,13 @@
 typedef struct {
     Expression expression;
     char *text;
-    NodeId origins[MAX_ARGUMENTS];     // The nodes of the larger one whose values its variables stand for.
-    uint32_t steps, literals, repeats; // The last counts the uses of variables after their first.
+    NodeId origins[MAX_ARGUMENTS]; // The nodes of the larger one whose values its variables stand for.
+    // Its size, the weightiest first. Then comes the length of its text.
+    uint32_t steps, literals;
+    uint32_t repeats;        // The uses of variables after their first.
+    uint32_t first_literals; // Those that are the first of two operands.
 } Smaller;
 
-// An array of Smaller pointers, which frees them. The smallest come first: those with fewer steps, then
-// literals, then repeats, then with the shorter text. `values` are of a lane that failed, and may become
-// literals.
+// An array of Smaller pointers, which frees them. The smallest come first. `values` are of a lane that
+// failed, and may become literals.
 GPtrArray *smaller_expressions(const Expression *expression, const NodeValues *values);

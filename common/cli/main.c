@@ -18,8 +18,8 @@
 #include "common/store/identity.h"
 #include "common/store/merge.h"
 #include "common/store/report_json.h"
-#include "common/support/platform.h"
 #include "common/support/console.h"
+#include "common/support/platform.h"
 
 static void report_quitting(void *command, const char *message) {
     write_no_verdict(command, message, true);

@@ -72,6 +72,7 @@ TEST(a_lane_has_its_one_result_or_is_not_judged) {
         {"float x: signbit(x + 1) at nan", NOT_JUDGED},
         {"float x: as_int(-x) at nan", NOT_JUDGED},
         {"float x: copysign(1.0f, x * 0) at inf", NOT_JUDGED},
+        {"float x: bitselect(x, NAN, NAN) at 0", NOT_JUDGED},
         {"float x: isnan(x * 0) at inf", "1"},
         {"float x: x != 2 ? -x : 2 at nan", "nan"},
         {"uint x: fmax(as_float(x), 1) at 0x7f800001", NOT_JUDGED},
