@@ -6,6 +6,7 @@
 void narrow_page(const Job *job, const Variant *variant, Literal page[BLOCK_ROWS]) {
     Narrowing chosen[BLOCK_ROWS] = {variant->subject.format.bits};
     const Narrowings narrowings = narrowings_of(job->group.type);
+    g_assert(narrowings.count > 0);
     uint32_t count = 0;
     for (uint32_t i = 0; i < narrowings.count; i++) {
         const Narrowing narrowing = narrowings.all[i];
