@@ -11,6 +11,7 @@ static void add_expectations(Texts **words, const RunRecord *run) {
     }
 }
 
+// --expect is added wherever the replay would otherwise fail on a known fault too.
 static Texts *call_words(const RunRecord *run, const char *case_id, const Finding *finding,
                          bool with_expectations) {
     Texts *words = NULL;
@@ -24,6 +25,7 @@ static Texts *call_words(const RunRecord *run, const char *case_id, const Findin
     return words;
 }
 
+// What chooses the device and the source, and then the inputs.
 static Texts *first_words(const RunRecord *run, const CaseResult *result, uint64_t seed) {
     Texts *words = NULL;
     texts_extend(&words, run->replay_options);
@@ -55,7 +57,6 @@ static Texts *chunk_words(const RunRecord *run, const CaseResult *result, uint64
     return words;
 }
 
-// The expression has a type of its own, which may not be its case's.
 static Texts *expression_words(const RunRecord *run, const CaseResult *result, const Finding *finding) {
     Texts *words = NULL;
     texts_extend(&words, run->replay_options);
@@ -66,6 +67,7 @@ static Texts *expression_words(const RunRecord *run, const CaseResult *result, c
     } else {
         texts_add(&words, "--seed=%" PRIu64, finding->seed);
     }
+    // The pattern has no type, since a shrunk expression's may not be its case's.
     const char *const *parts = result->parts;
     texts_add(&words, "%s.%s.%s.%s", parts[CASE_FUNCTION], parts[CASE_MODE], parts[CASE_FORM],
               parts[CASE_WIDTH]);
@@ -78,10 +80,11 @@ static Texts *finding_words(const RunRecord *run, const CaseResult *result, cons
     if (*finding->expression && finding->witness_is_tried) {
         return expression_words(run, result, finding);
     }
+    // Its arguments, or its whole call, have been seen to fail outside their chunk.
     if (finding->fails_alone || has_witness(finding)) {
         return call_words(run, result->id, finding, fault && exceeds_known_fault(fault));
     }
-    // Only the expectations ask for the recorded inputs of another seed.
+    // It is in a segment that the expectations added, which --chunk cannot name.
     if (finding->order & ORDER_REPEAT_BITS) {
         return case_words(run, result);
     }
@@ -89,8 +92,10 @@ static Texts *finding_words(const RunRecord *run, const CaseResult *result, cons
 }
 
 static Texts *halt_words(const RunRecord *run, const CaseResult *result) {
-    // Only the expectations ask for their entries' calls.
-    if (result->halted_chunk % SEGMENT_NUMBERS == WITNESS_SEGMENT) {
+    // A chunk's number does not tell whether it was of a segment that the expectations added: an entry's
+    // call, or the recorded inputs of another seed.
+    const bool is_entrys_call = result->halted_chunk % SEGMENT_NUMBERS == WITNESS_SEGMENT;
+    if (is_entrys_call || (result->recorded.present && result->recorded.seed != run->seed)) {
         return case_words(run, result);
     }
     return chunk_words(run, result, run->seed, result->halted_chunk, has_unexpected_halt(result));

@@ -3,7 +3,8 @@
 #include "common/opencl/source.h"
 #include "common/support/text.h"
 
-// A case ends when its halts have cost this much. A build error is cheap, and a program has only one.
+// A case ends when its halts have cost this much. A build error costs nothing, since each program has at most
+// one.
 enum { MOST_COST = 8 };
 static const uint32_t costs[HALT_COUNT] = {[HALT_CRASH] = 1, [HALT_TIMEOUT] = 4, [HALT_NOT_RUN] = MOST_COST};
 
@@ -15,14 +16,17 @@ static void replace_text(char **text, const char *with, bool has_lines) {
 static void describe_halt(const Plan *plan, PlannedGroup *planned, Width width, HaltedChunk at,
                           const char *reason, const char *log) {
     Job job = plan_job(plan, planned, (Task){at.ordinal, ONLY(width)});
+    // The source is for the report. The one input of --at may be a literal in it; without a list this is
+    // zeros.
     const Arguments first_listed = shared_file_input(plan->shared, job.segment.listed_offset);
     job.listed = &first_listed;
+    // The job has no widths if the segment lacks this one, as when a whole function is halted.
     const bool has_source =
         job.widths && function_engine(catalog_function(job.group.function))->write_kernels;
     g_autofree char *source = has_source ? job_source(&job) : g_strdup("");
     Case *own = planned->cases[width];
     own->halt = at.halt;
-    own->halted_chunk = job_finding(&job, 0).chunk;
+    own->halted_chunk = job_finding(&job, 0).chunk; // As --chunk takes it.
     replace_text(&own->reason, reason, false);
     replace_text(&own->build_log, log, true);
     replace_text(&own->kernel_source, source, true);
@@ -33,8 +37,8 @@ void add_halt(Case *own, HaltedChunk at) {
         own->halts = g_array_new(FALSE, FALSE, sizeof(HaltedChunk));
     }
     uint32_t place = 0;
-    FOR_EACH_HALT(other, own) {
-        place += other->ordinal <= at.ordinal;
+    while (place < own->halts->len && g_array_index(own->halts, HaltedChunk, place).ordinal <= at.ordinal) {
+        place++;
     }
     g_array_insert_val(own->halts, place, at);
 }
@@ -60,7 +64,8 @@ void halt_function(const Plan *plan, uint32_t function, const char *reason) {
         }
         FOR_EACH_WIDTH (width, planned->widths) {
             const Case *own = planned->cases[width];
-            if (own->halt == HALT_NONE && own->tally.chunks < own->own_chunks) {
+            const bool is_unfinished = own->tally.chunks < own->own_chunks; // In this shard.
+            if (own->halt == HALT_NONE && is_unfinished) {
                 halt_case(plan, planned, width, (HaltedChunk){0, HALT_NOT_RUN}, reason, "");
             }
         }
@@ -87,7 +92,8 @@ static bool any_reaches(const PlannedGroup *planned, const GPtrArray *halts, uin
 }
 
 static bool is_ended(const PlannedGroup *planned, const Case *own, uint64_t ordinal) {
-    // Timing decides whether a halt is found in a chunk that an earlier one ends, so that must not count.
+    // A chunk that a halt ends may have been under way already, and halt too. Whether it was is a matter of
+    // timing, so only the other halts are counted.
     g_autoptr(GPtrArray) counted = g_ptr_array_new();
     uint32_t cost = 0;
     FOR_EACH_HALT(at, own) {
@@ -109,7 +115,8 @@ bool has_halts(const PlannedGroup *planned) {
 }
 
 uint32_t widths_not_ended(const PlannedGroup *planned, Task task) {
-    uint32_t widths = task.widths & planned_live_widths(planned);
+    uint32_t widths =
+        task.widths & planned_live_widths(planned); // Without those that are skipped or wholly ended.
     FOR_EACH_WIDTH (width, task.widths & planned->widths) {
         const Case *own = planned->cases[width];
         if (own->halts && is_ended(planned, own, task.ordinal)) {

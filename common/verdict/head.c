@@ -12,7 +12,8 @@ Head head_read(const Section *section) {
     Head head = {0};
     g_autoptr(GKeyFile) keys = section_keys(section);
     g_autofree char *format = section_value(section, keys, head_key_names[HEAD_FORMAT], false);
-    if (*format && g_ascii_strtod(format, NULL) != EXPECTATIONS_FORMAT) {
+    if (*format &&
+        !g_regex_match_simple("^" G_STRINGIFY(EXPECTATIONS_FORMAT) "(\\.0*)?$", format, G_REGEX_RAW, 0)) {
         quit(EXIT_BAD_USAGE, "%s: this ulpgate reads sections of format %d, not '%.20s'", section->source,
              EXPECTATIONS_FORMAT, format);
     }
@@ -22,11 +23,15 @@ Head head_read(const Section *section) {
         if (key == HEAD_KEYS) {
             quit(EXIT_BAD_USAGE, "%s: '%.60s' is not a key of [" HEAD_SECTION "]", section->source, *name);
         }
-        // A device's name may hold a #.
-        g_autofree char *value =
-            section_value(section, keys, *name, key == HEAD_DEVICE || key == HEAD_PLATFORM);
+        const bool may_hold_a_hash = key == HEAD_DEVICE || key == HEAD_PLATFORM; // So it has no comment.
+        g_autofree char *value = section_value(section, keys, *name, may_hold_a_hash);
         g_autofree char *lowered = g_ascii_strdown(value, -1);
         head.values[key] = kept_text(tidy_words(lowered));
+    }
+    const char *language = head.values[HEAD_LANGUAGE];
+    if (language && !g_regex_match_simple("^\\d+(\\.\\d+)?$", language, G_REGEX_RAW, 0)) {
+        quit(EXIT_BAD_USAGE, "%s: the language is a version such as 3.0, not '%.20s'", section->source,
+             language);
     }
     return head;
 }
@@ -39,7 +44,9 @@ static void require_name(const Head *head, const char *path, HeadKey key, const 
     }
 }
 
-// A fault of one route must not excuse another's. A file that names no device was not recorded on either.
+// The route is how programs reach the driver, as --via says. A fault of one must not excuse another's. With
+// no `via`, a file that names a device was recorded from source, and one that does not was written by hand,
+// for any route.
 static void require_route(const Head *head, const char *path, Route route) {
     const char *named = head->values[HEAD_VIA];
     if (!named) {
@@ -54,7 +61,8 @@ static void require_route(const Head *head, const char *path, Route route) {
 
 static void check_capabilities(const Head *head, const char *path, RunResults *results) {
     const DeviceRecord *device = &results->device;
-    g_auto(GStrv) recorded = g_strsplit(kept_text(head->values[HEAD_CAPABILITIES]), " ", -1);
+    g_auto(GStrv) recorded =
+        g_strsplit(head->values[HEAD_CAPABILITIES] ? head->values[HEAD_CAPABILITIES] : "", " ", -1);
     g_autofree char *lowered = g_ascii_strdown(device->extensions, -1);
     g_auto(GStrv) extensions = g_strsplit(lowered, " ", -1);
     g_autoptr(GString) lost = g_string_new(NULL);
@@ -68,6 +76,7 @@ static void check_capabilities(const Head *head, const char *path, RunResults *r
         g_string_append_printf(lost, " OpenCL C %s", language);
     }
     if (lost->len) {
+        // A merged run may have this event from its parts already.
         g_autoptr(GPtrArray) events = events_new();
         events_add(events, EVENT_OTHER,
                    kept_format("the device has lost what %s records:%s", path, lost->str));
@@ -78,14 +87,14 @@ static void check_capabilities(const Head *head, const char *path, RunResults *r
 void head_check_device(const Head *head, const char *path, RunResults *results) {
     require_name(head, path, HEAD_DEVICE, results->device.name);
     require_route(head, path, results->run.route);
-    // A resume folder of format 1 says no more of its device than the name.
+    // The device has only a name, and no language, in the results of a resume folder of release 0.1.
     if (*results->device.language) {
         require_name(head, path, HEAD_PLATFORM, results->device.platform);
         check_capabilities(head, path, results);
     }
 }
 
-// The names of all that the device has and that some case needs, sorted. Free them.
+// The device's types and features, and those of its extensions that some case needs, sorted. Free them.
 static char *capabilities_text(const DeviceRecord *device) {
     g_autoptr(GPtrArray) names = NULL;
     texts_extend(&names, device->has);

@@ -4,7 +4,7 @@
 #include "common/model/results.h"
 #include "common/verdict/sections.h"
 
-enum { EXPECTATIONS_FORMAT = 3 };
+#define EXPECTATIONS_FORMAT 3
 
 typedef enum {
     HEAD_FORMAT,

@@ -194,6 +194,7 @@ TEST(other_bad_files_are_named) {
     static const char *const files[][2] = {
         {"[a]\\ncases=pow\\nskip=true\\n[a]", ":4: [a] is there twice"},
         {"[ulpgate]\\nformat=4", ":1: this ulpgate reads sections of format 3"},
+        {"[ulpgate]\\nlanguage=CL3.0", ":1: the language is a version"},
         {"[ulpgate]\\ndevise=x", ":1: 'devise' is not a key"},
         {"[record]\\nrun.1=--seed=1\\npow.float=strict.buffer.v1 3",
          ":1: the record is damaged at 'pow.float'"},
