@@ -50,12 +50,12 @@ static void make_small(Job *job) {
     }
 }
 
-static Assignment first_assignment(const HangProbe *probe) {
+Assignment hang_probe_job(const HangProbe *probe) {
     return g_array_index(probe->jobs, Assignment, 0);
 }
 
 static Job first_job(const HangProbe *probe) {
-    return assignment_job(probe->pool->schedule->plan, first_assignment(probe));
+    return assignment_job(probe->pool->schedule->plan, hang_probe_job(probe));
 }
 
 static void begin_stage(HangProbe *probe, ProbeStage stage, double now) {
@@ -70,7 +70,7 @@ static void begin_stage(HangProbe *probe, ProbeStage stage, double now) {
     probe->stage = stage;
     probe->sent_at = now;
     add_action(probe->pool->actions,
-               (Action){ACTION_SEND_JOB, PROBE_WORKER, .assignment = first_assignment(probe), .job = job});
+               (Action){ACTION_SEND_JOB, PROBE_WORKER, .assignment = hang_probe_job(probe), .job = job});
 }
 
 static void end_try(HangProbe *probe) {
@@ -161,5 +161,5 @@ Assignment hang_probe_take_status(const HangProbe *probe, const WorkerStatus *st
     }
     const bool has_hung =
         status->phase == PHASE_LAUNCHING && !status->is_stopped && status->quiet_seconds > allowed_seconds;
-    return has_hung ? first_assignment(probe) : (Assignment){0};
+    return has_hung ? hang_probe_job(probe) : (Assignment){0};
 }

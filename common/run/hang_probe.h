@@ -43,6 +43,9 @@ void hang_probe_watch(HangProbe *probe, size_t worker, const WorkerStatus *statu
 void hang_probe_note_progress(HangProbe *probe, size_t worker);
 void hang_probe_forget(HangProbe *probe, size_t worker);
 
+// The job that it is trying. It must be under way.
+Assignment hang_probe_job(const HangProbe *probe);
+
 // Call these with what PROBE_WORKER does. The last returns the job that it has found to hang, or no task.
 void hang_probe_take_answer(HangProbe *probe, double longest_launch_seconds, double now);
 void hang_probe_take_failure(HangProbe *probe);

@@ -168,6 +168,12 @@ static void take_message_of_probe(Supervisor *supervisor, const Message *message
     } else if (message->kind == MESSAGE_REPLY && message->reply == REPLY_DONE) {
         hang_probe_take_answer(probe, message->longest_launch_seconds, message->now);
     } else if (message->kind == MESSAGE_LOSS || message->reply != REPLY_NOTICE) {
+        // A device may refuse a second process, which is no fault. A crash is one, wherever it happens.
+        if (message->kind == MESSAGE_LOSS && message->loss.kind == LOST_TO_CRASH) {
+            const Assignment job = hang_probe_job(probe);
+            event_log_add_failure(supervisor->log, HALT_CRASH, message->loss.reason, &job, 1);
+            event_log_trace(supervisor->log);
+        }
         hang_probe_take_failure(probe);
     }
 }

@@ -28,6 +28,6 @@ Head head_read(const Section *section);
 // records.
 void head_check_device(const Head *head, const char *path, RunResults *results);
 
-// Makes the section describe the run's device. The user may have widened the names of the device, the
-// platform and the route, so those stay.
+// Makes the section describe the run's device. The user may have put globs for the device, the platform and
+// the route, so those stay.
 void head_update(Section *section, const RunResults *results);

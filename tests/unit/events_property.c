@@ -107,7 +107,8 @@ static bool shows(const PlantedFault *fault, const Attempt *attempt) {
                                          [WHEN_SHARED] = job.is_shared,
                                          [WHEN_NOT_SHARED] = !job.is_shared,
                                          [AMONG_WIDTHS] = !is_one_case(job),
-                                         [ONCE] = !fault->has_struck && attempt->worker != PROBE_WORKER};
+                                         [ONCE] = !fault->has_struck && (attempt->worker != PROBE_WORKER ||
+                                                                         fault->behaviour == DRIVER_CRASHES)};
     return is_occasion[fault->occasion] &&
            (fault->in_build ? is_in_program(fault, attempt) : is_in_launch(fault, job));
 }
