@@ -76,7 +76,7 @@ typedef struct {
     AimFirst *aim_first;             // For a second argument that is a literal or a scalar.
     const Composition *compositions; // Ends with {0}.
     const PortableScreen *portable;  // Lets --screen device run this function.
-    // The function whose inputs it has, where not its own. Rows that share theirs must lie together.
+    // The function whose inputs it has, where not its own. Functions that share theirs must lie together.
     const char *inputs_name;
     const Engine *engine; // Where the function is not element-wise.
     const void *detail;   // For that engine.

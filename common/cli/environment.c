@@ -28,7 +28,7 @@ static bool is_in_slurm_step(void) {
 }
 
 // MPI comes first: under Slurm, its processes also inherit the ranks of their daemons.
-static bool read_launcher(Launch *launch) {
+static bool read_launcher(Ranks *launch) {
     static const struct {
         const char *rank, *size, *local_rank;
     } launchers[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
@@ -54,7 +54,7 @@ static bool read_launcher(Launch *launch) {
     return false;
 }
 
-static bool read_job_array(Launch *array) {
+static bool read_job_array(Ranks *array) {
     uint32_t id = 0;
     uint32_t least = 0;
     uint32_t most = 0;
@@ -73,9 +73,9 @@ static bool read_job_array(Launch *array) {
     return true;
 }
 
-Launch launch_from_environment(void) {
-    Launch launch = {0, 1, 0};
-    Launch array = launch;
+Ranks ranks_from_environment(void) {
+    Ranks launch = {0, 1, 0};
+    Ranks array = launch;
     const bool launched = read_launcher(&launch);
     if (!read_job_array(&array) && !launched) {
         quit(EXIT_BAD_USAGE, "--shard auto needs srun, a Slurm job array or an MPI launcher; or give I/N");
@@ -84,5 +84,5 @@ Launch launch_from_environment(void) {
         (uint64_t)launch.size * array.size > MOST_SHARDS) {
         quit(EXIT_BAD_USAGE, "--shard auto: the launcher's rank and size make no sense together; give I/N");
     }
-    return (Launch){array.rank * launch.size + launch.rank, array.size * launch.size, launch.local_rank};
+    return (Ranks){array.rank * launch.size + launch.rank, array.size * launch.size, launch.local_rank};
 }

@@ -12,7 +12,7 @@ bool environment_number(const char *name, uint32_t *number);
 
 typedef struct {
     uint32_t rank, size, local_rank; // Ranks are from 0.
-} Launch;
+} Ranks;
 
 // From an MPI launcher or srun, within any Slurm job array. Quits if there is none of them.
-Launch launch_from_environment(void);
+Ranks ranks_from_environment(void);

@@ -36,11 +36,19 @@ static bool write_prototype(GString *source, Callee callee, const char *name) {
         ->write_prototype(source, callee.group, callee.width, name);
 }
 
+// Each function and type has one such group.
+static bool is_plain_call(Group group) {
+    return group.mode == MODE_STRICT && group.form == 0;
+}
+
 static GHashTable *every_callee(void) {
     GHashTable *callees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) unused = g_string_new(NULL);
     for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-        FOR_EACH_WIDTH (width, group.mode == MODE_STRICT && group.form == 0 ? group_widths(group) : 0) {
+        if (!is_plain_call(group)) {
+            continue;
+        }
+        FOR_EACH_WIDTH (width, group_widths(group)) {
             const Callee callee = {group, width};
             if (write_prototype(g_string_truncate(unused, 0), callee, "")) {
                 g_hash_table_insert(callees, impl_name(group, width), g_memdup2(&callee, sizeof callee));
@@ -74,9 +82,11 @@ static char *note_mentions(const Study *study, const GArray *mentions, uint32_t 
                  "%s:%zu: %s is not impl_<function>_<type> for any function and type that --list shows",
                  mention->file, mention->line, mention->name);
         }
-        for (Mode mode = 0; callee && mode < MODE_COUNT; mode++) {
-            if (modes & ONLY(mode)) {
-                note_defined(study, mention, *callee, mode);
+        if (callee) {
+            for (Mode mode = 0; mode < MODE_COUNT; mode++) {
+                if (modes & ONLY(mode)) {
+                    note_defined(study, mention, *callee, mode);
+                }
             }
         }
         if (callee) {
@@ -176,12 +186,14 @@ static void confirm_file(const Study *study, void *context) {
     }
     uint32_t like_strict = UINT32_MAX;
     bool defines_any = false;
-    for (Mode mode = MODE_STRICT + 1; may_differ && mode < MODE_COUNT; mode++) {
-        g_autofree char *own =
-            confirmation->modes & ONLY(mode) ? branches_taken(compiler, study, mode) : NULL;
-        if (own && !g_str_equal(own, strict)) {
-            like_strict &= ~ONLY(mode);
-            defines_any |= confirm_branches(compiler, study, own, ONLY(mode));
+    if (may_differ) {
+        for (Mode mode = MODE_STRICT + 1; mode < MODE_COUNT; mode++) {
+            g_autofree char *own =
+                confirmation->modes & ONLY(mode) ? branches_taken(compiler, study, mode) : NULL;
+            if (own && !g_str_equal(own, strict)) {
+                like_strict &= ~ONLY(mode);
+                defines_any |= confirm_branches(compiler, study, own, ONLY(mode));
+            }
         }
     }
     if (!confirm_branches(compiler, study, strict, like_strict) && !defines_any) {
@@ -195,9 +207,11 @@ static uint32_t modes_in_use(const Selection *selection, Settings *settings) {
     Impl *impl = &settings->impl;
     uint32_t modes = 0;
     memset(impl->widths, ALL_WIDTHS, sizeof impl->widths);
-    for (Group group = BEFORE_FIRST_GROUP; impl->given && group_next(&group);) {
-        if (!(modes & ONLY(group.mode)) && selection_choose(selection, impl, group).widths) {
-            modes |= ONLY(group.mode);
+    if (impl->given) {
+        for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
+            if (!(modes & ONLY(group.mode)) && selection_choose(selection, impl, group).widths) {
+                modes |= ONLY(group.mode);
+            }
         }
     }
     memset(impl->widths, 0, sizeof impl->widths);
@@ -206,15 +220,17 @@ static uint32_t modes_in_use(const Selection *selection, Settings *settings) {
 
 // A function may be defined only under the macros of a mode in which it has no case.
 static void require_cases(const Impl *impl) {
-    for (Group first = BEFORE_FIRST_GROUP; impl->given && group_next(&first);) {
-        uint32_t untested =
-            first.mode == MODE_STRICT && first.form == 0 ? impl_widths_in_any_mode(impl, first) : 0;
-        for (Group group = first; untested && group.mode < MODE_COUNT; group.mode++) {
-            untested &= group_widths(group) ? ~impl_widths(impl, group) : ALL_WIDTHS;
-        }
-        FOR_EACH_WIDTH (width, untested) {
-            quit(EXIT_BAD_USAGE, "%s is defined only in modes in which it has no case",
-                 impl_name(first, width));
+    if (impl->given) {
+        for (Group first = BEFORE_FIRST_GROUP; group_next(&first);) {
+            uint32_t untested =
+                first.mode == MODE_STRICT && first.form == 0 ? impl_widths_in_any_mode(impl, first) : 0;
+            for (Group group = first; untested && group.mode < MODE_COUNT; group.mode++) {
+                untested &= group_widths(group) ? ~impl_widths(impl, group) : ALL_WIDTHS;
+            }
+            FOR_EACH_WIDTH (width, untested) {
+                quit(EXIT_BAD_USAGE, "%s is defined only in modes in which it has no case",
+                     impl_name(first, width));
+            }
         }
     }
 }
@@ -235,9 +251,10 @@ void impl_print(const Impl *impl) {
     for (uint32_t i = 0; i < impl->file_count; i++) {
         say(stdout, PLAIN, "Testing from %s:", impl->files[i].path);
         for (Group group = BEFORE_FIRST_GROUP; group_next(&group);) {
-            const bool is_first = group.mode == MODE_STRICT && group.form == 0;
-            const bool is_here = is_first && impl->file_of[group.function][group.type] == i;
-            FOR_EACH_WIDTH (width, is_here ? impl_widths_in_any_mode(impl, group) : 0) {
+            if (!is_plain_call(group) || impl->file_of[group.function][group.type] != i) {
+                continue;
+            }
+            FOR_EACH_WIDTH (width, impl_widths_in_any_mode(impl, group)) {
                 g_autofree char *name = impl_name(group, width);
                 say(stdout, PLAIN, " %s", name);
             }

@@ -138,7 +138,7 @@ static void read_shard(const Option *option, const char *text, void *field) {
     Selection *selection = &options->selection;
     options->local_rank = -1;
     if (g_str_equal(text, "auto")) {
-        const Launch launch = launch_from_environment();
+        const Ranks launch = ranks_from_environment();
         selection->shard = launch.rank + 1;
         selection->shard_count = launch.size;
         options->local_rank = launch.local_rank;
@@ -218,7 +218,7 @@ static const Option all_options[] = {
     {"repro", "DIR", read_word, FIELD(outputs.repro),
      "write a kernel, a C program and a bug report for each fault", true},
     {"verbose", NULL, read_flag, FIELD(verbose),
-     "print a row for every function and type, and every fault in full", true},
+     "print a line for every function and type, and every fault in full", true},
     {"help", NULL, show_help, 0, "print this"},
     {"version", NULL, show_version, 0, "print the version"},
 };

@@ -62,9 +62,11 @@ static GArray *inputs_of(const Options *options) {
     for (uint32_t i = 0; i < options->expect->len; i++) {
         add_use(inputs, "--expect", options->expect->pdata[i]);
     }
-    for (uint32_t i = 0; options->parts && i < options->parts->len; i++) {
-        add_use(inputs, "--merge", options->parts->pdata[i]);
-        add_files_in(inputs, "--merge", options->parts->pdata[i], PART_NAMES);
+    if (options->parts) {
+        for (uint32_t i = 0; i < options->parts->len; i++) {
+            add_use(inputs, "--merge", options->parts->pdata[i]);
+            add_files_in(inputs, "--merge", options->parts->pdata[i], PART_NAMES);
+        }
     }
     return inputs;
 }

@@ -24,7 +24,7 @@ static inline bool directive_is(const Directive *directive, const char *name) {
     return g_str_equal(directive->name, name);
 }
 
-// #if and #elif and their kin, #else, and #endif.
+// #if and #elif and the like, #else, and #endif.
 bool opens_conditional(const Directive *directive);
 bool opens_branch(const Directive *directive);
 bool closes_branch(const Directive *directive);

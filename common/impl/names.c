@@ -67,8 +67,10 @@ static char *taken_text(const char *source, const char *kernel_names) {
         const bool is_kept =
             is_live && (directive_is(directive, "define") || directive_is(directive, "undef") ||
                         directive_is(directive, "line") || strstr(directive->operand, "_macro"));
-        for (size_t k = is_live ? directive->start : done; !is_kept && k < directive->end; k++) {
-            text[k] = text[k] == '\n' ? '\n' : ' ';
+        if (!is_kept) {
+            for (size_t k = is_live ? directive->start : done; k < directive->end; k++) {
+                text[k] = text[k] == '\n' ? '\n' : ' ';
+            }
         }
         if (is_live && kernel_names && directive_is(directive, "include")) {
             tell_of_unread_header(directive->operand);

@@ -142,7 +142,7 @@ void cells_settle(GArray *cells) {
 }
 
 const Cell *cells_first_of(const GArray *cells, Rule rule, uint32_t composition) {
-    for (uint32_t i = 0; cells && i < cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(cells); i++) {
         const Cell *cell = &g_array_index(cells, Cell, i);
         if (cell->region.rule == rule && cell->region.composition == composition) {
             return cell;

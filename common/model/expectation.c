@@ -33,7 +33,10 @@ void expectation_free(void *expectation) {
 }
 
 bool expectation_skips(const Expectation *expectation) {
-    for (uint32_t i = 0; expectation && i < expectation->entries->len; i++) {
+    if (!expectation) {
+        return false;
+    }
+    for (uint32_t i = 0; i < expectation->entries->len; i++) {
         const Entry *entry = expectation->entries->pdata[i];
         if (entry->skips) {
             return true;
@@ -43,13 +46,16 @@ bool expectation_skips(const Expectation *expectation) {
 }
 
 bool expectation_names(const Expectation *expectation, const char *name, uint32_t rules, uint32_t halts) {
-    for (uint32_t i = 0; expectation && i < expectation->scopes->len; i++) {
+    if (!expectation) {
+        return false;
+    }
+    for (uint32_t i = 0; i < expectation->scopes->len; i++) {
         const Scope *scope = &g_array_index(expectation->scopes, Scope, i);
         if ((scope->rules & rules) && g_str_equal(scope->entry->name, name)) {
             return true;
         }
     }
-    for (uint32_t i = 0; expectation && i < expectation->entries->len; i++) {
+    for (uint32_t i = 0; i < expectation->entries->len; i++) {
         const Entry *entry = expectation->entries->pdata[i];
         if ((entry->halts & halts) && g_str_equal(entry->name, name)) {
             return true;
@@ -59,8 +65,11 @@ bool expectation_names(const Expectation *expectation, const char *name, uint32_
 }
 
 const Entry *expectation_entry_for_halt(const Expectation *expectation, Halt halt) {
+    if (!expectation) {
+        return NULL;
+    }
     const Entry *found = NULL;
-    for (uint32_t i = 0; expectation && i < expectation->entries->len; i++) {
+    for (uint32_t i = 0; i < expectation->entries->len; i++) {
         const Entry *entry = expectation->entries->pdata[i];
         if ((entry->halts & ONLY(halt)) && (!found || !entry_is_exact(entry))) {
             found = entry;

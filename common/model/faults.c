@@ -64,10 +64,10 @@ typedef struct {
     double volume; // Of the boxes that it was joined from.
     uint64_t edge;
     Binades axes[REGION_AXES];
-} Piece;
+} FaultPart;
 
 // Each span counts as a little more, so that a single value has a size.
-static double volume_around(const Piece *one, const Piece *other) {
+static double volume_around(const FaultPart *one, const FaultPart *other) {
     double volume = 1;
     for (size_t k = 0; k < one->fault->region.arity; k++) {
         volume *= MAX(one->axes[k].most, other->axes[k].most) -
@@ -76,32 +76,34 @@ static double volume_around(const Piece *one, const Piece *other) {
     return volume;
 }
 
-static Piece piece_of(Fault *fault) {
-    Piece piece = {fault, 0, edge_of_range(&fault->region)};
+static FaultPart part_of(Fault *fault) {
+    FaultPart part = {fault, 0, edge_of_range(&fault->region)};
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        piece.axes[axis] = binades_on(&fault->region, axis);
+        part.axes[axis] = binades_on(&fault->region, axis);
     }
-    piece.volume = volume_around(&piece, &piece);
-    return piece;
+    part.volume = volume_around(&part, &part);
+    return part;
 }
 
 // How far apart two stretches of one fault may be by chance.
-static double chance_gap(const Piece *piece, size_t axis) {
-    return span_of(piece->axes[axis]) * CLAMP(4 / sqrt((double)piece->fault->count), 1.0 / 16, 1);
+static double chance_gap(const FaultPart *part, size_t axis) {
+    return span_of(part->axes[axis]) * CLAMP(4 / sqrt((double)part->fault->count), 1.0 / 16, 1);
 }
 
 // Few failures are scattered over the arguments that do not matter, so they go with those that have one
 // argument in the same narrow range, or at the same end of its type.
-static bool is_scattered_from(const Piece *thin, const Piece *other) {
+static bool is_scattered_from(const FaultPart *thin, const FaultPart *other) {
     bool shares = false;
-    for (size_t k = 0; thin->fault->count < SURE_COUNT && k < thin->fault->region.arity; k++) {
-        const Binades own = thin->axes[k], range = other->axes[k];
-        const Extent sizes = other->fault->region.extents[k];
-        const bool at_an_end =
-            sizes.most == 0 || sizes.least >= top_size(type_format(other->fault->region.types[k]));
-        shares = shares || ((span_of(range) > 0 || at_an_end) && span_of(range) <= 2 &&
-                            own.least >= range.least - chance_gap(other, k) &&
-                            own.most <= range.most + chance_gap(other, k));
+    if (thin->fault->count < SURE_COUNT) {
+        for (size_t k = 0; k < thin->fault->region.arity; k++) {
+            const Binades own = thin->axes[k], range = other->axes[k];
+            const Extent sizes = other->fault->region.extents[k];
+            const bool at_an_end =
+                sizes.most == 0 || sizes.least >= top_size(type_format(other->fault->region.types[k]));
+            shares = shares || ((span_of(range) > 0 || at_an_end) && span_of(range) <= 2 &&
+                                own.least >= range.least - chance_gap(other, k) &&
+                                own.most <= range.most + chance_gap(other, k));
+        }
     }
     return shares;
 }
@@ -112,37 +114,39 @@ typedef struct {
     enum { NEIGHBOURS, SCATTERED, WITHIN_A_BINADE, ANY_DISTANCE } reach;
 } Joining;
 
-static bool belong_together(const Piece *one, const Piece *other, Joining joining) {
+static bool belong_together(const FaultPart *one, const FaultPart *other, Joining joining) {
     if ((one->edge && one->edge == other->edge) ||
         (joining.reach == SCATTERED && (is_scattered_from(one, other) || is_scattered_from(other, one)))) {
         return true;
     }
-    for (size_t axis = 0; joining.reach != ANY_DISTANCE && axis < REGION_AXES; axis++) {
-        const Binades a = one->axes[axis], b = other->axes[axis];
-        const double room = joining.reach == WITHIN_A_BINADE ? 1 : 0;
-        if (MAX(a.least, b.least) - MIN(a.most, b.most) >
-            room + chance_gap(one, axis) + chance_gap(other, axis)) {
-            return false;
+    if (joining.reach != ANY_DISTANCE) {
+        for (size_t axis = 0; axis < REGION_AXES; axis++) {
+            const Binades a = one->axes[axis], b = other->axes[axis];
+            const double room = joining.reach == WITHIN_A_BINADE ? 1 : 0;
+            if (MAX(a.least, b.least) - MIN(a.most, b.most) >
+                room + chance_gap(one, axis) + chance_gap(other, axis)) {
+                return false;
+            }
         }
     }
     return volume_around(one, other) <= joining.waste * (one->volume + other->volume);
 }
 
-// Stops when `enough` pieces are left. Returns how many are.
-static size_t join_pieces(Piece *pieces, size_t count, Joining joining, size_t enough) {
+// Stops when `enough` parts are left. Returns how many are.
+static size_t join_parts(FaultPart *parts, size_t count, Joining joining, size_t enough) {
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
-        left += pieces[i].fault != NULL;
+        left += parts[i].fault != NULL;
     }
     for (size_t before = SIZE_MAX; left < before;) {
         before = left;
-        for (Piece *one = pieces; one < pieces + count; one++) {
-            for (Piece *other = one + 1; one->fault && other < pieces + count && left > enough; other++) {
+        for (FaultPart *one = parts; one < parts + count; one++) {
+            for (FaultPart *other = one + 1; one->fault && other < parts + count && left > enough; other++) {
                 if (other->fault && belong_together(one, other, joining)) {
                     cell_absorb(one->fault, other->fault);
                     g_steal_pointer(&other->fault)->count = 0;
                     const double volume = one->volume + other->volume;
-                    *one = piece_of(one->fault);
+                    *one = part_of(one->fault);
                     one->volume = MIN(one->volume, volume);
                     left--;
                 }
@@ -153,17 +157,16 @@ static size_t join_pieces(Piece *pieces, size_t count, Joining joining, size_t e
 }
 
 // The snuggest joins come first. Leaves a count of 0 in each that has joined another.
-static void join_rivals(Piece *pieces, size_t count) {
-    join_pieces(pieces, count, (Joining){1.25, NEIGHBOURS}, 1);
-    join_pieces(pieces, count, (Joining){1.75, NEIGHBOURS}, 1);
-    size_t left = join_pieces(pieces, count, (Joining){1.75, SCATTERED}, 1);
-    // So many pieces are likelier to be one fault that shows here and there.
-    left = left > MOST_FAULTS_A_RULE ? join_pieces(pieces, count, (Joining){16, WITHIN_A_BINADE}, 1) : left;
+static void join_rivals(FaultPart *parts, size_t count) {
+    join_parts(parts, count, (Joining){1.25, NEIGHBOURS}, 1);
+    join_parts(parts, count, (Joining){1.75, NEIGHBOURS}, 1);
+    size_t left = join_parts(parts, count, (Joining){1.75, SCATTERED}, 1);
+    // So many parts are likelier to be one fault that shows here and there.
+    left = left > MOST_FAULTS_A_RULE ? join_parts(parts, count, (Joining){16, WITHIN_A_BINADE}, 1) : left;
     for (int doublings = 0; left > MOST_FAULTS_A_RULE; doublings++) {
-        left =
-            join_pieces(pieces, count, (Joining){ldexp(1.25, doublings), ANY_DISTANCE}, MOST_FAULTS_A_RULE);
+        left = join_parts(parts, count, (Joining){ldexp(1.25, doublings), ANY_DISTANCE}, MOST_FAULTS_A_RULE);
     }
-    join_pieces(pieces, count, (Joining){1.75, SCATTERED}, 1);
+    join_parts(parts, count, (Joining){1.75, SCATTERED}, 1);
 }
 
 static int by_example(const void *a, const void *b) {
@@ -173,21 +176,21 @@ static int by_example(const void *a, const void *b) {
 
 GArray *faults_of(const GArray *cells) {
     GArray *faults = cells_new();
-    for (uint32_t i = 0; cells && i < cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(cells); i++) {
         cells_append(&faults, &g_array_index(cells, Cell, i));
     }
     Fault *const all = &g_array_index(faults, Fault, 0);
-    g_autofree Piece *pieces = g_new(Piece, faults->len);
+    g_autofree FaultPart *parts = g_new(FaultPart, faults->len);
     g_autofree bool *taken = g_new0(bool, faults->len);
     for (uint32_t first = 0; first < faults->len; first++) {
         size_t count = 0;
         for (uint32_t i = first; !taken[first] && i < faults->len; i++) {
             if (are_rivals(&all[first], &all[i])) {
-                pieces[count++] = piece_of(&all[i]);
+                parts[count++] = part_of(&all[i]);
                 taken[i] = i > first;
             }
         }
-        join_rivals(pieces, count);
+        join_rivals(parts, count);
     }
     for (uint32_t i = faults->len; i-- > 0;) {
         memset(all[i].shifts, 0, sizeof all[i].shifts);

@@ -95,7 +95,7 @@ void tally_merge(Tally *into, const Tally *other) {
         into->most_error[rule] = fmax(into->most_error[rule], other->most_error[rule]);
     }
     into->inputs_digest += other->inputs_digest;
-    for (uint32_t i = 0; other->cells && i < other->cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(other->cells); i++) {
         cells_append(&into->cells, &g_array_index(other->cells, Cell, i));
     }
     cells_settle(other->cells ? into->cells : NULL);

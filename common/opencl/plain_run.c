@@ -10,12 +10,12 @@ typedef struct {
     size_t buffer_count, buffer_bytes[MAX_BUFFERS], all_bytes;
     size_t work_items, local_size;
     Route route;
-} Head;
+} RunHead;
 
 GByteArray *plain_run_pack(const Reproducer *reproducer) {
     const Launch *launch = &g_array_index(reproducer->launches, Launch, 0);
-    Head head = {reproducer->buffer_count, .work_items = launch->work_items, .local_size = launch->local_size,
-                 .route = reproducer->route};
+    RunHead head = {reproducer->buffer_count, .work_items = launch->work_items,
+                    .local_size = launch->local_size, .route = reproducer->route};
     GByteArray *packed = g_byte_array_set_size(g_byte_array_new(), sizeof head);
     for (uint32_t k = 0; k < reproducer->buffer_count; k++) {
         g_autofree uint8_t *contents = reproducer_contents(reproducer, k);
@@ -49,7 +49,7 @@ static const Program *held_program(const char *source, const char *options, Rout
     return program;
 }
 
-static void launch(const Head *head, cl_kernel kernel, uint8_t *contents) {
+static void launch(const RunHead *head, cl_kernel kernel, uint8_t *contents) {
     static cl_command_queue queue;
     cl_int status = CL_SUCCESS;
     if (!queue) {
@@ -76,7 +76,7 @@ static void launch(const Head *head, cl_kernel kernel, uint8_t *contents) {
 }
 
 PlainRun plain_run_here(uint8_t *packed) {
-    Head head;
+    RunHead head;
     memcpy(&head, packed, sizeof head);
     uint8_t *contents = packed + sizeof head;
     const char *source = (const char *)contents + head.all_bytes, *options = source + strlen(source) + 1;

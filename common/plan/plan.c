@@ -187,7 +187,7 @@ static void free_listed(void *listed) {
 }
 
 static const ListedInputs *listed_inputs(Planning *planning, Group group, const Subject *subject) {
-    // Functions with the same arguments share one reading, unless the file gives each its own rows.
+    // Functions with the same arguments share one reading, unless the file gives each its own lines.
     uint32_t key =
         listing_names_cases(&planning->listing) ? 1 + (uint32_t)group.function * TYPE_COUNT + group.type : 1;
     planning->listing.function = catalog_function(group.function)->name;
@@ -432,7 +432,7 @@ static GArray *runs_to_follow(const Selection *selection, const Settings *settin
     if (selection_has_own_inputs(selection)) {
         return runs;
     }
-    for (uint32_t i = 0; selection->recorded_runs && i < selection->recorded_runs->len; i++) {
+    for (uint32_t i = 0; i < array_length(selection->recorded_runs); i++) {
         recorded_runs_add(runs, &g_array_index(selection->recorded_runs, RecordedRun, i));
     }
     if (selection->records ||

@@ -24,7 +24,7 @@ typedef struct {
     bool thorough;
     uint32_t recorded_run; // The plan's number of runs if none of them has the group.
     GArray *segments;
-} Member;
+} SetMember;
 
 // The first of the segments with the same program as this one, or NULL.
 static Segment *first_like(const GArray *segments, const Segment *segment) {
@@ -38,7 +38,7 @@ static Segment *first_like(const GArray *segments, const Segment *segment) {
 }
 
 // Only the first segment of each program brings a call.
-static CallShare share_of(const Plan *plan, const Member *member, const Segment *segment) {
+static CallShare share_of(const Plan *plan, const SetMember *member, const Segment *segment) {
     const Job job = {member->group, *segment, segment->widths & member->widths,
                      .settings = &plan->shared.shared->settings};
     const Engine *engine = function_engine(catalog_function(member->group.function));
@@ -47,7 +47,7 @@ static CallShare share_of(const Plan *plan, const Member *member, const Segment 
                : (CallShare){0};
 }
 
-static ProgramSet *set_with_room(Plan *plan, const Member *member, uint32_t size) {
+static ProgramSet *set_with_room(Plan *plan, const SetMember *member, uint32_t size) {
     const Engine *engine = catalog_function(member->group.function)->engine;
     for (uint32_t i = plan->sets->len; i-- > 0;) {
         ProgramSet *set = plan->sets->pdata[i];
@@ -82,7 +82,7 @@ static uint32_t add_call(ProgramSet *set, Sharer call, uint32_t widths, CallShar
 }
 
 // Notes each call's program in the member's segments. NULL if none of its calls may share one.
-static ProgramSet *add_member(Plan *plan, const Member *member) {
+static ProgramSet *add_member(Plan *plan, const SetMember *member) {
     uint32_t size = 0;
     for (uint32_t i = 0; i < member->segments->len; i++) {
         size += share_of(plan, member, &g_array_index(member->segments, Segment, i)).size;
@@ -105,14 +105,17 @@ static ProgramSet *add_member(Plan *plan, const Member *member) {
 }
 
 // As the first recorded run that has the group chose it, or else as this run does. It has no segments yet.
-static Member member_for(const Plan *plan, Group group, Chosen chosen) {
+static SetMember member_for(const Plan *plan, Group group, Chosen chosen) {
     const Selection *selection = plan->selection;
-    Member member = {group, chosen.widths, chosen.thorough, plan->recorded_runs->len};
-    for (uint32_t i = 0; selection->level == LEVEL_QUICK && i < plan->recorded_runs->len; i++) {
-        const Chosen recorded = recorded_choice(&g_array_index(plan->recorded_runs, RecordedRun, i), group);
-        if (recorded.widths) {
-            member = (Member){group, recorded.widths, recorded.thorough, i};
-            break;
+    SetMember member = {group, chosen.widths, chosen.thorough, plan->recorded_runs->len};
+    if (selection->level == LEVEL_QUICK) {
+        for (uint32_t i = 0; i < plan->recorded_runs->len; i++) {
+            const Chosen recorded =
+                recorded_choice(&g_array_index(plan->recorded_runs, RecordedRun, i), group);
+            if (recorded.widths) {
+                member = (SetMember){group, recorded.widths, recorded.thorough, i};
+                break;
+            }
         }
     }
     FOR_EACH_WIDTH (width, member.widths) {
@@ -124,7 +127,7 @@ static Member member_for(const Plan *plan, Group group, Chosen chosen) {
 }
 
 // The recording ran such a case's set without shared programs, and here no case could be blamed for its halt.
-static bool has_halting_case_not_run(const Plan *plan, const Member *member, uint32_t run_widths) {
+static bool has_halting_case_not_run(const Plan *plan, const SetMember *member, uint32_t run_widths) {
     FOR_EACH_WIDTH (width, member->widths & ~run_widths) {
         const Expectation *expectation = selection_expectation(plan->selection, member->group, width);
         if (expectation && expectation->record.halt) {
@@ -134,7 +137,7 @@ static bool has_halting_case_not_run(const Plan *plan, const Member *member, uin
     return false;
 }
 
-static void use_programs(PlannedGroup *planned, ProgramSet *set, const Member *member) {
+static void use_programs(PlannedGroup *planned, ProgramSet *set, const SetMember *member) {
     planned->set = set;
     if (!set->first) {
         set->first = planned;
@@ -156,7 +159,7 @@ void program_set_join(Plan *plan, Group group, PlannedGroup *planned, bool thoro
         return;
     }
     const uint32_t widths = planned ? planned->widths & ~planned->left_out : 0;
-    Member member = member_for(plan, group, (Chosen){widths, thorough});
+    SetMember member = member_for(plan, group, (Chosen){widths, thorough});
     g_autofree char *lacking = member.widths ? group_lacking(group, settings) : NULL;
     if (!member.widths || lacking) {
         return;

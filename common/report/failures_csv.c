@@ -18,7 +18,10 @@ typedef struct {
 
 // A failure of the function's plain call, or NULL if the case lists no inputs.
 static const Finding *plain_example(const CaseResult *result) {
-    FOR_EACH_FAULT (fault, result->tally.failing ? result->faults : NULL) {
+    if (!result->tally.failing) {
+        return NULL;
+    }
+    FOR_EACH_FAULT (fault, result->faults) {
         if (!fault->region.composition && fault->example->arity > 0) {
             return fault->example;
         }
@@ -90,10 +93,13 @@ static void add_lines(GArray *all, const RunRecord *run, CaseResult *const *case
         if (is_plain && worst->present && worst->failed) {
             add_line(seen, lines, line_of_input(failing_input_of(worst), result, example), false);
         }
-        for (uint32_t k = 0; example && k < result->tally.failing->len; k++) {
-            add_line(seen, sample,
-                     line_of_input(g_array_index(result->tally.failing, FailingInput, k), result, example),
-                     false);
+        if (example) {
+            for (uint32_t k = 0; k < result->tally.failing->len; k++) {
+                add_line(
+                    seen, sample,
+                    line_of_input(g_array_index(result->tally.failing, FailingInput, k), result, example),
+                    false);
+            }
         }
     }
     failing_inputs_settle(sample);

@@ -97,10 +97,10 @@ Assignment answers_add(Answers *answers, Assignment job, const void *packed, siz
 static Finding *excess_failure(const Tally *shared, const Tally *own) {
     // Settling puts the cells of both on one grid, and adds the counts of those that coincide.
     g_autoptr(GArray) difference = cells_new();
-    for (uint32_t i = 0; shared->cells && i < shared->cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(shared->cells); i++) {
         cells_append(&difference, &g_array_index(shared->cells, Cell, i));
     }
-    for (uint32_t i = 0; own->cells && i < own->cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(own->cells); i++) {
         Cell negated = g_array_index(own->cells, Cell, i);
         negated.count = 0 - negated.count;
         negated.example = NULL;

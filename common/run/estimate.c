@@ -8,7 +8,7 @@ enum { LEAST_SECONDS = 8, MOST_SECONDS = 20, FEWEST_TIMED = 4, MOST_LOST = 3, MO
 typedef struct {
     enum { UNTRIED, TIMED, LOST } state;
     Timing timing;
-} Measurement;
+} TimedProgram;
 
 // Totals over the programs drawn, each divided by its chance of being drawn, so that seconds for each kernel
 // and for each result hold for the whole workload.
@@ -47,7 +47,7 @@ static void add_timing(Timing *sum, Timing timing, double build_weight, double c
     sum->chunks += timing.chunks * chunk_weight;
 }
 
-static Timing total_of(const Workload *workload, const Measurement *measurements, const Sums *sums) {
+static Timing total_of(const Workload *workload, const TimedProgram *measurements, const Sums *sums) {
     Timing total = {0};
     for (uint32_t i = 0; i < workload->programs->len; i++) {
         const ProgramLoad *program = workload->programs->pdata[i];
@@ -90,7 +90,7 @@ Estimate estimate_duration(const Stopwatch *watch, const Workload *workload) {
     Estimate estimate = {.lost = !stopwatch_warm_up(watch, workload->programs->pdata[0])};
     const double start_seconds = seconds_since(began);
     settings->salt = new_salt();
-    g_autofree Measurement *measurements = g_new0(Measurement, workload->programs->len);
+    g_autofree TimedProgram *measurements = g_new0(TimedProgram, workload->programs->len);
     Sums sums = {0};
     for (uint64_t turn = 0; turn < MOST_TURNS; turn++) {
         if (is_enough(estimate, seconds_since(began))) {

@@ -194,6 +194,14 @@ static json_t *failing_json(const GArray *failing) {
     return array;
 }
 
+static json_t *cells_json(const GArray *cells) {
+    json_t *array = json_array();
+    FOR_EACH_FAULT (cell, cells) {
+        json_array_append_new(array, cell_json(cell));
+    }
+    return array;
+}
+
 json_t *case_json(const CaseResult *result, const RunRecord *run, bool with_cells) {
     const Tally *tally = &result->tally;
     json_t *object = members_write(json_pack("{s:s}", "id", result->id), case_members, result);
@@ -219,10 +227,8 @@ json_t *case_json(const CaseResult *result, const RunRecord *run, bool with_cell
             set_count(observations, observation_terms[kind].name, tally->observed[kind]);
         }
     }
-    json_t *cells = result->faults->len && (with_cells || !case_is_complete(result)) ? json_array() : NULL;
-    FOR_EACH_FAULT (cell, cells ? tally->cells : NULL) {
-        json_array_append_new(cells, cell_json(cell));
-    }
+    json_t *cells =
+        result->faults->len && (with_cells || !case_is_complete(result)) ? cells_json(tally->cells) : NULL;
     json_object_update_new(
         object,
         json_pack("{s:o*, s:o, s:o, s:o, s:o*, s:o*, s:o*}", "call",

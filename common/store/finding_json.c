@@ -145,10 +145,13 @@ static const Member axis_members[] = {{"least", AS_BITS, IN(Axis, extent.least)}
 json_t *cell_json(const Cell *cell) {
     const Region *region = &cell->region;
     json_t *axes = json_array();
-    for (size_t k = 0; region->arity && k <= region->arity; k++) {
-        const Axis axis = k < region->arity ? (Axis){region->extents[k], region->signs[k], cell->shifts[k]}
-                                            : (Axis){region->extents[RESULT_AXIS]};
-        json_array_append_new(axes, members_write(NULL, axis_members, &axis));
+    if (region->arity) {
+        for (size_t k = 0; k <= region->arity; k++) {
+            const Axis axis = k < region->arity
+                                  ? (Axis){region->extents[k], region->signs[k], cell->shifts[k]}
+                                  : (Axis){region->extents[RESULT_AXIS]};
+            json_array_append_new(axes, members_write(NULL, axis_members, &axis));
+        }
     }
     json_t *object =
         members_write(json_pack("{s:s}", "rule", rule_terms[region->rule].name), cell_members, cell);

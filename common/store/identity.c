@@ -59,7 +59,7 @@ static const char *translator_name(const Settings *settings) {
 // They decide which failures a cell may hold together.
 static void describe_known_regions(const Case *own, GString *expected) {
     const GArray *scopes = own->expectation ? own->expectation->scopes : NULL;
-    for (uint32_t i = 0; scopes && i < scopes->len; i++) {
+    for (uint32_t i = 0; i < array_length(scopes); i++) {
         const Scope *scope = &g_array_index(scopes, Scope, i);
         g_autofree char *region = region_text(&scope->region);
         g_string_append_printf(expected, ",%u %s", scope->rules, region);

@@ -17,6 +17,11 @@ static inline uint32_t texts_count(const Texts *texts) {
     return texts ? texts->len : 0;
 }
 
+// As a list of texts, an array that is NULL is empty.
+static inline uint32_t array_length(const GArray *array) {
+    return array ? array->len : 0;
+}
+
 static inline const char *texts_at(const Texts *texts, uint32_t i) {
     return texts->pdata[i];
 }

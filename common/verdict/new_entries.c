@@ -272,9 +272,10 @@ void add_entries_for_drafts(GPtrArray *sections, const GArray *drafts) {
     g_autofree Worded *all = g_new(Worded, drafts->len);
     for (uint32_t i = 0; i < drafts->len; i++) {
         all[i] = worded(&g_array_index(drafts, Draft, i), i);
-        for (uint32_t k = 0; k < i && all[i].entry == i; k++) {
+        for (uint32_t k = 0; k < i; k++) {
             if (have_one_cause(&all[k], &all[i])) {
                 all[i].entry = all[k].entry;
+                break;
             }
         }
     }

@@ -164,12 +164,12 @@ static void keep_earlier_sections(Update *update) {
 static Expectations *expectations_so_far(const Update *update) {
     g_autofree char *text = sections_text(update->sections);
     g_autoptr(GPtrArray) texts = NULL;
-    for (uint32_t i = 0; update->own && i < update->earlier->files->len; i++) {
-        const bool is_own = update->earlier->files->pdata[i] == update->own;
-        texts_add(&texts, "%s", texts_at(update->earlier->texts, 2 * i));
-        texts_add(&texts, "%s", is_own ? text : texts_at(update->earlier->texts, 2 * i + 1));
-    }
-    if (!update->own) {
+    if (update->own) {
+        uint32_t place = 0;
+        g_ptr_array_find(update->earlier->files, update->own, &place);
+        texts_extend(&texts, update->earlier->texts);
+        texts->pdata[2 * place + 1] = (char *)kept_text(text);
+    } else {
         texts_add(&texts, "%s", update->path);
         texts_add(&texts, "%s", text);
     }
@@ -212,8 +212,11 @@ static bool halt_varies(const RunRecord *run, const CaseResult *result, const Ca
 
 // A case may have ended one segment by a crash, and another by a hang.
 static uint32_t halts_of(const RunRecord *run, const CaseResult *result) {
-    uint32_t halts = is_drivers_halt(result->halt) ? ONLY(result->halt) : 0;
-    for (uint32_t i = 0; halts && i < run->events->len; i++) {
+    if (!is_drivers_halt(result->halt)) {
+        return 0;
+    }
+    uint32_t halts = ONLY(result->halt);
+    for (uint32_t i = 0; i < run->events->len; i++) {
         const Event *event = run->events->pdata[i];
         if (g_str_equal(event->traced_to, result->id)) {
             halts |= ONLY(halt_of_event(event->kind));

@@ -34,7 +34,10 @@ static bool lists_every_case(const Expectations *expectations, const Entry *entr
 const Entry *entry_for_event(const Expectations *expectations, const Event *event) {
     const Expectation *first =
         texts_count(event->cases) ? expectation_of(expectations, texts_at(event->cases, 0)) : NULL;
-    for (uint32_t i = 0; first && i < first->entries->len; i++) {
+    if (!first) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < first->entries->len; i++) {
         const Entry *entry = first->entries->pdata[i];
         if ((entry->together & ONLY(event->kind)) && lists_every_case(expectations, entry, event->cases)) {
             return entry;
@@ -102,11 +105,15 @@ static void explain_surprises(const Expectations *expectations, CaseResult *resu
 }
 
 static bool same_texts(const Texts *one, const Texts *other) {
-    bool same = texts_count(one) == texts_count(other);
-    for (uint32_t i = 0; same && i < texts_count(one); i++) {
-        same = g_str_equal(texts_at(one, i), texts_at(other, i));
+    if (texts_count(one) != texts_count(other)) {
+        return false;
     }
-    return same;
+    for (uint32_t i = 0; i < texts_count(one); i++) {
+        if (!g_str_equal(texts_at(one, i), texts_at(other, i))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // How many cases the gate could not hold to their records, and why.

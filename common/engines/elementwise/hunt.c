@@ -27,10 +27,10 @@ typedef struct {
     ArgumentBlock block;
     Regions known; // A copy, which needs no lock.
     Peak peaks[ROUND_BLOCKS];
-} Round;
+} HuntStep;
 
 // So that every width meets the worst inputs of all.
-static void fill_with_best(Round *round) {
+static void fill_with_best(HuntStep *round) {
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const Peak *peak = &round->known.best[lane % SCALE_COUNT][lane / SCALE_COUNT % REGIONS_A_SCALE];
         for (size_t k = 0; k < MAX_ARGUMENTS && peak->error > 0; k++) {
@@ -39,8 +39,8 @@ static void fill_with_best(Round *round) {
     }
 }
 
-// Half the blocks explore with the row's own families, until the last eighth of the time.
-static void make_round(Round *round, const Layout *layout, const Job *job, uint64_t chance, Batch *batch) {
+// Half the blocks explore with the function's own families, until the last eighth of the time.
+static void make_round(HuntStep *round, const Layout *layout, const Job *job, uint64_t chance, Batch *batch) {
     const Subject *subject = &layout->variant.subject;
     const bool late = job->chunk * 8 >= segment_chunks(&job->segment) * 7;
     uint8_t *input = batch_input(batch, layout->input_bytes);
@@ -71,7 +71,7 @@ void hunt(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]
     const int64_t deadline = g_get_monotonic_time() + (int64_t)(job->segment.seconds * G_USEC_PER_SEC);
     Regions *regions = regions_of(job->group);
     Job part = *job;
-    Round *round = g_aligned_alloc0(1, sizeof *round, _Alignof(Round));
+    HuntStep *round = g_aligned_alloc0(1, sizeof *round, _Alignof(HuntStep));
     const Variant variant = variant_of(job->group, job->segment.program, job->settings);
     job_stream(job, &variant, &round->stream);
     bool last = false;

@@ -23,23 +23,25 @@ void jumps_choose(Jumps *jumps, Format format) {
     float sizes[MOST_JUMPS] = {0};
     for (uint64_t cell = 0; cell + 1 < PROFILE_CELLS; cell++) {
         float size = fabsf(jumps->largest[cell] - jumps->largest[cell + 1]);
-        Span span = {cell << cell_bits(format), UINT64_C(2) << cell_bits(format)};
+        JumpSpan span = {cell << cell_bits(format), UINT64_C(2) << cell_bits(format)};
         const bool counts = size >= LEAST_JUMP && jumps->seen[cell] + jumps->seen[cell + 1] == 2 * WELL_SEEN;
-        for (size_t i = 0; counts && i < MOST_JUMPS; i++) {
-            if (size > sizes[i]) {
-                const Span displaced = jumps->spans[i];
-                const float smaller = sizes[i];
-                jumps->spans[i] = span;
-                sizes[i] = size;
-                span = displaced;
-                size = smaller;
+        if (counts) {
+            for (size_t i = 0; i < MOST_JUMPS; i++) {
+                if (size > sizes[i]) {
+                    const JumpSpan displaced = jumps->spans[i];
+                    const float smaller = sizes[i];
+                    jumps->spans[i] = span;
+                    sizes[i] = size;
+                    span = displaced;
+                    size = smaller;
+                }
             }
         }
     }
 }
 
 // The count is a power of two, and each row takes its own part.
-void span_fill(Span span, Format format, uint64_t chance, uint64_t *arguments) {
+void span_fill(JumpSpan span, Format format, uint64_t chance, uint64_t *arguments) {
     const uint64_t part = span.count / BLOCK_ROWS;
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const uint64_t offset = (part > ROW_LANES ? random_word(chance, lane) : lane) & (part - 1);
@@ -48,21 +50,23 @@ void span_fill(Span span, Format format, uint64_t chance, uint64_t *arguments) {
 }
 
 // The two rows beside the cut that best divides larger errors from smaller.
-Span span_narrowed(Span span, const double *errors) {
+JumpSpan span_narrowed(JumpSpan span, const double *errors) {
     const uint64_t part = span.count / BLOCK_ROWS;
     double sums[BLOCK_ROWS + 1] = {0};
     for (size_t lane = 0; lane < BLOCK_LANES; lane++) {
         const size_t row = lane / ROW_LANES;
         sums[row + 1] = (lane % ROW_LANES ? sums[row + 1] : sums[row]) + errors[lane] / ROW_LANES;
     }
-    Span narrowed = {0};
+    JumpSpan narrowed = {0};
     double best = 0;
-    for (uint32_t cut = 1; part > ROW_LANES && cut < BLOCK_ROWS; cut++) {
-        const double step = sums[cut] / cut - (sums[BLOCK_ROWS] - sums[cut]) / (BLOCK_ROWS - cut);
-        const double evidence = step * step * cut * (BLOCK_ROWS - cut);
-        if (magnitude(step) >= LEAST_STEP && evidence > best) {
-            best = evidence;
-            narrowed = (Span){span.least + (cut - 1) * part, 2 * part};
+    if (part > ROW_LANES) {
+        for (uint32_t cut = 1; cut < BLOCK_ROWS; cut++) {
+            const double step = sums[cut] / cut - (sums[BLOCK_ROWS] - sums[cut]) / (BLOCK_ROWS - cut);
+            const double evidence = step * step * cut * (BLOCK_ROWS - cut);
+            if (magnitude(step) >= LEAST_STEP && evidence > best) {
+                best = evidence;
+                narrowed = (JumpSpan){span.least + (cut - 1) * part, 2 * part};
+            }
         }
     }
     return narrowed;

@@ -9,13 +9,13 @@ enum { MOST_JUMPS = 12, PROFILE_CELLS = 1 << 15 };
 // As ranks. It is finished when the count is 0.
 typedef struct {
     uint64_t least, count;
-} Span;
+} JumpSpan;
 
 typedef struct {
     // For each eighth of a binade.
     float largest[PROFILE_CELLS];
     uint8_t seen[PROFILE_CELLS];
-    Span spans[MOST_JUMPS];
+    JumpSpan spans[MOST_JUMPS];
 } Jumps;
 
 // Errors are in ulps.
@@ -25,5 +25,5 @@ void jumps_note(Jumps *jumps, Format format, const uint64_t *arguments, const do
 void jumps_choose(Jumps *jumps, Format format);
 
 // A block across the span, and from its errors the part of the span that holds the jump.
-void span_fill(Span span, Format format, uint64_t chance, uint64_t *arguments);
-Span span_narrowed(Span span, const double *errors);
+void span_fill(JumpSpan span, Format format, uint64_t chance, uint64_t *arguments);
+JumpSpan span_narrowed(JumpSpan span, const double *errors);

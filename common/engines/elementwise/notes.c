@@ -76,7 +76,7 @@ static void note_how_called(const Job *job, const Variant *variant, Finding *fin
 void add_notes(const Job *job, const Variant *variant, Tally *tally) {
     note_how_called(job, variant, &tally->worst);
     note_how_called(job, variant, &tally->only);
-    for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(tally->cells); i++) {
         note_how_called(job, variant, g_array_index(tally->cells, Cell, i).example);
     }
 }
@@ -110,7 +110,7 @@ void note_whole_calls(const Variant *variant, Width width, const Arguments *call
     subject.calls.inputs = call_inputs;
     note_whole_call(&subject, &tally->worst);
     note_whole_call(&subject, &tally->only);
-    for (uint32_t i = 0; tally->cells && i < tally->cells->len; i++) {
+    for (uint32_t i = 0; i < array_length(tally->cells); i++) {
         note_whole_call(&subject, g_array_index(tally->cells, Cell, i).example);
     }
 }

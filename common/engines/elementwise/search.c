@@ -58,7 +58,7 @@ static void measure_block(Search *search, size_t block, const uint8_t *output, W
     }
 }
 
-static Span *span_of_block(Trail *trail, size_t block) {
+static JumpSpan *span_of_block(Trail *trail, size_t block) {
     return block < MOST_JUMPS && trail->jumps.spans[block].count ? &trail->jumps.spans[block] : NULL;
 }
 
@@ -76,7 +76,7 @@ static void learn(Search *search, Trail *trail, const uint8_t *output) {
             regions_offer(&trail->regions, subject,
                           (Peak){search->errors[peak], arguments_at(&search->blocks[block], peak)});
         }
-        Span *span = span_of_block(trail, block);
+        JumpSpan *span = span_of_block(trail, block);
         if (span) {
             *span = span_narrowed(*span, search->errors);
         } else if (is_sampling && subject->arity == 1) {
@@ -126,7 +126,7 @@ static void make_part(Search *search, Trail *trail, Batch *batch) {
     for (size_t block = 0; block < PART_BLOCKS; block++) {
         const uint64_t word = random_word(search->aimed.key, search->part.chunk * PART_BLOCKS + block);
         ArgumentBlock *out = &search->blocks[block];
-        const Span *span = span_of_block(trail, block);
+        const JumpSpan *span = span_of_block(trail, block);
         if (span) {
             span_fill(*span, subject->format, word, out->bits[0]);
         } else if (trail->parts < SAMPLING_PARTS || block % 3 == 2) {

@@ -14,7 +14,7 @@ typedef struct {
     const Variation *samples; // From sample_calls.
     GString *sufficient;      // The clauses before "only",
     GString *necessary;       // and those after it.
-} Wording;
+} Clauses;
 
 static void append_clause(GString *text, const char *clause) {
     if (*clause) {
@@ -34,7 +34,7 @@ static Showing try_samples(Trials *trials, const Variation *samples) {
     return results[0].showing;
 }
 
-static bool is_necessary(const Wording *wording, Condition condition) {
+static bool is_necessary(const Clauses *wording, Condition condition) {
     if (condition.kind == WITH_MODE && wording->explained->modes != ONLY(wording->plainest->group.mode)) {
         return false;
     }
@@ -45,7 +45,7 @@ static bool is_necessary(const Wording *wording, Condition condition) {
     return try_samples(wording->trials, samples) == RIGHT;
 }
 
-static Showing try_width(const Wording *wording, Width width) {
+static Showing try_width(const Clauses *wording, Width width) {
     g_autofree Variation *samples = g_new(Variation, SAMPLE_CALLS);
     for (size_t i = 0; i < SAMPLE_CALLS; i++) {
         samples[i] = variation_at_width(wording->trials, &wording->samples[i], width);
@@ -66,7 +66,7 @@ static void append_widths(GString *text, uint32_t widths) {
 }
 
 // Each width costs a build, so they are tried only if the run or shrinking suggests that one is right.
-static void add_width_clause(const Wording *wording) {
+static void add_width_clause(const Clauses *wording) {
     const Variation *plainest = wording->plainest;
     const uint32_t possible = group_widths(plainest->group);
     const uint32_t narrower = ONLY(plainest->width) - 1;
@@ -112,7 +112,7 @@ static void append_launch(GString *text, Launch launch) {
 }
 
 // Each other literal would cost a build, so the run must tell whether this is the only one.
-static void append_literal(GString *text, const Wording *wording, uint32_t position) {
+static void append_literal(GString *text, const Clauses *wording, uint32_t position) {
     const Region *seen = &wording->explained->seen;
     const Value value = {seen->types[position], judged_arguments(wording->plainest).bits[position]};
     const Format format = type_format(value.type);
@@ -155,7 +155,7 @@ static void append_form(GString *text, const Variation *variation) {
 }
 
 // The values of one argument in the other lanes that spoil the judged one.
-static void append_other_values(GString *text, const Wording *wording, size_t position) {
+static void append_other_values(GString *text, const Clauses *wording, size_t position) {
     const Varied varied = {&wording->explained->shrinking, other_lanes(wording->plainest), position,
                            ANY_ERROR};
     const SearchAxis axis = axis_of(&varied);
@@ -171,7 +171,7 @@ static void append_other_values(GString *text, const Wording *wording, size_t po
     }
 }
 
-static void append_other_lanes(GString *text, const Wording *wording) {
+static void append_other_lanes(GString *text, const Clauses *wording) {
     const Variation *plainest = wording->plainest;
     const uint32_t others = other_lanes(plainest);
     if (plainest->lane && __builtin_popcount(others) == 1) {
@@ -188,7 +188,7 @@ static void append_other_lanes(GString *text, const Wording *wording) {
     }
 }
 
-static void add_condition_clause(const Wording *wording, Condition condition) {
+static void add_condition_clause(const Clauses *wording, Condition condition) {
     const Variation *plainest = wording->plainest;
     g_autoptr(GString) clause = g_string_new(NULL);
     g_auto(GStrv) options = g_strsplit(wording->trials->build_options, " ", -1);
@@ -255,7 +255,7 @@ char *sentence_of(const Explained *explained) {
     g_autofree Variation *samples = sample_calls(explained, ranged);
     g_autoptr(GString) clauses = g_string_new(NULL);
     g_autoptr(GString) necessary = g_string_new(NULL);
-    const Wording wording = {explained, &shrinking->variation, shrinking->trials, samples, clauses,
+    const Clauses wording = {explained, &shrinking->variation, shrinking->trials, samples, clauses,
                              necessary};
     g_autoptr(GArray) conditions = conditions_of(shrinking->trials, &shrinking->variation);
     for (uint32_t i = 0; i < conditions->len; i++) {
