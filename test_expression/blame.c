@@ -64,7 +64,8 @@ static void run_by_halves(const Site *site, Instance *const *instances, size_t c
         return;
     }
     run_by_halves(site, instances + half, count - half, enough);
-    if (!enough && first_with(instances, count, together.ending) == count &&
+    const bool counts = !enough && !(site->is_hunt && together.halt == HALT_TIMEOUT);
+    if (counts && first_with(instances, count, together.ending) == count &&
         instances[spoilt]->observed.ending != HAD_NO_RESULT) {
         instances[spoilt]->observed = together;
     }

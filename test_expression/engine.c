@@ -10,6 +10,9 @@
 #include "test_expression/segments.h"
 #include "test_expression/shrink.h"
 
+// Blaming a hang takes a timeout for each halving, which would keep a hunt from ending for most of an hour.
+enum { HUNT_TIMEOUT_SECONDS = 15 };
+
 static const char *const forms[] = {[FORM_BUFFER] = "buffer",
                                     [FORM_BRANCH] = "branch",
                                     [FORM_LOOP] = "loop",
@@ -101,7 +104,8 @@ static void run_turn(const Job *whole, Width width, uint64_t turn, GHashTable *k
     Job job = *whole;
     job.widths = ONLY(width);
     Site site = site_of(&job, width);
-    site.trials = runner_trials(job.settings);
+    const double timeout = job.settings->timeout_seconds;
+    site.trials = runner_trials(job.settings, site.is_hunt ? MIN(timeout, HUNT_TIMEOUT_SECONDS) : timeout);
     g_autoptr(GPtrArray) instances = chunk_instances(&job, width, turn);
     run_instances(&site, (Instance **)instances->pdata, instances->len);
     for (uint32_t i = 0; i < instances->len; i++) {

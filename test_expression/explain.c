@@ -70,7 +70,7 @@ static const Explanation *explanation_of(Trials *trials, const Unexplained *unex
         [UNSETTLED] = "", [RIGHT] = "; right under -cl-opt-disable", [WRONG] = "; under -cl-opt-disable too"};
     const Finding *finding = unexplained->fault->example;
     const Site site = {unexplained->group,      unexplained->width, trials->settings,
-                       trials->settings->route, finding->seed,      trials};
+                       trials->settings->route, finding->seed,      .trials = trials};
     if (!finding->witness_is_tried) { // It needs the other expressions of its chunk.
         return NULL;
     }

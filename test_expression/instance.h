@@ -18,6 +18,7 @@ typedef struct {
     const Settings *settings;
     Route route;
     uint64_t seed;
+    bool is_hunt;   // Its timeout is so short that a kernel of many expressions may well outlast it.
     Trials *trials; // Only running needs it.
 } Site;
 

@@ -156,20 +156,27 @@ static void append_among_others(GString *source, const Site *site, const Instanc
     g_string_append(source, "}\n");
 }
 
+// Whether contraction could spare a step its rounding.
+static bool has_inner_real(const Evaluator *evaluator) {
+    const Expression *expression = &evaluator->expression;
+    bool has = false;
+    for (NodeId id = 0; id < expression->node_count; id++) {
+        const Node *node = &expression->nodes[id];
+        has = has || ((evaluator->inner & single_bit(id)) && node->kind == STEP_NODE &&
+                      is_real(type_format(node->type)));
+    }
+    return has;
+}
+
 // Only those that it needs. Double has needed none since OpenCL C 1.2.
 static void append_pragmas(GString *source, Instance *const *instances, size_t count) {
-    bool has_half = false, has_real_product = false;
+    bool has_half = false, may_contract = false;
     for (size_t i = 0; i < count; i++) {
-        const Expression *expression = &instances[i]->evaluator.expression;
         has_half = has_half || strstr(instances[i]->text, "half");
-        for (const Node *node = expression->nodes; node < expression->nodes + expression->node_count;
-             node++) {
-            has_real_product = has_real_product || (node->step && g_str_equal(node->step->name, "*") &&
-                                                    is_real(type_format(node->type)));
-        }
+        may_contract = may_contract || has_inner_real(&instances[i]->evaluator);
     }
     g_string_append(source, has_half ? HALF_PRAGMA : "");
-    g_string_append(source, has_real_product ? "#pragma OPENCL FP_CONTRACT OFF\n" : "");
+    g_string_append(source, may_contract ? "#pragma OPENCL FP_CONTRACT OFF\n" : "");
 }
 
 // The inputs repeat in whole calls.

@@ -45,7 +45,7 @@ static uint8_t *run(Trials *trials, const Reproducer *reproducer) {
     return run_in_worker(trials, reproducer);
 }
 
-Trials *runner_trials(const Settings *settings) {
+Trials *runner_trials(const Settings *settings, double timeout_seconds) {
     static const sig_atomic_t never_interrupted = 0;
     static _Thread_local RunnerTrials own;
     if (!own.trials.run) {
@@ -54,8 +54,8 @@ Trials *runner_trials(const Settings *settings) {
         memcpy(&shared.shared->settings, settings, offsetof(Settings, impl));
         shared.shared->device_chosen = true;
         own.trials.run = run;
-        own.apart = trial_process_new(
-            shared, 0, (TrialLimits){INT64_MAX, settings->timeout_seconds, &never_interrupted});
+        own.apart =
+            trial_process_new(shared, 0, (TrialLimits){INT64_MAX, timeout_seconds, &never_interrupted});
     }
     return &own.trials;
 }

@@ -4,5 +4,5 @@
 
 #include "common/explain/trials.h"
 
-// The calling thread's. They end with the worker.
-Trials *runner_trials(const Settings *settings);
+// The calling thread's. They keep the first call's timeout, and end with the worker.
+Trials *runner_trials(const Settings *settings, double timeout_seconds);

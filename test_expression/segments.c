@@ -10,7 +10,11 @@
 // Level standard deals the vectors' pairs among their widths, in one variety each.
 typedef enum { SHAPES, PAIRS, DEALT_PAIRS, TREES, OWN_AIMED, OWN_EXHAUSTIVE, HARD_CASES } Supply;
 
-enum { OWN_CHUNK_LANES = 64 * EXPRESSION_LANES, VECTOR_WIDTHS = WIDTH_COUNT - 1 };
+enum {
+    HARD_CHUNK_LANES = 16 * EXPRESSION_LANES, // On some driver each of them fails, and is shrunk in turn.
+    OWN_CHUNK_LANES = 64 * EXPRESSION_LANES,
+    VECTOR_WIDTHS = WIDTH_COUNT - 1
+};
 
 static Supply supply_of(const Segment *segment) {
     return segment->number == HARD_CASE_SEGMENT ? HARD_CASES : (Supply)(segment->number / WIDTH_COUNT);
@@ -114,15 +118,16 @@ void add_expression_segments(Group group, const Settings *settings, Effort effor
                                  .widths = ALL_WIDTHS,
                                  .kind = INPUTS_SPECIAL,
                                  .inputs = (uint64_t)g_strv_length(hard) * EXPRESSION_LANES,
-                                 .chunk_inputs = chunk_inputs,
+                                 .chunk_inputs = MIN(chunk_inputs, HARD_CHUNK_LANES),
                                  .is_extra = true};
         g_array_append_val(segments, segment);
     }
 }
 
 Site site_of(const Job *job, Width width) {
-    return (Site){job->group, width, job->settings, job->is_from_source ? VIA_SOURCE : job->settings->route,
-                  job->segment.seed};
+    return (Site){job->group,        width,
+                  job->settings,     job->is_from_source ? VIA_SOURCE : job->settings->route,
+                  job->segment.seed, job->segment.kind == INPUTS_HUNTED};
 }
 
 static bool make_dealt_pair(Type type, Width width, uint64_t number, uint64_t key, Expression *expression) {

@@ -48,7 +48,7 @@ TEST(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer) {
     assert_contains(ran.out, "--at=-0x0p+0 expression.strict.buffer.v1");
     g_auto(Ran) alone =
         run_shell("cd shrunk; cat *.cl | wc -l; cc *.c -o repro -lOpenCL && ./repro >&2; echo $?");
-    assert_string_equal(alone.out, "5\n1\n");
+    assert_string_equal(alone.out, "6\n1\n");
 }
 
 TEST(an_entry_excuses_only_what_shrinks_to_its_expression) {
