@@ -1,6 +1,7 @@
 #include "common/verdict/new_entries.h"
 
 #include "common/support/text.h"
+#include "common/text/fault_text.h"
 #include "common/text/region_text.h"
 #include "common/text/witness_text.h"
 #include "common/verdict/entry_text.h"
@@ -165,6 +166,9 @@ static const char *sentence_for(const Draft *draft) {
     const Unlisted *first = &draft->first;
     if (explanation_of(draft)) {
         return explanation_of(draft)->sentence;
+    }
+    if (first->fault && first->fault->region.expression) {
+        return fault_sentence(first->fault);
     }
     if (first->fault) {
         return rule_terms[first->fault->region.rule].meaning;

@@ -1,4 +1,5 @@
 // Expressions to and from text.
+#include "common/plan/hard_cases.h"
 #include "test_expression/lines.h"
 #include "test_expression/pairs.h"
 #include "test_expression/parser.h"
@@ -7,6 +8,7 @@
 #include "test_expression/shapes.h"
 #include "test_expression/smaller.h"
 #include "test_expression/trees.h"
+#include "tests/support/planning.h"
 #include "tests/support/testing.h"
 
 static Expression parsed(const char *text, bool is_vector) {
@@ -176,11 +178,24 @@ TEST(every_shape_is_made) {
     }
 }
 
+// A line that cannot be read would be left out in silence.
+TEST(every_built_in_hard_case_can_be_judged) {
+    made_up_settings();
+    HardCases *cases = hard_cases_load(NULL);
+    g_auto(GStrv) lines = g_strsplit(hard_expressions(cases), "\n", -1);
+    hard_cases_free(cases);
+    assert_true(g_strv_length(lines) > 100);
+    for (char **line = lines; line[1]; line++) {
+        check_refusal(*line, "no problem");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(text_is_read_as_opencl_c_and_written_one_way),
                                        cmocka_unit_test(bad_text_gets_its_place_and_cause),
                                        cmocka_unit_test(size_and_depth_have_limits),
                                        cmocka_unit_test(whatever_is_generated_or_shrunk_reads_back_as_itself),
-                                       cmocka_unit_test(every_shape_is_made)};
+                                       cmocka_unit_test(every_shape_is_made),
+                                       cmocka_unit_test(every_built_in_hard_case_can_be_judged)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
