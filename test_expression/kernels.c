@@ -31,10 +31,10 @@ static size_t place_of(Width width, size_t lane) {
     return width == V3 ? lane / 3 * 4 + lane % 3 : lane;
 }
 
-// A GPU's compiler takes as long to start as over a hundred expressions. A branch, a loop or a barrier for
-// each takes long on any device.
+// A GPU's compiler is slow to start, so it gets more. A branch, a loop or a barrier for each takes long on
+// any device.
 uint64_t expressions_in_a_kernel(Group group, const Settings *settings) {
-    const uint64_t on_cpu = group.form == FORM_BUFFER ? 64 : 16;
+    const uint64_t on_cpu = group.form == FORM_BUFFER && !settings->device.shares_slowly ? 64 : 16;
     const size_t most_bytes = MAX_ARGUMENTS * place_of(V3, EXPRESSION_LANES) * sizeof(uint64_t);
     return items_that_fit(settings, is_cpu(&settings->device) ? on_cpu : 4 * on_cpu, 1, most_bytes);
 }

@@ -2,7 +2,7 @@
 #include "tests/support/icd.h"
 
 #define OWN "'--expression=short x: clz(max((short)0, x))' "
-#define SHAPES "expression.uint.strict.buffer.v1 --hard-cases=none "
+#define LOOPS "expression.uint.strict.loop.v1 --hard-cases=hard.txt "
 
 // Its clz is wrong only of a max.
 static void use_wrong_clz(void) {
@@ -52,21 +52,22 @@ TEST(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer) {
 }
 
 TEST(an_entry_excuses_only_what_shrinks_to_its_expression) {
+    write_scratch_file("hard.txt", "expression uint x, y: clz(max(x, y)) + 1\n");
     use_wrong_clz();
-    g_auto(Ran) first = run_ulpgate(SHAPES "--write-expect=known.txt");
+    g_auto(Ran) first = run_ulpgate(LOOPS "--write-expect=known.txt");
     g_auto(Ran) file = run_shell("cat known.txt");
     assert_contains(file.out, "\nexpression=uint x, y: clz(max(x, y))\n");
-    g_auto(Ran) again = run_ulpgate(SHAPES "--expect=known.txt --jobs=1");
+    g_auto(Ran) again = run_ulpgate(LOOPS "--expect=known.txt --jobs=1");
     check_exit(&again, 0);
-    check_status(&again, "expression.uint.strict.buffer.v1", "xfail");
+    check_status(&again, "expression.uint.strict.loop.v1", "xfail");
 
     USE_TEST_ICD("REPLACE=clz(max(", "WITH=1 ^ clz(max(", "REPLACE_2=ctz(min(", "WITH_2=1 ^ ctz(min(");
-    g_auto(Ran) larger =
-        run_ulpgate("--expect=known.txt --inputs=1 expression.v1 '--expression=uint x: clz(max(x, 7U)) ^ x'");
+    g_auto(Ran) larger = run_ulpgate(
+        "--expect=known.txt --inputs=1 expression.loop.v1 '--expression=uint x: clz(max(x, 7U)) ^ x'");
     check_exit(&larger, 0);
-    check_status(&larger, "expression.uint.strict.buffer.v1", "xfail");
-    g_auto(Ran) other =
-        run_ulpgate("--expect=known.txt --inputs=1 expression.v1 '--expression=uint x, y: ctz(min(x, y))'");
+    check_status(&larger, "expression.uint.strict.loop.v1", "xfail");
+    g_auto(Ran) other = run_ulpgate(
+        "--expect=known.txt --inputs=1 expression.loop.v1 '--expression=uint x, y: ctz(min(x, y))'");
     check_exit(&other, 1);
     assert_contains(other.out, "is of another expression");
 }
