@@ -21,26 +21,27 @@ static void run_kernel(const Site *site, Instance *const *instances, size_t coun
     }
 }
 
-// A compiler that takes one expression for undefined may drop the stores of all.
-static bool may_be_spoilt(const Instance *instance, uint8_t poison) {
+bool looks_unwritten(const Instance *instance) {
     const Expression *expression = &instance->evaluator.expression;
-    const Observed *observed = &instance->observed;
-    if (observed->ending != WAS_WRONG) {
-        return observed->ending == HAD_NO_RESULT;
-    }
     const Format format = type_format(expression->nodes[expression->results[0]].type);
-    return observed->got[0] == poison_of(format, poison);
+    const uint64_t got = instance->observed.got[0];
+    return instance->observed.ending == WAS_WRONG &&
+           (got == poison_of(format, FIRST_POISON) || got == poison_of(format, SECOND_POISON));
 }
 
-// Returns the place of the first that may be spoilt, or `count`.
-static size_t run_together(const Site *site, Instance *const *instances, size_t count) {
-    g_autoptr(Reproducer) kernel = kernel_new(site, instances, count);
-    run_kernel(site, instances, count, kernel);
+// The place of the first that another may have spoilt, or `count`. A compiler that takes one expression for
+// undefined may drop the stores of all.
+static size_t first_spoilt(Instance *const *instances, size_t count) {
     size_t i = 0;
-    while (i < count && !may_be_spoilt(instances[i], kernel->poison)) {
+    while (i < count && instances[i]->observed.ending != HAD_NO_RESULT && !looks_unwritten(instances[i])) {
         i++;
     }
     return i;
+}
+
+static void run_together(const Site *site, Instance *const *instances, size_t count) {
+    g_autoptr(Reproducer) kernel = kernel_new(site, instances, count);
+    run_kernel(site, instances, count, kernel);
 }
 
 static size_t first_with(Instance *const *instances, size_t count, Ending ending) {
@@ -54,7 +55,8 @@ static size_t first_with(Instance *const *instances, size_t count, Ending ending
 // `enough` is an ending after which no more need be run, or NULL.
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the count.
 static void run_by_halves(const Site *site, Instance *const *instances, size_t count, const Ending *enough) {
-    const size_t spoilt = run_together(site, instances, count), half = count / 2;
+    run_together(site, instances, count);
+    const size_t spoilt = first_spoilt(instances, count), half = count / 2;
     if (spoilt == count || count == 1) {
         return;
     }
@@ -65,9 +67,11 @@ static void run_by_halves(const Site *site, Instance *const *instances, size_t c
     }
     run_by_halves(site, instances + half, count - half, enough);
     const bool counts = !enough && !(site->is_hunt && together.halt == HALT_TIMEOUT);
-    if (counts && first_with(instances, count, together.ending) == count &&
-        instances[spoilt]->observed.ending != HAD_NO_RESULT) {
-        instances[spoilt]->observed = together;
+    if (counts && first_spoilt(instances, count) == count) {
+        // Any of them can bear a crash, so it need not take the place of a wrong result.
+        const size_t right =
+            together.ending == HAD_NO_RESULT ? first_with(instances, count, WAS_RIGHT) : count;
+        instances[right < count ? right : spoilt]->observed = together;
     }
 }
 

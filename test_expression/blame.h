@@ -12,3 +12,6 @@ size_t find_ending(const Site *site, Instance *const *instances, size_t count, E
 // Runs an instance that was wrong alone once more, under the other poison. Tells the finding whether the
 // result was unwritten, or is intermittent.
 void run_again(const Site *site, Instance *instance, Finding *finding);
+
+// Whether its first wrong result is the poison.
+bool looks_unwritten(const Instance *instance);

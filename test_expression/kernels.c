@@ -242,18 +242,14 @@ void kernel_check(const Site *site, Instance *const *instances, size_t count, co
     for (size_t i = 0; i < count; i++) {
         const Arrays arrays = arrays_of(site, instances[i], count == 1, used);
         const Expression *expression = &instances[i]->evaluator.expression;
-        const uint8_t *starts[MAX_OUTPUTS] = {0};
-        int32_t bits[MAX_OUTPUTS] = {0};
-        for (uint32_t k = 0; k < expression->result_count; k++) {
-            const Array *array = &arrays.of[expression->variable_count + k];
-            starts[k] = contents + reproducer_offset(kernel, array->buffer) + array->offset;
-            bits[k] = type_format(array->type).bits;
-        }
+        const Array *results = &arrays.of[expression->variable_count];
         const uint32_t end = MIN(instances[i]->count, instances[i]->first_lane + instances[i]->most_lanes);
         for (uint32_t lane = instances[i]->first_lane; lane < end; lane++) {
             uint64_t got[MAX_OUTPUTS] = {0};
             for (uint32_t k = 0; k < expression->result_count; k++) {
-                got[k] = packed_at(bits[k], starts[k], place_of(site->width, lane));
+                const uint8_t *start =
+                    contents + reproducer_offset(kernel, results[k].buffer) + results[k].offset;
+                got[k] = packed_at(type_format(results[k].type).bits, start, place_of(site->width, lane));
             }
             instance_check(instances[i], lane, got);
         }

@@ -181,6 +181,9 @@ void shrink_failure(const Site *site, const Instance *failed, GHashTable *known,
     g_autoptr(Instance) smallest = smallest_alone(&shrinking, failed);
     if (!smallest) {
         instance_describe(failed, finding);
+        if (looks_unwritten(failed)) {
+            finding->rule = RULE_UNWRITTEN;
+        }
         add_note(finding, "only in a kernel with the other expressions of its chunk", "");
         return;
     }

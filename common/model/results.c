@@ -104,7 +104,10 @@ static Status status_of(const CaseResult *result) {
 void case_result_settle(CaseResult *result) {
     result->status = status_of(result);
     if (result->halt == HALT_NONE) {
-        result->reason = result->status == STATUS_SKIP ? "the spec defines no result for these inputs" : "";
+        const char *why_none = result->coverage == COVERED_HUNTED
+                                   ? "the hunt judged no input of these cases"
+                                   : "the spec defines no result for these inputs";
+        result->reason = result->status == STATUS_SKIP ? why_none : "";
     }
     // Most cases are exact, and their plots would fill the reports.
     if (case_is_complete(result) && result->tally.plot && plot_is_flat(result->tally.plot)) {

@@ -55,6 +55,7 @@ TEST(an_entry_excuses_only_what_shrinks_to_its_expression) {
     write_scratch_file("hard.txt", "expression uint x, y: clz(max(x, y)) + 1\n");
     use_wrong_clz();
     g_auto(Ran) first = run_ulpgate(LOOPS "--write-expect=known.txt");
+    check_exit(&first, 1);
     g_auto(Ran) file = run_shell("cat known.txt");
     assert_contains(file.out, "\nexpression=uint x, y: clz(max(x, y))\n");
     g_auto(Ran) again = run_ulpgate(LOOPS "--expect=known.txt --jobs=1");
@@ -94,6 +95,17 @@ TEST(a_crash_is_shrunk_and_hides_no_other_fault) {
                            json_object_get(case_of(&ran, id), "faults")));
 }
 
+TEST(an_expression_that_drops_every_store_is_blamed_alone) {
+    write_scratch_file("hard.txt",
+                       "expression int x: -x\nexpression int x, y: ~rotate(x, y)\nexpression int x: ~x\n");
+    USE_TEST_ICD("FAULTS=nothing at=launch source=rotate(");
+    const char *id = "expression.int.strict.buffer.v1";
+    g_auto(Ran) ran = run_ulpgate("--hard-cases=hard.txt --chunk=98 %s", id);
+    assert_int_equal(fault_count(&ran, id), 1);
+    assert_string_equal(text_of(example_of(&ran, id, 0), "expression"), "int x, y: rotate(x, y)");
+    assert_string_equal(text_of(example_of(&ran, id, 0), "rule"), "unwritten");
+}
+
 TEST(a_device_that_admits_one_process_is_tested_in_the_worker) {
     USE_TEST_ICD("FAULTS=error=-2 at=start after=1");
     g_auto(Ran) ran = run_ulpgate(OWN "--at=-63 --jobs=1 expression.v1");
@@ -107,6 +119,7 @@ int main(void) {
         cmocka_unit_test(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer),
         cmocka_unit_test(an_entry_excuses_only_what_shrinks_to_its_expression),
         cmocka_unit_test(a_crash_is_shrunk_and_hides_no_other_fault),
+        cmocka_unit_test(an_expression_that_drops_every_store_is_blamed_alone),
         cmocka_unit_test(a_device_that_admits_one_process_is_tested_in_the_worker)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
