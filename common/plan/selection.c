@@ -6,7 +6,7 @@
 #include "common/support/quit.h"
 #include "common/text/witness_text.h"
 
-enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_PART = 256 };
+enum { PART_FUNCTION, PART_TYPE, PART_MODE, PART_FORM, PART_WIDTH, PART_COUNT, LONGEST_GLOB = 256 };
 
 typedef struct {
     const char *names[PART_COUNT];
@@ -21,50 +21,57 @@ static Parts parts_of(Group group, Width width) {
                     form_name(group), width_name(width)}};
 }
 
-// Copies the glob that starts the pattern, and returns the rest or NULL. One that is too long is left empty.
-static const char *next_glob(const char *pattern, char glob[LONGEST_PART]) {
-    const size_t length = strcspn(pattern, ".");
-    *(char *)mempcpy(glob, pattern, length < LONGEST_PART ? length : 0) = '\0';
-    return pattern[length] ? pattern + length + 1 : NULL;
+// Copies the text before the first of the separators, and returns the rest after that one, or NULL. A text
+// that is too long for any name is left empty.
+static const char *take_glob(const char *text, const char *separators, char glob[LONGEST_GLOB]) {
+    const size_t length = strcspn(text, separators);
+    const size_t kept = length < LONGEST_GLOB ? length : 0;
+    memcpy(glob, text, kept);
+    glob[kept] = '\0';
+    return text[length] ? text + length + 1 : NULL;
 }
 
-static bool glob_matches(char *glob, const char *name) {
-    for (char *bar = NULL; (bar = strchr(glob, '|')); glob = bar + 1) {
-        *bar = '\0';
-        const bool matches = fnmatch(glob, name, 0) == 0;
-        *bar = '|';
-        if (matches) {
+// The part after the one that starts the pattern, or NULL.
+static const char *next_part(const char *pattern) {
+    const char *dot = strchr(pattern, '.');
+    return dot ? dot + 1 : NULL;
+}
+
+// Whether any glob of the part that starts the pattern matches.
+static bool part_matches(const char *pattern, const char *name) {
+    char glob[LONGEST_GLOB];
+    do {
+        pattern = take_glob(pattern, "|.", glob);
+        if (fnmatch(glob, name, 0) == 0) {
             return true;
         }
-    }
-    return fnmatch(glob, name, 0) == 0;
+    } while (pattern && pattern[-1] == '|');
+    return false;
 }
 
 // The Khronos CTS's sqrt_cr and divide_cr.
-static bool is_rounded_alias(const char *glob, const char *function) {
-    return g_str_has_prefix(glob, function) && g_str_equal(glob + strlen(function), "_cr");
+static bool is_rounded_alias(const char *pattern, const char *function) {
+    char part[LONGEST_GLOB];
+    take_glob(pattern, ".", part);
+    return g_str_has_prefix(part, function) && g_str_equal(part + strlen(function), "_cr");
 }
 
 static bool pattern_may_match(const char *pattern, uint32_t function) {
-    char glob[LONGEST_PART];
-    next_glob(pattern, glob);
     const char *name = catalog_function(function)->name;
-    return glob_matches(glob, name) || is_rounded_alias(glob, name);
+    return part_matches(pattern, name) || is_rounded_alias(pattern, name);
 }
 
 static Match match(const char *pattern, Group group, Width width) {
     const Parts parts = parts_of(group, width);
-    char glob[LONGEST_PART];
-    const char *rest = next_glob(pattern, glob);
-    Match found = {.matches = glob_matches(glob, parts.names[PART_FUNCTION])};
+    Match found = {.matches = part_matches(pattern, parts.names[PART_FUNCTION])};
     if (!found.matches && group.mode == MODE_CR) {
-        found.matches = found.names_mode = is_rounded_alias(glob, parts.names[PART_FUNCTION]);
+        found.matches = found.names_mode = is_rounded_alias(pattern, parts.names[PART_FUNCTION]);
     }
-    while (found.matches && rest) {
-        rest = next_glob(rest, glob);
+    const char *rest = pattern;
+    while (found.matches && (rest = next_part(rest))) {
         uint32_t matched = 0;
         for (size_t part = PART_TYPE; part < PART_COUNT; part++) {
-            matched |= glob_matches(glob, parts.names[part]) ? ONLY(part) : 0;
+            matched |= part_matches(rest, parts.names[part]) ? ONLY(part) : 0;
         }
         found.matches = matched != 0;
         found.names_mode |= matched == ONLY(PART_MODE);
@@ -121,8 +128,8 @@ const Expectation *selection_expectation(const Selection *selection, Group group
 }
 
 static size_t edit_distance(const char *a, const char *b) {
-    size_t row[LONGEST_PART + 1] = {0};
-    const size_t length = MIN(strlen(a), LONGEST_PART);
+    size_t row[LONGEST_GLOB + 1] = {0};
+    const size_t length = MIN(strlen(a), LONGEST_GLOB);
     for (size_t i = 0; i <= length; i++) {
         row[i] = i;
     }
@@ -139,7 +146,7 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 // The glob itself if it matches any name in its place, and otherwise the nearest such name.
-static const char *nearest_name(char *glob, bool is_function) {
+static const char *nearest_name(const char *glob, bool is_function) {
     const char *nearest = glob;
     size_t least = SIZE_MAX;
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
@@ -151,7 +158,7 @@ static const char *nearest_name(char *glob, bool is_function) {
                 if (!g_hash_table_add(tried, (char *)parts.names[part])) {
                     continue;
                 }
-                if (glob_matches(glob, parts.names[part])) {
+                if (part_matches(glob, parts.names[part])) {
                     return glob;
                 }
                 const size_t distance = edit_distance(glob, parts.names[part]);
@@ -165,11 +172,11 @@ static const char *nearest_name(char *glob, bool is_function) {
 
 char *pattern_advice(const char *pattern) {
     g_autoptr(GString) suggestion = g_string_new(NULL);
-    char glob[LONGEST_PART];
+    char glob[LONGEST_GLOB];
     const char *rest = pattern;
     size_t part = 0;
     do {
-        rest = next_glob(rest, glob);
+        rest = take_glob(rest, ".", glob);
         g_string_append_printf(suggestion, "%s%s", part ? "." : "", nearest_name(glob, part == 0));
     } while (rest && ++part < PART_COUNT);
     return g_str_has_prefix(pattern, suggestion->str) && (rest || strlen(pattern) == suggestion->len)

@@ -25,6 +25,17 @@ TEST(a_ceiling_has_headroom_and_more_where_few_failures_were_seen) {
     assert_true(isinf(error_ceiling(0x1p22, 1 << 20, 24)));
 }
 
+TEST(a_pattern_may_name_any_number_of_functions) {
+    g_autoptr(GString) pattern = g_string_new("pow");
+    for (uint32_t i = 1; i < catalog_size(); i++) {
+        g_string_append_printf(pattern, "|%s", catalog_function(i)->name);
+    }
+    g_autoptr(GArray) named = cases_matching(g_string_append(pattern, ".float.v4")->str);
+    g_autoptr(GArray) all = cases_matching("*.float.v4");
+    assert_true(pattern->len > 500 && all->len > catalog_size());
+    assert_int_equal(named->len, all->len);
+}
+
 static Plan *plan_of_pow(Selection *selection, SharedFile shared, uint32_t shard, uint32_t shards) {
     selection->shard = shard;
     selection->shard_count = shards;
@@ -99,6 +110,7 @@ TEST(a_decimal_is_rounded_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ceiling_has_headroom_and_more_where_few_failures_were_seen),
+        cmocka_unit_test(a_pattern_may_name_any_number_of_functions),
         cmocka_unit_test(shards_own_each_chunk_once_and_progress_weighs_chunks_by_size),
         cmocka_unit_test(every_text_of_a_value_reads_back), cmocka_unit_test(a_decimal_is_rounded_once)};
     return cmocka_run_group_tests(tests, load_catalog, NULL);
