@@ -24,9 +24,9 @@ void repro_require_folder(const char *folder) {
 // The job's inputs, if they are listed and not made from a seed. A finding that fails alone becomes the only
 // one, which changes the job and the finding's lane. Free the result.
 static Arguments *listed_inputs(const Plan *plan, Job *job, Finding *finding) {
-    // A hunt's inputs depend on its results, so its chunk cannot be made again.
+    // A hunt's inputs depend on its results, so its chunk cannot be made again. One of expressions can be.
     const bool alone =
-        finding && finding->arity > 0 &&
+        finding && finding->arity > 0 && !*finding->expression &&
         (is_adaptive(job->segment.kind) || (finding->fails_alone && job->segment.kind != INPUTS_LISTED));
     if (alone) {
         job->segment = (Segment){.program = job->segment.program, .kind = INPUTS_LISTED, 1, 1};

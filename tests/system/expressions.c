@@ -106,6 +106,19 @@ TEST(an_expression_that_drops_every_store_is_blamed_alone) {
     assert_string_equal(text_of(example_of(&ran, id, 0), "rule"), "unwritten");
 }
 
+// Only a kernel of several expressions has that word.
+TEST(a_crash_that_no_one_expression_has_keeps_its_whole_kernel) {
+    write_scratch_file("hard.txt", "expression int x: -x\nexpression int x: ~x\n");
+    USE_TEST_ICD("FAULTS=segv at=build source=variables");
+    g_auto(Ran) ran =
+        run_ulpgate("--hard-cases=hard.txt --chunk=98 --repro=whole expression.int.strict.buffer.v1");
+    check_exit(&ran, 1);
+    assert_contains(ran.out, "only in a kernel with the other expressions");
+    g_auto(Ran) kernel = run_shell("cat whole/*.cl");
+    assert_contains(kernel.out, "-x;");
+    assert_contains(kernel.out, "~x;");
+}
+
 TEST(a_device_that_admits_one_process_is_tested_in_the_worker) {
     USE_TEST_ICD("FAULTS=error=-2 at=start after=1");
     g_auto(Ran) ran = run_ulpgate(OWN "--at=-63 --jobs=1 expression.v1");
@@ -120,6 +133,7 @@ int main(void) {
         cmocka_unit_test(an_entry_excuses_only_what_shrinks_to_its_expression),
         cmocka_unit_test(a_crash_is_shrunk_and_hides_no_other_fault),
         cmocka_unit_test(an_expression_that_drops_every_store_is_blamed_alone),
+        cmocka_unit_test(a_crash_that_no_one_expression_has_keeps_its_whole_kernel),
         cmocka_unit_test(a_device_that_admits_one_process_is_tested_in_the_worker)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
