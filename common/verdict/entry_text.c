@@ -105,8 +105,13 @@ static void add_further_scope(const Keys *keys, const char *key, GArray *scopes)
     const char *value = value_of(keys, key);
     g_auto(GStrv) fields = g_strsplit(value, ",", -1);
     const uint32_t count = g_strv_length(fields);
-    if (count < 2 || count > 3 || !*g_strstrip(fields[1]) || !*g_strstrip(fields[count - 1])) {
-        refuse(keys, key, value, "'CASES, RULE' or 'CASES, RULE, CONDITIONS'");
+    if (count == 1) {
+        g_autoptr(GPtrArray) more = words_of(value);
+        texts_extend(&g_array_index(scopes, WrittenScope, 0).patterns, more);
+        return;
+    }
+    if (count > 3 || !*g_strstrip(fields[1]) || !*g_strstrip(fields[count - 1])) {
+        refuse(keys, key, value, "'CASES', 'CASES, RULE' or 'CASES, RULE, CONDITIONS'");
     }
     add_scope(keys, fields[0], fields[1], count == 3 ? fields[2] : "", scopes);
 }

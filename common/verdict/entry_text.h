@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Entry entry;
-    GArray *scopes; // Of WrittenScope. The first has the entry's `cases`.
+    GArray *scopes; // Of WrittenScope. The first has `cases`, and each `also` that gives only cases.
     Texts *except, *in;
 } WrittenEntry;
 

@@ -6,6 +6,8 @@
 #include "common/text/witness_text.h"
 #include "common/verdict/entry_text.h"
 
+enum { LONGEST_LIST = 100 }; // In characters, of functions or patterns on one line.
+
 // A draft in the words of a file.
 typedef struct {
     const Draft *draft;
@@ -194,8 +196,24 @@ static char *types_like(const Worded *all, uint32_t count, const Worded *own) {
     return texts_joined(types, "|");
 }
 
-// The patterns of all the drafts with this one's scope. Functions with the same cases share one. Free them.
-static char *patterns_like(const Worded *all, uint32_t count, const Worded *own) {
+// Joins the texts, and starts anew wherever the result would pass that many characters. Free the list.
+static Texts *joined_up_to(const Texts *texts, const char *separator, size_t most) {
+    Texts *joined = NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH_TEXT (next, texts) {
+        if (text->len > 0 && text->len + strlen(next) >= most) {
+            texts_add(&joined, "%s", text->str);
+            g_string_truncate(text, 0);
+        }
+        g_string_append_printf(text, "%s%s", text->len > 0 ? separator : "", next);
+    }
+    texts_add(&joined, "%s", text->str);
+    return joined;
+}
+
+// The patterns of all the drafts with this one's scope, in as many lines as a reader needs. Functions with
+// the same cases share a pattern. Free the list.
+static Texts *patterns_like(const Worded *all, uint32_t count, const Worded *own) {
     g_autoptr(GPtrArray) endings = NULL;
     g_autoptr(GPtrArray) pairs = NULL;
     for (const Worded *other = all; other < all + count; other++) {
@@ -217,10 +235,12 @@ static char *patterns_like(const Worded *all, uint32_t count, const Worded *own)
                 texts_add_once(&functions, "%s", texts_at(pairs, i + 1));
             }
         }
-        g_autofree char *joined = texts_joined(functions, "|");
-        texts_add(&patterns, "%s%s", joined, ending);
+        g_autoptr(GPtrArray) lists = joined_up_to(functions, "|", LONGEST_LIST);
+        FOR_EACH_TEXT (list, lists) {
+            texts_add(&patterns, "%s%s", list, ending);
+        }
     }
-    return texts_joined(patterns, " ");
+    return joined_up_to(patterns, " ", LONGEST_LIST);
 }
 
 static bool is_first_of_its_scope(const Worded *all, const Worded *own) {
@@ -231,20 +251,30 @@ static bool is_first_of_its_scope(const Worded *all, const Worded *own) {
     return first == own;
 }
 
+static void add_also(Section *section, uint32_t *count, const char *value) {
+    section_set(section, kept_format("also.%u", ++*count), value);
+}
+
 static void set_scopes(Section *section, const Worded *all, uint32_t count, const Worded *first) {
-    g_autofree char *cases = patterns_like(all, count, first);
-    section_set(section, "cases", cases);
+    g_autoptr(GPtrArray) cases = patterns_like(all, count, first);
+    section_set(section, "cases", texts_at(cases, 0));
     section_set(section, first->draft->first.halt ? "ends" : "rule", first->rule);
     if (*first->where) {
         section_set(section, "where", first->where);
     }
     uint32_t further = 0;
+    for (uint32_t i = 1; i < texts_count(cases); i++) {
+        add_also(section, &further, texts_at(cases, i));
+    }
     for (const Worded *other = first + 1; other < all + count; other++) {
-        if (other->entry == first->entry && is_first_of_its_scope(all, other)) {
-            g_autofree char *patterns = patterns_like(all, count, other);
+        if (other->entry != first->entry || !is_first_of_its_scope(all, other)) {
+            continue;
+        }
+        g_autoptr(GPtrArray) lines = patterns_like(all, count, other);
+        FOR_EACH_TEXT (patterns, lines) {
             g_autofree char *value =
                 g_strjoin(", ", patterns, other->rule, *other->where ? other->where : NULL, NULL);
-            section_set(section, kept_format("also.%u", ++further), value);
+            add_also(section, &further, value);
         }
     }
 }
@@ -309,7 +339,11 @@ void add_entry_for_event(GPtrArray *sections, const Event *event) {
     const char *kind = event_kind_names[event->kind];
     Section *section = add_section(
         sections, kept_format("%.*s-together-%s", (int)strcspn(first, "."), first, kind), event->text);
-    g_autofree char *cases = texts_joined(event->cases, " ");
-    section_set(section, "cases", cases);
+    g_autoptr(GPtrArray) lines = joined_up_to(event->cases, " ", LONGEST_LIST);
+    section_set(section, "cases", texts_at(lines, 0));
     section_set(section, "together", kind);
+    uint32_t further = 0;
+    for (uint32_t i = 1; i < texts_count(lines); i++) {
+        add_also(section, &further, texts_at(lines, i));
+    }
 }

@@ -179,7 +179,7 @@ TEST(bad_entries_are_named) {
         {"cases=pow\\nrule=any\\nwhere=x >= 1", "[a] has rule=any, where it takes one rule"},
         {"cases=pow\\nrule=nan\\nwhere=|x| <= 1 and |x| >= 2", "no call meets all of"},
         {"cases=pow\\nrule=nan\\nwhere=-1 <= x <= 1", "'-1 <= x <= 1' is not a condition"},
-        {"cases=pow\\nrule=nan\\nalso.1=pown", "[a] has also.1=pown, where"},
+        {"cases=pow\\nrule=nan\\nalso.1=pown,", "[a] has also.1=pown,, where"},
         {"cases=pow\\nends=hang", "[a] has ends=hang, where it takes any of"},
         {"cases=pow\\nskip=yes", "[a] has skip=yes, where it takes true or false"},
         {"cases=pow\\nmax-ulp=1,5", "[a] has max-ulp=1,5, where"}};

@@ -262,6 +262,7 @@ TEST(an_event_is_excused_only_by_an_entry_for_all_its_cases) {
         bool excuses;
     } files[] = {{"[a]\ncases=floor|ceil\ntogether=crash\n", true},
                  {"[a]\ncases=floor\ntogether=crash\n", false},
+                 {"[a]\ncases=floor\ntogether=crash\nalso.1=ceil\n", true},
                  {"[a]\ncases=floor|ceil\ntogether=timeout\n", false},
                  {"[a]\ncases=floor|ceil\nends=crash\n", false},
                  {"floor|ceil,MayFail,crash\n", false}};
