@@ -52,6 +52,44 @@ static size_t first_with(Instance *const *instances, size_t count, Ending ending
     return i;
 }
 
+// Whether one of them spoils a kernel in the same way, and so accounts for the whole's failure.
+static bool any_failed_like(Instance *const *instances, size_t count, const Observed *whole) {
+    for (size_t i = 0; i < count; i++) {
+        const Observed *own = &instances[i]->observed;
+        if (whole->ending == HAD_NO_RESULT ? own->ending == HAD_NO_RESULT && own->halt == whole->halt
+                                           : looks_unwritten(instances[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    Instance *instance;
+    Observed observed;
+} WrongValue;
+
+// Those that were written, and so are not the mere loss of a store. Free them.
+static GArray *wrong_values_of(Instance *const *instances, size_t count) {
+    GArray *wrong = g_array_new(FALSE, FALSE, sizeof(WrongValue));
+    for (size_t i = 0; i < count; i++) {
+        if (instances[i]->observed.ending == WAS_WRONG && !looks_unwritten(instances[i])) {
+            g_array_append_vals(wrong, &(WrongValue){instances[i], instances[i]->observed}, 1);
+        }
+    }
+    return wrong;
+}
+
+// A wrong value counts even if it is right in a smaller kernel.
+static void restore_wrong_values(const GArray *wrong) {
+    for (uint32_t i = 0; i < wrong->len; i++) {
+        const WrongValue *value = &g_array_index(wrong, WrongValue, i);
+        if (value->instance->observed.ending == WAS_RIGHT) {
+            value->instance->observed = value->observed;
+        }
+    }
+}
+
 // `enough` is an ending after which no more need be run, or NULL.
 // NOLINTNEXTLINE(misc-no-recursion): each level halves the count.
 static void run_by_halves(const Site *site, Instance *const *instances, size_t count, const Ending *enough) {
@@ -61,13 +99,17 @@ static void run_by_halves(const Site *site, Instance *const *instances, size_t c
         return;
     }
     const Observed together = instances[spoilt]->observed;
+    g_autoptr(GArray) wrong_values = wrong_values_of(instances, count);
     run_by_halves(site, instances, half, enough);
     if (enough && first_with(instances, half, *enough) < half) {
         return;
     }
     run_by_halves(site, instances + half, count - half, enough);
+    if (!enough) {
+        restore_wrong_values(wrong_values);
+    }
     const bool counts = !enough && !(site->is_hunt && together.halt == HALT_TIMEOUT);
-    if (counts && first_spoilt(instances, count) == count) {
+    if (counts && !any_failed_like(instances, count, &together)) {
         // Any of them can bear a crash, so it need not take the place of a wrong result.
         const size_t right =
             together.ending == HAD_NO_RESULT ? first_with(instances, count, WAS_RIGHT) : count;

@@ -106,6 +106,25 @@ TEST(an_expression_that_drops_every_store_is_blamed_alone) {
     assert_string_equal(text_of(example_of(&ran, id, 0), "rule"), "unwritten");
 }
 
+// The kernel is halved for ctz, whose results look unwritten. clz is wrong only in the whole.
+TEST(a_wrong_value_outlives_the_halving_of_its_kernel) {
+    write_scratch_file("hard.txt", "expression uint x: clz(x)\nexpression uint x: ctz(x)\n");
+    USE_TEST_ICD("REPLACE=uchar *results) {", "WITH=uchar *results) {\n#undef clz\n#define clz(x) 99\n",
+                 "REPLACE_2=ctz(", "WITH_2=0xa5a5a5a5 | 0 * ctz(");
+    const char *id = "expression.uint.strict.buffer.v1";
+    g_auto(Ran) ran = run_ulpgate("--hard-cases=hard.txt --chunk=98 --verbose %s", id);
+    assert_int_equal(fault_count(&ran, id), 2);
+    assert_contains(ran.out, "only in a kernel with the other expressions");
+}
+
+TEST(a_crash_of_the_whole_kernel_is_not_put_down_to_another_kind_of_failure) {
+    write_scratch_file("hard.txt", "expression uint x: clz(x)\nexpression uint x: ctz(x)\n");
+    USE_TEST_ICD("REPLACE=ctz(", "WITH=0xa5a5a5a5 | 0 * ctz(", "FAULTS=segv at=build source=variables");
+    g_auto(Ran) ran =
+        run_ulpgate("--hard-cases=hard.txt --chunk=98 --verbose expression.uint.strict.buffer.v1");
+    assert_contains(ran.out, "no-result");
+}
+
 // Only a kernel of several expressions has that word.
 TEST(a_crash_that_no_one_expression_has_keeps_its_whole_kernel) {
     write_scratch_file("hard.txt", "expression int x: -x\nexpression int x: ~x\n");
@@ -133,6 +152,8 @@ int main(void) {
         cmocka_unit_test(an_entry_excuses_only_what_shrinks_to_its_expression),
         cmocka_unit_test(a_crash_is_shrunk_and_hides_no_other_fault),
         cmocka_unit_test(an_expression_that_drops_every_store_is_blamed_alone),
+        cmocka_unit_test(a_wrong_value_outlives_the_halving_of_its_kernel),
+        cmocka_unit_test(a_crash_of_the_whole_kernel_is_not_put_down_to_another_kind_of_failure),
         cmocka_unit_test(a_crash_that_no_one_expression_has_keeps_its_whole_kernel),
         cmocka_unit_test(a_device_that_admits_one_process_is_tested_in_the_worker)};
     return cmocka_run_group_tests(tests, NULL, NULL);
