@@ -92,6 +92,8 @@ static inline bool same_but_for_function(Group a, Group b) {
 
 typedef struct Memo Memo;
 
+typedef enum { NOT_MADE_YET, IN_THE_BATCH, ON_THE_DEVICE } InputsPlace;
+
 // One chunk, at some widths.
 typedef struct {
     Group group;
@@ -109,9 +111,9 @@ typedef struct {
     const Arguments *listed; // The chunk's own listed inputs.
     // By width, cells whose examples the runner has already reported for this group. It may be NULL.
     GArray **earlier;
-    Memo *memo;            // The runner's, for a job with an inputs_id.
-    bool batch_has_inputs; // From an earlier job with that id.
-    bool is_from_source;   // Whatever the run's route, to compare the two.
+    Memo *memo;               // The runner's, for a job with an inputs_id.
+    InputsPlace inputs_place; // How far an earlier job with that id has brought them.
+    bool is_from_source;      // Whatever the run's route, to compare the two.
 } Job;
 
 typedef struct Batch Batch;

@@ -53,6 +53,10 @@ VECTORISED static void load_arguments(Block *block) {
         block->in.bits[LANE_PLACE][lane] = block->first_lane + lane;
     }
     FOR_EACH_WIDTH (width, chunk->widths) {
+        const Width first = first_width(chunk->widths);
+        if (width != first && chunk->results[width][0] == chunk->results[first][0]) {
+            continue;
+        }
         for (size_t k = 0; k < subject->output_count; k++, ahead->count++) {
             ahead->streams[ahead->count].start = block_results(block, width, k).got;
             ahead->streams[ahead->count].row_bytes = ROW_LANES * format_bytes(subject->output_formats[k]);

@@ -56,7 +56,6 @@ static inline Truths block_truths(const Block *block, size_t lane) {
 static inline Results block_results(const Block *block, Width width, size_t k) {
     const Chunk *chunk = block->chunk;
     const Format format = chunk->subject->output_formats[k];
-    return (Results){
-        format, chunk->output + chunk->output_offsets[width][k] + block->first_lane * format_bytes(format),
-        poison_of(format, FIRST_POISON)};
+    return (Results){format, chunk->results[width][k] + block->first_lane * format_bytes(format),
+                     poison_of(format, FIRST_POISON)};
 }

@@ -65,7 +65,7 @@ void chart_result(Charting *charting, const Block *block, uint32_t widths, const
     }
     if (result->error > 0) {
         uint64_t got[MAX_OUTPUTS];
-        chunk_results(chunk, chunk->output, first_width(widths), block->first_lane + result->lane, got);
+        chunk_results(chunk, first_width(widths), block->first_lane + result->lane, got);
         point.error *= is_under(subject, result->truths, got) ? -1 : 1;
     }
     GArray **points = &charting->points[widths];
@@ -80,7 +80,7 @@ void finish_charts(Charting *charting, const Subject *subject) {
             plot_add_points(&plot, (uint32_t)subject->arity, &g_array_index(points, PlotPoint, 0),
                             points->len);
         }
-        FOR_EACH_WIDTH (width, plot ? widths : 0) {
+        FOR_EACH_WIDTH (width, widths) {
             plot_merge(&charting->tallies[width].plot, plot);
         }
     }

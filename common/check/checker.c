@@ -17,8 +17,8 @@ static Alike first_alike(const Block *block, uint32_t widths) {
     FOR_EACH_WIDTH (width, widths & ~ONLY(first)) {
         bool same = lanes_in_block(chunk, width, block->first_lane) == alike.lanes;
         for (size_t k = 0; same && k < chunk->subject->output_count && k < MAX_OUTPUTS; k++) {
-            same = memcmp(alike.results[k].got, block_results(block, width, k).got,
-                          alike.lanes * format_bytes(alike.results[k].format)) == 0;
+            same = are_same_bytes(alike.results[k].got, block_results(block, width, k).got,
+                                  alike.lanes * format_bytes(alike.results[k].format));
         }
         alike.widths |= same ? ONLY(width) : 0;
     }
@@ -39,7 +39,7 @@ VECTORISED static void count_inputs(const Block *block, const Alike *alike, Tall
             nontrivial += (undefined[lane] ^ 1U) & is_nontrivial(format, block->expected[0].nearest[lane]);
         }
     }
-    FOR_EACH_WIDTH (width, block->chunk->places ? 0 : alike->widths) {
+    FOR_EACH_WIDTH (width, alike->widths) {
         tallies[width].inputs += inputs;
         tallies[width].nontrivial += nontrivial;
     }
@@ -91,7 +91,9 @@ static Disagreement check_blocks(const Chunk *chunk, Tally *tallies, Peak *peaks
                 mostly_failures = fast_fail(block, &alike, pending, exact, &score);
             }
             judge_pending(block, &alike, pending, exact, &score);
-            count_inputs(block, &alike, tallies);
+            if (!chunk->places) {
+                count_inputs(block, &alike, tallies);
+            }
             if (peaks) {
                 raise_peak(block, alike.lanes, pending, &peaks[first_lane / BLOCK_LANES]);
             }

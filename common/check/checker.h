@@ -21,13 +21,15 @@ typedef struct {
     const Subject *subject;
     bool screened; // Otherwise MPFR or GMP gives every true value.
     uint32_t widths;
-    // Packed, in whole blocks, at these offsets. The output was filled with FIRST_POISON.
-    const uint8_t *input, *output;
-    size_t argument_offsets[MAX_ARGUMENTS], output_offsets[WIDTH_COUNT][MAX_OUTPUTS];
+    // Packed, in whole blocks. The results were filled with FIRST_POISON. Widths may share their memory.
+    const uint8_t *input, *results[WIDTH_COUNT][MAX_OUTPUTS];
+    size_t argument_offsets[MAX_ARGUMENTS];
+    size_t width_bytes; // A width's results and their guards lie together, and take this much.
     size_t first_judged, judged[WIDTH_COUNT]; // The lanes from the first, which is in block 0, to the second.
     // The output of the same calls under SECOND_POISON. It is asked for only if a result is the poison.
     const uint8_t *(*run_again)(void *context);
     void *context;
+    size_t output_offsets[WIDTH_COUNT][MAX_OUTPUTS]; // Of the results in that output.
     // Where lane 0 is in its case, and how it was called. Every finding starts as a copy.
     Finding origin;
     uint64_t first_input; // In the segment. With the seed, it chooses the samples.
@@ -68,6 +70,10 @@ Disagreement check_chunk(const Chunk *chunk, Tally *tallies, Peak *peaks);
 double clearing_limit(const Subject *subject, const WorstSoFar *worst_so_far, uint32_t widths, Bound bound,
                       uint64_t order);
 
+static inline bool are_same_bytes(const void *a, const void *b, size_t bytes) {
+    return a == b || memcmp(a, b, bytes) == 0;
+}
+
 static inline uint64_t place_of(const Chunk *chunk, size_t lane) {
     return chunk->places ? chunk->places[lane] : lane;
 }
@@ -85,12 +91,10 @@ static inline Arguments chunk_arguments(const Chunk *chunk, size_t lane) {
     return in_its_call(chunk->subject, in, lane);
 }
 
-// `output` is the chunk's own or its second.
-static inline void chunk_results(const Chunk *chunk, const uint8_t *output, Width width, size_t lane,
-                                 uint64_t got[MAX_OUTPUTS]) {
+static inline void chunk_results(const Chunk *chunk, Width width, size_t lane, uint64_t got[MAX_OUTPUTS]) {
     for (size_t k = 0; k < MAX_OUTPUTS; k++) {
-        got[k] = k < chunk->subject->output_count ? packed_at(chunk->subject->output_formats[k].bits,
-                                                              output + chunk->output_offsets[width][k], lane)
-                                                  : 0;
+        got[k] = k < chunk->subject->output_count
+                     ? packed_at(chunk->subject->output_formats[k].bits, chunk->results[width][k], lane)
+                     : 0;
     }
 }

@@ -2,7 +2,7 @@
 
 #include "common/check/findings.h"
 
-enum { TABLE_DRAFTS = 255, INDEX_BITS = 13, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
+enum { TABLE_CELLS = 255, INDEX_BITS = 13, PLACE_BITS = 16, KIND_SHIFT = 48, RULE_SHIFT = 50 };
 
 // A word has a field for each vector width, with the binade of the largest first argument in a call. The top
 // bit of a field stays clear, so that one subtraction compares them all.
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t has_example, has_plain_example;
     uint32_t example_lanes[WIDTH_COUNT]; // In the chunk.
     uint64_t largest_binades;            // The least that each field has been.
-} Draft;
+} PendingCell;
 
 // A key holds the rule, the kind of result, and each argument's place. Its rule's mask leaves the bands.
 struct FailureTable {
@@ -31,8 +31,8 @@ struct FailureTable {
     size_t count;
     uint8_t shifts[RULE_COUNT][MAX_ARGUMENTS];
     uint64_t masks[RULE_COUNT];
-    uint8_t index[1 << INDEX_BITS]; // Of drafts, from 1. It is sparse, since a collision costs a branch.
-    Draft drafts[TABLE_DRAFTS];
+    uint8_t index[1 << INDEX_BITS]; // Of cells, from 1. It is sparse, since a collision costs a branch.
+    PendingCell cells[TABLE_CELLS];
 };
 
 static const GArray *earlier_cells(const Chunk *chunk, Width width) {
@@ -65,28 +65,28 @@ static uint8_t sign_in_key(uint64_t key, size_t k) {
     return key >> ((k + 1) * PLACE_BITS - 1) & 1 ? NEGATIVE : POSITIVE;
 }
 
-static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Draft *draft, Width width) {
+static Cell cell_of(const Chunk *chunk, const FailureTable *table, const PendingCell *pending, Width width) {
     const Subject *subject = chunk->subject;
     // The device screen's lanes have neighbours that may be of any size.
     const uint64_t largest_lane =
-        width == V1 ? draft->least[0]
+        width == V1 ? pending->least[0]
         : chunk->places
             ? UINT64_MAX
             : binade_start(subject->argument_formats[0],
-                           (draft->largest_binades & field_of(width)) >> (width - V2) * FIELD_BITS);
-    Cell cell = {{(Rule)(draft->key >> RULE_SHIFT), chunk->origin.witness.composition,
+                           (pending->largest_binades & field_of(width)) >> (width - V2) * FIELD_BITS);
+    Cell cell = {{(Rule)(pending->key >> RULE_SHIFT), chunk->origin.witness.composition,
                   (uint32_t)subject->arity, .largest_lane = largest_lane},
-                 draft->known,
-                 .count = draft->count,
-                 .digest = draft->digest,
-                 .error = draft->error};
+                 pending->known,
+                 .count = pending->count,
+                 .digest = pending->digest,
+                 .error = pending->error};
     memcpy(cell.region.types, subject->argument_types, subject->arity * sizeof(Type));
     cell.region.types[RESULT_AXIS] = subject->output_types[0];
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        cell.region.extents[axis] = (Extent){draft->least[axis], draft->most[axis]};
+        cell.region.extents[axis] = (Extent){pending->least[axis], pending->most[axis]};
     }
     for (size_t k = 0; k < MAX_ARGUMENTS; k++) {
-        cell.region.signs[k] = sign_in_key(draft->key, k);
+        cell.region.signs[k] = sign_in_key(pending->key, k);
         cell.shifts[k] = table->shifts[cell.region.rule][k];
     }
     return cell;
@@ -94,13 +94,16 @@ static Cell cell_of(const Chunk *chunk, const FailureTable *table, const Draft *
 
 // An example has only its order and lane, until finish_cells describes those that are left.
 static void flush_table(const Chunk *chunk, Tally *tallies, FailureTable *table) {
-    FOR_EACH_WIDTH (width, table->count ? table->widths : 0) {
-        for (const Draft *draft = table->drafts; draft < table->drafts + table->count; draft++) {
-            Cell cell = cell_of(chunk, table, draft, width);
+    if (table->count == 0) {
+        return;
+    }
+    FOR_EACH_WIDTH (width, table->widths) {
+        for (const PendingCell *pending = table->cells; pending < table->cells + table->count; pending++) {
+            Cell cell = cell_of(chunk, table, pending, width);
             const Cell *before = cells_find(earlier_cells(chunk, width), &cell);
-            const Finding example = {.beside_undefined = !(draft->has_plain_example & ONLY(width)),
-                                     .order = order_of(chunk, draft->example_lanes[width]),
-                                     .lane = draft->example_lanes[width]};
+            const Finding example = {.beside_undefined = !(pending->has_plain_example & ONLY(width)),
+                                     .order = order_of(chunk, pending->example_lanes[width]),
+                                     .lane = pending->example_lanes[width]};
             const bool has_plainer = before && before->example && is_plainer(before->example, &example);
             cell.example = has_plainer ? NULL : finding_shared(&example);
             cells_append(&tallies[width].cells, &cell);
@@ -159,37 +162,37 @@ static bool call_reaches(const Block *block, Width width, size_t lane, uint64_t 
     return reaches;
 }
 
-static void grow_draft(const Placing *placing, const Block *block, uint32_t widths, Draft *draft,
-                       uint32_t lane, double error, const uint64_t *sizes) {
+static void grow_cell(const Placing *placing, const Block *block, uint32_t widths, PendingCell *pending,
+                      uint32_t lane, double error, const uint64_t *sizes) {
     const Chunk *chunk = block->chunk;
     const uint32_t own = (uint32_t)block->first_lane + lane;
-    draft->error = MAX(draft->error, error);
+    pending->error = MAX(pending->error, error);
     for (size_t axis = 0; axis < REGION_AXES; axis++) {
-        draft->least[axis] = MIN(draft->least[axis], sizes[axis]);
-        draft->most[axis] = MAX(draft->most[axis], sizes[axis]);
+        pending->least[axis] = MIN(pending->least[axis], sizes[axis]);
+        pending->most[axis] = MAX(pending->most[axis], sizes[axis]);
     }
-    draft->last_example = 0;
+    pending->last_example = 0;
     FOR_EACH_WIDTH (width, widths) {
         const bool plain =
             !block->has_undefined ||
             !memchr(&block->undefined[first_of_call(chunk, width, lane)], true, known_lanes(chunk, width));
-        const bool was_plain = (draft->has_plain_example & ONLY(width)) != 0;
-        if (!(draft->has_example & ONLY(width)) ||
-            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, draft->example_lanes[width])
+        const bool was_plain = (pending->has_plain_example & ONLY(width)) != 0;
+        if (!(pending->has_example & ONLY(width)) ||
+            (plain == was_plain ? place_of(chunk, own) < place_of(chunk, pending->example_lanes[width])
                                 : plain)) {
-            draft->example_lanes[width] = own;
-            draft->has_example |= ONLY(width);
-            draft->has_plain_example |= plain ? ONLY(width) : 0;
+            pending->example_lanes[width] = own;
+            pending->has_example |= ONLY(width);
+            pending->has_plain_example |= plain ? ONLY(width) : 0;
         }
-        draft->last_example = MAX(draft->last_example, draft->example_lanes[width]);
+        pending->last_example = MAX(pending->last_example, pending->example_lanes[width]);
     }
     const uint64_t binades = placing->largest_binades[lane];
     FOR_EACH_WIDTH (width, widths & ~ONLY(V1)) {
-        const uint64_t field = field_of(width), before = draft->largest_binades & field;
-        draft->largest_binades -= before - MIN(before, binades & field);
+        const uint64_t field = field_of(width), before = pending->largest_binades & field;
+        pending->largest_binades -= before - MIN(before, binades & field);
     }
-    draft->last_example =
-        chunk->places || draft->has_plain_example != widths ? UINT32_MAX : draft->last_example;
+    pending->last_example =
+        chunk->places || pending->has_plain_example != widths ? UINT32_MAX : pending->last_example;
 }
 
 // Which of the width's known regions hold the failure.
@@ -217,7 +220,7 @@ static uint64_t known_bits(const Block *block, Width width, Rule rule, size_t la
 // Where each of a list of failures lies.
 typedef struct {
     uint64_t keys[BLOCK_LANES], sizes[REGION_AXES][BLOCK_LANES];
-    Draft *drafts[BLOCK_LANES];
+    PendingCell *cells[BLOCK_LANES];
 } Located;
 
 LANE void locate(size_t arity, const Block *restrict block, Exact *exact, Failures failures,
@@ -254,22 +257,22 @@ LANE void locate(size_t arity, const Block *restrict block, Exact *exact, Failur
     }
 }
 
-LANE Draft *draft_for(FailureTable *table, uint64_t key, uint64_t known) {
+LANE PendingCell *pending_cell_for(FailureTable *table, uint64_t key, uint64_t known) {
     size_t slot = (key + known) * GOLDEN_STEP >> (64 - INDEX_BITS);
     for (; table->index[slot]; slot = (slot + 1) % G_N_ELEMENTS(table->index)) {
-        Draft *draft = &table->drafts[table->index[slot] - 1];
-        if (draft->key == key && draft->known == known) {
-            return draft;
+        PendingCell *pending = &table->cells[table->index[slot] - 1];
+        if (pending->key == key && pending->known == known) {
+            return pending;
         }
     }
-    Draft *draft = &table->drafts[table->count++];
+    PendingCell *pending = &table->cells[table->count++];
     table->index[slot] = (uint8_t)table->count;
-    *draft = (Draft){key, known, .last_example = UINT32_MAX};
-    memset(draft->least, UINT8_MAX, sizeof draft->least);
+    *pending = (PendingCell){key, known, .last_example = UINT32_MAX};
+    memset(pending->least, UINT8_MAX, sizeof pending->least);
     FOR_EACH_WIDTH (width, table->widths & ~ONLY(V1)) {
-        draft->largest_binades |= field_of(width);
+        pending->largest_binades |= field_of(width);
     }
-    return draft;
+    return pending;
 }
 
 typedef struct {
@@ -281,28 +284,28 @@ LANE Sizes sizes_at(size_t arity, const Located *located, size_t i) {
                     arity > 2 ? located->sizes[2][i] : 0, located->sizes[RESULT_AXIS][i]}};
 }
 
-// Counts each failure in its draft. A draft seldom grows, and stores to it would hold up the next failure's
+// Counts each failure in its cell. A cell seldom grows, and stores to it would hold up the next failure's
 // loads.
 LANE void count_in_drafts(size_t arity, bool real, uint32_t widths, const Placing *placing,
                           const Block *block, Failures failures, const Located *located, size_t first,
                           size_t end) {
     const size_t first_lane = block->first_lane;
     for (size_t i = first; i < end; i++) {
-        Draft *draft = located->drafts[i];
+        PendingCell *pending = located->cells[i];
         const uint32_t lane = failures.lanes[i];
         const double error = real ? failures.errors[i] : 0;
-        draft->count++;
-        bool grows = first_lane + lane < draft->last_example || (real && error > draft->error);
+        pending->count++;
+        bool grows = first_lane + lane < pending->last_example || (real && error > pending->error);
         UNROLLED for (size_t axis = 0; axis < REGION_AXES; axis++) {
             grows = grows || ((axis < arity || (axis == RESULT_AXIS && real)) &&
-                              (located->sizes[axis][i] < draft->least[axis] ||
-                               located->sizes[axis][i] > draft->most[axis]));
+                              (located->sizes[axis][i] < pending->least[axis] ||
+                               located->sizes[axis][i] > pending->most[axis]));
         }
         grows = grows || (widths != ONLY(V1) &&
-                          (((placing->largest_binades[lane] | FIELD_TOPS) - draft->largest_binades) &
+                          (((placing->largest_binades[lane] | FIELD_TOPS) - pending->largest_binades) &
                            FIELD_TOPS) != FIELD_TOPS);
         if (grows) {
-            grow_draft(placing, block, widths, draft, lane, error, sizes_at(arity, located, i).on);
+            grow_cell(placing, block, widths, pending, lane, error, sizes_at(arity, located, i).on);
         }
     }
 }
@@ -315,13 +318,13 @@ static void add_digests(const Block *block, Width width, Failures failures, cons
         const size_t lane = failures.lanes[i];
         uint64_t got[MAX_OUTPUTS] = {0};
         if (failures.rule != RULE_UNWRITTEN) {
-            chunk_results(chunk, chunk->output, width, block->first_lane + lane, got);
+            chunk_results(chunk, width, block->first_lane + lane, got);
         }
         uint64_t values = scramble(got[0]) + got[1];
         for (size_t k = 0; k < chunk->subject->arity; k++) {
             values = values * GOLDEN_STEP + block->in.bits[k][lane];
         }
-        located->drafts[i]->digest += wrong_call_digest(order_of(chunk, block->first_lane + lane), values);
+        located->cells[i]->digest += wrong_call_digest(order_of(chunk, block->first_lane + lane), values);
     }
 }
 
@@ -332,19 +335,19 @@ LANE void add_with_arity(size_t arity, bool real, const Placing *placing, Failur
     Located located;
     locate(arity, block, exact, failures, &located);
     for (size_t first = 0, end = 0; first < failures.count; first = end) {
-        if (table->count == TABLE_DRAFTS) {
+        if (table->count == TABLE_CELLS) {
             flush_table(block->chunk, placing->tallies, table);
             empty_table(block->chunk, placing->tallies, table);
         }
         const uint64_t mask = table->masks[failures.rule];
-        for (; !has_known && end < failures.count && table->count < TABLE_DRAFTS; end++) {
-            located.drafts[end] = draft_for(table, located.keys[end] & mask, 0);
+        for (; !has_known && end < failures.count && table->count < TABLE_CELLS; end++) {
+            located.cells[end] = pending_cell_for(table, located.keys[end] & mask, 0);
         }
-        for (; end < failures.count && table->count < TABLE_DRAFTS; end++) {
+        for (; end < failures.count && table->count < TABLE_CELLS; end++) {
             const uint64_t key = located.keys[end];
-            located.drafts[end] = draft_for(table, key & mask,
-                                            known_bits(block, width, failures.rule, failures.lanes[end], key,
-                                                       sizes_at(arity, &located, end).on));
+            located.cells[end] = pending_cell_for(table, key & mask,
+                                                  known_bits(block, width, failures.rule, failures.lanes[end],
+                                                             key, sizes_at(arity, &located, end).on));
         }
         if (block->chunk->needs_digests) {
             add_digests(block, width, failures, &located, first, end);
@@ -412,7 +415,7 @@ static void describe_example(const Block *block, Exact *exact, Width width, Rule
     const bool beside_undefined = example->beside_undefined;
     const Truths *truths = exact_truths(exact, block, lane);
     uint64_t got[MAX_OUTPUTS];
-    chunk_results(chunk, chunk->output, width, lane, got);
+    chunk_results(chunk, width, lane, got);
     Verdict verdict = rule == RULE_UNWRITTEN
                           ? UNWRITTEN_VERDICT
                           : judge(chunk->subject, chunk_arguments(chunk, lane), truths, got);

@@ -25,7 +25,7 @@ void describe_values(const Subject *subject, Width width, Arguments in, const ui
 
 Finding describe_call(const Chunk *chunk, Width width, size_t lane, const Truths *exact, Verdict verdict) {
     uint64_t got[MAX_OUTPUTS];
-    chunk_results(chunk, chunk->output, width, lane, got);
+    chunk_results(chunk, width, lane, got);
     Finding finding = chunk->origin;
     finding.order = order_of(chunk, lane);
     finding.lane = place_of(chunk, lane);

@@ -12,15 +12,17 @@ void list_failures(GArray **listed, const Block *block, uint32_t widths, Failure
     const Chunk *chunk = block->chunk;
     uint64_t limit = 0;
     // The arguments of a nested call are not the function's, and a lane is not all of a whole vector's.
-    FOR_EACH_WIDTH (width, chunk->origin.witness.composition || chunk->subject->calls.inputs ? 0 : widths) {
-        limit = MAX(limit, chunk->listing_limits[width]);
+    if (!chunk->origin.witness.composition && !chunk->subject->calls.inputs) {
+        FOR_EACH_WIDTH (width, widths) {
+            limit = MAX(limit, chunk->listing_limits[width]);
+        }
     }
     for (size_t i = 0; limit > 0 && i < failures.count; i++) {
         const size_t lane = block->first_lane + failures.lanes[i];
         const Arguments in = chunk_arguments(chunk, lane);
         Listed one = {{failing_input_key(in), in, .rule = failures.rule}, lane, widths};
         if (one.input.key < limit) {
-            chunk_results(chunk, chunk->output, first_width(widths), lane, one.input.got);
+            chunk_results(chunk, first_width(widths), lane, one.input.got);
             *listed = g_array_append_val(*listed ? *listed : g_array_new(FALSE, FALSE, sizeof one), one);
         }
     }
@@ -38,7 +40,10 @@ static FailingInput described(const Listed *listed, const Block *block, Exact *e
 }
 
 void finish_listing(GArray *listed, const Block *block, Exact *exact, Tally *tallies) {
-    FOR_EACH_WIDTH (width, listed ? block->chunk->widths : 0) {
+    if (!listed) {
+        return;
+    }
+    FOR_EACH_WIDTH (width, block->chunk->widths) {
         g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(Listed));
         g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(FailingInput));
         for (uint32_t i = 0; i < listed->len; i++) {
@@ -52,5 +57,5 @@ void finish_listing(GArray *listed, const Block *block, Exact *exact, Tally *tal
         }
         failing_inputs_merge(&tallies[width].failing, inputs);
     }
-    g_clear_pointer(&listed, g_array_unref);
+    g_array_unref(listed);
 }

@@ -4,7 +4,7 @@ struct Memo {
     uint64_t truths_of, tallies_of; // The ids of inputs, or 0.
     Subject screened, judged;
     size_t truth_lanes;
-    GByteArray *truths, *results[MAX_OUTPUTS];
+    GByteArray *truths, *results;
     size_t lanes;
     uint32_t widths;
     WorstSoFar worst_so_far[WIDTH_COUNT];
@@ -14,17 +14,13 @@ struct Memo {
 Memo *memo_new(void) {
     Memo *memo = g_new0(Memo, 1);
     memo->truths = g_byte_array_new();
-    for (size_t k = 0; k < MAX_OUTPUTS; k++) {
-        memo->results[k] = g_byte_array_new();
-    }
+    memo->results = g_byte_array_new();
     return memo;
 }
 
 void memo_free(Memo *memo) {
     g_byte_array_unref(memo->truths);
-    for (size_t k = 0; k < MAX_OUTPUTS; k++) {
-        g_byte_array_unref(memo->results[k]);
-    }
+    g_byte_array_unref(memo->results);
     FOR_EACH_WIDTH (width, ALL_WIDTHS) {
         tally_clear(&memo->tallies[width]);
     }
@@ -120,11 +116,8 @@ void memo_keep_tallies(const Chunk *chunk, const Tally *tallies) {
     memo->judged = *chunk->subject;
     memo->lanes = chunk->judged[first];
     memo->widths = chunk->widths;
-    for (size_t k = 0; k < chunk->subject->output_count && k < MAX_OUTPUTS; k++) {
-        g_byte_array_append(g_byte_array_set_size(memo->results[k], 0),
-                            chunk->output + chunk->output_offsets[first][k],
-                            (guint)(memo->lanes * format_bytes(chunk->subject->output_formats[k])));
-    }
+    g_byte_array_append(g_byte_array_set_size(memo->results, 0), chunk->results[first][0],
+                        (guint)chunk->width_bytes);
     FOR_EACH_WIDTH (width, chunk->widths) {
         memo->worst_so_far[width] = chunk->worst_so_far[width];
         tally_clear(&memo->tallies[width]);
@@ -132,16 +125,18 @@ void memo_keep_tallies(const Chunk *chunk, const Tally *tallies) {
     }
 }
 
+const uint8_t *memo_results(const Memo *memo, uint64_t inputs_id, size_t width_bytes) {
+    const bool has_them = memo && memo->tallies_of == inputs_id && memo->results->len == width_bytes;
+    return has_them ? memo->results->data : NULL;
+}
+
 static bool has_kept_results(const Chunk *chunk, Width width) {
     const Memo *memo = chunk->memo;
     const WorstSoFar *before = &memo->worst_so_far[width];
-    bool same = (memo->widths & ONLY(width)) && chunk->judged[width] == memo->lanes &&
-                !outranks(before->rank, before->order, &chunk->worst_so_far[width]);
-    for (size_t k = 0; same && k < chunk->subject->output_count && k < MAX_OUTPUTS; k++) {
-        same = memcmp(chunk->output + chunk->output_offsets[width][k], memo->results[k]->data,
-                      memo->results[k]->len) == 0;
-    }
-    return same;
+    return (memo->widths & ONLY(width)) && chunk->judged[width] == memo->lanes &&
+           !outranks(before->rank, before->order, &chunk->worst_so_far[width]) &&
+           chunk->width_bytes == memo->results->len &&
+           are_same_bytes(chunk->results[width][0], memo->results->data, chunk->width_bytes);
 }
 
 bool memo_recall_tallies(const Chunk *chunk, Tally *tallies) {
@@ -151,8 +146,11 @@ bool memo_recall_tallies(const Chunk *chunk, Tally *tallies) {
     FOR_EACH_WIDTH (width, chunk->widths) {
         same = same && has_kept_results(chunk, width);
     }
-    FOR_EACH_WIDTH (width, same ? chunk->widths : 0) {
+    if (!same) {
+        return false;
+    }
+    FOR_EACH_WIDTH (width, chunk->widths) {
         tally_merge(&tallies[width], &memo->tallies[width]);
     }
-    return same;
+    return true;
 }

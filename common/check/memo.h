@@ -21,3 +21,7 @@ bool memo_recall_truths(const Chunk *chunk, size_t first_lane, TruthBlock *truth
 // same ones, and that none was the poison, which would need a second run of its own.
 void memo_keep_tallies(const Chunk *chunk, const Tally *tallies);
 bool memo_recall_tallies(const Chunk *chunk, Tally *tallies);
+
+// One width's results and guards from the chunk whose tallies are kept, or NULL. They stay as they are for as
+// long as these inputs are checked.
+const uint8_t *memo_results(const Memo *memo, uint64_t inputs_id, size_t width_bytes);

@@ -68,14 +68,20 @@ static inline uint64_t block_order(const Block *block) {
 }
 
 static inline void count_observation(Tally *tallies, uint32_t widths, Observation observation) {
-    FOR_EACH_WIDTH (width, observation != OBSERVED_NOTHING ? widths : 0) {
+    if (observation == OBSERVED_NOTHING) {
+        return;
+    }
+    FOR_EACH_WIDTH (width, widths) {
         tallies[width].observed[observation]++;
     }
 }
 
 static inline void count_failures(Tally *tallies, uint32_t widths, Rule rule, uint64_t count,
                                   double most_error) {
-    FOR_EACH_WIDTH (width, count ? widths : 0) {
+    if (count == 0) {
+        return;
+    }
+    FOR_EACH_WIDTH (width, widths) {
         tallies[width].broken[rule] += count;
         tallies[width].most_error[rule] = MAX(tallies[width].most_error[rule], most_error);
     }

@@ -36,8 +36,10 @@ static bool could_raise_largest(const Call *call, const Score *score, Verdict ve
     const bool vague =
         verdict.outcome == JUDGED_FAIL && verdict.most_error > 1.01 * verdict.least_error + NEGLIGIBLE_ERROR;
     bool raises = false;
-    FOR_EACH_WIDTH (width, vague ? call->widths : 0) {
-        raises = raises || verdict.most_error > 1.001 * score->tallies[width].most_error[verdict.rule];
+    if (vague) {
+        FOR_EACH_WIDTH (width, call->widths) {
+            raises = raises || verdict.most_error > 1.001 * score->tallies[width].most_error[verdict.rule];
+        }
     }
     return raises;
 }
@@ -122,12 +124,13 @@ static void judge_poisoned(Call call, Pending *pending, Exact *exact, Score *sco
     const Chunk *chunk = call.block->chunk;
     const uint32_t widths = call.widths;
     FOR_EACH_WIDTH (width, widths) {
-        uint64_t again[MAX_OUTPUTS];
-        chunk_results(chunk, chunk->run_again(chunk->context), width, call.block->first_lane + call.lane,
-                      again);
+        const uint8_t *second_output = chunk->run_again(chunk->context);
         bool unwritten = false;
         for (size_t k = 0; k < chunk->subject->output_count && k < MAX_OUTPUTS; k++) {
-            unwritten = unwritten || is_unwritten(chunk->subject->output_formats[k], call.got[k], again[k]);
+            const Format format = chunk->subject->output_formats[k];
+            const uint64_t again = packed_at(format.bits, second_output + chunk->output_offsets[width][k],
+                                             call.block->first_lane + call.lane);
+            unwritten = unwritten || is_unwritten(format, call.got[k], again);
         }
         call.widths = ONLY(width);
         if (unwritten) {

@@ -21,8 +21,8 @@ struct Batch {
     Buffer in, out;
     size_t input_bytes;
     Kernels *kernels;
-    cl_event fetched;
-    GQueue launched; // The events of kernels since the last wait.
+    GQueue launched, fetched; // The events of kernels and of reads since the last wait.
+    DigestState digest_state;
     uint8_t poison;
     cl_mem constants, workspace;
     size_t workspace_bytes;
@@ -115,6 +115,14 @@ void batch_use_kernels(Batch *batch, Kernels *kernels) {
     batch->kernels = kernels;
 }
 
+Kernels *batch_kernels(Batch *batch) {
+    return batch->kernels;
+}
+
+DigestState *batch_digest_state(Batch *batch) {
+    return &batch->digest_state;
+}
+
 uint8_t *batch_input(Batch *batch, size_t bytes) {
     link_enter(PHASE_LAUNCHING);
     reserve(batch, &batch->in, bytes);
@@ -141,7 +149,10 @@ void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint
 
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison) {
     link_enter(PHASE_LAUNCHING);
-    batch->input_bytes = input_bytes;
+    batch->digest_state = (DigestState){0};
+    if (input_bytes > 0) {
+        batch->input_bytes = input_bytes;
+    }
     reserve(batch, &batch->in, input_bytes);
     reserve(batch, &batch->out, output_bytes);
     atomic_thread_fence(memory_order_seq_cst); // The input may have been written past the cache.
@@ -191,6 +202,11 @@ void batch_reserve_output(Batch *batch, size_t bytes) {
     reserve(batch, &batch->out, bytes);
 }
 
+void batch_write_output(Batch *batch, const void *from, size_t bytes) {
+    CL_CALL(clEnqueueWriteBuffer, queue_of(batch), batch->out.on_device, CL_TRUE, 0, bytes, from, 0, NULL,
+            NULL);
+}
+
 cl_mem batch_device_output(Batch *batch) {
     return batch->out.on_device;
 }
@@ -210,11 +226,10 @@ size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
 
 // A GPU's driver serves one call at a time, and an event for each kernel would slow a run by a quarter. A
 // kernel that fails there leaves the poison, and so is run again, with an event.
-static void enqueue(Batch *batch, cl_kernel kernel, WorkItems items) {
+static void enqueue(Batch *batch, const Program *program, cl_kernel kernel, WorkItems items) {
     const bool has_event = works_in_place() || batch->poison != FIRST_POISON;
     cl_event event = NULL;
-    enqueue_under_lock(batch->kernels->program->launch_lock, queue_of(batch), kernel, items,
-                       has_event ? &event : NULL);
+    enqueue_under_lock(program->launch_lock, queue_of(batch), kernel, items, has_event ? &event : NULL);
     if (has_event) {
         g_queue_push_tail(&batch->launched, event);
     }
@@ -225,7 +240,7 @@ static double enqueue_timed(Batch *batch, cl_kernel kernel, WorkItems items) {
     CL_CALL(clFinish, queue_of(batch));
     link_enter(PHASE_LAUNCHING);
     const int64_t started = g_get_monotonic_time();
-    enqueue(batch, kernel, items);
+    enqueue(batch, batch->kernels->program, kernel, items);
     CL_CALL(clFinish, queue_of(batch));
     return seconds_since(started);
 }
@@ -239,7 +254,7 @@ static void enqueue_in_pieces(Batch *batch, cl_kernel kernel, WorkItems left, co
     for (;;) {
         const size_t count = round_up(MAX(piece->lanes / launch->item_lanes, 1), left.local_size);
         if (count >= left.count) {
-            enqueue(batch, kernel, left);
+            enqueue(batch, batch->kernels->program, kernel, left);
             return;
         }
         const double seconds = enqueue_timed(batch, kernel, (WorkItems){count, left.local_size, left.first});
@@ -261,8 +276,9 @@ static WorkItems prepare_launch(Batch *batch, cl_kernel kernel, size_t most, cl_
                                                             launch->local_size)};
 }
 
-void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch) {
-    enqueue(batch, kernel, prepare_launch(batch, kernel, most_local_size(kernel), in, out, &launch));
+void batch_launch_kernel(Batch *batch, const Program *program, cl_kernel kernel, cl_mem in, cl_mem out,
+                         Launch launch) {
+    enqueue(batch, program, kernel, prepare_launch(batch, kernel, most_local_size(kernel), in, out, &launch));
 }
 
 // The input's own buffer may have grown too large for a constant argument.
@@ -286,38 +302,56 @@ void batch_launch(Batch *batch, Width width, Launch launch) {
     if (launch.item_lanes && items.local_size && !works_in_place()) {
         enqueue_in_pieces(batch, kernel, items, &launch, &batch->kernels->pieces[width]);
     } else {
-        enqueue(batch, kernel, items);
+        enqueue(batch, batch->kernels->program, kernel, items);
     }
 }
 
-void batch_fetch(Batch *batch, size_t bytes) {
-    if (works_in_place()) {
-        hand_to_device(batch);
-        if (batch->in.on_host) {
-            map(batch, &batch->in, CL_FALSE, NULL);
-        }
-        map(batch, &batch->out, CL_FALSE, &batch->fetched);
-    } else {
-        // A read that silently does nothing must not leave the last chunk's results looking like this one's.
-        memset(batch->out.on_host, batch->poison, MIN(bytes, 64));
-        CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, 0, bytes,
-                batch->out.on_host, 0, NULL, &batch->fetched);
-    }
+static void flush(Batch *batch, cl_event fetched) {
+    g_queue_push_tail(&batch->fetched, fetched);
     CL_CALL(clFlush, queue_of(batch));
     link_enter(PHASE_IDLE);
 }
 
+void batch_fetch_range(Batch *batch, size_t offset, size_t bytes) {
+    uint8_t *into = batch->out.on_host + offset;
+    // A read that silently does nothing must not leave the last chunk's results looking like this one's.
+    memset(into, batch->poison, MIN(bytes, 64));
+    cl_event fetched = NULL;
+    link_enter(PHASE_LAUNCHING);
+    CL_CALL(clEnqueueReadBuffer, queue_of(batch), batch->out.on_device, CL_FALSE, offset, bytes, into, 0,
+            NULL, &fetched);
+    flush(batch, fetched);
+}
+
+void batch_fetch(Batch *batch, size_t bytes) {
+    if (!works_in_place()) {
+        batch_fetch_range(batch, 0, bytes);
+        return;
+    }
+    hand_to_device(batch);
+    if (batch->in.on_host) {
+        map(batch, &batch->in, CL_FALSE, NULL);
+    }
+    cl_event mapped = NULL;
+    map(batch, &batch->out, CL_FALSE, &mapped);
+    flush(batch, mapped);
+}
+
+// The queue is in order, so the last read ends last.
 const uint8_t *batch_wait(Batch *batch) {
-    if (batch->fetched) {
+    cl_event last = g_queue_peek_tail(&batch->fetched);
+    if (last) {
         link_enter(PHASE_LAUNCHING);
-        const cl_int waited = clWaitForEvents(1, &batch->fetched);
+        const cl_int waited = clWaitForEvents(1, &last);
         if (waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
             require_success(waited, "clWaitForEvents");
         }
         while (!g_queue_is_empty(&batch->launched)) {
             require_completed(g_queue_pop_head(&batch->launched), "clEnqueueNDRangeKernel");
         }
-        require_completed(g_steal_pointer(&batch->fetched), "clWaitForEvents");
+        while (!g_queue_is_empty(&batch->fetched)) {
+            require_completed(g_queue_pop_head(&batch->fetched), "clWaitForEvents");
+        }
         require_success(waited, "clWaitForEvents");
         link_enter(PHASE_IDLE);
     }

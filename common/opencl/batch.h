@@ -39,10 +39,20 @@ typedef struct {
     cl_kernel of_width[WIDTH_COUNT];
     size_t most_local_size[WIDTH_COUNT];
     Piece pieces[WIDTH_COUNT];
+    uint32_t needed_parts; // Those that the last trip with digests had to read back.
 } Kernels;
 
 // The program must have been built.
 void batch_use_kernels(Batch *batch, Kernels *kernels);
+Kernels *batch_kernels(Batch *batch);
+
+// What a round trip with digests leaves in the batch from its start to its end. batch_begin zeroes it.
+typedef struct {
+    uint64_t key;
+    uint32_t fetched_parts;
+} DigestState;
+
+DigestState *batch_digest_state(Batch *batch);
 
 // Host memory for the input. It keeps its contents until it is asked for with a larger size.
 uint8_t *batch_input(Batch *batch, size_t bytes);
@@ -50,10 +60,14 @@ uint8_t *batch_input(Batch *batch, size_t bytes);
 // Gives it the input of the other's last launches. False on a CPU, which may still be working in that memory.
 bool batch_copy_input(Batch *batch, const Batch *other);
 
-// These queue work, in this order. They do not wait, but for a launch that is made in pieces.
+// These queue work, in this order. They do not wait, but for a launch that is made in pieces. With no input
+// bytes, the device keeps the input that it has.
 void batch_begin(Batch *batch, size_t input_bytes, size_t output_bytes, uint8_t poison);
 void batch_launch(Batch *batch, Width width, Launch launch);
 void batch_fetch(Batch *batch, size_t bytes);
+
+// In place of batch_fetch, and not on a CPU. Several may be queued before a wait.
+void batch_fetch_range(Batch *batch, size_t offset, size_t bytes);
 
 // The fetched output.
 const uint8_t *batch_wait(Batch *batch);
@@ -62,7 +76,9 @@ const uint8_t *batch_wait(Batch *batch);
 cl_kernel batch_kernel(Batch *batch, Width width);
 cl_mem batch_workspace(Batch *batch, size_t bytes);
 cl_mem batch_device_output(Batch *batch);
-void batch_launch_kernel(Batch *batch, cl_kernel kernel, cl_mem in, cl_mem out, Launch launch);
+void batch_write_output(Batch *batch, const void *from, size_t bytes); // It waits.
+void batch_launch_kernel(Batch *batch, const Program *program, cl_kernel kernel, cl_mem in, cl_mem out,
+                         Launch launch);
 void batch_poison(Batch *batch, cl_mem buffer, size_t offset, size_t bytes, uint8_t poison);
 
 // Makes room for an output, as batch_begin does, but neither sends nor poisons anything.

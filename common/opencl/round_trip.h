@@ -13,10 +13,16 @@ typedef struct {
     size_t output_bytes;  // With its guards.
     size_t scratch_bytes; // After the output. They are poisoned, and not fetched.
     bool input_is_sent;   // By the batch's last trip.
+    // The output has a part for each launch, all of one size. Parts that the device's digests show to be the
+    // same as another, or as `likely_part`, are not read back. That may be NULL, and must outlast the trip.
+    bool wants_digests;
+    const uint8_t *likely_part;
     size_t launch_count;
     Width widths[MOST_LAUNCHES];
     Launch launches[MOST_LAUNCHES];
-    const uint8_t *output, *rerun_output; // Each is NULL until it has been asked for.
+    // Private. Each is NULL until it has been asked for.
+    const uint8_t *output, *rerun_output;
+    const uint8_t *parts[MOST_LAUNCHES]; // Where the host has the bytes of each, in a trip with digests.
 } RoundTrip;
 
 void round_trip_add_launch(RoundTrip *trip, Width width, Launch launch);
@@ -24,8 +30,10 @@ void round_trip_add_launch(RoundTrip *trip, Width width, Launch launch);
 // Queues it without waiting.
 void round_trip_start(const RoundTrip *trip);
 
-// Waits for the output of a trip that has started.
+// These wait for a trip that has started. Only the second serves a trip with digests, and what it returns
+// lasts to the end of the offset's part.
 const uint8_t *round_trip_output(RoundTrip *trip);
+const uint8_t *round_trip_output_at(RoundTrip *trip, size_t offset);
 
 // The output under the second poison. It is run at the first call, and lasts until the spare is used again.
 const uint8_t *round_trip_rerun(RoundTrip *trip);

@@ -116,23 +116,28 @@ static void queue_job(Runner *runner, Slot *slot) {
     }
 }
 
-// Siblings have the same inputs. Returns whether the slot's batch now holds those with this id.
-static bool take_earlier_inputs(Runner *runner, Slot *slot, uint64_t id) {
+// Siblings have the same inputs. Returns where the slot now has those with this id.
+static InputsPlace take_earlier_inputs(Runner *runner, Slot *slot, uint64_t id) {
     const Slot *other = other_slot(runner, slot);
-    return id && (slot->job.inputs_id == id ||
-                  (other->job.inputs_id == id && batch_copy_input(slot->batch, other->batch)));
+    if (id && slot->job.inputs_id == id) {
+        return ON_THE_DEVICE;
+    }
+    if (id && other->job.inputs_id == id && batch_copy_input(slot->batch, other->batch)) {
+        return IN_THE_BATCH;
+    }
+    return NOT_MADE_YET;
 }
 
 static void start_job(Runner *runner, Slot *slot) {
     if (runner->order.builds_anew) {
         held_programs_release(runner->programs);
     }
-    const bool has_inputs = take_earlier_inputs(runner, slot, runner->order.job.inputs_id);
+    const InputsPlace inputs_place = take_earlier_inputs(runner, slot, runner->order.job.inputs_id);
     Job *job = &slot->job;
     *job = runner->order.job;
     job->settings = &runner->shared->settings;
     job->memo = job->inputs_id ? runner->memo : NULL;
-    job->batch_has_inputs = has_inputs;
+    job->inputs_place = inputs_place;
     slot->ordered_widths = job->widths;
     if (job->segment.kind == INPUTS_LISTED) {
         read_listed(runner, slot);

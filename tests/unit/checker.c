@@ -195,7 +195,6 @@ static Chunk make_chunk(const Subject *subject) {
                    draw(32) != 0,
                    0,
                    trial.input,
-                   trial.outputs[0],
                    .run_again = second_output,
                    .origin = {.present = true, .order = 1000, .seed = draw(0)},
                    .first_input = draw(16) ? 1000 * BLOCK_LANES : 0,
@@ -223,6 +222,9 @@ static Chunk make_chunk(const Subject *subject) {
     FOR_EACH_WIDTH (width, chunk.widths) {
         chunk.output_offsets[width][0] = (size_t)width * MAX_OUTPUTS * COLUMN_BYTES;
         chunk.output_offsets[width][1] = chunk.output_offsets[width][0] + COLUMN_BYTES;
+        for (size_t k = 0; k < MAX_OUTPUTS; k++) {
+            chunk.results[width][k] = trial.outputs[0] + chunk.output_offsets[width][k];
+        }
         chunk.judged[width] = draw(16) ? lanes : ROW_LANES;
         if (width == first_width(chunk.widths) || draw(3) == 0) {
             make_results(&chunk, width, 0, lanes);
@@ -503,7 +505,7 @@ TEST(a_wrong_screen_is_caught_by_the_samples_of_the_host_and_of_the_device_scree
                    true,
                    ONLY(V1),
                    trial.input,
-                   trial.input,
+                   {{trial.input}},
                    .judged = {BLOCK_LANES},
                    .origin = {.order = 1},
                    .worst_so_far = trial.worst_so_far,

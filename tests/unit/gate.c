@@ -71,8 +71,8 @@ TEST(shards_own_each_chunk_once_and_progress_weighs_chunks_by_size) {
         assert_int_equal(own->cases[V3]->own_chunks, owned);
         // Each segment is dealt out apart.
         const uint64_t segments = own->segments->len;
-        assert_in_range(owned, (own->ordinals - shapes) / 7 - segments,
-                        own->ordinals / 7 + shapes + segments);
+        assert_in_range(owned + segments, (own->ordinals - shapes) / 7,
+                        own->ordinals / 7 + shapes + 2 * segments);
         plan_free(part);
     }
     for (uint64_t ordinal = 0; ordinal < planned->ordinals; ordinal++) {

@@ -113,7 +113,7 @@ TEST(past_exhaustion_aimed_inputs_only_mix_the_lanes) {
     static const char *const small[] = {"rotate.char.strict.buffer", "tanh.half.ftz.buffer"};
     for (size_t i = 0; i < G_N_ELEMENTS(small); i++) {
         uint64_t fewer = 0;
-        for (Level level = LEVEL_QUICK; level < LEVEL_COUNT; level++) {
+        for (Level level = LEVEL_QUICK; level <= LEVEL_FULL; level++) {
             assert_int_equal(planned_inputs(small[i], level, INPUTS_EXHAUSTIVE), 1 << 16);
             const uint64_t aimed = planned_inputs(small[i], level, INPUTS_AIMED);
             assert_in_range(aimed, fewer, 1 << 20);

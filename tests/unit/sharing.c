@@ -90,7 +90,7 @@ TEST(a_runner_gets_each_shared_chunk_in_every_mode_in_turn) {
         tasks -= ((PlannedGroup *)plan->groups->pdata[i])->ordinals;
     }
     assert_int_equal(tasks, 0);
-    assert_true(made > 100 && shared == MODES * made);
+    assert_true(made > 50 && shared == MODES * made);
     schedule_free(&schedule);
 }
 

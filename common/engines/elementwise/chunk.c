@@ -1,5 +1,6 @@
 #include "common/engines/elementwise/chunk.h"
 
+#include "common/check/memo.h"
 #include "common/engines/elementwise/notes.h"
 #include "common/engines/elementwise/witnesses.h"
 #include "common/opencl/link.h"
@@ -37,12 +38,12 @@ bool chunks_have_same_inputs(const Job *a, const Job *b) {
            first.variant.scalar_positions == second.variant.scalar_positions;
 }
 
-Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const uint8_t *output) {
+static Chunk chunk_without_results(const Layout *layout, const Job *job, const uint8_t *input) {
     Chunk chunk = {&layout->variant.subject,
                    job->settings->screen != SCREEN_OFF,
                    job->widths,
                    input,
-                   output,
+                   .width_bytes = layout->width_bytes,
                    .first_judged = job->segment.first_judged,
                    .origin = job_finding(job, 0),
                    .first_input = job_first_input(job),
@@ -68,6 +69,49 @@ Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const
     chunk.keeps_only =
         job->segment.shows_call || (chunk.origin.fails_alone && job->segment.number != WITNESS_SEGMENT);
     return chunk;
+}
+
+Chunk chunk_of(const Layout *layout, const Job *job, const uint8_t *input, const uint8_t *output) {
+    Chunk chunk = chunk_without_results(layout, job, input);
+    FOR_EACH_WIDTH (width, job->widths) {
+        for (size_t k = 0; k < chunk.subject->output_count; k++) {
+            chunk.results[width][k] = output + layout->output_offsets[width][k];
+        }
+    }
+    return chunk;
+}
+
+// Waits for the trip.
+static Chunk chunk_of_trip(const Layout *layout, const Job *job, RoundTrip *trip) {
+    Chunk chunk = chunk_without_results(layout, job, batch_input(trip->batch, layout->input_bytes));
+    trip->likely_part = memo_results(chunk.memo, chunk.inputs_id, chunk.width_bytes);
+    FOR_EACH_WIDTH (width, job->widths) {
+        for (size_t k = 0; k < chunk.subject->output_count; k++) {
+            chunk.results[width][k] = round_trip_output_at(trip, layout->output_offsets[width][k]);
+        }
+    }
+    return chunk;
+}
+
+// They are worth their kernel's build and trial in the whole chunks of a long segment, where results cross a
+// bus and should repeat others.
+static bool wants_digests(const Layout *layout, const Job *job) {
+    const Capabilities *capabilities = &job->settings->device.capabilities;
+    const bool should_repeat = (job->inputs_id || __builtin_popcount(job->widths) > 1) &&
+                               !takes_whole_vectors(layout->variant.subject.outputs[0]);
+    const bool is_long = is_long_segment(&job->segment) && job_inputs(job) == job->segment.chunk_inputs;
+    return should_repeat && is_long && !layout->shares_caches && job->settings->screen != SCREEN_OFF &&
+           capabilities->int64 && capabilities->compiler;
+}
+
+void chunk_queue(const Layout *layout, const Job *job, Batch *batch) {
+    if (job->inputs_place == NOT_MADE_YET) {
+        chunk_make_inputs(layout, job, batch);
+    }
+    RoundTrip trip = layout_round_trip(layout, job, batch, NULL);
+    trip.input_is_sent = job->inputs_place == ON_THE_DEVICE;
+    trip.wants_digests = wants_digests(layout, job);
+    round_trip_start(&trip);
 }
 
 Arguments *chunk_call_inputs(const Layout *layout, const uint8_t *input) {
@@ -184,18 +228,18 @@ static uint32_t rules_in(const GArray *cells) {
 void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spare, Tally *tallies,
                  Peak *peaks) {
     RoundTrip trip = layout_round_trip(layout, job, batch, spare);
-    const uint8_t *input = batch_input(batch, layout->input_bytes);
-    const uint8_t *output = round_trip_output(&trip);
     uint32_t old_rules[WIDTH_COUNT] = {0};
-    FOR_EACH_WIDTH (width, job->earlier ? job->widths : 0) {
-        old_rules[width] = rules_in(job->earlier[width]);
+    if (job->earlier) {
+        FOR_EACH_WIDTH (width, job->widths) {
+            old_rules[width] = rules_in(job->earlier[width]);
+        }
     }
-    Chunk chunk = chunk_of(layout, job, input, output);
+    Chunk chunk = chunk_of_trip(layout, job, &trip);
     chunk.run_again = run_again;
     chunk.context = &trip;
     chunk_tally(&chunk, layout, job, tallies, peaks);
     for (size_t k = 0; k < layout->variant.subject.arity; k++) {
-        job_digest_inputs(job, input + layout->argument_offsets[k],
+        job_digest_inputs(job, chunk.input + layout->argument_offsets[k],
                           job_inputs(job) * format_bytes(layout->variant.subject.argument_formats[k]),
                           tallies);
     }

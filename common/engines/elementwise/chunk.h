@@ -19,6 +19,9 @@ void chunk_tally(const Chunk *chunk, const Layout *layout, const Job *job, Tally
 // For a launch with this layout that starts at this lane of the job.
 void chunk_add_overrun(const Layout *layout, const Job *job, Width width, uint64_t first_lane, Tally *tally);
 
+// Makes the job's inputs unless the batch has them, and queues its round trip.
+void chunk_queue(const Layout *layout, const Job *job, Batch *batch);
+
 // Waits for the batch's results and tallies them. `peaks`, if not NULL, has an element for each block.
 void chunk_check(const Layout *layout, const Job *job, Batch *batch, Batch *spare, Tally *tallies,
                  Peak *peaks);

@@ -89,7 +89,7 @@ static void queue_pass(const DevicePass *pass, Batch *batch) {
     batch_reserve_output(batch, sizeof(DeviceReport) + suspect_room(pass) * sizeof(ReportedLane));
     cl_mem report = batch_device_output(batch);
     cl_mem work = batch_workspace(batch, layout->input_bytes + layout->output_bytes);
-    batch_launch_kernel(batch, own.kernels[MAKE_INPUTS], work, report,
+    batch_launch_kernel(batch, own.program, own.kernels[MAKE_INPUTS], work, report,
                         (Launch){lanes / BLOCK_LANES * (size_t)LOCAL_SIZE,
                                  LOCAL_SIZE,
                                  {lanes, stride, (uint32_t)key, (uint32_t)(key >> 32), (uint32_t)block,
@@ -98,12 +98,13 @@ static void queue_pass(const DevicePass *pass, Batch *batch) {
     FOR_EACH_WIDTH (width, pass->job->widths) {
         Launch launch = layout_launch(layout, pass->job, width);
         launch.at[FIRST_OUTPUT_NUMBER] += (uint32_t)layout->input_bytes;
-        batch_launch_kernel(batch, batch_kernel(batch, width), work, work, launch);
+        batch_launch_kernel(batch, batch_kernels(batch)->program, batch_kernel(batch, width), work, work,
+                            launch);
     }
     batch_launch_kernel(
-        batch, own.kernels[PLANT_FAULTS], work, report,
+        batch, own.program, own.kernels[PLANT_FAULTS], work, report,
         (Launch){BLOCK_LANES, LOCAL_SIZE, {lanes, stride, pass->audited_lane, pass->secret, pass->reach}});
-    batch_launch_kernel(batch, own.kernels[SCREEN_RESULTS], work, report,
+    batch_launch_kernel(batch, own.program, own.kernels[SCREEN_RESULTS], work, report,
                         (Launch){items,
                                  LOCAL_SIZE,
                                  {lanes, stride, (uint32_t)limit, (uint32_t)(limit >> 32),

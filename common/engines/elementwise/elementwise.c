@@ -13,10 +13,7 @@
 static void start(Batch *batch, const Job *job) {
     if (!is_adaptive(job->segment.kind) && !job->segment.host_chunk_inputs) {
         const Layout layout = layout_of(job);
-        if (!job->batch_has_inputs) {
-            chunk_make_inputs(&layout, job, batch);
-        }
-        layout_queue(&layout, job, batch);
+        chunk_queue(&layout, job, batch);
     }
 }
 

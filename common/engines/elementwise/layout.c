@@ -47,6 +47,7 @@ Layout layout_for(const Job *job, size_t inputs) {
             layout.output_bytes += layout.output_strides[k];
         }
     }
+    layout.width_bytes = layout.output_strides[0] + layout.output_strides[1];
     if (variant->space == GLOBAL_SPACE || variant->space == GENERIC_SPACE) {
         const Access access = catalog_function(job->group.function)->access;
         const Format pointee = access == LOADS ? subject->argument_formats[0]

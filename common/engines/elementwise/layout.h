@@ -15,6 +15,7 @@ typedef struct {
     size_t judged[WIDTH_COUNT];
     size_t argument_offsets[MAX_ARGUMENTS], input_bytes;
     size_t output_offsets[WIDTH_COUNT][MAX_OUTPUTS], output_strides[MAX_OUTPUTS], output_bytes;
+    size_t width_bytes;   // Of one width's outputs, which lie together with their guards.
     size_t scratch_bytes; // After the outputs, for what a __global pointer points to.
     bool shares_caches;   // The device with the host.
 } Layout;

@@ -169,12 +169,11 @@ static uint64_t chunk_inputs(const Planner *planner) {
     if (planner->group.form == FORM_CONSTANT) {
         return LAUNCH_GRANULE;
     }
-    // With a short call and narrow results, a GPU's driver takes longer over a chunk's commands than its bus
-    // does over the results.
-    const bool is_short = (planner->function->traits & SHORT_CALL) != 0;
+    // A GPU's driver takes longer over a chunk's commands than the host does over its results. More narrow
+    // results fit in the memory that wide ones need.
     const int bits = group_result_format(planner->group).bits;
     uint64_t on_a_gpu = CHUNK_INPUTS;
-    if (is_short && bits <= 32) {
+    if (bits <= 32) {
         on_a_gpu *= bits > 16 ? 2 : 3;
     }
     uint64_t inputs = is_cpu(&planner->settings->device) ? CHUNK_INPUTS / 2 : on_a_gpu;
