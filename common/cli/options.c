@@ -238,7 +238,8 @@ static void show_help(const Option *option, const char *text, void *field) {
             program_name());
     for (option = all_options; option < all_options + G_N_ELEMENTS(all_options); option++) {
         g_autofree char *usage = g_strjoin(" ", option->name, option->argument, NULL);
-        g_print("  --%-26s %s\n", usage, option->help);
+        // Completion and the man page take two blanks as the end of the usage.
+        g_print("  --%-25s  %s\n", usage, option->help);
     }
     g_print("%s", embedded_text("common/cli/help.txt.in"));
     _Exit(EXIT_AS_EXPECTED);

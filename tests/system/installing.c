@@ -53,7 +53,7 @@ static void check_completion(const char *words, const char *expected) {
 TEST(bash_completes_options_choices_files_and_cases) {
     check_completion("--lis", "--list --list-devices");
     check_completion("--level ''", "smoke quick standard full");
-    check_completion("--level = s", "standard");
+    check_completion("--level = s", "smoke standard");
     check_completion("--impl comp", "complete");
     check_completion("--seed ''", "");
     check_completion("--fail-fast lde", "ldexp");
