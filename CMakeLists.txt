@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ulpgate VERSION 0.4.0 LANGUAGES C DESCRIPTION "Conformance suite and accuracy harness for OpenCL drivers")
+project(ulpgate VERSION 0.5.0 LANGUAGES C DESCRIPTION "Conformance suite and accuracy harness for OpenCL drivers")
 
 option(ULPGATE_TESTS "Build the project's own tests" OFF)
 option(ULPGATE_WERROR "Make warnings errors" OFF)
