@@ -97,8 +97,11 @@ static Classified classify(const FunctionFault *joined) {
     }
     const uint32_t lanes = MAX(lanes_of(joined->fault), 1);
     if (joined->fault->region.expression) {
-        const Harm harm = joined->fault->region.rule == RULE_NO_RESULT ? HARM_CRASH : HARM_COMPILER;
-        return (Classified){joined, TRIGGER_NONE, joined->fault->example->expression, harm, lanes};
+        // One crash of a compiler shrinks to many expressions. Each wrong value is a cause of its own.
+        if (joined->fault->region.rule == RULE_NO_RESULT) {
+            return (Classified){joined, TRIGGER_NO_RESULT, "", HARM_CRASH, lanes};
+        }
+        return (Classified){joined, TRIGGER_NONE, joined->fault->example->expression, HARM_COMPILER, lanes};
     }
     const Harm harm = by_size[size_class_of(joined)];
     const char *mode = needed_part(joined, CASE_MODE, "strict");

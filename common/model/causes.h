@@ -19,6 +19,7 @@ typedef enum {
 // What a fault's calls have that a plain call has not. The first that fits stands for the fault.
 typedef enum {
     TRIGGER_ENDING,    // A crash, a hang or a build error. The detail is the reason.
+    TRIGGER_NO_RESULT, // The same, in an expression.
     TRIGGER_MODE,      // The detail is the mode's name.
     TRIGGER_FORM,      // The detail is the name of a form other than buffer and nested.
     TRIGGER_LANES,     // Other lanes of the vector hold other values. The detail is the type's name.

@@ -101,6 +101,8 @@ char *cause_title(const Cause *cause) {
     switch (cause->trigger) {
     case TRIGGER_ENDING:
         return first_line(cause->detail);
+    case TRIGGER_NO_RESULT:
+        return g_strdup_printf("%s with no result", faults);
     case TRIGGER_MODE:
         return g_strdup_printf("%s with %s", faults, options_of_mode(cause->detail));
     case TRIGGER_FORM:
