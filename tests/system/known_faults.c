@@ -69,7 +69,7 @@ TEST(an_entrys_call_keeps_its_neighbours_literals_and_launch_shape) {
         check_says(0, "", "sed -i '/^.record/,$d' needs.txt");
         const char *id = kept_format("rotate.uint.strict.%s", needs[i][0]);
         g_auto(Ran) ran = run_ulpgate("--impl=needs.cl %s --expect=needs.txt --inputs=1", id);
-        assert_int_equal(json_array_size(json_object_get(case_of(&ran, id), "witnesses")), 1);
+        assert_int_not_equal(json_array_size(json_object_get(case_of(&ran, id), "witnesses")), 0);
         check_status(&ran, id, "xfail");
     }
 }

@@ -93,7 +93,7 @@ TEST(a_damaged_report_is_refused) {
         {"true", "not a whole JSON report"},
         {"yes [ | head -n 100000", "not a whole JSON report"},
         {"echo '[1]'", "is not a report of ulpgate"},
-        {"echo '{\"schema\": 2}'", "from a later ulpgate"},
+        {"echo '{\"schema\": 3}'", "from a later ulpgate"},
         {"echo '{\"schema\": 1, \"device\": {}, \"run\": {}, \"cases\": [7]}'", "'id' of a case"},
         {"echo '{\"schema\": 1, \"device\": {}, \"run\": {}, \"cases\": []}'", "of the run is missing"},
         {"sed 's/\"index\": *1/\"index\":0/' two-1.json", "'shard' of the run"},
