@@ -35,3 +35,5 @@ foreach(program IN LISTS programs)
     add_dependencies(${name} ulpgate man_page test_icd)
   endif()
 endforeach()
+# The longest test starts first, so that the others run beside it.
+set_tests_properties(system_planted_faults PROPERTIES COST 1000)

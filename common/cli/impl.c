@@ -157,7 +157,7 @@ static char *branches_taken(Compiler *compiler, const Study *study, Mode mode) {
     if (!builds(compiler, mode, study->path, marked)) {
         return NULL;
     }
-    if (strlen(compiler->answer.body) >= MAX_MESSAGE_TEXT - 1) {
+    if (compiler->answer.size >= MAX_MESSAGE_TEXT - 1) {
         quit(EXIT_BAD_USAGE, "%s has too many conditionals", study->path);
     }
     return g_strdup(compiler->answer.body);

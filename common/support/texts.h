@@ -23,12 +23,13 @@ static inline uint32_t array_length(const GArray *array) {
 }
 
 static inline const char *texts_at(const Texts *texts, uint32_t i) {
+    g_assert(texts && i < texts->len);
     return texts->pdata[i];
 }
 
-#define FOR_EACH_TEXT(text, texts)                                                                           \
-    for (const char **text##_at = texts_count(texts) ? (const char **)(texts)->pdata : NULL, *(text) = NULL; \
-         text##_at && text##_at < (const char **)(texts)->pdata + (texts)->len && ((text) = *text##_at);     \
+#define FOR_EACH_TEXT(text, texts)                                                                       \
+    for (const char **text##_at = (texts) ? (const char **)(texts)->pdata : NULL, *(text) = NULL;        \
+         text##_at && text##_at < (const char **)(texts)->pdata + (texts)->len && ((text) = *text##_at); \
          text##_at++)
 
 bool texts_have(const Texts *texts, const char *text);

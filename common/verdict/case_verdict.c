@@ -10,6 +10,7 @@ static uint32_t scope_count(const Expectation *expectation) {
 }
 
 static const Scope *scope_at(const Expectation *expectation, uint32_t i) {
+    g_assert(expectation);
     return &g_array_index(expectation->scopes, Scope, i);
 }
 

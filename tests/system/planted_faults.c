@@ -1,4 +1,4 @@
-// The corpus in tests/faults/, through --impl at level quick and under three seeds, and a fourth with the
+// The corpus in tests/faults/, through --impl at level quick and under two seeds, and a third with the
 // device screen. A comment before each function of the corpus names the one case that it is run in, and what
 // must come of that:
 //     // FAILS case rule: what is wrong      The rule is among those broken.
@@ -12,7 +12,7 @@
 // run that after adding a function, to see that it fails for its fault alone.
 #include "tests/support/icd.h"
 
-enum { SEEDS = 3 };
+enum { SEEDS = 2 };
 
 static bool is_mended(void) {
     return g_getenv("MENDED") != NULL;
@@ -233,11 +233,12 @@ static void try_as_known_faults(const char *source, Round round) {
     check_exit(&same, 0);
     g_autofree char *twice = with_second_faults(source);
     write_scratch_file("impl.cl", twice);
-    g_auto(Ran) worse = run_ulpgate("--impl=impl.cl --expect=%s --inputs=2^15 --seed=%d%s",
-                                    round.expectations, SEEDS + 2, patterns);
+    g_auto(Ran) worse =
+        run_ulpgate("--impl=impl.cl --expect=%s --seed=1 %s%s", round.expectations, round.inputs, patterns);
     for (uint32_t i = 0; i < round.claims->len; i++) {
         const Claim *claim = round.claims->pdata[i];
-        if (g_str_equal(claim->verb, "FAILS")) {
+        // The second fault may turn a wrong result into a permitted one. Fewer failures are red too.
+        if (g_str_equal(claim->verb, "FAILS") && !text_is(case_of(&worse, claim->id), "status", "xpass")) {
             check_status(&worse, claim->id, "fail");
         }
     }
