@@ -37,6 +37,8 @@ if(ULPGATE_SANITIZE)
   add_compile_definitions(ULPGATE_BASELINE_ONLY)
   add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  # A loaded library counts as a part of the driver, so shared runtimes would miss a plain build's kernel cache.
+  add_link_options($<$<C_COMPILER_ID:GNU>:-static-libasan> $<$<C_COMPILER_ID:GNU>:-static-libubsan>)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -1,6 +1,7 @@
 #include "test_expression/blame.h"
 
 #include "common/explain/trials.h"
+#include "common/support/clock.h"
 #include "common/support/text.h"
 #include "test_expression/kernels.h"
 
@@ -90,30 +91,76 @@ static void restore_wrong_values(const GArray *wrong) {
     }
 }
 
+// For a failure of their kernel that no smaller one has. `spoilt` is the first that showed it.
+static void keep_failure_of_whole(Instance *const *instances, size_t count, size_t spoilt, Observed whole) {
+    // Any of them can bear a crash, so it need not take the place of a wrong result.
+    const size_t right = whole.ending == HAD_NO_RESULT ? first_with(instances, count, WAS_RIGHT) : count;
+    instances[right < count ? right : spoilt]->observed = whole;
+}
+
+// A large kernel may keep a compiler quiet for long. This gives it the whole timeout. If it does take long,
+// this returns true, and the runner's later kernels get the whole timeout too.
+static bool needs_whole_timeout(const Site *site, Instance *const *instances, size_t count) {
+    Trials *trials = site->trials;
+    const double quiet_seconds = trials->quiet_seconds;
+    if (quiet_seconds == 0) {
+        return false;
+    }
+    g_autoptr(Reproducer) kernel = kernel_new(site, instances, count);
+    const int64_t began = g_get_monotonic_time();
+    trials->quiet_seconds = 0;
+    g_free(trials->run(trials, kernel));
+    if (seconds_since(began) > quiet_seconds) {
+        return true;
+    }
+    trials->quiet_seconds = quiet_seconds;
+    return false;
+}
+
+// Each try of a hang is costly, so a kernel that has hung is not halved: its instances run alone. Returns
+// false if the kernel was only slow, and must be run again.
+static bool blame_hang(const Site *site, Instance *const *instances, size_t count, bool is_judged) {
+    const Observed whole = instances[0]->observed;
+    for (size_t i = 0; i < count; i++) {
+        run_together(site, instances + i, 1);
+    }
+    if (!is_judged || site->is_hunt || any_failed_like(instances, count, &whole)) {
+        return true;
+    }
+    if (needs_whole_timeout(site, instances, count)) {
+        return false;
+    }
+    keep_failure_of_whole(instances, count, 0, whole);
+    return true;
+}
+
 // `enough` is an ending after which no more need be run, or NULL.
-// NOLINTNEXTLINE(misc-no-recursion): each level halves the count.
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the count, and a runner is found slow only once.
 static void run_by_halves(const Site *site, Instance *const *instances, size_t count, const Ending *enough) {
     run_together(site, instances, count);
     const size_t spoilt = first_spoilt(instances, count), half = count / 2;
     if (spoilt == count || count == 1) {
         return;
     }
-    const Observed together = instances[spoilt]->observed;
+    const Observed whole = instances[spoilt]->observed;
+    if (whole.halt == HALT_TIMEOUT) {
+        if (!blame_hang(site, instances, count, !enough)) {
+            run_by_halves(site, instances, count, enough);
+        }
+        return;
+    }
     g_autoptr(GArray) wrong_values = wrong_values_of(instances, count);
     run_by_halves(site, instances, half, enough);
     if (enough && first_with(instances, half, *enough) < half) {
         return;
     }
     run_by_halves(site, instances + half, count - half, enough);
-    if (!enough) {
-        restore_wrong_values(wrong_values);
+    if (enough) {
+        return;
     }
-    const bool counts = !enough && !(site->is_hunt && together.halt == HALT_TIMEOUT);
-    if (counts && !any_failed_like(instances, count, &together)) {
-        // Any of them can bear a crash, so it need not take the place of a wrong result.
-        const size_t right =
-            together.ending == HAD_NO_RESULT ? first_with(instances, count, WAS_RIGHT) : count;
-        instances[right < count ? right : spoilt]->observed = together;
+    restore_wrong_values(wrong_values);
+    if (!any_failed_like(instances, count, &whole)) {
+        keep_failure_of_whole(instances, count, spoilt, whole);
     }
 }
 

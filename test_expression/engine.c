@@ -10,8 +10,10 @@
 #include "test_expression/segments.h"
 #include "test_expression/shrink.h"
 
-// Blaming a hang takes a timeout for each halving, which would keep a hunt from ending for most of an hour.
+// The usual timeout would keep a hunt from ending for many minutes.
 enum { HUNT_TIMEOUT_SECONDS = 15 };
+
+enum { MOST_SHRINKING_ROUNDS = 8 }; // For one expression.
 
 static const char *const forms[] = {[FORM_BUFFER] = "buffer",
                                     [FORM_BRANCH] = "branch",
@@ -82,21 +84,39 @@ static void count_inputs(const Job *job, const Instance *instance, Tally tallies
     job_digest_inputs(job, instance->inputs, instance->count * sizeof(Arguments), tallies);
 }
 
-// The failure goes in the cell of the expression that it shrinks to.
-static void add_failure(const Job *job, const Site *site, const Instance *failed, uint64_t first_lane,
-                        GHashTable *known, Tally *tally) {
-    const Observed *observed = &failed->observed;
-    Finding finding = job_finding(job, first_lane + observed->lane);
-    shrink_failure(site, failed, known, &finding);
-    Cell cell = {region_anywhere(finding.rule), .count = MAX(observed->wrong_count, 1),
-                 .digest = wrong_call_digest(job_order(job, first_lane), observed->digest + observed->halt),
-                 .error = isnan(finding.error) ? 0 : finding.error, .example = finding_shared(&finding)};
-    cell.region.expression = expression_key(finding.expression);
-    tally->broken[finding.rule] += cell.count;
-    tally->most_error[finding.rule] = MAX(tally->most_error[finding.rule], cell.error);
+// The failures go in the cell of the expression that they shrink to.
+static void add_cell(const Finding *finding, uint32_t count, uint64_t digest, Tally *tally) {
+    Cell cell = {region_anywhere(finding->rule), .count = count, .digest = digest,
+                 .error = isnan(finding->error) ? 0 : finding->error, .example = finding_shared(finding)};
+    cell.region.expression = expression_key(finding->expression);
+    tally->broken[finding->rule] += cell.count;
+    tally->most_error[finding->rule] = MAX(tally->most_error[finding->rule], cell.error);
     cells_append(&tally->cells, &cell);
     cells_settle(tally->cells);
     g_rc_box_release(cell.example);
+}
+
+// An expression may hold several faults, and a known one must not hide the others. So it is shrunk again
+// from a wrong lane that no earlier fault accounts for. The last round takes the lanes that are left.
+static void add_failures(const Job *job, const Site *site, Instance *failed, uint64_t first_lane,
+                         GHashTable *known, Tally *tally) {
+    const Observed *observed = &failed->observed;
+    const uint64_t digest = wrong_call_digest(job_order(job, first_lane), observed->digest + observed->halt);
+    uint64_t first_fault = 0;
+    uint32_t left = MAX(observed->wrong_count, 1);
+    for (uint32_t round = 1; left > 0; round++) {
+        Finding finding = job_finding(job, first_lane + observed->lane);
+        shrink_failure(site, failed, known, &finding);
+        const uint32_t marked = instance_wrong_lanes(failed);
+        const uint32_t unexplained = round < MOST_SHRINKING_ROUNDS ? MIN(marked, left - 1) : 0;
+        const uint64_t fault = expression_key(finding.expression);
+        add_cell(&finding, left - unexplained, fault == first_fault ? 0 : digest, tally);
+        first_fault = round == 1 ? fault : first_fault;
+        left = unexplained;
+        if (left > 0) {
+            instance_observe_next_wrong(failed);
+        }
+    }
 }
 
 static void run_turn(const Job *whole, Width width, uint64_t turn, GHashTable *known,
@@ -109,7 +129,7 @@ static void run_turn(const Job *whole, Width width, uint64_t turn, GHashTable *k
     g_autoptr(GPtrArray) instances = chunk_instances(&job, width, turn);
     run_instances(&site, (Instance **)instances->pdata, instances->len);
     for (uint32_t i = 0; i < instances->len; i++) {
-        const Instance *instance = instances->pdata[i];
+        Instance *instance = instances->pdata[i];
         if (instance->observed.ending == WAS_NOT_RUN) {
             link_abandon(REPLY_HARNESS_ERROR, "%s could not be run: %s", instance->text,
                          instance->observed.reason);
@@ -121,7 +141,7 @@ static void run_turn(const Job *whole, Width width, uint64_t turn, GHashTable *k
         }
         if (instance->observed.ending != WAS_RIGHT) {
             const uint64_t first_lane = turn * job.segment.chunk_inputs + (uint64_t)i * EXPRESSION_LANES;
-            add_failure(&job, &site, instance, first_lane, known, &tallies[width]);
+            add_failures(&job, &site, instance, first_lane, known, &tallies[width]);
         }
     }
 }

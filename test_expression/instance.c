@@ -19,6 +19,7 @@ Instance *instance_new(const Site *site, const Expression *expression, uint32_t 
     instance->most_lanes = lanes;
     instance->inputs = g_new(Arguments, lanes);
     instance->want = g_malloc0_n(lanes, sizeof *instance->want);
+    instance->results = g_new0(LaneResult, lanes);
     instance->observed = (Observed){WAS_NOT_RUN};
     return g_steal_pointer(&instance);
 }
@@ -28,6 +29,7 @@ void instance_free(Instance *instance) {
         g_free(instance->text);
         g_free(instance->inputs);
         g_free(instance->want);
+        g_free(instance->results);
         g_free(instance);
     }
 }
@@ -108,9 +110,11 @@ void instance_check(Instance *instance, uint32_t lane, const uint64_t got[MAX_OU
         *observed = (Observed){WAS_RIGHT, .lane = lane, .got = {got[0], got[1]}};
     }
     size_t result = 0;
-    if (is_as_wanted(instance, lane, got) ||
-        verdict_by(BY_SCREEN, instance, lane, got, &result).outcome == JUDGED_PASS ||
-        verdict_by(BY_REFERENCE, instance, lane, got, &result).outcome != JUDGED_FAIL) {
+    const bool is_wrong = !is_as_wanted(instance, lane, got) &&
+                          verdict_by(BY_SCREEN, instance, lane, got, &result).outcome != JUDGED_PASS &&
+                          verdict_by(BY_REFERENCE, instance, lane, got, &result).outcome == JUDGED_FAIL;
+    instance->results[lane] = (LaneResult){is_wrong, {got[0], got[1]}};
+    if (!is_wrong) {
         return;
     }
     if (observed->wrong_count == 0) {
@@ -124,6 +128,23 @@ void instance_check(Instance *instance, uint32_t lane, const uint64_t got[MAX_OU
     }
     observed->digest += wrong_call_digest(lane, hash);
     observed->wrong_count++;
+}
+
+uint32_t instance_wrong_lanes(const Instance *instance) {
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < instance->count; lane++) {
+        count += instance->results[lane].is_wrong;
+    }
+    return count;
+}
+
+void instance_observe_next_wrong(Instance *instance) {
+    uint32_t lane = 0;
+    while (!instance->results[lane].is_wrong) {
+        lane++;
+    }
+    instance->observed.lane = lane;
+    memcpy(instance->observed.got, instance->results[lane].got, sizeof instance->observed.got);
 }
 
 static void describe_results(const Instance *instance, Finding *finding) {

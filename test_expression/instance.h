@@ -34,12 +34,18 @@ typedef struct {
 } Observed;
 
 typedef struct {
+    bool is_wrong;
+    uint64_t got[MAX_OUTPUTS];
+} LaneResult;
+
+typedef struct {
     Evaluator evaluator;
     char *text;
     uint32_t lanes, count;           // A launch has `lanes` inputs, in which the `count` here repeat.
     uint32_t first_lane, most_lanes; // Those that are checked; at first, all `count`.
     Arguments *inputs;
     uint64_t (*want)[MAX_OUTPUTS];
+    LaneResult *results; // Of the last run.
     Observed observed;
 } Instance;
 
@@ -63,6 +69,12 @@ Witness instance_call(const Instance *instance, Width width, uint32_t lane);
 
 // Takes the results of each lane in turn, from `first_lane`.
 void instance_check(Instance *instance, uint32_t lane, const uint64_t got[MAX_OUTPUTS]);
+
+// How many lanes are marked wrong in its results.
+uint32_t instance_wrong_lanes(const Instance *instance);
+
+// Makes the first lane that is still marked wrong the observed one. There must be one.
+void instance_observe_next_wrong(Instance *instance);
 
 // Sets the finding's expression, values and verdict from what was observed, right or wrong.
 void instance_describe(const Instance *instance, Finding *finding);

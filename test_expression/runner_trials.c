@@ -32,6 +32,7 @@ static uint8_t *run_in_worker(Trials *trials, const Reproducer *reproducer) {
 static uint8_t *run(Trials *trials, const Reproducer *reproducer) {
     RunnerTrials *own = (RunnerTrials *)trials;
     if (own->apart) {
+        own->apart->quiet_seconds = trials->quiet_seconds;
         uint8_t *contents = own->apart->run(own->apart, reproducer);
         if (own->apart->halt != HALT_NOT_RUN) {
             own->has_started = true;
@@ -54,6 +55,9 @@ Trials *runner_trials(const Settings *settings, double timeout_seconds) {
         memcpy(&shared.shared->settings, settings, offsetof(Settings, impl));
         shared.shared->device_chosen = true;
         own.trials.run = run;
+        // Oclgrind, which takes one thread, is a simulator: no launch of expressions is small there.
+        own.trials.quiet_seconds =
+            settings->has_timeout || settings->device.takes_one_thread ? 0 : QUIET_SECONDS;
         own.apart =
             trial_process_new(shared, 0, (TrialLimits){INT64_MAX, timeout_seconds, &never_interrupted});
     }

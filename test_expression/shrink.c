@@ -17,24 +17,60 @@ typedef struct {
     GHashTable *known;
 } Shrinking;
 
+// One of the expressions that a failure shrinks through.
+typedef struct {
+    Instance *instance;
+    NodeId origins[MAX_ARGUMENTS]; // The nodes of the one before whose values its variables stand for.
+    bool has_moved;                // It may fail at other inputs than the first did.
+} Stage;
+
+static void clear_stage(void *stage) {
+    instance_free(((Stage *)stage)->instance);
+}
+
+static Stage *stage_at(const GArray *stages, uint32_t i) {
+    return &g_array_index(stages, Stage, i);
+}
+
+static Instance *last_instance(const GArray *stages) {
+    return stage_at(stages, stages->len - 1)->instance;
+}
+
+// The first stage has not moved.
+static uint32_t unmoved_count(const GArray *stages) {
+    uint32_t count = stages->len;
+    while (stage_at(stages, count - 1)->has_moved) {
+        count--;
+    }
+    return count;
+}
+
 static Witness failing_call(const Site *site, const Instance *failed) {
     return instance_call(failed, site->width, failed->observed.lane);
 }
 
-// The values that the smaller one's variables stand for, in a lane of the larger.
-static Arguments carried_input(const Instance *larger, uint32_t lane, const Smaller *smaller) {
+// Turns an input of the larger expression into the values that a smaller one's variables stand for. False if
+// the larger is not judged there.
+static bool carry(const Instance *larger, const NodeId origins[MAX_ARGUMENTS], uint32_t variable_count,
+                  Arguments *in) {
     NodeValues values = {{0}};
-    evaluate(&larger->evaluator, BY_SCREEN, larger->inputs[lane], &values);
-    Arguments in = {{0}};
-    for (uint32_t k = 0; k < smaller->expression.variable_count; k++) {
-        in.bits[k] = values.of[smaller->origins[k]];
+    const bool is_judged = evaluate(&larger->evaluator, BY_SCREEN, *in, &values);
+    *in = (Arguments){{0}};
+    for (uint32_t k = 0; k < variable_count; k++) {
+        in->bits[k] = values.of[origins[k]];
     }
+    return is_judged;
+}
+
+static Arguments carried_input(const Instance *larger, uint32_t lane, const Smaller *smaller) {
+    Arguments in = larger->inputs[lane];
+    carry(larger, smaller->origins, smaller->expression.variable_count, &in);
     return in;
 }
 
-// The failing lane keeps its place and its work-group, on which the fault may depend. With fewer steps only
-// that lane counts, since another might show a fault that the larger expression did not fail by. With other
-// literals the fault may move. NULL if it cannot be judged.
+// The failing lane keeps its place and its work-group, on which the fault may depend. Unless the fault may
+// move, only that lane counts, since another might show a fault that the larger expression did not fail by.
+// NULL if it cannot be judged.
 static Instance *instance_for(const Site *site, const Instance *failed, const Smaller *smaller) {
     g_autoptr(Instance) instance = instance_new(site, &smaller->expression, EXPRESSION_LANES);
     if (!instance) {
@@ -49,7 +85,7 @@ static Instance *instance_for(const Site *site, const Instance *failed, const Sm
             break;
         }
     }
-    if (smaller->steps == count_written(&failed->evaluator.expression, STEP_NODE)) {
+    if (smaller->may_move_fault) {
         add_aimed_inputs(instance, 0);
     } else {
         instance->first_lane = lane - first;
@@ -66,19 +102,27 @@ static bool is_known(const Shrinking *shrinking, const char *text) {
     return g_hash_table_contains(shrinking->known, text);
 }
 
-// The smallest that still fails, of those that one change makes; or NULL.
-static Instance *shrink_once(const Shrinking *shrinking, const Instance *failed, bool is_each_alone) {
+static Stage stage_of(Instance *instance, const Smaller *smaller) {
+    Stage stage = {instance, .has_moved = smaller->may_move_fault};
+    memcpy(stage.origins, smaller->origins, sizeof stage.origins);
+    return stage;
+}
+
+// The smallest that still fails, of those that one change makes; or one with no instance.
+static Stage shrink_once(const Shrinking *shrinking, const Instance *failed, bool is_each_alone) {
     NodeValues values = {{0}};
     evaluate(&failed->evaluator, BY_SCREEN, failed->inputs[failed->observed.lane], &values);
     g_autoptr(GPtrArray) smaller = smaller_expressions(&failed->evaluator.expression, &values);
     g_autoptr(GPtrArray) tried = instances_new();
+    g_autoptr(GPtrArray) changes = g_ptr_array_new(); // The Smaller of each.
     for (uint32_t i = 0; i < smaller->len; i++) {
         Instance *instance = instance_for(shrinking->site, failed, smaller->pdata[i]);
         if (instance && is_known(shrinking, instance->text) && fails_alone(shrinking, instance)) {
-            return instance;
+            return stage_of(instance, smaller->pdata[i]);
         }
         if (instance) {
             g_ptr_array_add(tried, instance);
+            g_ptr_array_add(changes, smaller->pdata[i]);
         }
     }
     const size_t end = is_each_alone ? MIN(tried->len, MOST_TRIED_ALONE) : tried->len;
@@ -89,10 +133,11 @@ static Instance *shrink_once(const Shrinking *shrinking, const Instance *failed,
         const size_t place =
             find_ending(shrinking->site, (Instance **)tried->pdata + first, count, shrinking->ending);
         if (place < count) {
-            return g_ptr_array_steal_index(tried, (guint)(first + place));
+            return stage_of(g_ptr_array_steal_index(tried, (guint)(first + place)),
+                            changes->pdata[first + place]);
         }
     }
-    return NULL;
+    return (Stage){0};
 }
 
 static Instance *copy_of(const Site *site, const Instance *instance) {
@@ -106,28 +151,75 @@ static Instance *copy_of(const Site *site, const Instance *instance) {
     return copy;
 }
 
-static Instance *shrink_fully(const Shrinking *shrinking, const Instance *failed, bool is_each_alone) {
-    Instance *smallest = copy_of(shrinking->site, failed);
-    // Each trial of a hang would take the whole timeout.
-    while (!is_known(shrinking, smallest->text) && failed->observed.halt != HALT_TIMEOUT) {
-        Instance *smaller = shrink_once(shrinking, smallest, is_each_alone);
-        if (!smaller) {
+static uint32_t part_count(const Instance *instance) {
+    const Expression *expression = &instance->evaluator.expression;
+    return count_written(expression, STEP_NODE) + count_written(expression, LITERAL_NODE);
+}
+
+// Of Stage, from a copy of the one that failed to the smallest. Free them.
+static GArray *shrink_fully(const Shrinking *shrinking, const Instance *failed, bool is_each_alone) {
+    GArray *stages = g_array_new(FALSE, FALSE, sizeof(Stage));
+    g_array_set_clear_func(stages, clear_stage);
+    g_array_append_vals(stages, &(Stage){copy_of(shrinking->site, failed)}, 1);
+    // Each trial of a hang would take long.
+    while (!is_known(shrinking, last_instance(stages)->text) && failed->observed.halt != HALT_TIMEOUT) {
+        const Stage last = *stage_at(stages, stages->len - 1);
+        Stage next = shrink_once(shrinking, last.instance, is_each_alone);
+        if (!next.instance) {
             break;
         }
-        instance_free(smallest);
-        smallest = smaller;
+        next.has_moved |= last.has_moved;
+        g_array_append_val(stages, next);
+        // At the first input it needed every part, so this is another fault, such as one of a single step.
+        if (last.has_moved && shrinking->ending == WAS_WRONG &&
+            part_count(next.instance) < part_count(last.instance)) {
+            return g_array_set_size(stages, unmoved_count(stages));
+        }
     }
-    return smallest;
+    return stages;
 }
 
 // NULL if the failure needs the other expressions of its kernel.
-static Instance *smallest_alone(const Shrinking *shrinking, const Instance *failed) {
-    g_autoptr(Instance) smallest = shrink_fully(shrinking, failed, false);
-    if (fails_alone(shrinking, smallest)) {
-        return g_steal_pointer(&smallest);
+static GArray *shrink_alone(const Shrinking *shrinking, const Instance *failed) {
+    g_autoptr(GArray) stages = shrink_fully(shrinking, failed, false);
+    if (fails_alone(shrinking, last_instance(stages))) {
+        return g_steal_pointer(&stages);
     }
-    g_autoptr(Instance) whole = copy_of(shrinking->site, failed);
+    Instance *whole = stage_at(stages, 0)->instance;
     return fails_alone(shrinking, whole) ? shrink_fully(shrinking, whole, true) : NULL;
+}
+
+// Through the first `count` stages. False if one of them is not judged there.
+static bool carry_through(const GArray *stages, uint32_t count, Arguments *in) {
+    for (uint32_t i = 1; i < count; i++) {
+        const Stage *stage = stage_at(stages, i);
+        if (!carry(stage_at(stages, i - 1)->instance, stage->origins,
+                   stage->instance->evaluator.expression.variable_count, in)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Unmarks the wrong lanes at which the smallest unmoved stage is wrong too. Any other has another cause.
+static void unmark_explained_lanes(const Shrinking *shrinking, const GArray *stages, Instance *failed) {
+    const uint32_t unmoved = unmoved_count(stages);
+    const Instance *smallest = stage_at(stages, unmoved - 1)->instance;
+    g_autoptr(Instance) all = instance_new(shrinking->site, &smallest->evaluator.expression, failed->lanes);
+    g_autofree bool *is_carried = g_new(bool, failed->count);
+    for (uint32_t lane = 0; lane < failed->count; lane++) {
+        Arguments in = failed->inputs[lane];
+        is_carried[lane] = carry_through(stages, unmoved, &in) && instance_add(all, in);
+        if (!is_carried[lane]) {
+            instance_add(all, smallest->inputs[smallest->observed.lane]);
+        }
+    }
+    run_instances(shrinking->site, &all, 1);
+    for (uint32_t lane = 0; lane < failed->count; lane++) {
+        if (is_carried[lane] && all->results[lane].is_wrong) {
+            failed->results[lane].is_wrong = false;
+        }
+    }
 }
 
 // The instance that --at makes, if it fails; or NULL.
@@ -176,10 +268,16 @@ static void add_note(Finding *finding, const char *note, const char *text) {
     }
 }
 
-void shrink_failure(const Site *site, const Instance *failed, GHashTable *known, Finding *finding) {
+void shrink_failure(const Site *site, Instance *failed, GHashTable *known, Finding *finding) {
     const Shrinking shrinking = {site, failed->observed.ending, known};
-    g_autoptr(Instance) smallest = smallest_alone(&shrinking, failed);
-    if (!smallest) {
+    g_autoptr(GArray) stages = shrink_alone(&shrinking, failed);
+    failed->results[failed->observed.lane].is_wrong = false;
+    if (!stages || shrinking.ending != WAS_WRONG || unmoved_count(stages) == 1) {
+        memset(failed->results, 0, failed->count * sizeof *failed->results);
+    } else if (instance_wrong_lanes(failed) > 0) {
+        unmark_explained_lanes(&shrinking, stages, failed);
+    }
+    if (!stages) {
         instance_describe(failed, finding);
         if (looks_unwritten(failed)) {
             finding->rule = RULE_UNWRITTEN;
@@ -187,6 +285,7 @@ void shrink_failure(const Site *site, const Instance *failed, GHashTable *known,
         add_note(finding, "only in a kernel with the other expressions of its chunk", "");
         return;
     }
+    const Instance *smallest = last_instance(stages);
     finding->witness_is_tried = true;
     g_hash_table_add(known, g_strdup(smallest->text));
     Witness call = failing_call(site, smallest);

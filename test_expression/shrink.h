@@ -4,6 +4,7 @@
 
 #include "test_expression/instance.h"
 
-// Completes the finding. `known` has the texts of the faults that the chunk has shown so far, and gets this
-// one's: their kernels are built already, so they are tried first.
-void shrink_failure(const Site *site, const Instance *failed, GHashTable *known, Finding *finding);
+// Completes the finding for the observed lane, and takes the mark off each wrong lane that has the same
+// fault. `known` has the texts of the faults that the chunk has shown so far, and gets this one's: their
+// kernels are built already, so they are tried first.
+void shrink_failure(const Site *site, Instance *failed, GHashTable *known, Finding *finding);

@@ -9,6 +9,7 @@ typedef struct {
     Expression whole; // Each variable's position is the number of its node, plus MAX_NODES for a second.
     Smaller limit;
     GPtrArray *found;
+    bool may_move_fault; // For those that are being offered.
 } Offers;
 
 static void measure(Smaller *smaller) {
@@ -53,7 +54,7 @@ static gboolean has_same_text(const void *a, const void *b) {
 }
 
 static void offer(Offers *offers, const Expression *draft) {
-    Smaller smaller;
+    Smaller smaller = {.may_move_fault = offers->may_move_fault};
     uint64_t origins[MAX_ARGUMENTS];
     if (!expression_tidy(draft, &smaller.expression, origins)) {
         return;
@@ -127,7 +128,11 @@ static void offer_other_steps(Offers *offers, NodeId id) {
             offer_with(offers, id, node);
         }
     }
-    node = nodes[id];
+}
+
+static void offer_swapped(Offers *offers, NodeId id) {
+    const Node *nodes = offers->whole.nodes;
+    Node node = nodes[id];
     const Node *left = &nodes[node.operands[0]], *right = &nodes[node.operands[1]];
     if (operand_count(&node) == 2 && left->type == right->type) {
         node.operands[0] = nodes[id].operands[1];
@@ -186,6 +191,12 @@ GPtrArray *smaller_expressions(const Expression *expression, const NodeValues *v
         offer_with(&offers, id, variable_for(expression, id));
         if (expression->nodes[id].kind == STEP_NODE) {
             offer_for_step(&offers, id, values->of[id]);
+        }
+    }
+    offers.may_move_fault = true;
+    for (NodeId id = 0; id < expression->node_count; id++) {
+        if (expression->nodes[id].kind == STEP_NODE) {
+            offer_swapped(&offers, id);
         } else if (expression->nodes[id].kind == LITERAL_NODE) {
             offer_for_literal(&offers, id);
         }

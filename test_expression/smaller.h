@@ -5,6 +5,8 @@
 
 typedef struct {
     Expression expression;
+    // It has another literal, or its operands in another order, so a fault may move to other inputs.
+    bool may_move_fault;
     char *text;
     NodeId origins[MAX_ARGUMENTS]; // The nodes of the larger one whose values its variables stand for.
     // Its size, the weightiest first. Then comes the length of its text.

@@ -62,7 +62,8 @@ static void add_segments(Group group, const Settings *settings, Effort effort, G
                                  .kind = INPUTS_AIMED,
                                  .inputs = round_up(inputs, items),
                                  .chunk_inputs = items,
-                                 .local_size = size};
+                                 .local_size = size,
+                                 .least_inputs = size};
         g_array_append_val(segments, segment);
     }
 }

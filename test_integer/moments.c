@@ -40,7 +40,8 @@ static void add_segments(Group group, const Settings *settings, Effort effort, G
         .kind = INPUTS_AIMED,
         .inputs = effort.inputs ? round_up(effort.inputs, LOCAL_SIZE)
                                 : UINT64_C(1) << (group.form == 0 ? plain : others)[effort.level],
-        .chunk_inputs = items_that_fit(settings, CHUNK_ROWS, LOCAL_SIZE, ROW_PITCH * pixel_bytes(group))};
+        .chunk_inputs = items_that_fit(settings, CHUNK_ROWS, LOCAL_SIZE, ROW_PITCH * pixel_bytes(group)),
+        .least_inputs = LOCAL_SIZE};
     if (effort.kind == INPUTS_AIMED && !effort.ranged) {
         g_array_append_val(segments, segment);
     }

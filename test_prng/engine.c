@@ -61,8 +61,9 @@ uint64_t generator_chunk_inputs(Group group, const Settings *settings) {
 static void add_segments(Group group, const Settings *settings, Effort effort, GArray *segments) {
     Segment segment = {.widths = widths_on_device(group, settings),
                        .kind = INPUTS_AIMED,
-                       .chunk_inputs = generator_chunk_inputs(group, settings)};
-    segment.inputs = effort.inputs ? round_up(effort.inputs, ROW_LANES * stream_calls(group))
+                       .chunk_inputs = generator_chunk_inputs(group, settings),
+                       .least_inputs = (uint32_t)(ROW_LANES * stream_calls(group))};
+    segment.inputs = effort.inputs ? round_up(effort.inputs, segment.least_inputs)
                                    : round_up(level_inputs(group, effort.level), segment.chunk_inputs);
     if (effort.kind == INPUTS_AIMED && !effort.ranged && segment.widths) {
         g_array_append_val(segments, segment);

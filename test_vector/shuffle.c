@@ -70,7 +70,8 @@ static void add_segments(Group group, const Settings *settings, Effort effort, G
                              .kind = INPUTS_AIMED,
                              .inputs = round_up(effort.inputs ? effort.inputs : usual, granule),
                              .chunk_inputs =
-                                 items_that_fit(settings, CHUNK_LANES, granule, 2 * sizeof(uint64_t))};
+                                 items_that_fit(settings, CHUNK_LANES, granule, 2 * sizeof(uint64_t)),
+                             .least_inputs = (uint32_t)granule};
     if (effort.kind == INPUTS_AIMED && !effort.ranged) {
         g_array_append_val(segments, segment);
     }

@@ -23,6 +23,9 @@ target_compile_options(test_icd PRIVATE -fno-sanitize=all)
 target_link_options(test_icd PRIVATE -fno-sanitize=all)
 target_link_libraries(test_icd PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
+# scripts/test runs these only with --long. Each builds many kernels, or waits for a hang.
+set(long system_planted_faults system_known_faults system_rare_inputs system_device_screen system_hangs)
+
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.c system/*.c)
 foreach(program IN LISTS programs)
   string(REGEX REPLACE "^(.*)/(.*)\\.c$" "\\1_\\2" name ${program})
@@ -35,5 +38,6 @@ foreach(program IN LISTS programs)
     add_dependencies(${name} ulpgate man_page test_icd)
   endif()
 endforeach()
+set_tests_properties(${long} PROPERTIES LABELS long)
 # The longest test starts first, so that the others run beside it.
 set_tests_properties(system_planted_faults PROPERTIES COST 1000)

@@ -38,6 +38,7 @@ typedef struct {
     InputKind kind;
     uint64_t inputs, chunk_inputs;
     uint32_t work_items, local_size; // A launch shape; 0 for the engine's usual one.
+    uint32_t least_inputs;           // Of the smallest launch, in an engine that takes no ranges; or 0.
     double seconds;                  // For each chunk of a hunt.
     uint64_t host_chunk_inputs;      // Where the device screen takes several chunks as one, the size of each.
     uint32_t first_judged, judged_lanes; // Where not all of its one chunk is judged.
@@ -136,7 +137,7 @@ struct Engine {
     // Adds the chunk's results to zeroed tallies. `spare` has the same kernels, for running things again.
     void (*finish)(Batch *batch, Batch *spare, const Job *job, Tally tallies[WIDTH_COUNT]);
     // For a reproducer, with no device: what to send and launch for a job of one width, and what must come
-    // back at the finding. That is NULL for a build error, crash or timeout. See device/reproducer.h.
+    // back at the finding. That is NULL for a build error, crash or timeout. See opencl/reproducer.h.
     void (*describe)(Reproducer *reproducer, const Job *job, const Finding *finding);
     // Gives the examples of these faults, of one function and type, their explanations. `cases` are all the
     // results of that function and type. Optional.

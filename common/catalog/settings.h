@@ -59,6 +59,7 @@ typedef struct {
     bool lists_failures;
     uint64_t salt; // Unless 0, every program has it, so that no kernel cache knows them. For --dry-run.
     double timeout_seconds; // For one build or launch; 0 for none.
+    bool has_timeout;       // The user gave it, so nothing is taken to hang sooner.
     // The hard cases' expressions, or the one of --expression. Each has a line, which may end with " at " and
     // a call as --at takes it.
     char expressions[MAX_EXPRESSIONS_BYTES];

@@ -6,10 +6,6 @@
 #include "common/store/resume.h"
 #include "common/support/console.h"
 
-// Without --timeout, a launch that takes so long counts as hung. Nothing is judged, so a mistake costs
-// little.
-enum { QUIET_SECONDS = 5 };
-
 // With no more digits than an estimate has. Free it.
 static char *duration_text(double seconds) {
     if (seconds < 100) {
@@ -52,13 +48,13 @@ ExitCode dry_run(const Options *options, Plan *plan, Child *child, const RunResu
     if (workload.programs->len == 0) {
         child_stop(child);
     } else {
+        // Any launch that is long quiet counts as hung. Nothing is judged, so a mistake costs little.
         const WaitLimits limits = {options->timeout_seconds, options->has_timeout ? 0 : QUIET_SECONDS};
         const Estimate estimate = estimate_duration(&(Stopwatch){plan, child, limits}, &workload);
         if (estimate.timed == 0) {
             say(stderr, BAD,
                 "ulpgate: no estimate: every program tried crashed or hung; a run would say why. If the "
-                "device is "
-                "only slow, give a --timeout\n");
+                "device is only slow, give a --timeout\n");
             return EXIT_NO_VERDICT;
         }
         print_duration(options, &workload, estimate);

@@ -131,6 +131,7 @@ static ExitCode run_or_list(Command *command) {
     settings->has_own_budget = isfinite(options->budget);
     settings->max_ulp = settings->has_own_budget ? options->budget : options->max_ulp;
     settings->timeout_seconds = options->timeout_seconds;
+    settings->has_timeout = options->has_timeout;
     settings->lists_failures = options->outputs.failures != NULL;
     sources_apply(&options->sources, settings);
     if (options->list) {

@@ -31,6 +31,37 @@ static void set_halt(TrialProcess *process, Halt halt, const char *reason) {
     process->trials.reason = g_strdup(reason);
 }
 
+// A driver that compiles in a launch may be quiet meanwhile, if it reuses the memory of an earlier program.
+// In a new process it cannot. Returns the loss if that one hangs or crashes, and otherwise nothing.
+static Heard try_in_new_process(SharedFile shared, const Order *order, WaitLimits limits) {
+    g_autofree Child *spare = g_new(Child, 1);
+    *spare = (Child){.first_runner = PROBING_RUNNER, .runner_count = 1, .is_silent = true};
+    child_start(spare, shared);
+    child_send(spare, 0, order);
+    const Heard heard = child_await(spare, limits);
+    child_stop(spare);
+    const bool has_failed =
+        heard.kind == HEARD_QUIET || (heard.kind == HEARD_LOSS && is_drivers_fault(heard.loss));
+    return has_failed ? (Heard){HEARD_LOSS, .loss = heard.loss} : (Heard){HEARD_NOTHING};
+}
+
+// A hang that a new process does not repeat still meets the timeout.
+static Heard await_answer(TrialProcess *process, const Order *order) {
+    WaitLimits limits = {process->limits.timeout_seconds, process->trials.quiet_seconds,
+                         process->limits.deadline, process->limits.interrupted};
+    const Heard heard = child_await(&process->child, limits);
+    if (heard.kind != HEARD_QUIET) {
+        return heard;
+    }
+    const Heard again = try_in_new_process(process->shared, order, limits);
+    if (again.kind == HEARD_LOSS) {
+        child_stop(&process->child);
+        return again;
+    }
+    limits.quiet_seconds = 0;
+    return child_await(&process->child, limits);
+}
+
 // The bytes of the answer, or NULL.
 static GByteArray *ask(TrialProcess *process, const Order *order) {
     set_halt(process, HALT_NOT_RUN, "no time was left");
@@ -42,15 +73,13 @@ static GByteArray *ask(TrialProcess *process, const Order *order) {
         child_start(child, process->shared);
     }
     child_send(child, 0, order);
-    const TrialLimits *limits = &process->limits;
-    const Heard heard = child_await(child, (WaitLimits){limits->timeout_seconds, .deadline = limits->deadline,
-                                                        .interrupted = limits->interrupted});
+    const Heard heard = await_answer(process, order);
     if (heard.kind == HEARD_NOTHING) {
         process->trials.is_out_of_time = true;
         child_stop(child);
     } else if (heard.kind == HEARD_LOSS) {
-        const bool is_fault = heard.loss.kind != LOST_TO_KILL && heard.loss.phase != PHASE_STARTING;
-        set_halt(process, is_fault ? halt_of_loss(heard.loss) : HALT_NOT_RUN, heard.loss.reason);
+        set_halt(process, is_drivers_fault(heard.loss) ? halt_of_loss(heard.loss) : HALT_NOT_RUN,
+                 heard.loss.reason);
     } else if (heard.reply == REPLY_DONE) {
         set_halt(process, HALT_NONE, "");
         return g_byte_array_append(g_byte_array_new(), (const uint8_t *)heard.body, (guint)heard.size);

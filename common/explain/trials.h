@@ -11,6 +11,8 @@ struct Trials {
     const char *build_options; // The run's.
     // The buffers after the launch, one after another. NULL if the driver failed, or time is up. Free them.
     uint8_t *(*run)(Trials *trials, const Reproducer *reproducer);
+    // Unless 0, a launch has hung once it has been quiet for so long, and again in a new process.
+    double quiet_seconds;
     // Set where a trial was refused for lack of time. What was not tried must then not be called right.
     bool is_out_of_time;
     // Why the last trial gave NULL, or HALT_NONE. HALT_NOT_RUN is for what is no fault of the driver's. The

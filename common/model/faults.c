@@ -284,3 +284,18 @@ double binades_apart(const Region *one, const Region *other) {
     }
     return gaps;
 }
+
+// The steps are 1, 1.5, 2, 3, 4, 6 and so on. A result with no right digit cannot get worse.
+double error_ceiling(double largest, uint64_t count, int precision) {
+    enum { LARGE_ERROR = 1024, FEW_FAILURES = 64, MANY_FAILURES = 1024 };
+    double headroom = largest < LARGE_ERROR ? 2 : 16;
+    if (largest > 1 && count < MANY_FAILURES) {
+        headroom *= count < FEW_FAILURES ? 32 : 4;
+    }
+    if (largest * headroom >= ldexp(1, precision - 1)) {
+        return DOUBLE_INFINITY;
+    }
+    int exponent = 0;
+    const double fraction = frexp(fmax(largest * headroom, 1), &exponent);
+    return ldexp(ceil(4 * fraction) / 4, exponent);
+}

@@ -25,3 +25,7 @@ double binades_apart(const Region *one, const Region *other);
 // The region in which other inputs may be expected to show the same fault: wider than where it was seen, by
 // more the fewer failures there were, and with round ends.
 Region fault_reach(const Fault *fault);
+
+// Other inputs find a larger error, so a ceiling leaves room, and more of it above few failures. The format
+// of the result has this precision.
+double error_ceiling(double largest, uint64_t count, int precision);

@@ -1,5 +1,6 @@
 #include "common/run/answers.h"
 
+#include "common/model/faults.h"
 #include "common/run/halts.h"
 #include "common/text/value_text.h"
 
@@ -116,6 +117,31 @@ static Finding *excess_failure(const Tally *shared, const Tally *own) {
     return NULL;
 }
 
+// Whether its error is past the ceiling that an entry for the own program's failures there would have.
+static bool is_far_worse(const Cell *shared, const Tally *own) {
+    Cell nearby = {0};
+    for (uint32_t i = 0; i < array_length(own->cells); i++) {
+        const Cell *cell = &g_array_index(own->cells, Cell, i);
+        if (regions_meet(&cell->region, &shared->region)) {
+            nearby.count += cell->count;
+            nearby.error = MAX(nearby.error, cell->error);
+        }
+    }
+    const int precision = type_format(shared->example->got[0].type).precision;
+    return shared->error > error_ceiling(nearby.error, nearby.count, precision);
+}
+
+// The example of a cell of `shared` that is far worse than in `own`, or NULL. Release it.
+static Finding *worse_failure(const Tally *shared, const Tally *own) {
+    for (uint32_t i = 0; i < array_length(shared->cells); i++) {
+        const Cell *cell = &g_array_index(shared->cells, Cell, i);
+        if (is_far_worse(cell, own)) {
+            return g_rc_box_acquire(cell->example);
+        }
+    }
+    return NULL;
+}
+
 static bool has_event_of_sharing(const EventLog *log, const char *name) {
     for (uint32_t i = 0; i < log->events->len; i++) {
         const Event *event = log->events->pdata[i];
@@ -152,6 +178,9 @@ static void add_event_of_sharing(EventLog *log, const char *name, const Finding 
 // One event for each case is enough.
 static void compare_programs(EventLog *log, const char *name, const Tally *shared, const Tally *own) {
     Finding *example = excess_failure(shared, own);
+    if (!example) {
+        example = worse_failure(shared, own);
+    }
     if (example && !has_event_of_sharing(log, name)) {
         add_event_of_sharing(log, name, example);
     }

@@ -6,10 +6,6 @@ enum {
     // Hard inputs may cost far more than ordinary ones: a bit-by-bit fmod takes a hundred times as long.
     HARD_INPUT_FACTOR = 200,
     LEAST_REAL_SECONDS = 2,
-    // A driver may compile in the small launch, and be quiet for a part of that time. Its limit therefore
-    // grows with the time that starting, building and compiling have taken so far.
-    QUIET_FACTOR = 3,
-    LEAST_SMALL_SECONDS = 5,
     FIRST_RETRY_SECONDS = 10
 };
 
@@ -21,10 +17,8 @@ static bool has_ordinary_inputs(const Job *job) {
            !job->segment.host_chunk_inputs;
 }
 
-// A function of work-groups has no ordinary inputs, but one work-group is a small launch of it.
 static bool has_small_launch(const Job *job) {
-    return has_ordinary_inputs(job) ||
-           (!catalog_function(job->group.function)->result && job->segment.local_size > 0);
+    return has_ordinary_inputs(job) || job->segment.least_inputs > 0;
 }
 
 static void make_ordinary(Job *job) {
@@ -45,8 +39,8 @@ static void make_small(Job *job) {
         segment->work_items = 0;
         segment->local_size = 0;
     } else {
-        segment->inputs = segment->local_size;
-        segment->chunk_inputs = segment->local_size;
+        segment->inputs = segment->least_inputs;
+        segment->chunk_inputs = segment->least_inputs;
     }
 }
 
@@ -154,8 +148,7 @@ void hang_probe_take_failure(HangProbe *probe) {
 Assignment hang_probe_take_status(const HangProbe *probe, const WorkerStatus *status, double now) {
     double allowed_seconds = DOUBLE_INFINITY;
     if (probe->stage == PROBE_SMALL) {
-        const double busy_seconds = now - probe->sent_at - status->quiet_seconds;
-        allowed_seconds = fmax(QUIET_FACTOR * busy_seconds, LEAST_SMALL_SECONDS / probe->haste);
+        allowed_seconds = allowed_quiet_seconds(status, now - probe->sent_at, QUIET_SECONDS / probe->haste);
     } else if (probe->stage == PROBE_REAL) {
         allowed_seconds = probe->real_seconds;
     }

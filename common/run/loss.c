@@ -61,3 +61,8 @@ bool is_overdue(const WorkerStatus *status, double timeout_seconds) {
     return status->stalled_seconds > timeout_seconds ||
            status->call_seconds > timeout_seconds * (double)status->runner_count;
 }
+
+double allowed_quiet_seconds(const WorkerStatus *status, double seconds, double least_seconds) {
+    enum { FACTOR = 3 };
+    return MAX(FACTOR * (seconds - status->quiet_seconds), least_seconds);
+}

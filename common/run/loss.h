@@ -44,6 +44,11 @@ Loss loss_by_error(const char *error, Phase phase, const char *last_words);
 // `seconds` is the timeout that it passed, or 0 if the hang was found sooner.
 Loss loss_by_hang(const WorkerStatus *status, double seconds);
 
+// A device may refuse a process, which tells nothing of the work that it was to get.
+static inline bool is_drivers_fault(Loss loss) {
+    return loss.kind != LOST_TO_KILL && loss.phase != PHASE_STARTING;
+}
+
 static inline Halt halt_of_loss(Loss loss) {
     return loss.kind == LOST_TO_HANG ? HALT_TIMEOUT : HALT_CRASH;
 }
@@ -55,3 +60,10 @@ bool is_overdue(const WorkerStatus *status, double timeout_seconds);
 static inline bool is_waiting_for_launches(const WorkerStatus *status) {
     return status->phase == PHASE_LAUNCHING && !status->is_building;
 }
+
+// Without --timeout, a small launch that is quiet for so long may have hung.
+enum { QUIET_SECONDS = 5 };
+
+// A driver may compile in a launch, and be quiet for a part of that time. So the limit grows with the time
+// for which it was busy, of the `seconds` since the work began.
+double allowed_quiet_seconds(const WorkerStatus *status, double seconds, double least_seconds);

@@ -122,7 +122,8 @@ static bool is_cut_short(WaitLimits limits) {
 }
 
 static bool is_too_quiet(const WorkerStatus *status, double seconds) {
-    return seconds > 0 && is_waiting_for_launches(status) && status->quiet_seconds > seconds;
+    return seconds > 0 && is_waiting_for_launches(status) && !status->is_stopped &&
+           status->quiet_seconds > allowed_quiet_seconds(status, status->call_seconds, seconds);
 }
 
 Heard child_await(Child *child, WaitLimits limits) {
@@ -135,11 +136,12 @@ Heard child_await(Child *child, WaitLimits limits) {
             continue;
         }
         const WorkerStatus status = child_status(child);
-        const bool has_timed_out = is_overdue(&status, limits.timeout_seconds);
-        if (has_timed_out || is_too_quiet(&status, limits.quiet_seconds)) {
+        if (is_overdue(&status, limits.timeout_seconds)) {
             child_stop(child);
-            return (Heard){HEARD_LOSS,
-                           .loss = loss_by_hang(&status, has_timed_out ? limits.timeout_seconds : 0)};
+            return (Heard){HEARD_LOSS, .loss = loss_by_hang(&status, limits.timeout_seconds)};
+        }
+        if (is_too_quiet(&status, limits.quiet_seconds)) {
+            return (Heard){HEARD_QUIET, .loss = loss_by_hang(&status, 0)};
         }
     }
     return (Heard){HEARD_NOTHING};
@@ -148,8 +150,7 @@ Heard child_await(Child *child, WaitLimits limits) {
 Heard child_require_reply(Child *child, double timeout_seconds) {
     const Heard heard = child_await(child, (WaitLimits){timeout_seconds});
     if (heard.kind == HEARD_LOSS) {
-        const bool is_fault = heard.loss.phase != PHASE_STARTING && heard.loss.kind != LOST_TO_KILL;
-        quit(is_fault ? EXIT_DRIVER_FAILED : EXIT_NO_VERDICT, "%s", heard.loss.reason);
+        quit(is_drivers_fault(heard.loss) ? EXIT_DRIVER_FAILED : EXIT_NO_VERDICT, "%s", heard.loss.reason);
     }
     if (heard.reply == REPLY_HARNESS_ERROR) {
         quit(EXIT_NO_VERDICT, "%s", heard.body);

@@ -5,7 +5,7 @@
 
 #include "common/run/child.h"
 
-typedef enum { HEARD_NOTHING, HEARD_REPLY, HEARD_LOSS } HeardKind;
+typedef enum { HEARD_NOTHING, HEARD_REPLY, HEARD_LOSS, HEARD_QUIET } HeardKind;
 
 typedef struct {
     HeardKind kind;
@@ -17,6 +17,7 @@ typedef struct {
     size_t size;
     double longest_launch_seconds; // In the runner, since its last order was sent.
     // HEARD_LOSS, which comes after the child's last reply. The child has been stopped.
+    // HEARD_QUIET has the loss that it would be, and the child is left running.
     Loss loss;
 } Heard;
 
@@ -31,8 +32,8 @@ typedef struct {
     const volatile sig_atomic_t *interrupted;
 } WaitLimits;
 
-// For a child that owes a reply. Passes over notices. Past either of the first two limits, the child is
-// stopped and lost to a hang; at the others, nothing is heard.
+// For a child that owes a reply. Passes over notices. Past the first limit, the child is stopped and lost
+// to a hang; past the second, it is heard to be quiet; at the others, nothing is heard.
 Heard child_await(Child *child, WaitLimits limits);
 
 // The same for the steps before a run, which quit if the driver fails.

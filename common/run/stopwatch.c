@@ -50,6 +50,7 @@ static bool take_reply(Traffic *traffic) {
     const Stopwatch *watch = traffic->watch;
     const Heard heard = child_await(watch->child, watch->limits);
     if (heard.kind != HEARD_REPLY) {
+        child_stop(watch->child);
         return false;
     }
     if (heard.reply == REPLY_HARNESS_ERROR) {

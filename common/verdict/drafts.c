@@ -2,22 +2,6 @@
 
 #include "common/model/function_faults.h"
 
-enum { LARGE_ERROR = 1024, FEW_FAILURES = 64, MANY_FAILURES = 1024 };
-
-// The steps are 1, 1.5, 2, 3, 4, 6 and so on. A result with no right digit cannot get worse.
-double error_ceiling(double largest, uint64_t count, int precision) {
-    double headroom = largest < LARGE_ERROR ? 2 : 16;
-    if (largest > 1 && count < MANY_FAILURES) {
-        headroom *= count < FEW_FAILURES ? 32 : 4;
-    }
-    if (largest * headroom >= ldexp(1, precision - 1)) {
-        return DOUBLE_INFINITY;
-    }
-    int exponent = 0;
-    const double fraction = frexp(fmax(largest * headroom, 1), &exponent);
-    return ldexp(ceil(4 * fraction) / 4, exponent);
-}
-
 static CaseBox box_of_case(Group group, Width width) {
     return (CaseBox){{ONLY(group.mode), ONLY(group.form), ONLY(width)}};
 }

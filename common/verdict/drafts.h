@@ -33,7 +33,3 @@ GArray *drafts_of(const RunResults *results, const GArray *unlisted);
 
 // What follows the function and type in a pattern for the box, as in ".ftz.v1|v4". Free it.
 char *case_box_text(Group group, CaseBox box);
-
-// Other inputs find a larger error, so a ceiling leaves room, and more of it above few failures. The format
-// of the result has this precision.
-double error_ceiling(double largest, uint64_t count, int precision);

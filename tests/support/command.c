@@ -21,6 +21,8 @@ const char *scratch_folder(void) {
         g_setenv("PATH", path, TRUE);
         g_setenv("SOURCE_DIR", SOURCE_DIR, TRUE);
         g_setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd", FALSE);
+        // PoCL would compile each kernel again for each work-group size, which is much of a test's time.
+        g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", FALSE);
     }
     return scratch;
 }

@@ -4,6 +4,11 @@
 
 static char *real_driver;
 
+int compile_as_for_users(void **state) {
+    (void)state;
+    return g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "1", TRUE) ? 0 : -1;
+}
+
 void use_real_driver(void) {
     g_auto(Ran) removed = run_shell("rm -f test-icd-count-*");
     check_exit(&removed, 0);

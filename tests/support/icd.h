@@ -42,6 +42,9 @@ void use_test_icd(const char *const *settings);
 
 void use_real_driver(void);
 
+// For the tests of PoCL's own faults: it compiles a kernel for each work-group size, as it does for users.
+int compile_as_for_users(void **state);
+
 // Skips the test unless this environment variable names the .icd file of a driver.
 void use_driver_named_by(const char *variable);
 

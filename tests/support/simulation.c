@@ -215,7 +215,9 @@ static GByteArray *packed_tallies(const SentJob *sent_job) {
             finding.failed = true;
             finding.rule = RULE_EXACT;
             finding.output_count = 1;
+            finding.got[0].type = TYPE_FLOAT;
             tally_add_failures(&tally, &finding, sent_job->outcome.wrong[width], 0);
+            g_array_index(tally.cells, Cell, 0).error = sent_job->outcome.error;
         }
         tally_pack(&tally, bytes);
         tally_clear(&tally);

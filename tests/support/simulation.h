@@ -22,6 +22,7 @@ typedef struct {
     Behaviour behaviour;
     bool in_build;               // Where it crashes or hangs; otherwise in a launch.
     uint32_t wrong[WIDTH_COUNT]; // How many of its results are.
+    double error;                // Theirs, in ulps.
     double seconds;              // Before it answers or dies. The simulation adds a little.
     bool is_compiling;           // It keeps touching new memory for that time.
 } Outcome;

@@ -4,6 +4,10 @@
 #define OWN "'--expression=short x: clz(max((short)0, x))' "
 #define LOOPS "expression.uint.strict.loop.v1 --hard-cases=hard.txt "
 
+#define POPCOUNT_WRONG_AT_0                                                                          \
+    "REPLACE=kernel void test", ("WITH=static uchar bits(uchar v) { return popcount(v) + (v == 0); " \
+                                 "}\n#undef popcount\n#define popcount bits\nkernel void test")
+
 // Its clz is wrong only of a max.
 static void use_wrong_clz(void) {
     USE_TEST_ICD("REPLACE=clz(max(", "WITH=1 ^ clz(max(");
@@ -71,6 +75,38 @@ TEST(an_entry_excuses_only_what_shrinks_to_its_expression) {
         "--expect=known.txt --inputs=1 expression.loop.v1 '--expression=uint x, y: ctz(min(x, y))'");
     check_exit(&other, 1);
     assert_contains(other.out, "is of another expression");
+}
+
+// Each is wrong at its own inputs, and the known one's come first.
+TEST(a_known_fault_hides_no_other_in_the_same_expression) {
+    write_scratch_file("known.txt", "[known]\ncases=expression\nrule=any\nexpression=uchar x: popcount(x)\n");
+    const char *words = "--expect=known.txt '--expression=uchar x: popcount(x) + clz(x)' expression.v1";
+    USE_TEST_ICD(POPCOUNT_WRONG_AT_0);
+    g_auto(Ran) known = run_ulpgate("%s", words);
+    check_exit(&known, 0);
+    USE_TEST_ICD(POPCOUNT_WRONG_AT_0, "REPLACE_2=clz(x)", "WITH_2=(uchar)(clz(x) + (x > 200))");
+    g_auto(Ran) both = run_ulpgate("%s", words);
+    check_exit(&both, 1);
+    const char *id = "expression.uchar.strict.buffer.v1";
+    assert_int_equal(fault_count(&both, id), 2);
+    assert_string_equal(text_of(example_of(&both, id, 1), "expression"), "uchar x: clz(x)");
+    assert_int_equal(count_of(case_of(&both, id), "failures"), 1 + 55);
+}
+
+// The known fault of the step shows with every literal, but not at the input that fails here.
+TEST(a_fault_that_needs_its_literal_does_not_shrink_to_a_known_one) {
+    write_scratch_file("known.txt",
+                       "[known]\ncases=expression\nrule=any\nexpression=uint x, y: rotate(x, y)\n");
+    USE_TEST_ICD("REPLACE=kernel void test",
+                 "WITH=static uint turn(uint v, uint n) { return rotate(v, n) + (v == 0); }\n"
+                 "#undef rotate\n#define rotate(v, n) "
+                 "(turn(v, n) + (__builtin_constant_p(n) && (n) == 23 && (v) == 9))\nkernel void test");
+    const char *words = "--expect=known.txt '--expression=uint x: rotate(x, 23U)' expression.v1";
+    g_auto(Ran) known = run_ulpgate("%s --at=0", words);
+    check_exit(&known, 0);
+    g_auto(Ran) other = run_ulpgate("%s --at=9", words);
+    check_exit(&other, 1);
+    assert_contains(other.out, "'uint x: rotate(x, 23U)' is wrong");
 }
 
 TEST(a_crash_is_shrunk_and_hides_no_other_fault) {
@@ -150,6 +186,8 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_judged_is_refused_by_name),
         cmocka_unit_test(a_real_fault_is_shrunk_and_has_a_replay_and_a_reproducer),
         cmocka_unit_test(an_entry_excuses_only_what_shrinks_to_its_expression),
+        cmocka_unit_test(a_known_fault_hides_no_other_in_the_same_expression),
+        cmocka_unit_test(a_fault_that_needs_its_literal_does_not_shrink_to_a_known_one),
         cmocka_unit_test(a_crash_is_shrunk_and_hides_no_other_fault),
         cmocka_unit_test(an_expression_that_drops_every_store_is_blamed_alone),
         cmocka_unit_test(a_wrong_value_outlives_the_halving_of_its_kernel),

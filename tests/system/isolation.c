@@ -132,19 +132,6 @@ TEST(a_build_error_at_one_width_keeps_its_log) {
     check_replay(&ran, "build_error");
 }
 
-// A loop that one input never leaves, as in PoCL's fmod of double8. The default timeout is 300 s.
-TEST(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout) {
-    use_real_driver();
-    write_scratch_file("spin.cl", "uint impl_clz_uint(uint x) { return clz(x); }\n"
-                                  "uint4 impl_clz_uint4(uint4 x) {\n"
-                                  "    for (volatile uint left = x.s0; left == 5;) {}\n"
-                                  "    return clz(x);\n"
-                                  "}\n");
-    g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.strict.buffer.v[14]'");
-    check_halted(&ran, "timeout", "hung in a launch");
-    assert_null(strstr(text_of(case_of(&ran, GUILTY), "reason"), "300 s"));
-}
-
 static void check_wrong(const char *rule, bool intermittent, const Ran *ran) {
     const json_t *finding = json_array_get(json_object_get(case_of(ran, GUILTY), "findings"), 0);
     check_exit(ran, 1);
@@ -310,7 +297,6 @@ int main(void) {
         cmocka_unit_test(an_error_from_a_launch_its_event_or_a_lost_device_is_a_crash),
         cmocka_unit_test(a_listed_crash_hides_no_wrong_result_in_another_segment),
         cmocka_unit_test(a_build_error_at_one_width_keeps_its_log),
-        cmocka_unit_test(a_hang_that_ordinary_inputs_do_not_show_needs_no_full_timeout),
         cmocka_unit_test(a_kernel_that_writes_nothing_fails),
         cmocka_unit_test(a_write_past_the_output_fails),
         cmocka_unit_test(a_read_that_does_nothing_fails_even_where_stale_results_would_be_right),

@@ -81,5 +81,5 @@ int main(void) {
         cmocka_unit_test(other_wrong_values_are_red_in_an_engine_that_has_no_regions),
         cmocka_unit_test(pocls_own_faults_are_green_in_any_selection_and_at_standard),
         cmocka_unit_test(an_entrys_call_keeps_its_neighbours_literals_and_launch_shape)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, compile_as_for_users, NULL);
 }

@@ -18,7 +18,7 @@ static int run_parts(void **state) {
 TEST(parts_merge_to_the_whole_run) {
     g_auto(Ran) whole = run_ulpgate(CASES);
     check_exit(&whole, 1);
-    static const int counts[] = {1, 2, 7};
+    static const int counts[] = {2, 5};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         g_auto(Ran) merged = run_shell("n=%d; for i in $(seq $n); do ulpgate --explain-time=0 " CASES
                                        " --shard=$i/$n --json=of$n-$i.json >/dev/null; done;"

@@ -1,5 +1,5 @@
 // PoCL as it is: its known faults are found and replay, and what is right in it passes.
-#include "tests/support/command.h"
+#include "tests/support/icd.h"
 
 TEST(vector_ldexp_fails_and_each_failure_replays) {
     g_auto(Ran) ran = run_ulpgate("'ldexp.float|double.strict.buffer.v4'");
@@ -38,5 +38,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(vector_ldexp_fails_and_each_failure_replays),
                                        cmocka_unit_test(most_inputs_have_a_result_other_than_0_1_inf_and_nan),
                                        cmocka_unit_test(rotate_passes_and_is_exhaustive_in_8_bits)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, compile_as_for_users, NULL);
 }

@@ -223,6 +223,7 @@ TEST(a_case_that_always_fails_has_a_bounded_cost) {
 }
 
 static uint32_t wrong_when_shared, wrong_in_own;
+static double error_when_shared, error_in_own;
 static Behaviour own_program;
 
 static Outcome is_wrong_by_program(Simulation *simulation, const Attempt *attempt) {
@@ -230,8 +231,9 @@ static Outcome is_wrong_by_program(Simulation *simulation, const Attempt *attemp
     if (!runs_v4_of(attempt, "mul_hi")) {
         return (Outcome){DRIVER_ANSWERS};
     }
-    return attempt->assignment.is_shared ? (Outcome){.wrong[V4] = wrong_when_shared}
-                                         : (Outcome){own_program, .wrong[V4] = wrong_in_own};
+    return attempt->assignment.is_shared
+               ? (Outcome){.wrong[V4] = wrong_when_shared, .error = error_when_shared}
+               : (Outcome){own_program, .wrong[V4] = wrong_in_own, .error = error_in_own};
 }
 
 TEST(the_tally_is_the_own_programs_and_any_excess_in_a_shared_one_is_an_event) {
@@ -239,7 +241,12 @@ TEST(the_tally_is_the_own_programs_and_any_excess_in_a_shared_one_is_an_event) {
         uint32_t shared, own;
         Behaviour own_program;
         bool has_event;
+        double shared_error, own_error;
     } table[] = {{3, 3},
+                 {3, 3, .shared_error = 6, 5},
+                 {3, 3, .has_event = true, 1e6, 5},
+                 {3, 5, .has_event = true, DOUBLE_INFINITY, 5},
+                 {3, 3, .shared_error = 1e30, 1e20},
                  {3, 5},
                  {3, 0, .has_event = true},
                  {5, 3, .has_event = true},
@@ -248,6 +255,8 @@ TEST(the_tally_is_the_own_programs_and_any_excess_in_a_shared_one_is_an_event) {
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
         wrong_when_shared = table[i].shared;
         wrong_in_own = table[i].own;
+        error_when_shared = table[i].shared_error;
+        error_in_own = table[i].own_error;
         own_program = table[i].own_program;
         run_with(A_SET, 2, is_wrong_by_program);
         const Case *own = case_called("mul_hi.uint.strict.nested.v4");
