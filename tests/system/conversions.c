@@ -74,6 +74,19 @@ TEST(loads_stores_and_casts_pass_in_each_form) {
     check_status(&ran, "cast_uchar.double.strict.implicit.v1", "pass");
 }
 
+// _BitInt stands in for half, as a type that no ushort may alias. The volatile hides which element it is.
+TEST(a_store_of_half_passes_under_strict_aliasing) {
+    use_real_driver();
+    write_scratch_file("typed.cl", "inline __attribute__((always_inline))\n"
+                                   "void impl_vstore_half_float(float x, size_t offset, half *p) {\n"
+                                   "    volatile size_t place = offset;\n"
+                                   "    uchar2 bytes;\n"
+                                   "    vstore_half(x, 0, (half *)&bytes);\n"
+                                   "    ((unsigned _BitInt(16) *)p)[place] = as_ushort(bytes);\n}\n");
+    g_auto(Ran) ran = run_ulpgate("--inputs=1000 --impl=typed.cl vstore_half.float.strict.buffer.v1");
+    check_exit(&ran, 0);
+}
+
 TEST(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate) {
     USE_TEST_ICD("REPLACE=(vstore3(a, offset, p))", "WITH=vstore4((uchar4)(a, 1), 0, p + 3 * offset)");
     g_auto(Ran) ran = run_ulpgate("--inputs=20000 --repro=stores vstore.uchar.v3");
@@ -97,6 +110,7 @@ int main(void) {
         cmocka_unit_test(a_fault_of_the_shared_program_alone_is_not_lost),
         cmocka_unit_test(a_witness_is_tried_in_the_cases_own_program_too),
         cmocka_unit_test(loads_stores_and_casts_pass_in_each_form),
+        cmocka_unit_test(a_store_of_half_passes_under_strict_aliasing),
         cmocka_unit_test(a_store_that_spoils_a_neighbour_fails_in_each_space_and_without_ulpgate)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,15 @@ TEST(a_scalar_function_does_not_stand_for_vectors_whose_rule_differs) {
                                  "shift_left.uint.strict.buffer.v2\n");
 }
 
+// A signed overflow is undefined, so it may spoil the other lanes.
+TEST(no_overflow_runs_beside_a_judged_lane) {
+    write_scratch_file("strict.cl", "int4 impl_add_int4(int4 a, int4 b) {\n"
+                                    "    const int4 wrapped = as_int4(as_uint4(a) + as_uint4(b));\n"
+                                    "    return any(add_sat(a, b) != wrapped) ? 77 : wrapped;\n}\n");
+    g_auto(Ran) ran = run_ulpgate("--inputs=1000 --impl=strict.cl add.int.strict.buffer.v4");
+    check_exit(&ran, 0);
+}
+
 TEST(a_lost_pragma_is_seen) {
     USE_TEST_ICD("REPLACE=FP_CONTRACT OFF", "WITH=FP_CONTRACT ON\n#undef F\n#define F fma");
     g_auto(Ran) ran = run_ulpgate("--inputs=20000 'contract_off_add|contract_on_add.float.strict.buffer.v1'");
@@ -45,7 +54,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scalars_and_vectors_pass_in_one_run_though_their_rules_differ),
         cmocka_unit_test(a_scalar_function_does_not_stand_for_vectors_whose_rule_differs),
-        cmocka_unit_test(a_lost_pragma_is_seen),
+        cmocka_unit_test(no_overflow_runs_beside_a_judged_lane), cmocka_unit_test(a_lost_pragma_is_seen),
         cmocka_unit_test(a_fault_of_one_narrowing_is_named_recorded_and_replayed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
