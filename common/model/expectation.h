@@ -93,10 +93,11 @@ static inline bool same_recorded_inputs(RecordedInputs a, RecordedInputs b) {
     return a.present == b.present && a.seed == b.seed && a.inputs == b.inputs && a.thorough == b.thorough;
 }
 
-// What a case gave on those inputs. It is all zero for one that passed, and has only the halt for one that
-// halted.
+// What a case gave on those inputs. It is all zero for one that passed, and has only the first two members
+// for one that halted.
 typedef struct {
     Halt halt;
+    uint64_t judged;        // How many inputs it was judged on in spite of that; 0 if that is not known.
     uint64_t wrong, digest; // Of its wrong calls.
     uint32_t inputs_digest; // It tells whether a release has changed the inputs.
 } CaseRecord;

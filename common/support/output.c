@@ -60,8 +60,10 @@ void require_writable(const char *path) {
 char *replace_file(const char *path, const char *contents, size_t size) {
     g_autoptr(GError) error = NULL;
     g_autofree char *target = resolved(path);
+    struct stat status;
+    const int mode = stat(target, &status) == 0 ? (int)(status.st_mode & 0777) : 0666;
     return g_file_set_contents_full(target, contents, (gssize)size,
-                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
                                     &error)
                ? NULL
                : g_strdup(error->message);

@@ -57,20 +57,52 @@ static const Scope *scopes_listing_together(const CaseResult *result, const Faul
                                                                                                 : NULL;
 }
 
-bool fault_is_left_out_of_record(const Expectation *expectation, const Fault *fault) {
+static bool is_varying(const Entry *entry) {
+    return entry->varies;
+}
+
+static bool is_held_by(const Expectation *expectation, const Fault *fault,
+                       bool (*is_kind)(const Entry *entry)) {
     for (uint32_t i = 0; i < scope_count(expectation); i++) {
         const Scope *scope = scope_at(expectation, i);
-        if (!entry_is_exact(scope->entry) && scope_holds(scope, &fault->region)) {
+        if (is_kind(scope->entry) && scope_holds(scope, &fault->region)) {
             return true;
         }
     }
     return false;
 }
 
-// Which chunks end before a halt is a matter of timing, so a case that halted has no count.
+// An entry by hand that is added over an exact one must not take that one's failures out of the record.
+bool fault_is_left_out_of_record(const Expectation *expectation, const Fault *fault) {
+    return is_held_by(expectation, fault, is_varying) ||
+           (loosest_scope(expectation, fault) && !is_held_by(expectation, fault, entry_is_exact));
+}
+
+// On recorded inputs.
+static uint64_t varying_failures(const CaseResult *result) {
+    uint64_t count = 0;
+    FOR_EACH_FAULT (fault, result->faults) {
+        count += is_held_by(result->expectation, fault, is_varying) ? fault->recorded_count : 0;
+    }
+    return count;
+}
+
+// A count is void once the user has made all of the case's entries vary, or made them their own.
+static CaseRecord record_in_force(const Expectation *expectation) {
+    bool lists_results = false, has_exact_entry = false;
+    for (uint32_t i = 0; i < scope_count(expectation); i++) {
+        const Scope *scope = scope_at(expectation, i);
+        lists_results |= scope->rules != 0;
+        has_exact_entry |= scope->rules && entry_is_exact(scope->entry);
+    }
+    const bool is_void = !expectation || (expectation->record.wrong > 0 && lists_results && !has_exact_entry);
+    return is_void ? (CaseRecord){0} : expectation->record;
+}
+
+// A run in shards judges more of a case that halts than a whole run does, so its wrong results have no count.
 CaseRecord case_record(const Expectation *expectation, const CaseResult *result) {
     if (is_drivers_halt(result->halt)) {
-        return (CaseRecord){.halt = result->halt};
+        return (CaseRecord){.halt = result->halt, .judged = result->tally.inputs};
     }
     CaseRecord record = {0};
     FOR_EACH_FAULT (fault, result->faults) {
@@ -89,20 +121,25 @@ static bool halt_may_differ(const Expectation *expectation, Halt halt) {
     return entry && !entry_is_exact(entry);
 }
 
-static RecordChange change_of_halt(const CaseResult *result, Halt before, Halt now) {
-    if (before == now || halt_may_differ(result->expectation, now ? now : before)) {
+static RecordChange change_of_halt(const CaseResult *result, CaseRecord before, CaseRecord now,
+                                   Circumstances circumstances) {
+    if (halt_may_differ(result->expectation, now.halt ? now.halt : before.halt)) {
         return CHANGE_NONE;
     }
-    if (now) {
-        return before ? CHANGE_OTHER : CHANGE_WORSE;
+    if (before.halt == now.halt) {
+        return circumstances.is_whole_recorded_run && now.judged < before.judged ? CHANGE_WORSE : CHANGE_NONE;
+    }
+    if (now.halt) {
+        return before.halt ? CHANGE_OTHER : CHANGE_WORSE;
     }
     return case_is_complete(result) ? CHANGE_GONE : CHANGE_NONE;
 }
 
 // Rule 1. A case that is unfinished, or that other shards have a part of, can only be seen to be worse.
-static RecordChange change_from_record(const CaseResult *result, CaseRecord before, CaseRecord now) {
+static RecordChange change_from_record(const CaseResult *result, CaseRecord before, CaseRecord now,
+                                       Circumstances circumstances) {
     if (before.halt || now.halt) {
-        return change_of_halt(result, before.halt, now.halt);
+        return change_of_halt(result, before, now, circumstances);
     }
     const bool is_complete = case_is_complete(result);
     if (is_complete && before.wrong > 0 && before.inputs_digest != result->tally.inputs_digest) {
@@ -115,6 +152,9 @@ static RecordChange change_from_record(const CaseResult *result, CaseRecord befo
         return CHANGE_NONE;
     }
     if (now.wrong < before.wrong) {
+        if (before.wrong - now.wrong <= varying_failures(result)) {
+            return CHANGE_NONE; // Those may have taken the place of the missing ones.
+        }
         return now.wrong > 0 ? CHANGE_BETTER : CHANGE_GONE;
     }
     return now.digest == before.digest ? CHANGE_NONE : CHANGE_OTHER;
@@ -128,6 +168,10 @@ static const char *outcome_text(CaseRecord record) {
 }
 
 static const char *change_text(RecordChange change, CaseRecord before, CaseRecord now) {
+    if (now.halt && now.halt == before.halt) {
+        return kept_format("worse: its %s leaves %" PRIu64 " inputs judged, and left %" PRIu64,
+                           halt_names[now.halt], now.judged, before.judged);
+    }
     if (change == CHANGE_OTHER && !now.halt) {
         return kept_format("changed: the recorded inputs give %s as before, but not the same",
                            outcome_text(now));
@@ -197,6 +241,9 @@ static void mark_fault(const CaseResult *result, Fault *fault, bool may_be_a_sum
     fault->is_expected = scope != NULL;
     fault->entry = scope ? scope->entry : NULL;
     fault->surprise = NULL;
+    if (!scope && !exceeded) {
+        fault->known = 0; // The parts of a merge may have had other entries.
+    }
     if (exceeded) {
         fault->entry = exceeded->entry;
         fault->surprise =
@@ -288,9 +335,10 @@ static void hold_to_entries(CaseResult *result, Circumstances circumstances) {
 }
 
 void case_verdict(CaseResult *result, Circumstances circumstances) {
-    const CaseRecord before = result->expectation ? result->expectation->record : (CaseRecord){0};
+    const CaseRecord before = record_in_force(result->expectation);
     const CaseRecord now = case_record(result->expectation, result);
-    result->change = circumstances.is_recorded ? change_from_record(result, before, now) : CHANGE_NONE;
+    result->change =
+        circumstances.is_recorded ? change_from_record(result, before, now, circumstances) : CHANGE_NONE;
 
     // The very failures that were recorded are known, however this run has gathered them into faults.
     const bool is_as_recorded = circumstances.is_recorded && result->change == CHANGE_NONE &&

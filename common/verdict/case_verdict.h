@@ -9,7 +9,8 @@
 // The scope that makes the fault known, or NULL. `expectation` may be NULL.
 const Scope *scope_listing(const Expectation *expectation, const CaseResult *result, const Fault *fault);
 
-// Whether an entry that is not exact holds the fault, which then has only rule 2. `expectation` may be NULL.
+// Whether an entry that varies holds the fault, or only entries by hand do. It then has only rule 2.
+// `expectation` may be NULL.
 bool fault_is_left_out_of_record(const Expectation *expectation, const Fault *fault);
 
 // What a record would hold of the case: its other failures on recorded inputs.
@@ -34,6 +35,7 @@ typedef struct {
     // The run had other entries or none, as when only a merge has --expect. One of its faults may then be the
     // sum of several listed ones.
     bool had_other_entries;
+    bool is_whole_recorded_run; // It is finished, is no shard, and had no inputs but the recorded ones.
 } Circumstances;
 
 // Holds the result, which may be unfinished, against its `expectation`. Sets its status, change and reason,

@@ -148,6 +148,10 @@ static void require_known_keys(const Keys *keys) {
 static Entry read_entry(const Keys *keys) {
     const Section *section = keys->section;
     g_autofree char *link = section_value(section, keys->keys, "link", true);
+    char *comment = strstr(g_strdelimit(link, "\t", ' '), " # "); // A link may have a # of its own.
+    if (comment) {
+        *comment = '\0';
+    }
     g_autofree char *expression = section_value(section, keys->keys, "expression", true);
     expression[strcspn(expression, "#")] = '\0';
     if (!*g_strstrip(expression)) {
@@ -156,7 +160,7 @@ static Entry read_entry(const Keys *keys) {
     const char *found = value_of(keys, "found");
     const char *max_ulp = value_of(keys, "max-ulp");
     Entry entry = {.name = kept_text(section->name),
-                   .link = kept_text(link),
+                   .link = kept_text(g_strchomp(link)),
                    .source = kept_text(section->source),
                    .at = value_of(keys, "at"),
                    .expression = kept_text(expression),

@@ -54,20 +54,21 @@ static bool read_run(const char *text, GArray *runs) {
 }
 
 static bool read_outcome(char *const *words, CaseRecord *record) {
-    if (g_strv_length((char **)words) == 1) {
+    const guint count = g_strv_length((char **)words);
+    if (count == 1 || count == 2) {
         record->halt = (Halt)index_of_name(halt_names, HALT_COUNT, words[0]);
-        return record->halt < HALT_COUNT && is_drivers_halt(record->halt);
+        return record->halt < HALT_COUNT && is_drivers_halt(record->halt) &&
+               (count == 1 || read_number(words[1], 10, INT64_MAX, &record->judged));
     }
     uint64_t inputs_digest = 0;
-    const bool read = g_strv_length((char **)words) == 3 &&
-                      read_number(words[0], 10, INT64_MAX, &record->wrong) &&
+    const bool read = count == 3 && read_number(words[0], 10, INT64_MAX, &record->wrong) &&
                       read_number(words[1], 16, RECORDED_DIGEST_MASK, &record->digest) &&
                       read_number(words[2], 16, UINT32_MAX, &inputs_digest);
     record->inputs_digest = (uint32_t)inputs_digest;
     return read && record->wrong > 0;
 }
 
-// As in "strict.buffer.v2|v4 crash".
+// As in "strict.buffer.v2|v4 crash 3072".
 static bool read_item(const char *function_and_type, char *item, GHashTable *records) {
     g_auto(GStrv) words = g_strsplit(g_strstrip(item), " ", -1);
     char *widths = words[0] ? strrchr(words[0], '.') : NULL;
@@ -139,7 +140,8 @@ static void append_run(GString *text, uint32_t number, const RecordedRun *run) {
 // Free it.
 static char *outcome_text(const CaseRecord *record) {
     if (record->halt) {
-        return g_strdup(halt_names[record->halt]);
+        return record->judged ? g_strdup_printf("%s %" PRIu64, halt_names[record->halt], record->judged)
+                              : g_strdup(halt_names[record->halt]);
     }
     return g_strdup_printf("%" PRIu64 " %012" PRIx64 " %08x", record->wrong, record->digest,
                            record->inputs_digest);

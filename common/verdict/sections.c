@@ -189,13 +189,17 @@ void section_set(Section *section, const char *key, const char *value) {
         g_autofree char *own = key_of(*line);
         if (g_strcmp0(own, key) == 0) {
             const char *comment = strstr(*line, " #");
-            g_string_append_printf(text, "%s=%s%s\n", key, value, comment ? comment : "");
+            if (value) {
+                g_string_append_printf(text, "%s=%s%s\n", key, value, comment ? comment : "");
+            } else if (comment) {
+                g_string_append_printf(text, "%s\n", comment + 1);
+            }
             is_set = true;
         } else {
             g_string_append_printf(text, "%s\n", *line);
         }
     }
-    if (!is_set) {
+    if (!is_set && value) {
         g_string_append_printf(text, "%s=%s\n", key, value);
     }
     g_free(section->text);

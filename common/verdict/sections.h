@@ -37,7 +37,7 @@ GKeyFile *section_keys(const Section *section);
 // The value, or "". It is in lower case and has no comment, unless it is `prose`. Free it.
 char *section_value(const Section *section, GKeyFile *keys, const char *key, bool prose);
 
-// Replaces the key's line, or adds one.
+// Replaces the key's line, or adds one. NULL removes the key. A comment on its line stays.
 void section_set(Section *section, const char *key, const char *value);
 
 // The comment lines of its text. Free them.

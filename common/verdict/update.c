@@ -19,9 +19,11 @@ typedef struct {
     const char *path;
     const ExpectationFile *own; // The earlier file at that path, or NULL.
     GHashTable *by_name;        // Of the results' cases.
+    GHashTable *again_by_name;  // Of the second run's; empty if there was none.
     GPtrArray *sections;        // Of the new file, without its record.
     char *record_comments;
     GPtrArray *old_comments; // Sections of format 1 or 2 that are gone, and whose comments need a place.
+    Texts **notices;
 } Update;
 
 static bool was_run(const CaseResult *result) {
@@ -57,8 +59,26 @@ static Texts *cases_to_except(const Update *update, const WrittenEntry *written)
     return lost;
 }
 
-// Whether the entry must stay for the sake of this case. One that was not run may have its fault, unless the
-// record says that it passes.
+static bool has_run_function_of(const Update *update, const char *name) {
+    const size_t length = strcspn(name, ".") + 1;
+    FOR_EACH_CASE (result, update->results->cases) {
+        if (was_run(result) && strncmp(result->id, name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// For a case that was not run, and whose record has no failure. That clears a recorded case of a fault on
+// recorded inputs. Any other case of a function that was run is only listed as likely to have the fault.
+static bool may_still_have_fault(const Update *update, const Entry *entry, const char *name) {
+    if (inputs_in_record(update->earlier, name).present) {
+        return entry->found != FOUND_ON_RECORDED_INPUTS;
+    }
+    return !has_run_function_of(update, name);
+}
+
+// Whether the entry must stay for the sake of this case.
 static bool is_kept_for(const Update *update, const Entry *entry, const char *name) {
     const CaseResult *result = g_hash_table_lookup(update->by_name, name);
     if (is_of_old_format(entry)) {
@@ -67,8 +87,11 @@ static bool is_kept_for(const Update *update, const Entry *entry, const char *na
     if (entry->found == FOUND_BY_HAND) {
         return !was_run(result) || case_shows(result, entry);
     }
-    return was_run(result) ? case_needs(result, entry)
-                           : g_hash_table_contains(update->earlier->records, name);
+    if (was_run(result)) {
+        return case_needs(result, entry);
+    }
+    return g_hash_table_contains(update->earlier->records, name) ||
+           (!result && may_still_have_fault(update, entry, name));
 }
 
 // It takes evidence: the cases that had to show the fault were run, or its failures were on recorded inputs.
@@ -100,6 +123,22 @@ static Section *copy_section(GPtrArray *sections, const Section *section) {
     return sections_add(sections, section->before, text->str, name, section->source);
 }
 
+// The cases need no longer show the entry's fault. `except` would free them from its max-ulp too.
+static void drop_from_in(Section *section, const WrittenEntry *written, const Texts *lost) {
+    g_autoptr(GPtrArray) due = entry_cases(written, written->in);
+    g_autoptr(GPtrArray) left = NULL;
+    FOR_EACH_TEXT (name, due) {
+        if (!texts_have(lost, name)) {
+            texts_add(&left, "%s", name);
+        }
+    }
+    g_autofree char *joined = left ? texts_joined(left, " ") : NULL;
+    section_set(section, "in", joined);
+    if (!left) {
+        section_set(section, "at", NULL);
+    }
+}
+
 static void keep_entry(Update *update, const Section *section, const WrittenEntry *written) {
     if (is_gone(update, written)) {
         sections_add(update->sections, section->before, "", "", section->source);
@@ -110,7 +149,9 @@ static void keep_entry(Update *update, const Section *section, const WrittenEntr
     }
     Section *kept = copy_section(update->sections, section);
     g_autoptr(GPtrArray) excepted = cases_to_except(update, written);
-    if (excepted) {
+    if (excepted && isfinite(written->entry.max_ulp)) {
+        drop_from_in(kept, written, excepted);
+    } else if (excepted) {
         g_autoptr(GPtrArray) patterns = NULL;
         texts_extend(&patterns, written->except);
         texts_extend(&patterns, excepted);
@@ -145,11 +186,28 @@ static void keep_file(Update *update, const ExpectationFile *file) {
     }
 }
 
+// An update changes one file, so the gate stays red for a fault that is gone from another.
+static void note_lost_entries(const Update *update, const ExpectationFile *file) {
+    for (uint32_t i = 0; i < file->sections->len; i++) {
+        const WrittenEntry *written = g_hash_table_lookup(file->entries, file->sections->pdata[i]);
+        g_autoptr(GPtrArray) lost =
+            written && !is_of_old_format(&written->entry) ? cases_to_except(update, written) : NULL;
+        if (lost) {
+            texts_add_once(
+                update->notices,
+                "%s no longer shows [%s], which %s does not hold. To accept that, give --write-expect=%s",
+                texts_at(lost, 0), written->entry.name, update->path, file->path);
+        }
+    }
+}
+
 static void keep_earlier_sections(Update *update) {
     for (uint32_t i = 0; i < update->earlier->files->len; i++) {
         const ExpectationFile *file = update->earlier->files->pdata[i];
         if (!update->own || file == update->own) {
             keep_file(update, file);
+        } else {
+            note_lost_entries(update, file);
         }
     }
     if (!head_of(update)) {
@@ -195,12 +253,6 @@ static bool fault_varies(const CaseResult *result, const CaseResult *again, cons
     }
     return again && case_is_complete(result) && case_is_complete(again) &&
            recorded_digest(result, rule) != recorded_digest(again, rule);
-}
-
-// Whether the run gave the case the recorded inputs and no others.
-static bool ran_only_recorded_inputs(const RunRecord *run, const CaseResult *result) {
-    return run->level == LEVEL_QUICK && run->seed == result->recorded.seed &&
-           run->inputs == result->recorded.inputs;
 }
 
 // A halt on other inputs says nothing of the recorded ones, which it may have cut short.
@@ -251,14 +303,13 @@ static void add_unlisted(const Update *update, const Expectation *expectation, c
     }
 }
 
-static void add_entries(Update *update, const RunResults *again) {
+static void add_entries(Update *update) {
     g_autoptr(Expectations) kept = expectations_so_far(update);
-    g_autoptr(GHashTable) second = cases_by_name(again ? again->cases : update->results->cases);
     g_autoptr(GArray) unlisted = g_array_new(FALSE, FALSE, sizeof(Unlisted));
     FOR_EACH_CASE (result, update->results->cases) {
         if (was_run(result) && case_is_broken(result)) {
             add_unlisted(update, expectation_of(kept, result->id), result,
-                         again ? g_hash_table_lookup(second, result->id) : NULL, unlisted);
+                         g_hash_table_lookup(update->again_by_name, result->id), unlisted);
         }
     }
     g_autoptr(GArray) drafts = drafts_of(update->results, unlisted);
@@ -327,10 +378,8 @@ static GArray *runs_to_record(const Update *update) {
     }
     const RunRecord *run = &update->results->run;
     FOR_EACH_CASE (result, update->results->cases) {
-        Group group;
-        Width width = V1;
-        if (was_run(result) && result->recorded.present && case_named(result->id, &group, &width) &&
-            !recorded_inputs_of(runs, group, width).present) {
+        if (was_run(result) && result->recorded.present &&
+            !inputs_in_record(update->earlier, result->id).present) {
             const RecordedRun own =
                 run_to_record(run->patterns, run->excludes, run->seed, run->inputs, has_impl(run));
             recorded_runs_add(runs, &own);
@@ -342,6 +391,19 @@ static GArray *runs_to_record(const Update *update) {
 
 static void copy_record(void *name, void *record, void *records) {
     g_hash_table_insert(records, g_strdup(name), g_memdup2(record, sizeof(CaseRecord)));
+}
+
+// A merged or a resumed run may have judged more of a case that halts than a plain one does, and an entry's
+// call adds inputs. So the number is the second run's, or else stays as it was.
+static uint64_t inputs_judged(const Update *update, const CaseResult *result) {
+    const CaseResult *again = g_hash_table_lookup(update->again_by_name, result->id);
+    if (again) {
+        return again->halt == result->halt && !again->witnesses
+                   ? MIN(again->tally.inputs, result->tally.inputs)
+                   : 0;
+    }
+    const CaseRecord *before = g_hash_table_lookup(update->earlier->records, result->id);
+    return before && before->halt == result->halt && result->change == CHANGE_NONE ? before->judged : 0;
 }
 
 static void add_record(Update *update, const Expectations *now) {
@@ -356,6 +418,10 @@ static void add_record(Update *update, const Expectations *now) {
             continue;
         }
         g_hash_table_remove(records, result->id);
+        if (record.halt) {
+            record.judged =
+                ran_only_recorded_inputs(&update->results->run, result) ? inputs_judged(update, result) : 0;
+        }
         if (record_has_failed(record)) {
             copy_record((char *)result->id, &record, records);
         }
@@ -380,12 +446,18 @@ GHashTable *cases_to_run_again(const RunResults *results) {
     return names;
 }
 
-char *expectations_text(const RunResults *results, const RunResults *again, const Expectations *earlier,
+char *expectations_text(RunResults *results, const RunResults *again, const Expectations *earlier,
                         const char *path) {
     g_autoptr(GHashTable) by_name = cases_by_name(results->cases);
     g_autoptr(GPtrArray) sections = sections_new();
     g_autoptr(GPtrArray) old_comments = g_ptr_array_new();
-    Update update = {results, earlier, path, NULL, by_name, sections, g_strdup(NEW_RECORD), old_comments};
+    g_autoptr(GHashTable) again_by_name =
+        again ? cases_by_name(again->cases) : g_hash_table_new(g_str_hash, g_str_equal);
+    Update update = {results,      earlier,
+                     path,         NULL,
+                     by_name,      again_by_name,
+                     sections,     g_strdup(NEW_RECORD),
+                     old_comments, &results->run.notices};
     for (uint32_t i = 0; i < earlier->files->len; i++) {
         const ExpectationFile *file = earlier->files->pdata[i];
         if (is_same_file(file->path, path)) {
@@ -394,7 +466,7 @@ char *expectations_text(const RunResults *results, const RunResults *again, cons
     }
     keep_earlier_sections(&update);
     const uint32_t first_new = sections->len;
-    add_entries(&update, again);
+    add_entries(&update);
     g_autoptr(Expectations) now = expectations_so_far(&update);
     place_old_comments(&update, now, first_new);
     add_record(&update, now);

@@ -10,6 +10,6 @@ GHashTable *cases_to_run_again(const RunResults *results);
 
 // The results are of a complete run, and have the verdict of `earlier`. `again` is that second run, or NULL.
 // The text is the next version of the file that `path` names or, if `earlier` has no such file, of all its
-// files as one. Free it.
-char *expectations_text(const RunResults *results, const RunResults *again, const Expectations *earlier,
+// files as one. The results get a notice of what only an update of another file can accept. Free the text.
+char *expectations_text(RunResults *results, const RunResults *again, const Expectations *earlier,
                         const char *path);

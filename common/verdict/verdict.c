@@ -4,10 +4,10 @@
 #include "common/text/region_text.h"
 #include "common/verdict/case_verdict.h"
 
-static RecordedInputs inputs_in_record(const Expectations *expectations, const CaseResult *result) {
+RecordedInputs inputs_in_record(const Expectations *expectations, const char *name) {
     Group group;
     Width width = V1;
-    if (expectations->runs->len == 0 || !case_named(result->id, &group, &width)) {
+    if (expectations->runs->len == 0 || !case_named(name, &group, &width)) {
         return (RecordedInputs){0};
     }
     return recorded_inputs_of(expectations->runs, group, width);
@@ -17,8 +17,13 @@ bool has_run_recorded_inputs(const Expectations *expectations, const CaseResult 
     if (result->halt == HALT_SKIP) {
         return true;
     }
-    const RecordedInputs wanted = inputs_in_record(expectations, result);
+    const RecordedInputs wanted = inputs_in_record(expectations, result->id);
     return !wanted.present || same_recorded_inputs(wanted, result->recorded);
+}
+
+bool ran_only_recorded_inputs(const RunRecord *run, const CaseResult *result) {
+    return (run->level == LEVEL_QUICK || run->level == LEVEL_SMOKE) && run->seed == result->recorded.seed &&
+           run->inputs == result->recorded.inputs;
 }
 
 static bool lists_every_case(const Expectations *expectations, const Entry *entry, const Texts *cases) {
@@ -122,6 +127,23 @@ typedef struct {
     const char *first_stale;
 } Unchecked;
 
+// Whether a part that ran under other entries has left out what these ask for. The record stands in for the
+// call of an entry that was found on its inputs.
+static bool lacks_what_entries_ask(const RunRecord *run, const CaseResult *result) {
+    if (result->halt == HALT_SKIP) {
+        return g_str_equal(result->reason, LEFT_OUT_REASON);
+    }
+    const GPtrArray *due = result->expectation && !run->own_inputs ? result->expectation->due : NULL;
+    for (uint32_t i = 0; due && i < due->len; i++) {
+        const Entry *entry = due->pdata[i];
+        if (*entry->at && entry->found != FOUND_ON_RECORDED_INPUTS &&
+            !texts_have(result->witnesses, entry->at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void apply_to_case(const Expectations *expectations, RunRecord *run, CaseResult *result,
                           Unchecked *unchecked) {
     result->expectation = expectation_of(expectations, result->id);
@@ -132,14 +154,18 @@ static void apply_to_case(const Expectations *expectations, RunRecord *run, Case
         return;
     }
     const bool is_in_record =
-        !run->own_inputs && result->halt != HALT_SKIP && inputs_in_record(expectations, result).present;
+        !run->own_inputs && result->halt != HALT_SKIP && inputs_in_record(expectations, result->id).present;
     const bool has_inputs = is_in_record && has_run_recorded_inputs(expectations, result);
     const bool had_other_entries = !same_texts(expectations->texts, run->expectation_texts);
-    case_verdict(result, (Circumstances){has_inputs, run->own_inputs, had_other_entries});
+    const bool lacks_inputs =
+        (is_in_record && !has_inputs) || (had_other_entries && lacks_what_entries_ask(run, result));
+    const bool is_whole = run->complete && result->own_chunks == result->planned_chunks &&
+                          ran_only_recorded_inputs(run, result);
+    case_verdict(result, (Circumstances){has_inputs, run->own_inputs, had_other_entries, is_whole});
     if (result->faults->len > 0) {
         explain_surprises(expectations, result);
     }
-    unchecked->without_inputs += is_in_record && !has_inputs;
+    unchecked->without_inputs += lacks_inputs;
     unchecked->split += has_inputs && result->own_chunks < result->planned_chunks;
     if (result->change == CHANGE_STALE && unchecked->stale++ == 0) {
         unchecked->first_stale = result->id;
@@ -187,11 +213,11 @@ void verdict_apply(const Expectations *expectations, RunResults *results, bool r
     g_clear_pointer(&run->expectation_texts, g_ptr_array_unref);
     texts_extend(&run->expectation_texts, expectations->texts);
     if (unchecked.without_inputs) {
-        texts_add_once(
-            &run->errors,
-            "%u cases were not given the inputs that the record holds: give --expect to every part of "
-            "the run, and not only to --merge",
-            unchecked.without_inputs);
+        texts_add_once(&run->errors,
+                       "%u cases were not given the inputs that the expectations ask for: give --expect to "
+                       "every part of "
+                       "the run, and not only to --merge",
+                       unchecked.without_inputs);
     }
     if (expectations->runs->len == 0 && !renews && !run->own_inputs && has_generated_entry(results)) {
         texts_add_once(&run->notices, "the expectations have no record, so a known fault may grow unseen "

@@ -13,3 +13,9 @@ bool has_run_recorded_inputs(const Expectations *expectations, const CaseResult 
 
 // The entry that lists this kind of event for all of the event's cases, or NULL.
 const Entry *entry_for_event(const Expectations *expectations, const Event *event);
+
+// Whether the run's level and seed gave the case the recorded inputs and no others.
+bool ran_only_recorded_inputs(const RunRecord *run, const CaseResult *result);
+
+// Not `present` if no recorded run chose the case with this name.
+RecordedInputs inputs_in_record(const Expectations *expectations, const char *name);

@@ -42,11 +42,14 @@ TEST(an_infinite_error_does_not_hide_under_a_ceiling) {
 }
 
 TEST(a_function_that_passes_can_be_held_to_less_than_its_budget) {
-    write_scratch_file("held.txt", "[pow-stays-accurate]\ncases=pow.float.strict\nmax-ulp=3\n");
+    write_scratch_file(
+        "held.txt",
+        "[pow-stays-accurate]\nlink=https://b.example/#7  # ours\ncases=pow.float.strict\nmax-ulp=3\n");
     check_says(0, "1 passed", RUN " --impl=right.cl --expect=held.txt");
     check_says(1, "[pow-stays-accurate] (held.txt:1) holds it to 3 ulp",
                RUN " --impl=off-5.cl --expect=held.txt --json=held.json");
     check_says(1, "holds it to 3 ulp", "ulpgate --merge held.json");
+    check_says(0, "b.example/#7", "ulpgate --merge held.json | grep -v ours");
     check_says(1, "holds it to 3 ulp",
                RUN " --impl=off-5.cl --expect=held.txt --write-expect=held.txt;" RUN
                    " --impl=off-5.cl --expect=held.txt");
@@ -93,6 +96,13 @@ TEST(a_file_that_was_not_read_is_set_aside) {
     check_says(0, "# precious", "cat mine.txt.old");
 }
 
+TEST(an_update_keeps_the_files_mode_and_names_the_other_file_that_needs_one) {
+    check_says(0, "600\n",
+               "echo [ulpgate] >local.txt; chmod 600 local.txt; ulpgate " GATE
+               " --impl=right.cl --expect=local.txt --write-expect=local.txt >said; stat -c %%a local.txt");
+    check_says(0, "--write-expect=known.txt", "cat said");
+}
+
 TEST(a_file_means_the_same_however_it_was_saved) {
     check_says(0, "1 xfail",
                "(printf '\\357\\273\\277'; sed 's/^\\(cases\\|rule\\)=\\(.*\\)/ \\1 = \\U\\2 # why/; s/$/ "
@@ -122,6 +132,9 @@ TEST(skipped_cases_are_not_run) {
     check_status(&ran, ROTATE ".v1", "pass");
     assert_true(has_text(json_object_get(json_object_get(ran.report, "run"), "deviations"),
                          "the expectations skip some cases"));
+    check_says(3, "give --expect to every part",
+               "ulpgate --inputs=99 '" ROTATE ".v1|v4' --expect=skips.txt --json=part.json;"
+               "echo [ulpgate] >empty.txt; ulpgate --merge part.json --expect=empty.txt");
     check_says(3, "the expectations skip it", "ulpgate " ROTATE ".v4 --expect=skips.txt");
     use_real_driver();
 }
@@ -135,7 +148,7 @@ TEST(a_crash_must_be_listed_as_one) {
     check_says(1, "and gave a crash", "ulpgate --inputs=99 " ROTATE ".v1 --expect=crash.txt");
 }
 
-TEST(a_case_that_is_listed_to_crash_may_not_be_wrong_too) {
+TEST(a_case_that_is_listed_to_crash_may_not_be_wrong_too_or_crash_more) {
     write_scratch_file("dies.cl", "uint impl_rotate_uint(uint v, uint n) {\n"
                                   "    if (v == 0x80000000 && n == 31) *(volatile __global uint *)8 = 1;\n"
                                   "    return rotate(v, n) + WRONG;\n}\n");
@@ -145,6 +158,10 @@ TEST(a_case_that_is_listed_to_crash_may_not_be_wrong_too) {
                "--expect=dies.txt",
                run, run);
     check_says(1, "1 failed", "%s --build-options=-DWRONG=1 --expect=dies.txt", run);
+    USE_TEST_ICD("FAULTS=segv at=launch");
+    check_says(1, "worse: its crash leaves 0 inputs judged", "%s --build-options=-DWRONG=0 --expect=dies.txt",
+               run);
+    use_real_driver();
 }
 
 TEST(fail_fast_passes_over_what_is_expected) {
@@ -273,11 +290,12 @@ int main(void) {
         cmocka_unit_test(a_fix_is_an_xpass_only_on_the_levels_own_inputs),
         cmocka_unit_test(a_merge_holds_a_case_in_several_parts_to_its_record),
         cmocka_unit_test(a_file_that_was_not_read_is_set_aside),
+        cmocka_unit_test(an_update_keeps_the_files_mode_and_names_the_other_file_that_needs_one),
         cmocka_unit_test(a_file_means_the_same_however_it_was_saved),
         cmocka_unit_test(a_fault_that_a_second_run_lacks_is_marked_as_varying),
         cmocka_unit_test(skipped_cases_are_not_run),
         cmocka_unit_test(a_crash_must_be_listed_as_one),
-        cmocka_unit_test(a_case_that_is_listed_to_crash_may_not_be_wrong_too),
+        cmocka_unit_test(a_case_that_is_listed_to_crash_may_not_be_wrong_too_or_crash_more),
         cmocka_unit_test(fail_fast_passes_over_what_is_expected),
         cmocka_unit_test(a_lesser_or_another_device_is_not_green),
         cmocka_unit_test(bad_entries_are_named),

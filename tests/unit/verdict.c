@@ -197,6 +197,57 @@ TEST(an_entry_by_hand_accepts_a_fault_beside_a_record) {
     check_gate(more, FLOOR_V1, WRONG({16, 1024, 19, ""}, FAR), EXIT_DRIVER_FAILED, "changed:");
 }
 
+TEST(an_entry_by_hand_over_a_recorded_one_leaves_it_exact) {
+    g_autofree char *first = updated(NULL, FLOOR_V1, WRONG(KNOWN));
+    g_autofree char *file = g_strconcat(first, "\n[mine]\ncases=floor\nrule=any\n", NULL);
+    check_gate(file, FLOOR_V1, WRONG(KNOWN), EXIT_AS_EXPECTED, "xfail");
+    g_autofree char *renewed = updated(file, FLOOR_V1, WRONG(KNOWN));
+    check_gate(renewed, FLOOR_V1, WRONG({16, 1024, 19, ""}), EXIT_DRIVER_FAILED, "changed:");
+}
+
+TEST(a_recorded_entry_may_be_made_to_vary_or_be_made_ones_own) {
+    g_autofree char *file = updated(NULL, FLOOR_V1, WRONG(KNOWN));
+    static const char *const edits[] = {"\\0\nvaries=true", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autofree char *edited = replaced(file, "^found=.*", edits[i]);
+        check_gate(edited, FLOOR_V1, WRONG(KNOWN), EXIT_AS_EXPECTED, "");
+        check_gate(edited, FLOOR_V1, WRONG({16, 900, 19, ""}), EXIT_AS_EXPECTED, "");
+        check_gate(edited, FLOOR_V1, WRONG(KNOWN, FAR), EXIT_DRIVER_FAILED, "no entry lists this");
+    }
+}
+
+TEST(a_fault_that_varies_may_take_the_place_of_recorded_failures) {
+    g_autofree char *first = updated(NULL, FLOOR_V1, WRONG(KNOWN));
+    g_autofree char *file = g_strconcat(first, "[flaky]\ncases=floor\nrule=nan\nvaries=true\n", NULL);
+    const Wrong to_nan = {512, 1024, 0x7f800000 - 0x44000000 + 1, ""};
+    check_gate(file, FLOOR_V1, WRONG(to_nan, KNOWN), EXIT_AS_EXPECTED, "flake");
+    check_gate(file, FLOOR_V1, WRONG(to_nan, {32, 1024, 20, ""}, {16, 17, 20, ""}), EXIT_DRIVER_FAILED,
+               "better:");
+}
+
+TEST(a_limit_on_the_error_outlives_the_fault_of_its_entry) {
+    const char *file = "[mine]\ncases=floor\nrule=correct-rounding\nin=" FLOOR_V1 " # ours\nmax-ulp=40\n";
+    g_autofree char *mended = updated(file, FLOOR_V1, NONE_WRONG);
+    assert_contains(mended, "\n# ours\nmax-ulp=40\n");
+    check_gate(mended, FLOOR_V1, NONE_WRONG, EXIT_AS_EXPECTED, "pass");
+    check_gate(mended, FLOOR_V1, WRONG({16, 1024, 99, ""}), EXIT_DRIVER_FAILED, "holds it to 40 ulp");
+}
+
+TEST(an_entry_stays_for_a_case_that_may_still_have_its_fault) {
+    g_autofree char *first = updated(NULL, FLOOR_V1, WRONG(KNOWN));
+    g_autofree char *wider = replaced(first, "^found=.*", "\\0\nalso.1=ceil.float");
+    g_autofree char *kept = updated(wider, FLOOR_V1, NONE_WRONG);
+    assert_contains(kept, "\nalso.1=ceil.float\n");
+
+    const char *of_other_inputs =
+        "[rare]\ncases=floor.float\nrule=nan\nin=" FLOOR_V1 "\nfound=on other inputs\n"
+        "[record]\nrun.1=--seed=1 --inputs=6000 " FLOOR_V1 " " FLOOR_V4 "\n";
+    g_autofree char *in_part = updated(of_other_inputs, FLOOR_V1, NONE_WRONG);
+    assert_contains(in_part, "\nexcept=" FLOOR_V1 "\n");
+    g_autofree char *in_whole = updated(of_other_inputs, FLOOR_V1 " " FLOOR_V4, NONE_WRONG);
+    assert_null(strstr(in_whole, "[rare]"));
+}
+
 TEST(a_fault_that_differs_in_a_second_run_has_only_rule_2) {
     g_autoptr(Expectations) none = expectations_of_text(NULL);
     const MadeUpRun first = run_of(FLOOR_V1 " " FLOOR_V4, WRONG(KNOWN));
@@ -229,6 +280,11 @@ TEST(a_merge_alone_can_hold_parts_to_the_record_if_they_ran_its_inputs) {
                      EXIT_NO_VERDICT);
 }
 
+TEST(a_merge_alone_has_no_verdict_on_a_call_that_no_part_made) {
+    const char *file = "[rare]\ncases=floor\nrule=nan\nat=7.25\nin=" FLOOR_V1 "\n";
+    assert_int_equal(merged_verdict(run_of(FLOOR_V1, NONE_WRONG), file), EXIT_NO_VERDICT);
+}
+
 static Status status_after_halt(const char *file, const Wrong *wrong, Halt halt) {
     g_autoptr(Expectations) expectations = expectations_of_text(file);
     const MadeUpRun run = run_of(FLOOR_V1, wrong);
@@ -248,6 +304,10 @@ TEST(a_listed_halt_excuses_only_itself) {
     assert_int_equal(status_after_halt(file, NONE_WRONG, HALT_TIMEOUT), STATUS_TIMEOUT);
     assert_int_equal(status_after_halt(file, WRONG(KNOWN), HALT_CRASH), STATUS_FAIL);
     assert_int_equal(status_after_halt(file, NONE_WRONG, HALT_NONE), STATUS_XPASS);
+    g_autofree char *later = replaced(file, "v1 crash$", "v1 crash 1000000");
+    assert_int_equal(status_after_halt(later, NONE_WRONG, HALT_CRASH), STATUS_FAIL);
+    g_autofree char *sooner = replaced(file, "v1 crash$", "v1 crash 10");
+    assert_int_equal(status_after_halt(sooner, NONE_WRONG, HALT_CRASH), STATUS_XFAIL);
     g_autofree char *passed = replaced(file, "^floor.float=.*", "");
     assert_int_equal(status_after_halt(passed, NONE_WRONG, HALT_CRASH), STATUS_FAIL);
 }
@@ -374,6 +434,12 @@ int main(void) {
         cmocka_unit_test(an_update_of_some_cases_keeps_the_others),
         cmocka_unit_test(entries_written_by_hand_mean_what_they_say),
         cmocka_unit_test(an_entry_by_hand_accepts_a_fault_beside_a_record),
+        cmocka_unit_test(an_entry_by_hand_over_a_recorded_one_leaves_it_exact),
+        cmocka_unit_test(a_recorded_entry_may_be_made_to_vary_or_be_made_ones_own),
+        cmocka_unit_test(a_fault_that_varies_may_take_the_place_of_recorded_failures),
+        cmocka_unit_test(a_limit_on_the_error_outlives_the_fault_of_its_entry),
+        cmocka_unit_test(an_entry_stays_for_a_case_that_may_still_have_its_fault),
+        cmocka_unit_test(a_merge_alone_has_no_verdict_on_a_call_that_no_part_made),
         cmocka_unit_test(a_fault_that_differs_in_a_second_run_has_only_rule_2),
         cmocka_unit_test(a_merge_alone_can_hold_parts_to_the_record_if_they_ran_its_inputs),
         cmocka_unit_test(a_listed_halt_excuses_only_itself),
