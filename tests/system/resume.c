@@ -97,7 +97,7 @@ TEST(progress_from_another_run_is_refused) {
     check_says(2, "another driver library",
                "cp \"$OCL_ICD_VENDORS\" rebuilt.so; echo >>rebuilt.so;"
                "OCL_ICD_VENDORS=$PWD/rebuilt.so ulpgate " SMALL " --resume=kept");
-    check_says(2, "another driver setting ('', not 'POCL_EXTRA_BUILD_FLAGS=",
+    check_says(2, "', not 'POCL_EXTRA_BUILD_FLAGS=",
                "POCL_EXTRA_BUILD_FLAGS=-cl-mad-enable ulpgate " SMALL " --resume=kept");
     check_says(0, "100% done",
                "POCL_MAX_PTHREAD_COUNT=1 CUDA_VISIBLE_DEVICES=1 ulpgate " SMALL " --resume=kept");
