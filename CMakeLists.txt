@@ -35,7 +35,7 @@ endif()
 if(ULPGATE_SANITIZE)
   # Instrumented loops do not vectorise, so a copy for each instruction set would only slow the build.
   add_compile_definitions(ULPGATE_BASELINE_ONLY)
-  add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
   # A loaded library counts as a part of the driver, so shared runtimes would miss a plain build's kernel cache.
   add_link_options($<$<C_COMPILER_ID:GNU>:-static-libasan> $<$<C_COMPILER_ID:GNU>:-static-libubsan>)

@@ -26,9 +26,10 @@ target_link_libraries(test_icd PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # scripts/test runs these only with --long. Each builds many kernels, or waits for a hang.
 set(long system_planted_faults system_known_faults system_rare_inputs system_device_screen system_hangs)
 if(ULPGATE_SANITIZE)
-  # These would take half of a sanitized run, and mostly repeat the arithmetic or the runs of the others.
+  # These would take most of a sanitized run, and mostly repeat the arithmetic or the runs of the others.
   list(APPEND long unit_checker unit_screens unit_inputs unit_gate_property system_merge system_launchers
-    system_explanations system_tuning system_real_driver system_determinism system_siblings system_smoke system_installing)
+    system_explanations system_tuning system_real_driver system_determinism system_siblings system_smoke system_installing
+    system_expectations system_repro system_dry_run system_kernel_cache)
 endif()
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.c system/*.c)
