@@ -31,8 +31,8 @@ static void set_halt(TrialProcess *process, Halt halt, const char *reason) {
     process->trials.reason = g_strdup(reason);
 }
 
-// A driver that compiles in a launch may be quiet meanwhile, if it reuses the memory of an earlier program.
-// In a new process it cannot. Returns the loss if that one hangs or crashes, and otherwise nothing.
+// A driver that compiles in a launch may be quiet meanwhile, which a probing runner tells from a hang.
+// Returns the loss if that one hangs or crashes, and otherwise nothing.
 static Heard try_in_new_process(SharedFile shared, const Order *order, WaitLimits limits) {
     g_autofree Child *spare = g_new(Child, 1);
     *spare = (Child){.first_runner = PROBING_RUNNER, .runner_count = 1, .is_silent = true};

@@ -1,6 +1,7 @@
 #include "common/opencl/batch.h"
 
 #include "common/opencl/device_limits.h"
+#include "common/opencl/empty_launch.h"
 #include "common/opencl/link.h"
 #include "common/support/clock.h"
 
@@ -177,9 +178,7 @@ static size_t most_local_size(cl_kernel kernel) {
 cl_kernel batch_kernel(Batch *batch, Width width) {
     if (!batch->kernels->of_width[width]) {
         g_autofree char *name = g_strconcat("run_", width_name(width), NULL);
-        cl_int status = CL_SUCCESS;
-        batch->kernels->of_width[width] = clCreateKernel(batch->kernels->program->built, name, &status);
-        require_success(status, "clCreateKernel");
+        batch->kernels->of_width[width] = program_create_kernel(batch->kernels->program, name);
         batch->kernels->most_local_size[width] = most_local_size(batch->kernels->of_width[width]);
     }
     return batch->kernels->of_width[width];
@@ -228,6 +227,7 @@ size_t possible_local_size(cl_kernel kernel, size_t work_items, size_t local) {
 // kernel that fails there leaves the poison, and so is run again, with an event.
 static void enqueue(Batch *batch, const Program *program, cl_kernel kernel, WorkItems items) {
     const bool has_event = works_in_place() || batch->poison != FIRST_POISON;
+    launch_empty(queue_of(batch), kernel, items);
     cl_event event = NULL;
     enqueue_under_lock(program->launch_lock, queue_of(batch), kernel, items, has_event ? &event : NULL);
     if (has_event) {

@@ -29,9 +29,7 @@ uint64_t digests_new_key(void) {
 void digests_queue(Batch *batch, Digests digests) {
     static _Thread_local cl_kernel kernel; // Its arguments are the thread's own.
     if (!kernel) {
-        cl_int status = CL_SUCCESS;
-        kernel = clCreateKernel(program->built, "digest_parts", &status);
-        require_success(status, "clCreateKernel");
+        kernel = program_create_kernel(program, "digest_parts");
     }
     const size_t items = items_a_part(digests);
     const Launch launch = {digests.parts * items,

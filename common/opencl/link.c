@@ -57,16 +57,28 @@ void link_count_build(void) {
     own.activity->builds++;
 }
 
-void link_enter(Phase phase) {
+Phase link_enter(Phase phase) {
     const int64_t now = g_get_monotonic_time();
-    if (own.activity->phase == PHASE_LAUNCHING) {
+    const Phase left = own.activity->phase;
+    if (left == PHASE_LAUNCHING) {
         own.activity->longest_launch = MAX(own.activity->longest_launch, now - own.activity->since);
     }
     own.activity->since = now;
     own.activity->phase = phase;
+    own.activity->is_empty_launch = false;
     if (phase == PHASE_IDLE) {
         fesetenv(FE_DFL_ENV);
     }
+    return left;
+}
+
+void link_enter_empty_launch(void) {
+    link_enter(PHASE_LAUNCHING);
+    own.activity->is_empty_launch = true;
+}
+
+bool link_is_probing(void) {
+    return own.activity == &own.shared->activities[PROBING_RUNNER];
 }
 
 const char *phase_text(Phase phase) {

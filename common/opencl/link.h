@@ -16,8 +16,14 @@ void link_reply_bytes(const uint8_t *bytes, size_t count);
 _Noreturn void link_abandon(ReplyKind kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Starts the timeout, or stops it with PHASE_IDLE. That also undoes a driver's changes to the rounding and
-// flushing modes of the thread.
-void link_enter(Phase phase);
+// flushing modes of the thread. Returns the phase that it leaves.
+Phase link_enter(Phase phase);
+
+// PHASE_LAUNCHING, for what empty_launch.h describes.
+void link_enter_empty_launch(void);
+
+// Whether this runner only looks for a hang. Its results are not judged.
+bool link_is_probing(void);
 
 void link_count_build(void);
 

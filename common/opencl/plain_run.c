@@ -1,5 +1,6 @@
 #include "common/opencl/plain_run.h"
 
+#include "common/opencl/empty_launch.h"
 #include "common/opencl/link.h"
 
 // A search goes back and forth among a few kernels.
@@ -64,6 +65,7 @@ static void launch(const RunHead *head, cl_kernel kernel, uint8_t *contents) {
         CL_CALL(clSetKernelArg, kernel, (cl_uint)k, sizeof(cl_mem), &buffers[k]);
     }
     const size_t local_size = possible_local_size(kernel, head->work_items, head->local_size);
+    launch_empty(queue, kernel, (WorkItems){head->work_items, local_size});
     cl_event launched = NULL;
     CL_CALL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &head->work_items,
             local_size ? &local_size : NULL, 0, NULL, &launched);
@@ -85,9 +87,7 @@ PlainRun plain_run_here(uint8_t *packed) {
         return (PlainRun){.failure = program->failure, .log = program->log};
     }
     link_enter(PHASE_LAUNCHING);
-    cl_int status = CL_SUCCESS;
-    cl_kernel kernel = clCreateKernel(program->built, options + strlen(options) + 1, &status);
-    require_success(status, "clCreateKernel");
+    cl_kernel kernel = program_create_kernel(program, options + strlen(options) + 1);
     launch(&head, kernel, contents);
     CL_CALL(clReleaseKernel, kernel);
     link_enter(PHASE_IDLE);

@@ -2,6 +2,7 @@
 
 #include "common/opencl/cache_key.h"
 #include "common/opencl/discover.h"
+#include "common/opencl/empty_launch.h"
 #include "common/opencl/link.h"
 #include "common/opencl/translator.h"
 #include "common/support/platform.h"
@@ -131,7 +132,8 @@ Program *program_acquire(const char *source, const char *options, Route route) {
     g_mutex_unlock(&lock);
     if (is_new) {
         link_count_build();
-        g_autofree char *keyed = with_cache_key(source);
+        g_autofree char *edited = with_early_returns(source);
+        g_autofree char *keyed = with_cache_key(edited);
         create(program, keyed, options, route);
         if (program->built) {
             build(program, options);
@@ -143,6 +145,15 @@ Program *program_acquire(const char *source, const char *options, Route route) {
         g_mutex_unlock(&lock);
     }
     return program;
+}
+
+cl_kernel program_create_kernel(const Program *program, const char *name) {
+    const Phase before = link_enter(PHASE_BUILDING);
+    cl_int status = CL_SUCCESS;
+    cl_kernel kernel = clCreateKernel(program->built, name, &status);
+    require_success(status, "clCreateKernel");
+    link_enter(before);
+    return kernel;
 }
 
 char *program_kernel_names(const Program *program) {

@@ -25,5 +25,8 @@ typedef struct {
 Program *program_acquire(const char *source, const char *options, Route route);
 void program_release(Program *program);
 
+// Of one that was built. This counts as a build, since rusticl optimises a kernel when it is created.
+cl_kernel program_create_kernel(const Program *program, const char *name);
+
 // Of one that was built, between semicolons. Free them.
 char *program_kernel_names(const Program *program);

@@ -17,6 +17,7 @@ typedef enum { PHASE_IDLE, PHASE_STARTING, PHASE_BUILDING, PHASE_LAUNCHING } Pha
 typedef struct {
     _Alignas(64) _Atomic int64_t since;
     _Atomic Phase phase;
+    _Atomic bool is_empty_launch;   // See empty_launch.h.
     _Atomic int64_t longest_launch; // In microseconds, since its last order was sent.
     _Atomic uint32_t builds;        // Since its process started.
 } Activity;

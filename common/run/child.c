@@ -150,9 +150,12 @@ WorkerStatus child_status(Child *child) {
                            .is_stopped = has_changed_state(child, WSTOPPED),
                            .last_words = child->last_words};
     int64_t last_call = child->watched_since;
+    bool is_in_empty_launch = false;
     for (size_t i = 0; i < child->runner_count; i++) {
         const Activity *activity = child_activity(child, i);
-        const Phase phase = activity->phase; // Read first, since a runner sets it after the time.
+        // These two are read first, since a runner sets them after the time.
+        is_in_empty_launch |= activity->is_empty_launch;
+        const Phase phase = activity->phase;
         const int64_t since = MAX(activity->since, child->watched_since);
         last_call = MAX(last_call, since);
         status.builds += activity->builds;
@@ -165,8 +168,9 @@ WorkerStatus child_status(Child *child) {
     const int64_t last_memory = read_gauge(&child->memory_use, memory_use_of(child->pid), now);
     const int64_t last_work = read_gauge(&child->processor_time, processor_nanoseconds_of(child->pid), now);
     status.stalled_seconds = seconds_between(last_call, now);
-    status.quiet_seconds = seconds_between(MAX(last_call, last_memory), now);
     status.still_seconds = seconds_between(MAX(last_call, last_work), now);
+    status.quiet_seconds =
+        is_in_empty_launch ? status.still_seconds : seconds_between(MAX(last_call, last_memory), now);
     return status;
 }
 

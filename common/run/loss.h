@@ -26,7 +26,8 @@ typedef struct {
     bool is_building;    // In any runner.
     // Since any of its calls began or ended.
     double stalled_seconds;
-    // Since that, or since it touched new memory, which a compiler keeps doing and a kernel soon stops doing.
+    // Since that, or since it last seemed to be compiling: it touched new memory, or it used the processor in
+    // an empty launch. A compiler can go on long without the first, so only a probe's figure shows a hang.
     double quiet_seconds;
     // Since a call began or ended, or it used the processor, or it got an order.
     double still_seconds;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __x86_64__
@@ -97,6 +98,12 @@ static void die_by(int signal_number) {
     (void)raise(signal_number);
 }
 
+static void spin(time_t seconds) {
+    const time_t end = time(NULL) + seconds;
+    while (time(NULL) < end) {
+    }
+}
+
 static void allow_one_thread(void) {
     static _Atomic pid_t first;
     pid_t found = 0;
@@ -120,6 +127,8 @@ static void act(const char *action, Effect *effect) {
         _exit((int)number_in(action));
     } else if (value_of(action, "sleep")) {
         usleep((useconds_t)number_in(action) * 1000);
+    } else if (value_of(action, "spin")) {
+        spin((time_t)number_in(action));
     } else if (value_of(action, "signal-parent")) {
         kill(getppid(), (int)number_in(action));
     } else if (strcmp(action, "segv") == 0 || strcmp(action, "abort") == 0 || strcmp(action, "kill") == 0) {

@@ -95,8 +95,14 @@ static cl_int build_info(cl_program program, cl_device_id device, cl_program_bui
                : real.clGetProgramBuildInfo(program, device, name, capacity, value, size);
 }
 
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status) {
+    *status = strike((Site){"create", program, NULL, name}).error;
+    return *status ? NULL : real.clCreateKernel(program, name, status);
+}
+
 void wrap_programs(cl_icd_dispatch *table) {
     table->clCreateProgramWithSource = create_program;
     table->clBuildProgram = build_program;
     table->clGetProgramBuildInfo = build_info;
+    table->clCreateKernel = create_kernel;
 }

@@ -20,6 +20,7 @@
 // TRACE    A file that gets a line "PLACE PROCESS DETAIL" for each call, fault and helper process.
 // FAULTS   Faults separated by semicolons, each an action and then conditions, separated by blanks:
 //   segv abort kill exit=N stop hang sleep=MILLISECONDS error=STATUS signal-parent=N
+//   spin=SECONDS     Keeps the processor busy, and touches no new memory.
 //   one-thread       Aborts if another thread of the process has been here.
 //   round            Sets the thread's rounding and flushing modes.
 //   fork daemon      Starts a helper process; the daemon has its own session.
@@ -27,7 +28,7 @@
 //   fail             The launch's event fails, and later commands go on.
 //   stall lose       The launch never completes; or from then on every wait fails.
 //   flip             The read spoils its first eight bytes.
-//   at=PLACE         list, describe, start, allocate, build, launch or read.
+//   at=PLACE         list, describe, start, allocate, build, create (a kernel), launch or read.
 //   source=TEXT      The program's source has this text, or the options of this build do.
 //   kernel=NAME      The launch is of this kernel, or the program being built has it.
 //   after=N times=N every=N    Counted over all processes, in files of the working folder.

@@ -28,6 +28,28 @@ TEST(a_hang_that_ordinary_inputs_do_not_show) {
     check_only_hung(&ran, "clz.uint.strict.buffer.v4", "clz.uint.strict.buffer.v1");
 }
 
+TEST(a_kernel_that_keeps_the_processor_busy_on_every_input) {
+    use_real_driver();
+    write_scratch_file("spin.cl", "uint4 impl_clz_uint4(uint4 x) {\n"
+                                  "    for (volatile uint left = 1; left;) {}\n"
+                                  "    return clz(x);\n"
+                                  "}\n"
+                                  "uint impl_clz_uint(uint x) { return clz(x); }\n");
+    g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.strict.buffer.v[14]'");
+    check_only_hung(&ran, "clz.uint.strict.buffer.v4", "clz.uint.strict.buffer.v1");
+}
+
+// Rusticl does so in both places. The worker compiles, and then any process that probes it.
+TEST(a_driver_that_compiles_for_long_after_the_build_passes) {
+    static const char *const faults[] = {"FAULTS=spin=9 at=create kernel=run_v4 times=2",
+                                         "FAULTS=spin=9 at=launch kernel=run_v4 times=2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        USE_TEST_ICD(faults[i]);
+        g_auto(Ran) ran = run_ulpgate("--jobs=1 --at=5 clz.uint.strict.buffer.v4");
+        check_exit(&ran, 0);
+    }
+}
+
 TEST(a_hang_in_an_engine_that_has_no_ordinary_inputs) {
     static const char *const groups[] = {"xoshiro256p.ulong.strict.buffer", "shuffle.int.strict.buffer",
                                          "moments.uchar.strict.buffer"};
@@ -80,6 +102,8 @@ TEST(a_hang_of_a_whole_kernel_that_does_not_recur_is_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hang_that_ordinary_inputs_do_not_show),
+        cmocka_unit_test(a_kernel_that_keeps_the_processor_busy_on_every_input),
+        cmocka_unit_test(a_driver_that_compiles_for_long_after_the_build_passes),
         cmocka_unit_test(a_hang_in_an_engine_that_has_no_ordinary_inputs),
         cmocka_unit_test(an_expression_that_hangs_is_named_and_the_others_are_judged),
         cmocka_unit_test(a_kernel_of_expressions_that_is_only_slow_passes),

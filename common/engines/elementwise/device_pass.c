@@ -61,9 +61,7 @@ static bool build_screen(const DevicePass *pass) {
         if (own.kernels[i]) {
             CL_CALL(clReleaseKernel, own.kernels[i]);
         }
-        cl_int status = CL_SUCCESS;
-        own.kernels[i] = program->built ? clCreateKernel(program->built, names[i], &status) : NULL;
-        require_success(status, "clCreateKernel");
+        own.kernels[i] = program->built ? program_create_kernel(program, names[i]) : NULL;
     }
     if (own.program) {
         program_release(own.program);
