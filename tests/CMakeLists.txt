@@ -29,7 +29,7 @@ if(ULPGATE_SANITIZE)
   # These would take most of a sanitized run, and mostly repeat the arithmetic or the runs of the others.
   list(APPEND long unit_checker unit_screens unit_inputs unit_gate_property system_merge system_launchers
     system_explanations system_tuning system_real_driver system_determinism system_siblings system_smoke system_installing
-    system_expectations system_repro system_dry_run system_kernel_cache)
+    system_expectations system_repro system_dry_run system_kernel_cache system_digests system_conversions system_generators)
 endif()
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*.c system/*.c)
