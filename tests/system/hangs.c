@@ -16,30 +16,30 @@ static void check_only_hung(const Ran *ran, const char *hung, const char *sound)
     check_status(ran, sound, "pass");
 }
 
-// A loop that one input never leaves, as in PoCL's fmod of double8.
-TEST(a_hang_that_ordinary_inputs_do_not_show) {
+// Only width 4 has the loop, and its one input is 5.
+static void check_endless_loop(const char *loop) {
     use_real_driver();
-    write_scratch_file("spin.cl", "uint impl_clz_uint(uint x) { return clz(x); }\n"
-                                  "uint4 impl_clz_uint4(uint4 x) {\n"
-                                  "    for (volatile uint left = x.s0; left == 5;) {}\n"
-                                  "    return clz(x);\n"
-                                  "}\n");
+    g_autofree char *source = g_strdup_printf("uint impl_clz_uint(uint x) { return clz(x); }\n"
+                                              "uint4 impl_clz_uint4(uint4 x) {\n"
+                                              "    %s\n"
+                                              "    return clz(x);\n"
+                                              "}\n",
+                                              loop);
+    write_scratch_file("spin.cl", source);
     g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.strict.buffer.v[14]'");
     check_only_hung(&ran, "clz.uint.strict.buffer.v4", "clz.uint.strict.buffer.v1");
+}
+
+// A loop that one input never leaves, as in PoCL's fmod of double8.
+TEST(a_hang_that_ordinary_inputs_do_not_show) {
+    check_endless_loop("for (volatile uint left = x.s0; left == 5;) {}");
 }
 
 TEST(a_kernel_that_keeps_the_processor_busy_on_every_input) {
-    use_real_driver();
-    write_scratch_file("spin.cl", "uint4 impl_clz_uint4(uint4 x) {\n"
-                                  "    for (volatile uint left = 1; left;) {}\n"
-                                  "    return clz(x);\n"
-                                  "}\n"
-                                  "uint impl_clz_uint(uint x) { return clz(x); }\n");
-    g_auto(Ran) ran = run_ulpgate("--jobs=1 --impl=spin.cl --at=5 'clz.strict.buffer.v[14]'");
-    check_only_hung(&ran, "clz.uint.strict.buffer.v4", "clz.uint.strict.buffer.v1");
+    check_endless_loop("for (volatile uint left = 1; left;) {}");
 }
 
-// Rusticl does so in both places. The worker compiles, and then any process that probes it.
+// Each fault strikes twice: the worker compiles, and then any process that probes it.
 TEST(a_driver_that_compiles_for_long_after_the_build_passes) {
     static const char *const faults[] = {"FAULTS=spin=9 at=create kernel=run_v4 times=2",
                                          "FAULTS=spin=9 at=launch kernel=run_v4 times=2"};
